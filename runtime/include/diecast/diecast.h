@@ -1,0 +1,15 @@
+/* The whole of Diecast's API. base.h states the conventions. */
+#ifndef DIECAST_DIECAST_H
+#define DIECAST_DIECAST_H
+
+#include "diecast/base.h"
+#include "diecast/entity.h"
+#include "diecast/json.h"
+#include "diecast/prefab.h"
+#include "diecast/report.h"
+#include "diecast/save.h"
+#include "diecast/schema.h"
+#include "diecast/value.h"
+#include "diecast/world.h"
+
+#endif

@@ -1,0 +1,45 @@
+/* Prefabs, as the latest successful reload resolved them. Names are valid until the next. */
+#ifndef DIECAST_PREFAB_H
+#define DIECAST_PREFAB_H
+
+#include "diecast/base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Finds a prefab by its name or an earlier one. Fails with DC_UNKNOWN_PREFAB. */
+DC_API dc_status dc_prefab_find(dc_world *world, const char *name, dc_prefab *out);
+
+/** Walks the project's prefabs: pass a null handle first, and stop at a null result. */
+DC_API dc_prefab dc_prefab_next(const dc_world *world, dc_prefab previous);
+
+/** A deleted prefab keeps its last name. */
+DC_API const char *dc_prefab_name(const dc_world *world, dc_prefab prefab);
+
+/** Null if it has none. */
+DC_API const char *dc_prefab_description(const dc_world *world, dc_prefab prefab);
+
+DC_API bool dc_prefab_is_abstract(const dc_world *world, dc_prefab prefab);
+
+/** The prefabs that it extends, in order. Null past the last. */
+DC_API dc_prefab dc_prefab_parent(const dc_world *world, dc_prefab prefab, size_t index);
+
+/** The resolved prefab as JSON: {"name", "components", "disabled", "children"}. */
+DC_API dc_status dc_prefab_describe(dc_world *world, dc_prefab prefab, dc_text *out);
+
+/** Where each value comes from, as a JSON array with one item for each value:
+ *
+ *      {"entity": "Turret/Barrel", "component": "Gun", "field": "damage", "value": 80,
+ *       "layers": [{"layer": "Tank", "file": "prefabs/Tank.json", "line": 7, "stated": {"$mul":
+ * 2}}]}
+ *
+ *  `entity` is "." for the prefab itself. `field` is dotted, and "" for a label. Layers come
+ *  earliest first; the `layer` of a schema's default is null. */
+DC_API dc_status dc_prefab_explain(dc_world *world, dc_prefab prefab, dc_text *out);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
