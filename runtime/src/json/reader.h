@@ -1,0 +1,40 @@
+/* From the bytes of a file to JSON values. */
+#ifndef DIECAST_JSON_READER_H
+#define DIECAST_JSON_READER_H
+
+#include "base/unit.h"
+#include "json/json.h"
+
+/** A file as it was read. Its unit owns all of it. */
+typedef struct dc__source {
+    dc__unit *unit;
+    const char *path; /**< relative to the project, with "/" */
+    const char
+        *text; /**< UTF-8 without a BOM, and then a zero byte; never null. Places point here */
+    size_t length;
+    uint64_t hash;       /**< dc__hash_bytes(0, ...) of the bytes as they were on disk */
+    const dc_json *root; /**< null if the file could not be read or parsed */
+    bool faulty; /**< reading it raised an error, which a repeated key does while leaving a root */
+} dc__source;
+
+typedef struct dc__read_options {
+    uint32_t max_depth; /**< 0 means 512 */
+    bool plain;         /**< no comments or trailing commas */
+} dc__read_options;
+
+/** Decodes and parses bytes into a new unit, and reports what is wrong with them. The bytes must
+ *  come from the scope's allocator, with one spare byte after `length`: the unit takes them over,
+ *  also if the task is abandoned. */
+dc__source *dc__source_adopt(dc__scope *scope, const char *path, char *bytes, size_t length,
+                             dc__read_options options);
+
+/** As dc__source_adopt, for bytes that it must copy. */
+dc__source *dc__source_parse(dc__scope *scope, const char *path, const char *bytes, size_t length,
+                             dc__read_options options);
+
+/** Parses UTF-8 text that ends with a zero byte, into an arena. Places point into the text, which
+ *  is borrowed. Null, with an error, if it is not JSON. */
+const dc_json *dc__json_read(dc__arena *arena, const char *text, size_t length,
+                             dc__read_options options);
+
+#endif

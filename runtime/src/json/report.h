@@ -1,0 +1,32 @@
+/* Turns a scope's findings into a report with files, lines and columns. */
+#ifndef DIECAST_JSON_REPORT_H
+#define DIECAST_JSON_REPORT_H
+
+#include "json/reader.h"
+
+/** Lives in its own unit; dc_report_free releases it. Retain the unit to hand it to a caller. */
+struct dc_report {
+    dc__unit *unit;
+    dc_summary summary;
+    DC__LIST(dc_diagnostic) diagnostics;
+    DC__LIST(dc_change) changes;
+    DC__LIST(const char *) files;
+};
+
+/** The files that places may point into, in any order. */
+typedef struct dc__source_list {
+    const dc__source *const *items;
+    uint32_t count;
+} dc__source_list;
+
+/** A report of the findings so far, sorted, with `ok`, `errors` and `warnings` set. A place that is
+ *  in none of the sources counts as no place. */
+dc_report *dc__report_new(dc__scope *scope, dc__source_list sources);
+
+/** The code of the report's first error, or DC_OK. */
+dc_status dc__report_status(const dc_report *report);
+
+/** Finds a place. The location's strings are copied into the arena. */
+dc_location dc__locate(dc__arena *arena, dc__source_list sources, const char *at);
+
+#endif

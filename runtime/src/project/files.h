@@ -1,0 +1,52 @@
+/* The set of files that a project consists of, as one load read them. */
+#ifndef DIECAST_PROJECT_FILES_H
+#define DIECAST_PROJECT_FILES_H
+
+#include "diecast/world.h"
+#include "project/manifest.h"
+#include "json/report.h"
+
+/** Where a world's files come from. */
+typedef struct dc__file_system {
+    const char *root; /**< the project's folder, unless `host` has functions */
+    dc_files host;
+    dc_limits limits; /**< with defaults filled in */
+} dc__file_system;
+
+/** Its unit holds the manifest and every source. Only dc__files_open changes it, during its load.
+ */
+typedef struct dc__files {
+    dc__unit *unit;
+    const dc__manifest *manifest;
+    dc__source_list schemas;     /**< sorted by path */
+    dc__source_list prefabs;     /**< sorted by manifest folder, then path: the order of patches */
+    struct dc__files_rest *rest; /**< files that were opened by path, and those found missing */
+} dc__files;
+
+typedef struct dc__files_request {
+    const dc__file_system *system;
+    const dc__files *committed; /**< those of the last good load, or null */
+    const dc__files *latest;  /**< those of the last load, which may have been rejected; or null */
+    const char *const *paths; /**< as in dc_reload_desc */
+    size_t path_count;
+} dc__files_request;
+
+/** Reads the project and reports what is wrong with its manifest and with each file as JSON, also
+ * if it was wrong before. A file whose bytes are as in `committed` is the same object as there, and
+ * so is the manifest. With `paths`, only those files and the ones where `latest` differs from
+ * `committed` are looked at, unless the manifest's folders change. DC_NO_PROJECT is an error
+ * without a place. */
+dc__files *dc__files_read(dc__scope *scope, const dc__files_request *request);
+
+/** Any file of the project by normalised path, or null if there is none; with the same rules. */
+const dc__source *dc__files_open(dc__scope *scope, dc__files *files, const char *path);
+
+/** Every source, the manifest's included, in the scope's arena. */
+dc__source_list dc__files_sources(dc__scope *scope, const dc__files *files);
+
+/** Adds the sorted paths of the files that are new, edited or gone to a report. `before` may be
+ * null. */
+void dc__files_report_changes(dc__scope *scope, const dc__files *before, const dc__files *after,
+                              dc_report *report);
+
+#endif

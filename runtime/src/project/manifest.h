@@ -1,0 +1,26 @@
+/* manifest.json, read and checked as far as it can be on its own. */
+#ifndef DIECAST_PROJECT_MANIFEST_H
+#define DIECAST_PROJECT_MANIFEST_H
+
+#include "json/reader.h"
+
+/** Immutable, with defaults filled in. Its unit holds its source's. */
+typedef struct dc__manifest {
+    dc__unit *unit;
+    const dc__source *source; /**< null if there is no such file */
+    bool unusable;            /**< it does not parse or has a newer format: nothing else is read */
+    dc__name_list schema_folders; /**< normalised; a default has no place, and need not exist */
+    dc__name_list prefab_folders;
+    dc__name_list labels;
+    dc__name scene; /**< null text if there is none */
+    double tick_rate;
+    uint64_t seed;
+    dc__name_list plugins;
+    dc__name_list groups;
+    const dc_json *systems; /**< an array, for the schedule to read; or null */
+} dc__manifest;
+
+/** `source` may be null. */
+const dc__manifest *dc__manifest_read(dc__scope *scope, const dc__source *source);
+
+#endif

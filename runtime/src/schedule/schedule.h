@@ -1,0 +1,41 @@
+/* Systems, plugins and ticks, as the world drives them. */
+#ifndef DIECAST_SCHEDULE_SCHEDULE_H
+#define DIECAST_SCHEDULE_SCHEDULE_H
+
+#include "spawn/stage.h"
+
+typedef struct dc__schedule dc__schedule;
+typedef struct dc__schedule_plan dc__schedule_plan;
+
+/** Everything is borrowed for the schedule's life. `desc` has its defaults filled in, but for
+ * `threads`. */
+dc__schedule *dc__schedule_create(dc_world *world, const dc_world_desc *desc, dc__stage *stage);
+
+/** Runs the stop hooks, so the stage must still be there. Null is allowed. */
+void dc__schedule_free(dc__schedule *schedule);
+
+/** Loads changed plugins, and orders and binds the manifest's systems against a project that may
+ * have errors; reports each problem. The plan is dropped with the scope unless it is committed.
+ *  `paths` is as in dc_reload_desc. */
+dc__schedule_plan *dc__schedule_prepare(dc__scope *scope, dc__schedule *schedule,
+                                        const dc__project *project, const char *const *paths,
+                                        size_t path_count);
+
+/** Before the stage changes: runs the stop hooks of the systems that the plan ends or replaces. */
+void dc__schedule_retire(dc__schedule *schedule, dc__schedule_plan *plan);
+
+/** After the stage has changed: switches to the plan, runs start hooks, and plays back what they
+ * and the observers deferred. Cannot fail. */
+void dc__schedule_commit(dc__schedule *schedule, dc__schedule_plan *plan);
+
+/** Plays back the commands that are waiting. A reload does so first, since they hold stored values.
+ */
+dc_status dc__schedule_flush(dc__schedule *schedule);
+
+/** Runs tick number `tick`, counted from 1. */
+dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick);
+
+/** True inside a tick, a playback or a hook, when the world must not be reloaded or stepped. */
+bool dc__schedule_is_busy(const dc__schedule *schedule);
+
+#endif

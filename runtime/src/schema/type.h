@@ -1,0 +1,76 @@
+/* Stored types: what a schema becomes. They are immutable, and belong to their component's unit. */
+#ifndef DIECAST_SCHEMA_TYPE_H
+#define DIECAST_SCHEMA_TYPE_H
+
+#include "diecast/schema.h"
+#include "json/json.h"
+
+/** The compiled assertions of a schema. See check.h. */
+typedef struct dc__rule dc__rule;
+
+typedef enum dc__policy {
+    DC__RELOAD_ALWAYS,
+    DC__RELOAD_UNTOUCHED,
+    DC__RELOAD_NEVER
+} dc__policy;
+
+typedef struct dc__field {
+    dc_field base;
+    dc__name_list was;
+    uint64_t salt;         /**< dc__hash_text(0, ...) of its first earlier name, or else its name */
+    uint32_t default_from; /**< the index of a sibling, or DC__NONE */
+    bool is_followed;      /**< a sibling's `default_from` */
+    bool transient;
+} dc__field;
+
+/** Each field, item and map value has a type of its own, since defaults and policies differ. */
+struct dc_type {
+    dc_kind kind;
+    uint32_t size; /**< a multiple of the alignment, as in C; 0 for a struct without fields */
+    uint32_t alignment;
+    uint32_t count;           /**< of fields, enum names or a fixed array's items */
+    const dc__field *fields;  /**< of a struct */
+    const char *const *names; /**< of an enum */
+    const dc_type *item;      /**< of an array, a list or a map */
+    const uint32_t
+        *blocks;          /**< the offset of each block pointer, through structs and fixed arrays */
+    uint32_t block_count; /**< 0 for plain data; a string, list, map or json itself has 1 */
+    dc__policy policy;    /**< the nearest x-reload */
+    const dc_json *fallback; /**< its `default`, already checked against it; or null */
+    const dc__rule *rule;    /**< null in a type that came from a save */
+};
+
+static inline bool dc__kind_is_integer(dc_kind kind) {
+    return kind >= DC_KIND_INT8 && kind <= DC_KIND_UINT64;
+}
+
+static inline bool dc__kind_is_number(dc_kind kind) {
+    return kind >= DC_KIND_INT8 && kind <= DC_KIND_DOUBLE;
+}
+
+static inline bool dc__kind_is_block(dc_kind kind) {
+    return kind >= DC_KIND_STRING;
+}
+
+/** "int32", "float", "list" and so on. */
+const char *dc__kind_name(dc_kind kind);
+
+/** Given the kind, the count, and the fields' or item's finished types: sets the size, alignment
+ * and blocks, and the offsets in `fields`, which becomes the type's. False if it is larger than
+ * `limit`. */
+bool dc__type_lay_out(dc__arena *arena, dc_type *type, dc__field *fields, uint32_t limit);
+
+/** The field with this name, or else with this earlier name; or null. */
+const dc__field *dc__type_field_named(const dc_type *type, const char *name);
+
+/** The index of an enum's name, or DC__NONE. */
+uint32_t dc__type_enum_index(const dc_type *type, const char *name);
+
+/** The field or enum name that `name` may be a misspelling of, or null. */
+const char *dc__type_suggest(const dc_type *type, const char *name);
+
+/** Whether bytes of one type mean the same in the other: equal kinds, names and layout throughout.
+ */
+bool dc__type_same_layout(const dc_type *a, const dc_type *b);
+
+#endif

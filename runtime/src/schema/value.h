@@ -1,0 +1,52 @@
+/* Stored values: bytes of a type. All zero is a valid value of every type. */
+#ifndef DIECAST_SCHEMA_VALUE_H
+#define DIECAST_SCHEMA_VALUE_H
+
+#include "base/block.h"
+#include "schema/type.h"
+#include "json/writer.h"
+
+/** Whether a number kind holds a JSON number: an integer in range, or a real that stays finite. */
+bool dc__number_fits(dc_kind kind, const dc_json *number);
+
+/** Stores a number that fits. A float kind also takes NaN and infinities. */
+void dc__number_store(dc_kind kind, const dc_json *number, void *out);
+dc_json dc__number_load(dc_kind kind, const void *value);
+
+/** Counts one more, or one less, reference to each block of a value whose blocks are all counted.
+ */
+void dc__value_retain(const dc_type *type, const void *value);
+void dc__value_release(const dc_allocator *allocator, const dc_type *type, const void *value);
+
+/** Gives a value a reference of its own to each of its blocks: a counted one is retained, and a
+ *  borrowed one is replaced by a packed copy. False if memory ran out, and then it holds none. */
+bool dc__value_own(const dc_allocator *allocator, const dc_type *type, void *value);
+
+/** As dc__value_own, but the references belong to the arena. */
+void dc__value_keep(dc__arena *arena, const dc_type *type, void *value);
+
+/** Replaces each block of a value, at any depth, by a borrowed copy that the caller may write to.
+ */
+void dc__value_unshare(dc__arena *arena, const dc_type *type, void *value);
+
+/** Deep. Floats compare by their bits, and padding does not count. */
+bool dc__value_equal(const dc_type *type, const void *a, const void *b);
+
+/** What writing a value needs to know of its world. */
+typedef struct dc__value_style {
+    const dc__names *prefabs;
+    /** Entities that it refuses are written as null. If it is null itself, none is refused. */
+    bool (*is_alive)(const void *user, dc_entity entity);
+    const void *user;
+    bool skip_transient;
+} dc__value_style;
+
+/** Enums and prefabs by name, entities by id, `json` as it is, map keys plain. An enum index that
+ *  is out of range, as a system might leave, is written as the first name. */
+void dc__value_write(dc__writer *writer, const dc_type *type, const void *value,
+                     const dc__value_style *style);
+
+/** The stored form of a `json` value: its canonical text, borrowed; null for JSON's null. */
+const dc__block *dc__value_json_block(dc__arena *arena, const dc_json *value);
+
+#endif

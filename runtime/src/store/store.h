@@ -1,0 +1,174 @@
+/* Entities and their components, in archetypes. It knows types, and nothing of prefabs or files. */
+#ifndef DIECAST_STORE_STORE_H
+#define DIECAST_STORE_STORE_H
+
+#include "base/block.h"
+#include "base/entity.h"
+#include "schema/schema.h"
+
+typedef struct dc__store dc__store;
+
+/** Two numbers that the store keeps in each row for whoever made the entity. Zero means nobody. */
+typedef struct dc__tag {
+    uint32_t owner;
+    uint32_t detail;
+} dc__tag;
+
+/** What the store knows of a component. */
+typedef struct dc__layout {
+    const dc_type *type;  /**< null if there is no such component */
+    const void *initial;  /**< its default value, with counted blocks; null means all zero */
+    dc__id_list required; /**< as in dc__schemas */
+} dc__layout;
+
+/** Layouts by component id. Borrowed until they are replaced. */
+typedef struct dc__layouts {
+    const dc__layout *items;
+    uint32_t count;
+} dc__layouts;
+
+/** Where an entity is. Archetypes are numbered from 0 in order of creation and never go away. */
+typedef struct dc__row {
+    uint32_t archetype;
+    uint32_t index;
+} dc__row;
+
+/** A name in the tree: a counted key, and for a copy its index. A null key is no name. */
+typedef struct dc__node_name {
+    const dc__block *key;
+    uint32_t copy; /**< DC__NONE unless it is called key[copy] */
+} dc__node_name;
+
+/** Null if memory ran out. The allocator is borrowed. */
+dc__store *dc__store_create(const dc_allocator *allocator);
+
+/** Announces nothing and calls no hook. Null is allowed. */
+void dc__store_free(dc__store *store);
+
+/** `hook` hears the tag of each erased entity whose tag has an owner. */
+void dc__store_set_erase_hook(dc__store *store, void (*hook)(void *user, dc__tag tag), void *user);
+
+/** Exchanges entities, archetypes, the tree and layouts. Queries, observers and hooks stay where
+ * they are, and every chunk then counts as changed. Cannot fail. */
+void dc__store_exchange(dc__store *a, dc__store *b);
+
+/** True during iteration and announcements, when structural changes are refused. Locks nest. */
+bool dc__store_is_locked(const dc__store *store);
+void dc__store_lock(dc__store *store);
+void dc__store_unlock(dc__store *store);
+
+/* Reading */
+
+bool dc__store_is_alive(const dc__store *store, dc_entity entity);
+uint32_t dc__store_entity_count(const dc__store *store);
+
+/** In order of index, from and to the null handle. */
+dc_entity dc__store_next_entity(const dc__store *store, dc_entity previous);
+
+/** The entity must be alive. */
+dc__row dc__store_row(const dc__store *store, dc_entity entity);
+
+const dc__layout *dc__store_layout(const dc__store *store, uint32_t component);
+uint32_t dc__store_archetype_count(const dc__store *store);
+uint32_t dc__store_row_count(const dc__store *store, uint32_t archetype);
+
+/** Sorted by id, labels included. A component's place in this list is its column. */
+dc__id_list dc__store_components(const dc__store *store, uint32_t archetype);
+
+/** DC__NONE if the archetype lacks the component. */
+uint32_t dc__store_column(const dc__store *store, uint32_t archetype, uint32_t component);
+
+/** How many rows from this one on, itself included, lie in its chunk and so follow it in memory. */
+uint32_t dc__store_run(const dc__store *store, dc__row row);
+
+const dc_entity *dc__store_entity_at(const dc__store *store, dc__row row);
+dc__tag *dc__store_tag_at(const dc__store *store, dc__row row);
+
+/** Null for a label. Whoever writes through it must call dc__store_touch. */
+void *dc__store_cell(const dc__store *store, dc__row row, uint32_t column);
+
+/** Marks a column of the row's chunk as changed. */
+void dc__store_touch(dc__store *store, dc__row row, uint32_t column);
+
+bool dc__store_is_enabled(const dc__store *store, dc__row row, uint32_t column);
+
+/* Reserving. These may fail, and change nothing that an entity or a query could tell. Room that has
+ * been reserved stays until it is used. */
+
+/** Finds or makes the archetype of sorted component ids. A component that has no layout yet, as
+ *  while a reload is prepared, is allowed: dc__store_stage_layouts gives it memory. */
+dc_status dc__store_archetype(dc__store *store, dc__id_list components, uint32_t *out);
+
+/** Forgets the archetypes from `count` on, which no entity or query has seen: a failed reload's. */
+void dc__store_drop_archetypes(dc__store *store, uint32_t count);
+
+/** Room for `more` rows beyond those in use. */
+dc_status dc__store_reserve_rows(dc__store *store, uint32_t archetype, size_t more);
+
+/** Room for `more` new ids; with `in_tree`, also for any entity, new or old, to join the tree. */
+dc_status dc__store_reserve_entities(dc__store *store, size_t more, bool in_tree);
+
+/** The ids that the next `count` calls of dc__store_take_id will give, if none is freed before. */
+void dc__store_peek_ids(const dc__store *store, size_t count, dc_entity *out);
+
+/* Changing, within reserved room. These cannot fail, check nothing and announce nothing. */
+
+/** An id that must be placed before the store is read again. */
+dc_entity dc__store_take_id(dc__store *store);
+
+/** Appends a row with every component enabled, and copies images[column] into each column with
+ *  data, retaining its blocks. */
+dc__row dc__store_place(dc__store *store, dc_entity entity, uint32_t archetype,
+                        const void *const *images, dc__tag tag);
+
+/** As dc__store_take_id and dc__store_place, `count` times, with `tag.detail` going up by one each
+ *  time. Returns the first of the new rows. `out` may be null. */
+dc__row dc__store_place_many(dc__store *store, uint32_t count, uint32_t archetype,
+                             const void *const *images, dc__tag tag, dc_entity *out);
+
+/** Moves an entity to another archetype. Components that it loses are released; those that it gains
+ *  are zero and enabled. */
+dc__row dc__store_move(dc__store *store, dc_entity entity, uint32_t archetype);
+
+/** Replaces a component by a value whose blocks are counted, retaining them, and marks it changed.
+ */
+void dc__store_assign(dc__store *store, dc__row row, uint32_t column, const void *value);
+
+/** Needs no reserved room. */
+void dc__store_set_enabled(dc__store *store, dc__row row, uint32_t column, bool enabled);
+
+/** Destroys an entity and its descendants. */
+void dc__store_erase(dc__store *store, dc_entity entity);
+
+/* Layouts, when schemas change. No rows may be reserved between staging and the commit. */
+
+/** Allocates zeroed columns, as roomy as the old ones, for each component whose `type` differs. */
+dc_status dc__store_stage_layouts(dc__store *store, dc__layouts layouts);
+
+/** Where a row's value goes in the staged layout; null if that is a label or no component. The
+ * staged column owns the references of the blocks put there. */
+void *dc__store_staged_cell(const dc__store *store, dc__row row, uint32_t column);
+
+/** Releases the old values and switches to the staged ones, marked changed. A component that has no
+ *  type any more stays as a label until its entities are moved. */
+void dc__store_commit_layouts(dc__store *store);
+
+/** Releases whatever is staged, if anything is. */
+void dc__store_discard_layouts(dc__store *store);
+
+/* Ids, for saves */
+
+/** The number of ids that the free list holds. dc__store_peek_ids gives them in order. */
+uint32_t dc__store_free_id_count(const dc__store *store);
+
+/** One past the highest index in use, free, or retired after its last generation. */
+uint32_t dc__store_index_count(const dc__store *store);
+
+/** Sets up the ids of a new store. `free_ids` are as dc__store_peek_ids gave them, and each of
+ *  `live_ids` must then be placed. DC_INVALID_SAVE if an index repeats or is out of range, or a
+ *  generation is 0. */
+dc_status dc__store_restore_ids(dc__store *store, uint32_t index_count, const dc_entity *live_ids,
+                                uint32_t live_count, const dc_entity *free_ids,
+                                uint32_t free_count);
+
+#endif

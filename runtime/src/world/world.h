@@ -1,0 +1,33 @@
+/* What a dc_world is made of. */
+#ifndef DIECAST_WORLD_WORLD_H
+#define DIECAST_WORLD_WORLD_H
+
+#include "diecast/world.h"
+#include "schedule/schedule.h"
+
+struct dc_world {
+    dc__store *store; /**< the stage's */
+    dc__stage *stage;
+    dc__schedule *schedule;
+    struct dc__watcher *watcher; /**< null unless it is watching */
+    dc_world_desc desc;          /**< with defaults filled in; it points to the copies below */
+    char *project;
+    char *scene; /**< null unless the host or a save chose one */
+    uint64_t seed;
+    dc__file_system file_system;
+    const dc__files *latest_files; /**< what the last reload read, good or not; retained; or null */
+    uint64_t tick;
+};
+
+/** Sets what dc_world_error says, and returns `status`. Ignored inside a tick, where threads race.
+ */
+dc_status dc__world_fail(dc_world *world, dc_status status, const char *format, ...)
+    DC__PRINTF(3, 4);
+
+/** Called after each reload or restore, good or not: tells the watcher, if any, what was read. */
+void dc__world_refresh_watch(dc_world *world);
+
+/** Called by dc_world_destroy. */
+void dc__world_stop_watch(dc_world *world);
+
+#endif
