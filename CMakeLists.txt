@@ -14,6 +14,7 @@ endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/Options.cmake)
+include(cmake/DiecastPlugin.cmake)
 find_package(PkgConfig REQUIRED)
 
 add_subdirectory(runtime)

@@ -38,4 +38,7 @@ dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick);
 /** True inside a tick, a playback or a hook, when the world must not be reloaded or stepped. */
 bool dc__schedule_is_busy(const dc__schedule *schedule);
 
+/** Registers the standard systems. Defined in systems/, which sees only the public API. */
+dc_status dc__standard_systems_register(dc_world *world);
+
 #endif
