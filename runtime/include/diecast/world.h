@@ -12,7 +12,7 @@ extern "C" {
 /** Input past one of these is DC_LIMIT_EXCEEDED. Each is the last number allowed. */
 typedef struct dc_limits {
     uint32_t file_bytes;      /**< 256 MiB */
-    uint32_t json_depth;      /**< 512 */
+    uint32_t json_depth;      /**< 512; more than 2,048 counts as 2,048 */
     uint32_t extends_depth;   /**< 256 */
     uint32_t child_depth;     /**< 128 */
     uint32_t prefab_entities; /**< 16,777,216 */

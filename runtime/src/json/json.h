@@ -55,6 +55,9 @@ dc_json dc__json_from_uint64(uint64_t number);
 /** Orders two numbers exactly, as strcmp would. */
 int dc__json_compare_numbers(const dc_json *a, const dc_json *b);
 
+/** Fills `sorted` with an object's members, by key and then in the order written. */
+void dc__json_sort_members(const dc_json *object, const dc_json **sorted);
+
 /** For messages: "a string", "an integer", "a number", "an object", "null" and so on. */
 const char *dc__json_noun(const dc_json *value);
 

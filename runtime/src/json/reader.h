@@ -9,18 +9,25 @@
 typedef struct dc__source {
     dc__unit *unit;
     const char *path; /**< relative to the project, with "/" */
-    const char
-        *text; /**< UTF-8 without a BOM, and then a zero byte; never null. Places point here */
+    const char *text; /**< UTF-8 without a BOM, then a zero byte; never null. Places point here */
     size_t length;
-    uint64_t hash;       /**< dc__hash_bytes(0, ...) of the bytes as they were on disk */
+    uint64_t hash;       /**< of the bytes on disk; set by project/files.c */
     const dc_json *root; /**< null if the file could not be read or parsed */
     bool faulty; /**< reading it raised an error, which a repeated key does while leaving a root */
 } dc__source;
+
+/** No limit can be set above this, so code may recurse on the depth of a value. */
+enum {
+    DC__JSON_DEPTH_CEILING = 2048
+};
 
 typedef struct dc__read_options {
     uint32_t max_depth; /**< 0 means 512 */
     bool plain;         /**< no comments or trailing commas */
 } dc__read_options;
+
+/** A faulty source without text, in a new unit: a place for errors about a file as a whole. */
+dc__source *dc__source_new(dc__scope *scope, const char *path);
 
 /** Decodes and parses bytes into a new unit, and reports what is wrong with them. The bytes must
  *  come from the scope's allocator, with one spare byte after `length`: the unit takes them over,

@@ -6,7 +6,7 @@
 #include "json/json.h"
 
 typedef struct dc__writer {
-    const dc_allocator *allocator; /**< set this, and zero the rest */
+    const dc_allocator *allocator; /**< set this and zero the rest; without it, `data` is fixed */
     char *data;
     size_t length;
     size_t capacity;

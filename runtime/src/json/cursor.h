@@ -1,0 +1,29 @@
+/* From a place to a line, a column and an excerpt. */
+#ifndef DIECAST_JSON_CURSOR_H
+#define DIECAST_JSON_CURSOR_H
+
+#include "json/reader.h"
+
+enum {
+    DC__EXCERPT_REACH = 100, /**< code points on each side of the place */
+    DC__EXCERPT_SIZE = 2 * DC__EXCERPT_REACH * 4 + 1
+};
+
+/** Set `source` and zero the rest. Visiting places in order costs one pass over the text. */
+typedef struct dc__cursor {
+    const dc__source *source;
+    size_t offset;
+    uint32_t lines;   /**< line ends before the offset */
+    uint32_t columns; /**< code points since the last of them */
+} dc__cursor;
+
+/** Whether a place is in a source's text, or at its end. */
+static inline bool dc__source_holds(const dc__source *source, const char *at) {
+    return (uintptr_t)at - (uintptr_t)source->text <= source->length;
+}
+
+/** Moves to a place that the source holds. The location borrows its path and `excerpt`, in which
+ *  control characters other than tabs, and bytes that are not UTF-8, become U+FFFD. */
+dc_location dc__cursor_locate(dc__cursor *cursor, const char *at, char excerpt[DC__EXCERPT_SIZE]);
+
+#endif

@@ -1,0 +1,166 @@
+#include "json/report.h"
+
+#include "base/scope.h"
+#include "json/cursor.h"
+
+#include <stdlib.h>
+
+/* A finding, and where its two places turn out to be. */
+typedef struct located {
+    const dc__finding *finding;
+    dc_location location;
+    dc_location also;
+} located;
+
+/* A place that waits for its location. */
+typedef struct request {
+    const char *at;
+    dc_location *location;
+} request;
+
+static int compare_requests(const void *left, const void *right) {
+    const uintptr_t a = (uintptr_t)((const request *)left)->at;
+    const uintptr_t b = (uintptr_t)((const request *)right)->at;
+    return (a > b) - (a < b);
+}
+
+static size_t first_request_from(const request *requests, size_t count, const char *text) {
+    size_t low = 0;
+    while (low < count) {
+        const size_t middle = low + (count - low) / 2;
+        if ((uintptr_t)requests[middle].at < (uintptr_t)text) {
+            low = middle + 1;
+        } else {
+            count = middle;
+        }
+    }
+    return low;
+}
+
+/* In order of address, the places of one source are adjacent and in order of position. */
+static void locate_all(dc__arena *arena, dc__source_list sources, request *requests, size_t count) {
+    qsort(requests, count, sizeof *requests, compare_requests);
+    for (uint32_t i = 0; i < sources.count; i++) {
+        const dc__source *source = sources.items[i];
+        dc__cursor cursor = {.source = source};
+        const char *path = NULL;
+        size_t next = first_request_from(requests, count, source->text);
+        for (; next < count && dc__source_holds(source, requests[next].at); next++) {
+            char excerpt[DC__EXCERPT_SIZE];
+            dc_location *location = requests[next].location;
+            *location = dc__cursor_locate(&cursor, requests[next].at, excerpt);
+            path = path ? path : dc__arena_strdup(arena, source->path);
+            location->file = path;
+            location->excerpt = dc__arena_strdup(arena, excerpt);
+        }
+    }
+}
+
+dc_location dc__locate(dc__arena *arena, dc__source_list sources, const char *at) {
+    dc_location location = {0};
+    locate_all(arena, sources, &(request){at, &location}, 1);
+    return location;
+}
+
+static int compare_locations(const dc_location *a, const dc_location *b) {
+    if (!a->file || !b->file) {
+        return (a->file != NULL) - (b->file != NULL);
+    }
+    const int order = a->file == b->file ? 0 : strcmp(a->file, b->file);
+    if (order != 0) {
+        return order;
+    }
+    if (a->line != b->line) {
+        return a->line < b->line ? -1 : 1;
+    }
+    return (a->column > b->column) - (a->column < b->column);
+}
+
+/* Findings at one place stay in the order in which they were raised. */
+static int compare_located(const void *left, const void *right) {
+    const located *a = left;
+    const located *b = right;
+    const int order = compare_locations(&a->location, &b->location);
+    return order ? order : (a->finding > b->finding) - (a->finding < b->finding);
+}
+
+static dc_diagnostic to_diagnostic(dc__arena *arena, const located *item) {
+    const dc__finding *finding = item->finding;
+    const dc_location *also = &item->also;
+    const char *message =
+        also->file ? dc__arena_format(arena, "%s (see %s:%u:%u)", finding->message, also->file,
+                                      (unsigned)also->line, (unsigned)also->column)
+                   : dc__arena_strdup(arena, finding->message);
+    return (dc_diagnostic){finding->severity, finding->code, message, item->location};
+}
+
+static void add_findings(dc__scope *scope, dc__source_list sources, dc_report *report) {
+    dc__arena *arena = &report->unit->arena;
+    const uint32_t count = scope->diagnostics.findings.count;
+    const dc__arena_mark mark = dc__arena_save(&scope->temp);
+    located *items = DC__NEW_ARRAY(&scope->temp, located, count);
+    request *requests = DC__NEW_ARRAY(&scope->temp, request, 2 * (size_t)count);
+    size_t request_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const dc__finding *finding = &scope->diagnostics.findings.items[i];
+        items[i].finding = finding;
+        requests[request_count++] = (request){finding->at, &items[i].location};
+        if (finding->also_at) {
+            requests[request_count++] = (request){finding->also_at, &items[i].also};
+        }
+    }
+    locate_all(arena, sources, requests, request_count);
+    qsort(items, count, sizeof *items, compare_located);
+
+    report->diagnostics.items = DC__NEW_ARRAY(arena, dc_diagnostic, count);
+    report->diagnostics.count = count;
+    report->diagnostics.capacity = count;
+    for (uint32_t i = 0; i < count; i++) {
+        report->diagnostics.items[i] = to_diagnostic(arena, &items[i]);
+        report->summary.errors += items[i].finding->severity == DC_SEVERITY_ERROR;
+    }
+    report->summary.warnings = count - report->summary.errors;
+    dc__arena_rewind(&scope->temp, mark);
+}
+
+dc_report *dc__report_new(dc__scope *scope, dc__source_list sources) {
+    dc__unit *unit = dc__unit_new(scope);
+    dc_report *report = DC__NEW(&unit->arena, dc_report);
+    report->unit = unit;
+    if (scope->diagnostics.findings.count > 0) {
+        add_findings(scope, sources, report);
+    }
+    report->summary.ok = report->summary.errors == 0;
+    return report;
+}
+
+dc_status dc__report_status(const dc_report *report) {
+    for (uint32_t i = 0; i < report->diagnostics.count; i++) {
+        if (report->diagnostics.items[i].severity == DC_SEVERITY_ERROR) {
+            return report->diagnostics.items[i].code;
+        }
+    }
+    return DC_OK;
+}
+
+const dc_summary *dc_report_summary(const dc_report *report) {
+    return report ? &report->summary : NULL;
+}
+
+const dc_diagnostic *dc_report_diagnostic(const dc_report *report, size_t index) {
+    return report && index < report->diagnostics.count ? &report->diagnostics.items[index] : NULL;
+}
+
+const dc_change *dc_report_change(const dc_report *report, size_t index) {
+    return report && index < report->changes.count ? &report->changes.items[index] : NULL;
+}
+
+const char *dc_report_file(const dc_report *report, size_t index) {
+    return report && index < report->files.count ? report->files.items[index] : NULL;
+}
+
+void dc_report_free(dc_report *report) {
+    if (report) {
+        dc__unit_release(report->unit);
+    }
+}
