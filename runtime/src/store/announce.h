@@ -2,13 +2,28 @@
 #ifndef DIECAST_STORE_ANNOUNCE_H
 #define DIECAST_STORE_ANNOUNCE_H
 
+#include "diecast/observer.h"
 #include "store/store.h"
 
+/** As dc_observer_add, for a descriptor that is whole. `world` is only passed on to the observer.
+ */
+dc_status dc__observer_add(dc__store *store, dc_world *world, const dc_observer_desc *desc,
+                           dc_observer *out);
+
+/** As dc_observer_remove. */
+dc_status dc__observer_remove(dc__store *store, dc_observer observer);
+
 /** Whether there is any observer, so that callers can skip their walks when there is none. */
-bool dc__announce_wanted(const dc__store *store);
+static inline bool dc__announce_wanted(const dc__store *store) {
+    return store->observer_count > 0;
+}
 
 /** After the component has its value. */
 void dc__announce_added(dc__store *store, dc_entity entity, uint32_t component);
+
+/** After the entity has moved from the archetype `before`: announces each component that it gained.
+ */
+void dc__announce_gained(dc__store *store, dc_entity entity, uint32_t before);
 
 /** After a reload has changed the component. */
 void dc__announce_changed(dc__store *store, dc_entity entity, uint32_t component);

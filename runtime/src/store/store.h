@@ -2,36 +2,7 @@
 #ifndef DIECAST_STORE_STORE_H
 #define DIECAST_STORE_STORE_H
 
-#include "base/block.h"
-#include "base/entity.h"
-#include "schema/schema.h"
-
-typedef struct dc__store dc__store;
-
-/** Two numbers that the store keeps in each row for whoever made the entity. Zero means nobody. */
-typedef struct dc__tag {
-    uint32_t owner;
-    uint32_t detail;
-} dc__tag;
-
-/** What the store knows of a component. */
-typedef struct dc__layout {
-    const dc_type *type;  /**< null if there is no such component */
-    const void *initial;  /**< its default value, with counted blocks; null means all zero */
-    dc__id_list required; /**< as in dc__schemas */
-} dc__layout;
-
-/** Layouts by component id. Borrowed until they are replaced. */
-typedef struct dc__layouts {
-    const dc__layout *items;
-    uint32_t count;
-} dc__layouts;
-
-/** Where an entity is. Archetypes are numbered from 0 in order of creation and never go away. */
-typedef struct dc__row {
-    uint32_t archetype;
-    uint32_t index;
-} dc__row;
+#include "store/data.h"
 
 /** A name in the tree: a counted key, and for a copy its index. A null key is no name. */
 typedef struct dc__node_name {
@@ -53,44 +24,116 @@ void dc__store_set_erase_hook(dc__store *store, void (*hook)(void *user, dc__tag
 void dc__store_exchange(dc__store *a, dc__store *b);
 
 /** True during iteration and announcements, when structural changes are refused. Locks nest. */
-bool dc__store_is_locked(const dc__store *store);
+static inline bool dc__store_is_locked(const dc__store *store) {
+    return store->locks > 0;
+}
+
 void dc__store_lock(dc__store *store);
 void dc__store_unlock(dc__store *store);
 
 /* Reading */
 
-bool dc__store_is_alive(const dc__store *store, dc_entity entity);
-uint32_t dc__store_entity_count(const dc__store *store);
+static inline bool dc__store_is_alive(const dc__store *store, dc_entity entity) {
+    return dc__record_find(store, entity) != NULL;
+}
+
+static inline uint32_t dc__store_entity_count(const dc__store *store) {
+    return store->contents.entity_count;
+}
 
 /** In order of index, from and to the null handle. */
 dc_entity dc__store_next_entity(const dc__store *store, dc_entity previous);
 
 /** The entity must be alive. */
-dc__row dc__store_row(const dc__store *store, dc_entity entity);
+static inline dc__row dc__store_row(const dc__store *store, dc_entity entity) {
+    const dc__record *record = dc__record_at(store, dc__entity_index(entity));
+    return (dc__row){record->archetype, record->row};
+}
 
-const dc__layout *dc__store_layout(const dc__store *store, uint32_t component);
-uint32_t dc__store_archetype_count(const dc__store *store);
-uint32_t dc__store_row_count(const dc__store *store, uint32_t archetype);
+/** Never null: an id that names nothing has a layout with no type. */
+static inline const dc__layout *dc__store_layout(const dc__store *store, uint32_t component) {
+    static const dc__layout none = {0};
+    const dc__layouts *layouts = &store->contents.layouts;
+    return component < layouts->count ? &layouts->items[component] : &none;
+}
+
+/** The id that a component goes by now: its own, unless it was merged into another. */
+static inline uint32_t dc__store_follow(const dc__store *store, uint32_t component) {
+    const dc__layout *layout = dc__store_layout(store, component);
+    return !layout->type && layout->successor ? layout->successor : component;
+}
+
+static inline uint32_t dc__store_archetype_count(const dc__store *store) {
+    return store->contents.archetype_count;
+}
+
+static inline uint32_t dc__store_row_count(const dc__store *store, uint32_t archetype) {
+    return dc__archetype_at(store, archetype)->count;
+}
 
 /** Sorted by id, labels included. A component's place in this list is its column. */
-dc__id_list dc__store_components(const dc__store *store, uint32_t archetype);
+static inline dc__id_list dc__store_components(const dc__store *store, uint32_t archetype) {
+    const dc__archetype *found = dc__archetype_at(store, archetype);
+    return (dc__id_list){found->components, found->width - DC__FIRST_STRIP};
+}
 
 /** DC__NONE if the archetype lacks the component. */
-uint32_t dc__store_column(const dc__store *store, uint32_t archetype, uint32_t component);
+static inline uint32_t dc__store_column(const dc__store *store, uint32_t archetype,
+                                        uint32_t component) {
+    return dc__id_map_get(&dc__archetype_at(store, archetype)->column_of, component);
+}
+
+/** As dc__store_column, for a host's handle, which may be from before a merge. */
+static inline uint32_t dc__store_find_column(const dc__store *store, uint32_t archetype,
+                                             dc_component component) {
+    const uint32_t column = dc__store_column(store, archetype, component.id);
+    return column != DC__NONE
+               ? column
+               : dc__store_column(store, archetype, dc__store_follow(store, component.id));
+}
 
 /** How many rows from this one on, itself included, lie in its chunk and so follow it in memory. */
-uint32_t dc__store_run(const dc__store *store, dc__row row);
+static inline uint32_t dc__store_run(const dc__store *store, dc__row row) {
+    const uint32_t in_chunk = DC__CHUNK_ROWS - row.index % DC__CHUNK_ROWS;
+    const uint32_t in_use = dc__store_row_count(store, row.archetype) - row.index;
+    return in_chunk < in_use ? in_chunk : in_use;
+}
 
-const dc_entity *dc__store_entity_at(const dc__store *store, dc__row row);
-dc__tag *dc__store_tag_at(const dc__store *store, dc__row row);
+static inline const dc_entity *dc__store_entity_at(const dc__store *store, dc__row row) {
+    const dc__strip *strips =
+        dc__archetype_strips(dc__archetype_at(store, row.archetype), row.index);
+    return (dc_entity *)dc__strip_cell(&strips[DC__ENTITY_STRIP], row.index, sizeof(dc_entity));
+}
+
+static inline dc__tag *dc__store_tag_at(const dc__store *store, dc__row row) {
+    const dc__strip *strips =
+        dc__archetype_strips(dc__archetype_at(store, row.archetype), row.index);
+    return (dc__tag *)dc__strip_cell(&strips[DC__TAG_STRIP], row.index, sizeof(dc__tag));
+}
 
 /** Null for a label. Whoever writes through it must call dc__store_touch. */
-void *dc__store_cell(const dc__store *store, dc__row row, uint32_t column);
+static inline void *dc__store_cell(const dc__store *store, dc__row row, uint32_t column) {
+    const dc__archetype *archetype = dc__archetype_at(store, row.archetype);
+    const size_t strip = (size_t)column + DC__FIRST_STRIP;
+    const uint32_t size = archetype->columns[strip].size;
+    const dc__strip *strips = dc__archetype_strips(archetype, row.index);
+    return size ? dc__strip_cell(&strips[strip], row.index, size) : NULL;
+}
 
 /** Marks a column of the row's chunk as changed. */
-void dc__store_touch(dc__store *store, dc__row row, uint32_t column);
+static inline void dc__store_touch(dc__store *store, dc__row row, uint32_t column) {
+    dc__strip *strips = dc__archetype_strips(dc__archetype_at(store, row.archetype), row.index);
+    dc__strip_stamp(&strips[DC__FIRST_STRIP + column], store->clock);
+}
 
-bool dc__store_is_enabled(const dc__store *store, dc__row row, uint32_t column);
+static inline bool dc__store_is_enabled(const dc__store *store, dc__row row, uint32_t column) {
+    const dc__archetype *archetype = dc__archetype_at(store, row.archetype);
+    return archetype->disabled_count == 0 ||
+           (*dc__archetype_bits(archetype, row.index, column) >> (row.index % 64) & 1U) == 0;
+}
+
+/** As dc_entity_singleton. */
+dc_status dc__store_singleton(const dc__store *store, uint32_t component, dc_entity *out);
 
 /* Reserving. These may fail, and change nothing that an entity or a query could tell. Room that has
  * been reserved stays until it is used. */
@@ -102,11 +145,27 @@ dc_status dc__store_archetype(dc__store *store, dc__id_list components, uint32_t
 /** Forgets the archetypes from `count` on, which no entity or query has seen: a failed reload's. */
 void dc__store_drop_archetypes(dc__store *store, uint32_t count);
 
+/** The slow halves of the two functions below. */
+dc_status dc__store_grow_rows(dc__store *store, uint32_t archetype, size_t more);
+dc_status dc__store_grow_entities(dc__store *store, size_t fresh, bool in_tree);
+
 /** Room for `more` rows beyond those in use. */
-dc_status dc__store_reserve_rows(dc__store *store, uint32_t archetype, size_t more);
+static inline dc_status dc__store_reserve_rows(dc__store *store, uint32_t archetype, size_t more) {
+    const dc__archetype *found = dc__archetype_at(store, archetype);
+    return more <= found->capacity - found->count ? DC_OK
+                                                  : dc__store_grow_rows(store, archetype, more);
+}
 
 /** Room for `more` new ids; with `in_tree`, also for any entity, new or old, to join the tree. */
-dc_status dc__store_reserve_entities(dc__store *store, size_t more, bool in_tree);
+static inline dc_status dc__store_reserve_entities(dc__store *store, size_t more, bool in_tree) {
+    const dc__contents *contents = &store->contents;
+    const size_t fresh = more > contents->free_count ? more - contents->free_count : 0;
+    if (fresh <= contents->records.capacity - contents->index_count &&
+        (!in_tree || contents->index_count + fresh <= contents->nodes.capacity)) {
+        return DC_OK;
+    }
+    return dc__store_grow_entities(store, fresh, in_tree);
+}
 
 /** The ids that the next `count` calls of dc__store_take_id will give, if none is freed before. */
 void dc__store_peek_ids(const dc__store *store, size_t count, dc_entity *out);
@@ -114,7 +173,19 @@ void dc__store_peek_ids(const dc__store *store, size_t count, dc_entity *out);
 /* Changing, within reserved room. These cannot fail, check nothing and announce nothing. */
 
 /** An id that must be placed before the store is read again. */
-dc_entity dc__store_take_id(dc__store *store);
+static inline dc_entity dc__store_take_id(dc__store *store) {
+    dc__contents *contents = &store->contents;
+    if (contents->free_count == 0) {
+        *dc__record_at(store, contents->index_count) =
+            (dc__record){.generation = 1, .archetype = DC__NO_ARCHETYPE};
+        return dc__entity_make(contents->index_count++, 1);
+    }
+    const uint32_t index = contents->first_free;
+    const dc__record *record = dc__record_at(store, index);
+    contents->first_free = record->row;
+    contents->free_count--;
+    return dc__entity_make(index, record->generation);
+}
 
 /** Appends a row with every component enabled, and copies images[column] into each column with
  *  data, retaining its blocks. */
@@ -140,9 +211,11 @@ void dc__store_set_enabled(dc__store *store, dc__row row, uint32_t column, bool 
 /** Destroys an entity and its descendants. */
 void dc__store_erase(dc__store *store, dc_entity entity);
 
-/* Layouts, when schemas change. No rows may be reserved between staging and the commit. */
+/* Layouts, when schemas change. No rows may be reserved, placed, moved or erased between staging
+ * and the commit. */
 
-/** Allocates zeroed columns, as roomy as the old ones, for each component whose `type` differs. */
+/** Allocates columns, as roomy as the old ones and zero in the rows in use, for each component
+ *  whose `type` differs. */
 dc_status dc__store_stage_layouts(dc__store *store, dc__layouts layouts);
 
 /** Where a row's value goes in the staged layout; null if that is a label or no component. The

@@ -13,6 +13,10 @@ dc__node_name dc__tree_name(const dc__store *store, dc_entity entity);
 /** The entity after this one in a depth-first walk of `root`'s subtree, or null. */
 dc_entity dc__tree_next_below(const dc__store *store, dc_entity root, dc_entity entity);
 
+/** Whether `entity` is `root` or one of its descendants. It costs the smaller of the entity's depth
+ *  and the subtree's size. */
+bool dc__tree_contains(const dc__store *store, dc_entity root, dc_entity entity);
+
 /** The child with this key and copy, or null. Quick among many siblings, by an index that is made
  *  on demand and done without if memory runs out. While the store is locked it builds none, so that
  *  workers may call it. */

@@ -1,0 +1,226 @@
+/* The set of archetypes, and the edges between them. */
+#include "base/hash.h"
+#include "store/private.h"
+
+static uint32_t hash_components(dc__id_list components) {
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < components.count; i++) {
+        hash = dc__hash_mix(hash, components.items[i]);
+    }
+    return (uint32_t)hash;
+}
+
+static bool same_components(dc__id_list a, dc__id_list b) {
+    return a.count == b.count &&
+           (a.count == 0 || memcmp(a.items, b.items, a.count * sizeof *a.items) == 0);
+}
+
+/* The entry of `by_components` that has this archetype, or the empty one where it belongs. */
+static uint32_t *find_entry(const dc__store *store, dc__id_list components, uint32_t hash) {
+    const uint32_t mask = store->contents.by_components_size - 1;
+    for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
+        uint32_t *entry = &store->contents.by_components[at];
+        if (*entry == DC__NONE ||
+            (dc__archetype_at(store, *entry)->hash == hash &&
+             same_components(dc__store_components(store, *entry), components))) {
+            return entry;
+        }
+    }
+}
+
+static uint32_t *entry_of(const dc__store *store, uint32_t archetype) {
+    return find_entry(store, dc__store_components(store, archetype),
+                      dc__archetype_at(store, archetype)->hash);
+}
+
+static bool reserve_entry(dc__store *store) {
+    dc__contents *contents = &store->contents;
+    if (contents->archetype_count < contents->by_components_size / 2) {
+        return true;
+    }
+    const uint32_t size = contents->by_components_size ? contents->by_components_size * 2 : 16;
+    uint32_t *entries = size ? dc__alloc(store->allocator, size * sizeof *entries) : NULL;
+    if (!entries) {
+        return false;
+    }
+    dc__free(store->allocator, contents->by_components);
+    contents->by_components = memset(entries, 0xff, size * sizeof *entries);
+    contents->by_components_size = size;
+    for (uint32_t i = 0; i < contents->archetype_count; i++) {
+        *entry_of(store, i) = i;
+    }
+    return true;
+}
+
+void dc__archetype_set_type(dc__archetype *archetype, uint32_t strip, const dc_type *type) {
+    archetype->columns[strip].type = type;
+    archetype->columns[strip].size = type ? type->size : 0;
+    archetype->has_blocks |= type && type->block_count > 0;
+}
+
+/* An archetype's columns and its list of components share one allocation. */
+static bool set_up(dc__store *store, dc__id_list components, dc__archetype *archetype) {
+    const uint32_t width = DC__FIRST_STRIP + components.count;
+    *archetype = (dc__archetype){
+        .width = width, .column_of = dc__id_map_empty(), .edges = dc__id_map_empty()};
+    archetype->columns = dc__alloc_zeroed(
+        store->allocator, width * sizeof(dc__column) + components.count * sizeof(uint32_t));
+    if (!archetype->columns ||
+        !dc__id_map_reserve(store->allocator, &archetype->column_of, components.count)) {
+        dc__free(store->allocator, archetype->columns);
+        return false;
+    }
+    uint32_t *ids = (uint32_t *)(archetype->columns + width);
+    archetype->components = ids;
+    archetype->columns[DC__ENTITY_STRIP].size = sizeof(dc_entity);
+    archetype->columns[DC__TAG_STRIP].size = sizeof(dc__tag);
+    for (uint32_t i = 0; i < components.count; i++) {
+        ids[i] = components.items[i];
+        dc__id_map_put(&archetype->column_of, ids[i], i);
+        dc__archetype_set_type(archetype, DC__FIRST_STRIP + i,
+                               dc__store_layout(store, ids[i])->type);
+    }
+    return true;
+}
+
+static dc_status create(dc__store *store, dc__id_list components, uint32_t hash, uint32_t *out) {
+    dc__contents *contents = &store->contents;
+    dc__id_map *holders = &contents->last_holder;
+    const uint32_t index = contents->archetype_count;
+    if (!reserve_entry(store) ||
+        !dc__reserve(store->allocator, (void *)&contents->archetypes, &contents->archetype_capacity,
+                     (size_t)index + 1, sizeof(dc__archetype)) ||
+        !dc__id_map_reserve(store->allocator, holders, (size_t)holders->count + components.count) ||
+        !set_up(store, components, &contents->archetypes[index])) {
+        return DC_OUT_OF_MEMORY;
+    }
+    dc__archetype *archetype = dc__archetype_at(store, index);
+    archetype->hash = hash;
+    for (uint32_t i = 0; i < components.count; i++) {
+        archetype->columns[DC__FIRST_STRIP + i].previous_holder =
+            dc__id_map_get(holders, components.items[i]);
+        dc__id_map_put(holders, components.items[i], index);
+    }
+    *find_entry(store, components, hash) = index;
+    contents->archetype_count++;
+    store->queries_lag = true;
+    *out = index;
+    return DC_OK;
+}
+
+dc_status dc__store_archetype(dc__store *store, dc__id_list components, uint32_t *out) {
+    const uint32_t hash = hash_components(components);
+    const uint32_t found =
+        store->contents.archetype_count ? *find_entry(store, components, hash) : DC__NONE;
+    if (found == DC__NONE) {
+        return create(store, components, hash, out);
+    }
+    *out = found;
+    return DC_OK;
+}
+
+/* Entries went in by order of creation, so no other's search passes over the last one's. */
+static void drop_last(dc__store *store) {
+    const uint32_t index = store->contents.archetype_count - 1;
+    dc__archetype *archetype = dc__archetype_at(store, index);
+    *entry_of(store, index) = DC__NONE;
+    for (uint32_t strip = 0; strip < archetype->width; strip++) {
+        const dc__column *column = &archetype->columns[strip];
+        dc__column_free(store->allocator, archetype, archetype->strips, strip, column->type,
+                        column->size);
+        if (strip >= DC__FIRST_STRIP) {
+            dc__id_map_put(&store->contents.last_holder,
+                           archetype->components[strip - DC__FIRST_STRIP], column->previous_holder);
+        }
+    }
+    dc__layouts_unstage(store, archetype);
+    dc__id_map_clear(store->allocator, &archetype->column_of);
+    dc__free(store->allocator, archetype->strips);
+    dc__free(store->allocator, archetype->disabled);
+    dc__free(store->allocator, archetype->columns);
+    store->contents.archetype_count--;
+}
+
+void dc__store_drop_archetypes(dc__store *store, uint32_t count) {
+    if (count >= store->contents.archetype_count) {
+        return;
+    }
+    dc__archetype_forget_edges(store);
+    dc__queries_rewind(store, count);
+    while (store->contents.archetype_count > count) {
+        drop_last(store);
+    }
+}
+
+void dc__archetype_forget_edges(dc__store *store) {
+    for (uint32_t i = 0; i < store->contents.archetype_count; i++) {
+        dc__id_map_clear(store->allocator, &dc__archetype_at(store, i)->edges);
+    }
+}
+
+/* Puts an id in its place in a sorted array, unless it is there. Returns the new count. */
+static uint32_t insert_id(uint32_t *ids, uint32_t count, uint32_t id) {
+    uint32_t at = 0;
+    while (at < count && ids[at] < id) {
+        at++;
+    }
+    if (at < count && ids[at] == id) {
+        return count;
+    }
+    memmove(ids + at + 1, ids + at, (count - at) * sizeof *ids);
+    ids[at] = id;
+    return count + 1;
+}
+
+dc_status dc__archetype_link(dc__store *store, uint32_t from, uint32_t component, uint32_t *out) {
+    const dc__id_list had = dc__store_components(store, from);
+    const dc__id_list required = dc__store_layout(store, component)->required;
+    dc__id_map *edges = &dc__archetype_at(store, from)->edges;
+    if (!dc__id_map_reserve(store->allocator, edges, (size_t)edges->count + 1)) {
+        return DC_OUT_OF_MEMORY;
+    }
+    uint32_t *ids =
+        dc__alloc(store->allocator, ((size_t)had.count + required.count + 1) * sizeof *ids);
+    if (!ids) {
+        return DC_OUT_OF_MEMORY;
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < had.count; i++) {
+        if (had.items[i] != component) {
+            ids[count++] = had.items[i];
+        }
+    }
+    if (count == had.count) {
+        count = insert_id(ids, count, component);
+        for (uint32_t i = 0; i < required.count; i++) {
+            count = insert_id(ids, count, required.items[i]);
+        }
+    }
+    const dc_status status = dc__store_archetype(store, (dc__id_list){ids, count}, out);
+    if (status == DC_OK) {
+        dc__id_map_put(&dc__archetype_at(store, from)->edges, component, *out);
+    }
+    dc__free(store->allocator, ids);
+    return status;
+}
+
+dc_status dc__store_singleton(const dc__store *store, uint32_t component, dc_entity *out) {
+    uint32_t found = DC__NONE;
+    uint32_t holder = dc__id_map_get(&store->contents.last_holder, component);
+    while (holder != DC__NONE) {
+        const dc__archetype *archetype = dc__archetype_at(store, holder);
+        if (archetype->count > 0) {
+            if (archetype->count > 1 || found != DC__NONE) {
+                return DC_INVALID_VALUE;
+            }
+            found = holder;
+        }
+        const uint32_t column = dc__store_column(store, holder, component);
+        holder = archetype->columns[DC__FIRST_STRIP + column].previous_holder;
+    }
+    if (found == DC__NONE) {
+        return DC_UNKNOWN_ENTITY;
+    }
+    *out = *dc__store_entity_at(store, (dc__row){found, 0});
+    return DC_OK;
+}

@@ -1,0 +1,183 @@
+/* The memory of an archetype's rows.
+ *
+ * Capacity doubles from a few rows up to one block, and then goes up a block at a time. So a small
+ * archetype is cheap, and growth copies at most one block of each column. */
+#include "schema/value.h"
+#include "store/private.h"
+
+enum {
+    FIRST_ROWS = 2,
+    BLOCK_ROWS = 32 * DC__CHUNK_ROWS,
+    BLOCK_BYTES = 2 << 20, /* a large component has fewer rows in a block, down to one chunk */
+    ALIGNMENT = 64,
+    MAX_ROWS = INT32_MAX
+};
+
+static uint32_t smaller(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+/* The host's allocator knows nothing of alignment. The byte before a block says how far it is. */
+static char *alloc_block(const dc_allocator *allocator, uint32_t rows, uint32_t size) {
+    if (rows > (SIZE_MAX - ALIGNMENT) / size) {
+        return NULL;
+    }
+    char *start = dc__alloc(allocator, (size_t)rows * size + ALIGNMENT);
+    if (!start) {
+        return NULL;
+    }
+    const size_t distance = ALIGNMENT - (uintptr_t)start % ALIGNMENT;
+    start[distance - 1] = (char)distance;
+    return start + distance;
+}
+
+static void free_block(const dc_allocator *allocator, char *block) {
+    if (block) {
+        dc__free(allocator, block - block[-1]);
+    }
+}
+
+static uint32_t rows_per_block(uint32_t size) {
+    uint32_t rows = BLOCK_ROWS;
+    while (rows > DC__CHUNK_ROWS && (uint64_t)rows * size > BLOCK_BYTES) {
+        rows /= 2;
+    }
+    return rows;
+}
+
+static dc__strip *strip_at(const dc__archetype *archetype, dc__strip *strips, uint32_t strip,
+                           uint32_t row) {
+    return &strips[(size_t)(row / DC__CHUNK_ROWS) * archetype->width + strip];
+}
+
+bool dc__column_grow(const dc_allocator *allocator, const dc__archetype *archetype,
+                     dc__strip *strips, uint32_t strip, dc__column *column, uint32_t rows) {
+    const uint32_t per_block = rows_per_block(column->size);
+    while (column->size > 0 && column->capacity < rows) {
+        const uint32_t first = column->capacity - column->capacity % per_block;
+        const uint32_t length = smaller(per_block, rows - first);
+        char *block = alloc_block(allocator, length, column->size);
+        if (!block) {
+            return false;
+        }
+        char *old = strip_at(archetype, strips, strip, first)->data;
+        if (old && archetype->count > first) {
+            memcpy(block, old, (size_t)(archetype->count - first) * column->size);
+        }
+        free_block(allocator, old);
+        for (uint32_t row = 0; row < length; row += DC__CHUNK_ROWS) {
+            strip_at(archetype, strips, strip, first + row)->data =
+                block + (size_t)row * column->size;
+        }
+        column->capacity = first + length;
+    }
+    return true;
+}
+
+void dc__column_free(const dc_allocator *allocator, const dc__archetype *archetype,
+                     dc__strip *strips, uint32_t strip, const dc_type *type, uint32_t size) {
+    for (uint32_t row = 0; type && type->block_count > 0 && row < archetype->count; row++) {
+        const dc__strip *held = strip_at(archetype, strips, strip, row);
+        if (held->data) {
+            dc__value_release(allocator, type, dc__strip_cell(held, row, size));
+        }
+    }
+    const uint32_t chunks_per_block = rows_per_block(size) / DC__CHUNK_ROWS;
+    for (uint32_t chunk = 0; chunk < archetype->chunk_capacity; chunk++) {
+        dc__strip *held = &strips[(size_t)chunk * archetype->width + strip];
+        if (chunk % chunks_per_block == 0) {
+            free_block(allocator, held->data);
+        }
+        held->data = NULL;
+    }
+}
+
+static bool grow_strips(const dc_allocator *allocator, dc__archetype *archetype, uint32_t rows) {
+    const uint32_t had = archetype->chunk_capacity;
+    const uint32_t needed = (rows + DC__CHUNK_ROWS - 1) / DC__CHUNK_ROWS;
+    if (needed <= had) {
+        return true;
+    }
+    const uint32_t chunks = needed > had * 2 ? needed : had * 2;
+    const size_t chunk_size = archetype->width * sizeof(dc__strip);
+    char *strips = dc__resize(allocator, archetype->strips, chunks * chunk_size);
+    if (!strips) {
+        return false;
+    }
+    memset(strips + had * chunk_size, 0, (chunks - had) * chunk_size);
+    archetype->strips = (dc__strip *)strips;
+    archetype->chunk_capacity = chunks;
+    return true;
+}
+
+static size_t bits_size(const dc__archetype *archetype, uint32_t rows) {
+    return (size_t)((rows + 63) / 64) * (archetype->width - DC__FIRST_STRIP) * sizeof(uint64_t);
+}
+
+/* The room is there so that disabling cannot fail. It is not touched until that happens. */
+static bool grow_bits(const dc_allocator *allocator, dc__archetype *archetype, uint32_t rows) {
+    const size_t had = bits_size(archetype, archetype->capacity);
+    const size_t size = bits_size(archetype, rows);
+    if (size == had) {
+        return true;
+    }
+    char *bits = dc__alloc(allocator, size);
+    if (!bits) {
+        return false;
+    }
+    if (archetype->bits_are_set_up) {
+        memcpy(bits, archetype->disabled, had);
+        memset(bits + had, 0, size - had);
+    }
+    dc__free(allocator, archetype->disabled);
+    archetype->disabled = (uint64_t *)bits;
+    return true;
+}
+
+void dc__store_set_enabled(dc__store *store, dc__row row, uint32_t column, bool enabled) {
+    if (dc__store_is_enabled(store, row, column) == enabled) {
+        return;
+    }
+    dc__archetype *archetype = dc__archetype_at(store, row.archetype);
+    if (!archetype->bits_are_set_up) {
+        memset(archetype->disabled, 0, bits_size(archetype, archetype->capacity));
+        archetype->bits_are_set_up = true;
+    }
+    *dc__archetype_bits(archetype, row.index, column) ^= (uint64_t)1 << (row.index % 64);
+    if (enabled) {
+        archetype->disabled_count--;
+    } else {
+        archetype->disabled_count++;
+    }
+    dc__store_touch(store, row, column);
+}
+
+static uint32_t next_capacity(uint32_t capacity, uint32_t needed) {
+    if (needed > BLOCK_ROWS) {
+        return (uint32_t)dc__align(needed, BLOCK_ROWS);
+    }
+    const uint32_t doubled = smaller(capacity ? capacity * 2 : FIRST_ROWS, BLOCK_ROWS);
+    return needed > doubled ? needed : doubled;
+}
+
+dc_status dc__store_grow_rows(dc__store *store, uint32_t archetype, size_t more) {
+    dc__archetype *grown = dc__archetype_at(store, archetype);
+    if (more > MAX_ROWS - grown->count) {
+        return DC_OUT_OF_MEMORY;
+    }
+    const uint32_t rows = next_capacity(grown->capacity, grown->count + (uint32_t)more);
+    if (!grow_strips(store->allocator, grown, rows)) {
+        return DC_OUT_OF_MEMORY;
+    }
+    for (uint32_t strip = 0; strip < grown->width; strip++) {
+        if (!dc__column_grow(store->allocator, grown, grown->strips, strip, &grown->columns[strip],
+                             rows)) {
+            return DC_OUT_OF_MEMORY;
+        }
+    }
+    if (!grow_bits(store->allocator, grown, rows)) {
+        return DC_OUT_OF_MEMORY;
+    }
+    grown->capacity = rows;
+    return DC_OK;
+}

@@ -1,0 +1,124 @@
+#include "store/view.h"
+
+typedef struct full_view {
+    dc_view base;
+    dc__pass *pass;
+    dc__row row;
+} full_view;
+
+/* A bit for each of the 64 rows from `row` on, set where the enabled bits satisfy the query. */
+static uint64_t matching_rows(const dc__pass *pass, dc__row row) {
+    const dc__archetype *archetype = dc__archetype_at(pass->store, row.archetype);
+    const dc__query *query = pass->query;
+    uint64_t all = UINT64_MAX;
+    uint64_t any = query->has_kind[DC_TERM_ANY] ? 0 : UINT64_MAX;
+    for (uint32_t i = 0; i < query->term_count; i++) {
+        const dc_term term = query->terms[i];
+        const uint32_t column = dc__store_find_column(pass->store, row.archetype, term.component);
+        if (column == DC__NONE) {
+            continue;
+        }
+        const uint64_t disabled = *dc__archetype_bits(archetype, row.index, column);
+        if (term.kind == DC_TERM_ALL) {
+            all &= ~disabled;
+        } else if (term.kind == DC_TERM_DISABLED) {
+            all &= disabled;
+        } else if (term.kind == DC_TERM_ANY) {
+            any |= ~disabled;
+        }
+    }
+    return all & any;
+}
+
+/* The first bit from `start` on that has this value, or `end` if none before that has. */
+static uint32_t find_bit(const uint64_t *words, uint32_t start, uint32_t end, bool value) {
+    for (uint32_t at = start; at < end; at += 64 - at % 64) {
+        const uint64_t rest = (value ? words[at / 64] : ~words[at / 64]) >> (at % 64);
+        if (rest != 0) {
+            const uint32_t found = at + (uint32_t)__builtin_ctzll(rest);
+            return found < end ? found : end;
+        }
+    }
+    return end;
+}
+
+static bool visit_run(dc__pass *pass, dc__row first, uint32_t count) {
+    full_view view = {{count, dc__store_entity_at(pass->store, first)}, pass, first};
+    pass->visit(&view.base, pass->user);
+    return !pass->stopped;
+}
+
+bool dc__pass_visit(dc__pass *pass, dc__chunk chunk) {
+    const dc__row first = chunk.first;
+    if (dc__archetype_at(pass->store, first.archetype)->disabled_count == 0) {
+        return visit_run(pass, first, chunk.count);
+    }
+    uint64_t words[DC__CHUNK_ROWS / 64] = {0};
+    for (uint32_t at = 0; at < chunk.count; at += 64) {
+        words[at / 64] = matching_rows(pass, (dc__row){first.archetype, first.index + at});
+    }
+    for (uint32_t start = find_bit(words, 0, chunk.count, true); start < chunk.count;) {
+        const uint32_t end = find_bit(words, start, chunk.count, false);
+        if (!visit_run(pass, (dc__row){first.archetype, first.index + start}, end - start)) {
+            return false;
+        }
+        start = find_bit(words, end, chunk.count, true);
+    }
+    return true;
+}
+
+static bool written_since(const dc__strip *strip, uint64_t since) {
+    return atomic_load_explicit(&strip->version, memory_order_relaxed) > since;
+}
+
+bool dc__pass_changed(const dc__pass *pass, dc__row row, dc_component component) {
+    const uint32_t column = dc__store_find_column(pass->store, row.archetype, component);
+    const dc__strip *strips =
+        dc__archetype_strips(dc__archetype_at(pass->store, row.archetype), row.index);
+    return column != DC__NONE && (written_since(&strips[DC__ENTITY_STRIP], pass->since) ||
+                                  written_since(&strips[DC__FIRST_STRIP + column], pass->since));
+}
+
+static const full_view *unwrap(const dc_view *view) {
+    return (const full_view *)view;
+}
+
+/* DC__NONE for a null view too. */
+static uint32_t column_in(const full_view *view, dc_component component) {
+    return view ? dc__store_find_column(view->pass->store, view->row.archetype, component)
+                : DC__NONE;
+}
+
+dc__row dc__view_row(const dc_view *view) {
+    return unwrap(view)->row;
+}
+
+bool dc_view_has(const dc_view *view, dc_component component) {
+    return column_in(unwrap(view), component) != DC__NONE;
+}
+
+const void *dc_view_read(const dc_view *view, dc_component component) {
+    const full_view *full = unwrap(view);
+    const uint32_t column = column_in(full, component);
+    return column == DC__NONE ? NULL : dc__store_cell(full->pass->store, full->row, column);
+}
+
+void *dc_view_write(dc_view *view, dc_component component) {
+    const full_view *full = unwrap(view);
+    const uint32_t column = column_in(full, component);
+    if (column == DC__NONE) {
+        return NULL;
+    }
+    dc__store_touch(full->pass->store, full->row, column);
+    return dc__store_cell(full->pass->store, full->row, column);
+}
+
+bool dc_view_changed(const dc_view *view, dc_component component) {
+    return view && dc__pass_changed(unwrap(view)->pass, unwrap(view)->row, component);
+}
+
+void dc_view_stop(dc_view *view) {
+    if (view) {
+        unwrap(view)->pass->stopped = unwrap(view)->pass->can_stop;
+    }
+}
