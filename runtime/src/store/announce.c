@@ -32,8 +32,7 @@ dc_status dc__observer_add(dc__store *store, dc_world *world, const dc_observer_
     if (dc__store_is_locked(store)) {
         return DC_WORLD_BUSY;
     }
-    if (desc->component.id != 0 &&
-        !dc__store_layout(store, dc__store_follow(store, desc->component.id))->type) {
+    if (desc->component.id != 0 && !dc__store_type(store, desc->component)) {
         return DC_UNKNOWN_COMPONENT;
     }
     sweep(store);

@@ -63,6 +63,11 @@ static inline uint32_t dc__store_follow(const dc__store *store, uint32_t compone
     return !layout->type && layout->successor ? layout->successor : component;
 }
 
+/** The type of a host's handle, or null if it names no component. */
+static inline const dc_type *dc__store_type(const dc__store *store, dc_component component) {
+    return dc__store_layout(store, dc__store_follow(store, component.id))->type;
+}
+
 static inline uint32_t dc__store_archetype_count(const dc__store *store) {
     return store->contents.archetype_count;
 }
