@@ -54,6 +54,7 @@ DC_API const dc_type *dc_component_type(const dc_world *world, dc_component comp
 
 DC_API dc_kind dc_type_kind(const dc_type *type);
 DC_API uint32_t dc_type_size(const dc_type *type);
+DC_API uint32_t dc_type_alignment(const dc_type *type);
 
 /** The number of a struct's fields, an enum's names or a fixed array's items. */
 DC_API uint32_t dc_type_count(const dc_type *type);
@@ -70,6 +71,10 @@ DC_API const dc_type *dc_type_item(const dc_type *type);
 
 /** An enum's names. Null past the last. */
 DC_API const char *dc_type_enum_name(const dc_type *type, uint32_t index);
+
+/** A hash of how a type is stored: its kinds, field names, order and enum names, at any depth. It
+ *  is the same in every release and on every platform, and is never 0 unless `type` is null. */
+DC_API uint64_t dc_type_fingerprint(const dc_type *type);
 
 /** A keyword of the type's schema, such as "description" or "minimum", found through any $ref. */
 DC_API const dc_json *dc_type_keyword(const dc_type *type, const char *keyword);

@@ -23,7 +23,7 @@ typedef struct dc__field {
     bool transient;
 } dc__field;
 
-/** Each field, item and map value has a type of its own, since defaults and policies differ. */
+/** Fields, items and map values share a type only if its schema and its policy are the same. */
 struct dc_type {
     dc_kind kind;
     uint32_t size; /**< a multiple of the alignment, as in C; 0 for a struct without fields */
@@ -38,6 +38,7 @@ struct dc_type {
     dc__policy policy;    /**< the nearest x-reload */
     const dc_json *fallback; /**< its `default`, already checked against it; or null */
     const dc__rule *rule;    /**< null in a type that came from a save */
+    const dc__map *index;    /**< from names to their indices, if there are many */
 };
 
 static inline bool dc__kind_is_integer(dc_kind kind) {
@@ -56,8 +57,8 @@ static inline bool dc__kind_is_block(dc_kind kind) {
 const char *dc__kind_name(dc_kind kind);
 
 /** Given the kind, the count, and the fields' or item's finished types: sets the size, alignment
- * and blocks, and the offsets in `fields`, which becomes the type's. False if it is larger than
- * `limit`. */
+ * and blocks, and the offsets in `fields`, which becomes the type's. An enum's names come first
+ * too. False if it is larger than `limit`. */
 bool dc__type_lay_out(dc__arena *arena, dc_type *type, dc__field *fields, uint32_t limit);
 
 /** The field with this name, or else with this earlier name; or null. */

@@ -1,0 +1,208 @@
+/* Who owns a value's blocks, and whether two values are equal. */
+#include "schema/value.h"
+
+#include "base/scope.h"
+
+/* `field` holds a block that is not null, of a string, list, map or json `type`. */
+typedef void block_fn(void *context, const dc_type *type, void *field);
+
+static const dc_type KEY_TYPE = {.kind = DC_KIND_STRING, .block_count = 1};
+
+/* Visits the blocks that a value points to itself. */
+static void visit_value(const dc_type *type, char *value, block_fn *visit, void *context) {
+    if (type->block_count == 0) {
+        return;
+    }
+    if (type->kind == DC_KIND_STRUCT) {
+        for (uint32_t i = 0; i < type->count; i++) {
+            const dc_field *field = &type->fields[i].base;
+            visit_value(field->type, value + field->offset, visit, context);
+        }
+    } else if (type->kind == DC_KIND_ARRAY) {
+        for (size_t i = 0; i < type->count; i++) {
+            visit_value(type->item, value + i * type->item->size, visit, context);
+        }
+    } else if (dc__block_at(value)) {
+        visit(context, type, value);
+    }
+}
+
+/* Visits the blocks that a block's items, or its keys and values, point to. */
+static void visit_block(const dc_type *type, const dc__block *block, block_fn *visit,
+                        void *context) {
+    if (type->kind == DC_KIND_LIST && type->item->block_count) {
+        for (uint32_t i = 0; i < block->count; i++) {
+            visit_value(type->item, (char *)dc__block_item(block, i), visit, context);
+        }
+    } else if (type->kind == DC_KIND_MAP) {
+        for (uint32_t i = 0; i < block->count; i++) {
+            visit_value(&KEY_TYPE, (char *)dc__block_item(block, i), visit, context);
+            visit_value(type->item, (char *)dc__block_map_value(block, i), visit, context);
+        }
+    }
+}
+
+/* With room for the zero that ends a text. */
+static size_t block_size(const dc__block *block) {
+    return dc__align(sizeof *block + block->count * block->stride + 1, 8);
+}
+
+static void add_packed_size(void *total, const dc_type *type, void *field) {
+    const dc__block *block = dc__block_at(field);
+    *(size_t *)total += block_size(block);
+    visit_block(type, block, add_packed_size, total);
+}
+
+/* Replaces a field's block by a borrowed copy in `memory`, and returns that. */
+static dc__block *copy_block(void *memory, void *field) {
+    const dc__block *block = dc__block_at(field);
+    const size_t length = block->count * block->stride;
+    dc__block *copy = memory;
+    atomic_init(&copy->references, 0);
+    copy->count = block->count;
+    copy->stride = block->stride;
+    memcpy(copy->data, block->data, length);
+    copy->data[length] = '\0';
+    dc__block_put(field, copy);
+    return copy;
+}
+
+static void pack_block(void *cursor, const dc_type *type, void *field) {
+    char **next = cursor;
+    const dc__block *copy = copy_block(*next, field);
+    *next += block_size(copy);
+    visit_block(type, copy, pack_block, cursor);
+}
+
+/* On failure the field is left empty. */
+static bool own_block(const dc_allocator *allocator, const dc_type *type, void *field) {
+    dc__block *block = (dc__block *)dc__block_at(field);
+    if (atomic_load_explicit(&block->references, memory_order_relaxed)) {
+        dc__block_retain(block);
+        return true;
+    }
+    size_t size = 0;
+    add_packed_size(&size, type, field);
+    dc__block *packed = dc__alloc(allocator, size);
+    if (!packed) {
+        dc__block_put(field, NULL);
+        return false;
+    }
+    char *next = (char *)packed;
+    pack_block((void *)&next, type, field);
+    atomic_init(&packed->references, 1);
+    return true;
+}
+
+void dc__value_retain(const dc_type *type, const void *value) {
+    for (uint32_t i = 0; i < type->block_count; i++) {
+        dc__block_retain(dc__block_at((const char *)value + type->blocks[i]));
+    }
+}
+
+void dc__value_release(const dc_allocator *allocator, const dc_type *type, const void *value) {
+    for (uint32_t i = 0; i < type->block_count; i++) {
+        dc__block_release(allocator, dc__block_at((const char *)value + type->blocks[i]));
+    }
+}
+
+typedef struct ownership {
+    const dc_allocator *allocator;
+    bool failed;
+} ownership;
+
+static void own_or_note_failure(void *context, const dc_type *type, void *field) {
+    ownership *work = context;
+    work->failed |= !own_block(work->allocator, type, field);
+}
+
+bool dc__value_own(const dc_allocator *allocator, const dc_type *type, void *value) {
+    ownership work = {allocator, false};
+    visit_value(type, value, own_or_note_failure, &work);
+    if (work.failed) {
+        dc__value_release(allocator, type, value);
+        for (uint32_t i = 0; i < type->block_count; i++) {
+            dc__block_put((char *)value + type->blocks[i], NULL);
+        }
+    }
+    return !work.failed;
+}
+
+static void keep_block(void *context, const dc_type *type, void *field) {
+    dc__arena *arena = context;
+    if (!own_block(arena->scope->allocator, type, field)) {
+        dc__scope_abandon(arena->scope, DC_OUT_OF_MEMORY);
+    }
+    dc__block_defer(arena, dc__block_at(field));
+}
+
+void dc__value_keep(dc__arena *arena, const dc_type *type, void *value) {
+    visit_value(type, value, keep_block, arena);
+}
+
+static void unshare_block(void *arena, const dc_type *type, void *field) {
+    void *memory = dc__arena_take(arena, block_size(dc__block_at(field)));
+    visit_block(type, copy_block(memory, field), unshare_block, arena);
+}
+
+void dc__value_unshare(dc__arena *arena, const dc_type *type, void *value) {
+    visit_value(type, value, unshare_block, arena);
+}
+
+static bool items_equal(const dc_type *item, const char *a, const char *b, uint32_t count) {
+    if (item->kind < DC_KIND_ARRAY) {
+        return memcmp(a, b, (size_t)count * item->size) == 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!dc__value_equal(item, a + i * item->size, b + i * item->size)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool blocks_equal(const dc_type *type, const dc__block *a, const dc__block *b) {
+    const uint32_t count = dc__block_count(a);
+    if (count != dc__block_count(b)) {
+        return false;
+    }
+    if (a == b || !a || !b) {
+        return true;
+    }
+    if (type->kind == DC_KIND_LIST) {
+        return items_equal(type->item, a->data, b->data, count);
+    }
+    if (type->kind != DC_KIND_MAP) {
+        return memcmp(a->data, b->data, count) == 0;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(dc__block_map_key(a, i), dc__block_map_key(b, i)) != 0 ||
+            !dc__value_equal(type->item, dc__block_map_value(a, i), dc__block_map_value(b, i))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool dc__value_equal(const dc_type *type, const void *a, const void *b) {
+    if (type->size == 0) {
+        return true;
+    }
+    if (dc__kind_is_block(type->kind)) {
+        return blocks_equal(type, dc__block_at(a), dc__block_at(b));
+    }
+    if (type->kind == DC_KIND_ARRAY) {
+        return items_equal(type->item, a, b, type->count);
+    }
+    if (type->kind != DC_KIND_STRUCT) {
+        return memcmp(a, b, type->size) == 0;
+    }
+    for (uint32_t i = 0; i < type->count; i++) {
+        const dc_field *field = &type->fields[i].base;
+        if (!dc__value_equal(field->type, (const char *)a + field->offset,
+                             (const char *)b + field->offset)) {
+            return false;
+        }
+    }
+    return true;
+}
