@@ -1,0 +1,224 @@
+/* The assertions that look at a value as a whole. */
+#include "base/scope.h"
+#include "base/suggest.h"
+#include "schema/checker.h"
+#include "json/writer.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_LISTED = 8,
+    /* A wrong constant most likely means that another alternative was meant. */
+    WRONG_CONSTANT_SCORE = 8
+};
+
+static const char *brief(const dc__checker *checker, const dc_json *value) {
+    return dc__checker_speaks(checker) ? dc__json_brief(checker->scope, value) : "";
+}
+
+static dc__verdict must_be(dc__checker *checker, const dc__subject *subject, const char *relation,
+                           const dc_json *other) {
+    return dc__checker_fail(checker, subject, DC_INVALID_VALUE, subject->value->at,
+                            "must be %s%s, not %s", relation, brief(checker, other),
+                            brief(checker, subject->value));
+}
+
+dc__verdict dc__check_type(dc__checker *checker, const dc__node *node, const dc__clause *clause,
+                           const dc__subject *subject) {
+    (void)node;
+    const char *expected =
+        dc__checker_speaks(checker) ? dc__types_describe(checker->scope, clause->types) : "";
+    dc__checker_fail(checker, subject, DC_TYPE_MISMATCH, subject->value->at, "must be %s, not %s",
+                     expected, brief(checker, subject->value));
+    return DC__MISTYPED;
+}
+
+static bool equals(dc__checker *checker, const dc_json *a, const dc_json *b) {
+    return dc__checker_spend(checker, 1 + dc_json_count(a)) && dc_json_equal(a, b);
+}
+
+static bool is_listed(dc__checker *checker, const dc__clause *clause, const dc_json *value) {
+    if (clause->keyword == DC__KEY_CONST) {
+        return equals(checker, clause->value, value);
+    }
+    if (value->kind == DC_JSON_STRING) {
+        return dc__clause_find(clause, value->string) != DC__NONE;
+    }
+    for (uint32_t i = 0; i < clause->value->count; i++) {
+        if (equals(checker, &clause->value->items[i], value)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static dc__verdict report_unlisted(dc__checker *checker, const dc_json *values,
+                                   const dc__subject *subject) {
+    dc__scope *scope = checker->scope;
+    const dc_json *value = subject->value;
+    if (values->count == 0 || !dc__checker_speaks(checker)) {
+        return dc__checker_fail(checker, subject, DC_INVALID_VALUE, value->at,
+                                "can have no value, since its \"enum\" is empty");
+    }
+    const char *list = brief(checker, &values->items[0]);
+    for (uint32_t i = 1; i < values->count && i < MOST_LISTED; i++) {
+        list =
+            dc__arena_format(&scope->arena, "%s%s%s", list, i + 1 < values->count ? ", " : " or ",
+                             brief(checker, &values->items[i]));
+    }
+    if (values->count > MOST_LISTED) {
+        list = dc__arena_format(&scope->arena, "%s or one of %u more", list,
+                                values->count - MOST_LISTED);
+    }
+    dc__suggestion suggestion = {.name = dc_json_string(value)};
+    for (uint32_t i = 0; suggestion.name && i < values->count; i++) {
+        if (values->items[i].kind == DC_JSON_STRING) {
+            dc__suggestion_offer(&suggestion, values->items[i].string);
+        }
+    }
+    return dc__checker_fail(checker, subject, DC_INVALID_VALUE, value->at, "must be %s, not %s%s",
+                            list, brief(checker, value), dc__did_you_mean(scope, suggestion.best));
+}
+
+dc__verdict dc__check_listed(dc__checker *checker, const dc__node *node, const dc__clause *clause,
+                             const dc__subject *subject) {
+    (void)node;
+    if (is_listed(checker, clause, subject->value) ||
+        dc__checker_is_poisoned(checker, subject->value)) {
+        return DC__PASSED;
+    }
+    const bool constant = clause->keyword == DC__KEY_CONST;
+    checker->score += constant || clause->value->count == 1 ? WRONG_CONSTANT_SCORE : 0;
+    return constant ? must_be(checker, subject, "", clause->value)
+                    : report_unlisted(checker, clause->value, subject);
+}
+
+dc__verdict dc__check_bound(dc__checker *checker, const dc__node *node, const dc__clause *clause,
+                            const dc__subject *subject) {
+    (void)node;
+    const int order = dc__json_compare_numbers(subject->value, clause->value);
+    const char *relation = NULL;
+    if (clause->keyword == DC__KEY_MINIMUM && order < 0) {
+        relation = "at least ";
+    } else if (clause->keyword == DC__KEY_EXCLUSIVE_MINIMUM && order <= 0) {
+        relation = "more than ";
+    } else if (clause->keyword == DC__KEY_MAXIMUM && order > 0) {
+        relation = "at most ";
+    } else if (clause->keyword == DC__KEY_EXCLUSIVE_MAXIMUM && order >= 0) {
+        relation = "less than ";
+    }
+    return relation ? must_be(checker, subject, relation, clause->value) : DC__PASSED;
+}
+
+/* digits * 10^exponent, without the sign. The digits do not end with a zero, unless they are 0. */
+typedef struct decimal {
+    uint64_t digits;
+    long exponent;
+} decimal;
+
+static decimal read_decimal(const char *text) {
+    decimal number = {0, 0};
+    bool fractional = false;
+    uint32_t zeros = 0;
+    for (; *text && *text != 'e' && *text != 'E'; text++) {
+        fractional |= *text == '.';
+        if (*text < '0' || *text > '9') {
+            continue;
+        }
+        number.exponent -= fractional;
+        zeros++;
+        for (; *text != '0' && zeros > 0; zeros--) {
+            number.digits *= 10;
+        }
+        number.digits += (uint64_t)(*text - '0');
+    }
+    number.exponent += (long)zeros + (*text ? strtol(text + 1, NULL, 10) : 0);
+    return number;
+}
+
+/* The shortest text of a double is what its author wrote: 0.1, though no double is a tenth. */
+static decimal to_decimal(dc__scope *scope, const dc_json *number) {
+    const dc__arena_mark mark = dc__arena_save(&scope->temp);
+    dc__writer *writer = dc__writer_new(&scope->temp);
+    dc__write_json(writer, number);
+    const decimal result = read_decimal(dc__writer_take(writer, &scope->temp));
+    dc__arena_rewind(&scope->temp, mark);
+    return result;
+}
+
+static uint64_t common_divisor(uint64_t a, uint64_t b) {
+    while (b) {
+        const uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+static bool is_multiple(dc__checker *checker, const dc_json *value, const dc_json *step) {
+    if (value->is_integer && step->is_integer) {
+        return value->magnitude % step->magnitude == 0;
+    }
+    dc__checker_spend(checker, 32);
+    const decimal whole = to_decimal(checker->scope, value);
+    const decimal part = to_decimal(checker->scope, step);
+    if (whole.digits == 0 || whole.exponent < part.exponent) {
+        return whole.digits == 0;
+    }
+    /* What the value's digits leave of the step's must divide the power of ten between them. */
+    uint64_t rest = part.digits / common_divisor(whole.digits, part.digits);
+    for (long i = part.exponent; i < whole.exponent && rest > 1; i++) {
+        rest /= common_divisor(rest, 10);
+    }
+    return rest == 1;
+}
+
+dc__verdict dc__check_multiple(dc__checker *checker, const dc__node *node, const dc__clause *clause,
+                               const dc__subject *subject) {
+    (void)node;
+    return is_multiple(checker, subject->value, clause->value)
+               ? DC__PASSED
+               : must_be(checker, subject, "a multiple of ", clause->value);
+}
+
+static uint32_t count_characters(dc__checker *checker, const char *text) {
+    uint32_t count = 0;
+    for (; *text; text++) {
+        count += ((unsigned char)*text & 0xc0U) != 0x80;
+    }
+    dc__checker_spend(checker, count / 16);
+    return count;
+}
+
+dc__verdict dc__check_size(dc__checker *checker, const dc__node *node, const dc__clause *clause,
+                           const dc__subject *subject) {
+    (void)node;
+    const dc_json *value = subject->value;
+    const bool least = clause->keyword == DC__KEY_MIN_LENGTH ||
+                       clause->keyword == DC__KEY_MIN_ITEMS ||
+                       clause->keyword == DC__KEY_MIN_PROPERTIES;
+    const bool text = value->kind == DC_JSON_STRING;
+    const uint32_t size = text ? count_characters(checker, value->string) : value->count;
+    const uint32_t limit = dc__count_value(clause->value);
+    if (least ? size >= limit : size <= limit) {
+        return DC__PASSED;
+    }
+    const char *part = value->kind == DC_JSON_ARRAY ? "item" : "key";
+    return dc__checker_fail(checker, subject, DC_INVALID_VALUE, value->at,
+                            "must have at %s %s %s%s, not %u", least ? "least" : "most",
+                            brief(checker, clause->value), text ? "character" : part,
+                            limit == 1 ? "" : "s", size);
+}
+
+dc__verdict dc__check_pattern(dc__checker *checker, const dc__node *node, const dc__clause *clause,
+                              const dc__subject *subject) {
+    (void)node;
+    const dc_json *value = subject->value;
+    const char *source = clause->value->string;
+    if (dc__checker_search(checker, clause->patterns[0], source, value, value->string)) {
+        return DC__PASSED;
+    }
+    return dc__checker_fail(checker, subject, DC_INVALID_VALUE, value->at,
+                            "must match the pattern \"%s\", which %s does not", source,
+                            brief(checker, value));
+}

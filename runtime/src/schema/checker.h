@@ -1,0 +1,124 @@
+/* What the files behind check.h share. */
+#ifndef DIECAST_SCHEMA_CHECKER_H
+#define DIECAST_SCHEMA_CHECKER_H
+
+#include "schema/check.h"
+#include "schema/node.h"
+
+/** Ordered from best to worst. A value of the wrong type is not checked any further. */
+typedef enum dc__verdict {
+    DC__PASSED,
+    DC__FAILED,
+    DC__MISTYPED
+} dc__verdict;
+
+/** What becomes of a failure. */
+typedef enum dc__voice {
+    DC__VOICE_REPORT, /**< each is a diagnostic */
+    DC__VOICE_SCORE,  /**< each adds to `score` */
+    DC__VOICE_REASON, /**< the first becomes `reason` */
+    DC__VOICE_SILENT  /**< the first ends the work */
+} dc__voice;
+
+typedef struct dc__subject dc__subject;
+
+/** A value that is being checked, and the way to it. */
+struct dc__subject {
+    const dc_json *value;
+    const dc__subject *parent;
+    const dc_type *type; /**< if the schema at hand is one that declares a stored type */
+    bool partial;        /**< other layers will add to it, so nothing is missing yet */
+};
+
+typedef struct dc__checker {
+    dc__scope *scope;
+    const dc_json *root;
+    const char *label;
+    dc__check_mode mode;
+    bool of_default;
+    dc__voice voice;
+    uint64_t score;
+    const char *reason;
+    uint32_t explanations; /**< those under way, one inside another */
+    uint32_t depth;
+    int64_t steps;      /**< left */
+    bool steps_renewed; /**< with an allowance for the size of `root` */
+    bool stopped; /**< past a limit, or at a broken schema: failures no longer mean anything */
+    const dc_json *too_hard;
+    const char *too_hard_pattern;
+} dc__checker;
+
+/** As dc__check, but each failure is DC_INVALID_SCHEMA. */
+void dc__check_default(dc__scope *scope, const dc__rule *rule, const dc_json *value,
+                       const char *label, bool partial);
+
+dc__verdict dc__checker_apply(dc__checker *checker, const dc__node *node,
+                              const dc__subject *subject);
+
+/** Whether a value passes, without a word. */
+bool dc__checker_probe(dc__checker *checker, const dc__node *node, const dc__subject *subject);
+
+/** Whether `pattern`, whose text is `source`, is found in a text of the subject. */
+bool dc__checker_search(dc__checker *checker, const dc__pattern *pattern, const char *source,
+                        const dc_json *subject, const char *text);
+
+/** Takes work off the budget. False once the checker has stopped. */
+bool dc__checker_spend(dc__checker *checker, uint64_t steps);
+
+/** Whether a failure needs a message. Making one is costly, and takes the scope's memory. */
+static inline bool dc__checker_speaks(const dc__checker *checker) {
+    return !checker->stopped && (checker->voice == DC__VOICE_REPORT ||
+                                 (checker->voice == DC__VOICE_REASON && !checker->reason));
+}
+
+/** Whether there is a reason to look for more failures. */
+static inline bool dc__checker_goes_on(const dc__checker *checker, dc__verdict verdict) {
+    return !checker->stopped && (verdict == DC__PASSED || checker->voice <= DC__VOICE_SCORE);
+}
+
+/** Counts a failure. If the checker speaks, the message is the subject's name and then the text. */
+dc__verdict dc__checker_fail(dc__checker *checker, const dc__subject *subject, dc_status code,
+                             const char *at, const char *format, ...) DC__PRINTF(5, 6);
+
+/** Whether any part of a value stands for an error that is already reported. */
+bool dc__checker_is_poisoned(dc__checker *checker, const dc_json *value);
+
+static inline dc__verdict dc__verdict_worse(dc__verdict a, dc__verdict b) {
+    return a > b ? a : b;
+}
+
+/** Applies one clause of a node to a value of a type that the clause is about. */
+typedef dc__verdict dc__clause_fn(dc__checker *checker, const dc__node *node,
+                                  const dc__clause *clause, const dc__subject *subject);
+
+/* check_value.c */
+dc__clause_fn dc__check_type;
+dc__clause_fn dc__check_listed;
+dc__clause_fn dc__check_bound;
+dc__clause_fn dc__check_multiple;
+dc__clause_fn dc__check_size;
+dc__clause_fn dc__check_pattern;
+
+/* check_parts.c */
+dc__clause_fn dc__check_unique;
+dc__clause_fn dc__check_items;
+dc__clause_fn dc__check_contains;
+dc__clause_fn dc__check_properties;
+dc__clause_fn dc__check_pattern_properties;
+dc__clause_fn dc__check_additional;
+dc__clause_fn dc__check_property_names;
+dc__clause_fn dc__check_required;
+dc__clause_fn dc__check_dependent;
+
+/* check_logic.c */
+dc__clause_fn dc__check_ref;
+dc__clause_fn dc__check_all_of;
+dc__clause_fn dc__check_alternatives;
+dc__clause_fn dc__check_not;
+dc__clause_fn dc__check_if;
+
+/** Why a value fails a schema, for use inside another message. */
+const char *dc__checker_explain(dc__checker *checker, const dc__node *node,
+                                const dc__subject *subject);
+
+#endif

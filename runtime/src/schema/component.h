@@ -1,0 +1,21 @@
+/* One schema file, or one label, compiled on its own. */
+#ifndef DIECAST_SCHEMA_COMPONENT_H
+#define DIECAST_SCHEMA_COMPONENT_H
+
+#include "schema/schema.h"
+
+/** Immutable. Its component's unit owns it, and holds its files. */
+typedef struct dc__compiled {
+    dc__component component;         /**< only the unit is set for a file of shared parts */
+    const dc__source *source;        /**< null for a label */
+    const dc__source *const *opened; /**< the other files that its $refs reach */
+    uint32_t opened_count;
+} dc__compiled;
+
+/** The source must have a root. */
+const dc__compiled *dc__compile_file(dc__scope *scope, const dc__schema_input *input,
+                                     const dc__source *source);
+
+const dc__compiled *dc__compile_label(dc__scope *scope, dc__name name, dc__unit *manifest);
+
+#endif

@@ -1,0 +1,303 @@
+#include "schema/derive.h"
+
+#include "base/scope.h"
+
+/* A few lines of $refs can describe a type with billions of parts. Equal parts share one type, so
+ * its size is known before much memory is taken; the limits are for those who walk it later. */
+enum {
+    DEEPEST_TYPE = 512,
+    LONGEST_REF_CHAIN = 1024,
+    SPARE_VALUES = 1 << 20,
+    SPARE_STEPS = 1 << 18
+};
+
+typedef struct derived {
+    const dc_type *type;
+    uint64_t values; /**< itself and all below it, counting one item for each list and map */
+    uint32_t height;
+    bool asserts;
+    bool asserts_jointly;
+} derived;
+
+typedef struct derivation {
+    dc__scope *scope;
+    dc__arena *arena;
+    dc__component *component;
+    uint32_t byte_limit;
+    uint32_t depth;
+    int64_t steps;       /**< left; each schema that is met for the first time earns some */
+    uint64_t recursions; /**< so far. A type in which none happened is the same anywhere */
+    dc__map shared;      /**< from a node and a policy to its `derived` */
+    dc__map met;
+    bool stopped;
+} derivation;
+
+/* Where a type is needed. */
+typedef struct slot {
+    dc__view declarations;
+    dc__policy policy;
+    const char *label;
+} slot;
+
+static void stop(derivation *work, const char *reason) {
+    if (!work->stopped) {
+        const dc__name name = work->component->name;
+        dc__error(work->scope, DC_LIMIT_EXCEEDED, name.at, "the component \"%s\" %s", name.text,
+                  reason);
+    }
+    work->stopped = true;
+}
+
+static void add_part(derivation *work, dc__view *view, const dc__node *node,
+                     const dc__part *parent) {
+    dc__part *part = DC__NEW(&work->scope->temp, dc__part);
+    *part = (dc__part){node, parent};
+    DC__PUSH(&work->scope->temp, view, part);
+    if (--work->steps < 0) {
+        stop(work, "has too many parts once its $refs are followed");
+    }
+}
+
+static void earn_steps(derivation *work, const dc__node *node) {
+    const uintptr_t key = (uintptr_t)node;
+    if (dc__map_put_copy(&work->scope->temp, &work->met, &key, sizeof key)->number++ == 0) {
+        work->steps += 8;
+    }
+}
+
+static dc__view follow_refs(derivation *work, const dc__view *declarations) {
+    dc__view view = {0};
+    for (uint32_t i = 0; i < declarations->count && !work->stopped; i++) {
+        const dc__part *part = declarations->items[i];
+        earn_steps(work, part->node);
+        DC__PUSH(&work->scope->temp, &view, part);
+        while (dc__node_has(part->node, DC__KEY_REF) && !work->stopped) {
+            add_part(work, &view, dc__node_child(part->node, DC__KEY_REF), part);
+            part = view.items[view.count - 1];
+            if (view.count > LONGEST_REF_CHAIN) {
+                stop(work, "has a chain of more than 1024 $refs");
+            }
+        }
+    }
+    return view;
+}
+
+static bool recurs(derivation *work, const dc__view *view) {
+    uint64_t visited = 0;
+    bool found = false;
+    for (uint32_t i = 0; i < view->count && !found; i++) {
+        const dc__part *part = view->items[i];
+        for (const dc__part *above = part->parent; above && !found; above = above->parent) {
+            found = above->node == part->node;
+            visited++;
+        }
+    }
+    work->steps -= (int64_t)(visited / 256);
+    work->recursions += found;
+    return found;
+}
+
+static derived derive(derivation *work, const slot *place);
+
+static void absorb(derived *whole, const derived *part, uint32_t copies) {
+    whole->values += part->values * copies;
+    whole->height = part->height + 1 > whole->height ? part->height + 1 : whole->height;
+    whole->asserts |= part->asserts;
+    whole->asserts_jointly |= part->asserts_jointly;
+}
+
+static void derive_item(derivation *work, const dc__view *view, const char *label, dc_type *type,
+                        derived *result) {
+    const bool map = type->kind == DC_KIND_MAP;
+    slot item = {.policy = type->policy, .label = label};
+    for (uint32_t i = 0; i < view->count; i++) {
+        const dc__node *node = dc__node_child(view->items[i]->node,
+                                              map ? DC__KEY_ADDITIONAL_PROPERTIES : DC__KEY_ITEMS);
+        if (node) {
+            add_part(work, &item.declarations, node, view->items[i]);
+        }
+    }
+    const derived part = derive(work, &item);
+    type->item = part.type;
+    absorb(result, &part, type->kind == DC_KIND_ARRAY && type->count ? type->count : 1);
+    if (part.type && (type->kind != DC_KIND_ARRAY || part.type->kind == DC_KIND_STRUCT)) {
+        result->asserts_jointly = result->asserts;
+    }
+}
+
+typedef DC__LIST(slot) slot_list;
+
+/* A target's fields come before those beside the $ref, but the nearer declaration comes first. */
+static slot_list gather_fields(derivation *work, const dc__view *view, dc__policy policy) {
+    dc__arena *temp = &work->scope->temp;
+    slot_list fields = {0};
+    dc__map positions = {0};
+    for (uint32_t i = view->count; i-- > 0;) {
+        const dc_json *properties = dc__node_value(view->items[i]->node, DC__KEY_PROPERTIES);
+        for (uint32_t j = 0; properties && j < properties->count; j++) {
+            dc__map_entry *position = dc__map_put_text(temp, &positions, properties->items[j].key);
+            if (!position->number) {
+                DC__PUSH(temp, &fields, (slot){.policy = policy, .label = position->key});
+                position->number = fields.count;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < view->count && fields.items; i++) {
+        const dc__clause *properties = dc__node_clause(view->items[i]->node, DC__KEY_PROPERTIES);
+        for (uint32_t j = 0; properties && j < properties->value->count; j++) {
+            const char *name = properties->value->items[j].key;
+            slot *field = &fields.items[dc__map_find_text(&positions, name)->number - 1];
+            work->steps++; /* given back, so that a wide struct does not stop before it earns any */
+            add_part(work, &field->declarations, properties->nodes[j], view->items[i]);
+        }
+    }
+    return fields;
+}
+
+static void stop_too_large(derivation *work) {
+    stop(work, dc__arena_format(&work->scope->temp,
+                                "holds more than %u bytes inline; a list is stored apart, and does "
+                                "not count",
+                                work->byte_limit));
+}
+
+static void derive_struct(derivation *work, const dc__view *view, dc_type *type, derived *result) {
+    const slot_list slots = gather_fields(work, view, type->policy);
+    dc__field *fields = DC__NEW_ARRAY(work->arena, dc__field, slots.count);
+    dc__view *views = DC__NEW_ARRAY(&work->scope->temp, dc__view, slots.count);
+    type->count = slots.count;
+    for (uint32_t i = 0; i < slots.count && !work->stopped; i++) {
+        const derived part = derive(work, &slots.items[i]);
+        absorb(result, &part, 1);
+        fields[i].base = (dc_field){slots.items[i].label, part.type};
+        views[i] = follow_refs(work, &slots.items[i].declarations);
+        work->steps -= views[i].count;
+        dc__field_annotate(work->arena, &fields[i], &views[i]);
+    }
+    if (work->stopped) {
+        return;
+    }
+    if (dc__type_lay_out(work->arena, type, fields, work->byte_limit)) {
+        dc__fields_link(work->scope, type, fields, views, view);
+    } else {
+        stop_too_large(work);
+    }
+}
+
+static void derive_names(derivation *work, const dc__view *view, dc_type *type) {
+    const dc__clause *clause = NULL;
+    for (uint32_t i = 0; !clause; i++) {
+        clause = dc__node_clause(view->items[i]->node, DC__KEY_ENUM);
+    }
+    const char **names = DC__NEW_ARRAY(work->arena, const char *, clause->value->count);
+    for (uint32_t i = 0; i < clause->value->count; i++) {
+        const char *name = clause->value->items[i].string;
+        if (dc__clause_find(clause, name) == i) {
+            names[type->count++] = name;
+        }
+    }
+    type->names = names;
+}
+
+static void note_assertions(const dc__view *view, const dc_type *type, derived *result) {
+    const uint64_t own = dc__view_assertions(view, type);
+    const bool single = type->kind <= DC_KIND_ENUM || type->kind == DC_KIND_ARRAY;
+    const uint64_t required = type->kind == DC_KIND_STRUCT ? (uint64_t)1 << DC__KEY_REQUIRED : 0;
+    result->asserts |= own != 0;
+    result->asserts_jointly |= !single && (own & ~required) != 0;
+}
+
+static bool is_broken(const dc__view *view) {
+    for (uint32_t i = 0; i < view->count; i++) {
+        if (view->items[i]->node->broken) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static dc_type *new_type(derivation *work, const slot *place, const dc__view *view) {
+    dc_type *type = DC__NEW(work->arena, dc_type);
+    dc__rule *rule = DC__NEW(work->arena, dc__rule);
+    const uint32_t count = place->declarations.count;
+    const dc__node **nodes = DC__NEW_ARRAY(work->arena, const dc__node *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        nodes[i] = place->declarations.items[i]->node;
+    }
+    *rule = (dc__rule){type, nodes, count, is_broken(view)};
+    const dc_json *policy = dc__view_value(view, DC__KEY_X_RELOAD);
+    type->rule = rule;
+    type->policy = policy ? (dc__policy)dc__policy_index(policy->string) : place->policy;
+    type->fallback = dc__view_value(view, DC__KEY_DEFAULT);
+    return type;
+}
+
+static derived derive_anew(derivation *work, const slot *place, const dc__view *view) {
+    dc_type *type = new_type(work, place, view);
+    derived result = {.type = type, .values = 1};
+    const bool recursive = recurs(work, view);
+    if (work->depth == 0) {
+        type->kind = DC_KIND_STRUCT;
+    } else {
+        type->kind = recursive ? DC_KIND_JSON : dc__view_kind(view, &type->count);
+    }
+    work->depth++;
+    if (type->kind == DC_KIND_STRUCT) {
+        derive_struct(work, view, type, &result);
+    } else if (type->kind == DC_KIND_ENUM) {
+        derive_names(work, view, type);
+    } else if (type->kind == DC_KIND_ARRAY || type->kind == DC_KIND_LIST ||
+               type->kind == DC_KIND_MAP) {
+        derive_item(work, view, place->label, type, &result);
+    }
+    work->depth--;
+    if (!work->stopped && type->kind != DC_KIND_STRUCT &&
+        !dc__type_lay_out(work->arena, type, NULL, work->byte_limit)) {
+        stop_too_large(work);
+    }
+    if (result.values > SPARE_VALUES + 2 * (uint64_t)work->byte_limit) {
+        stop(work, "has too many parts once its $refs are followed");
+    }
+    if (!work->stopped) {
+        note_assertions(view, type, &result);
+        dc__default_check(work->scope, type, place->label, recursive || type->kind != DC_KIND_JSON);
+    }
+    return result;
+}
+
+static derived derive(derivation *work, const slot *place) {
+    const uintptr_t key[] = {(uintptr_t)place->declarations.items[0]->node, place->policy};
+    const bool shareable = place->declarations.count == 1;
+    const dc__map_entry *known = shareable ? dc__map_find(&work->shared, key, sizeof key) : NULL;
+    derived result = known ? *(const derived *)known->constant : (derived){0};
+    if (work->depth + result.height > DEEPEST_TYPE) {
+        stop(work, "nests its fields more than 512 deep");
+    }
+    if (known || work->stopped) {
+        return result;
+    }
+    const uint64_t recursions = work->recursions;
+    const dc__view view = follow_refs(work, &place->declarations);
+    result = derive_anew(work, place, &view);
+    if (shareable && work->recursions == recursions) {
+        dc__arena *temp = &work->scope->temp;
+        const derived *copy = dc__arena_copy(temp, &result, sizeof result);
+        dc__map_put_copy(temp, &work->shared, key, sizeof key)->constant = copy;
+    }
+    return result;
+}
+
+void dc__component_derive(dc__component *component, const dc__node *root, uint32_t byte_limit) {
+    dc__arena *arena = &component->unit->arena;
+    derivation work = {arena->scope, arena, component, byte_limit, .steps = SPARE_STEPS};
+    slot place = {.label = component->name.text};
+    add_part(&work, &place.declarations, root, NULL);
+    const dc__view view = follow_refs(&work, &place.declarations);
+    if (work.stopped || (!is_broken(&view) && !dc__view_check_root(work.scope, &view))) {
+        return;
+    }
+    const derived result = derive_anew(&work, &place, &view);
+    component->type = work.stopped ? NULL : result.type;
+    component->has_assertions = result.asserts;
+    component->has_joint_assertions = result.asserts_jointly;
+}

@@ -1,0 +1,222 @@
+#include "schema/node.h"
+
+#include "base/scope.h"
+
+enum {
+    FEW_NAMES = 12
+};
+
+/* A new node waits in the graph's list to be read, so that no chain of $refs deepens the stack. */
+static dc__node *node_for(dc__graph *graph, const dc__source *source, const dc_json *json) {
+    dc__arena *temp = &graph->unit->arena.scope->temp;
+    const uintptr_t key = (uintptr_t)json;
+    dc__map_entry *entry = dc__map_put_copy(temp, &graph->nodes_by_json, &key, sizeof key);
+    if (!entry->pointer) {
+        dc__node *node = DC__NEW(&graph->unit->arena, dc__node);
+        *node = (dc__node){.json = json, .source = source};
+        entry->pointer = node;
+        DC__PUSH(temp, &graph->nodes, node);
+    }
+    return entry->pointer;
+}
+
+static const char *name_in(const dc__clause *clause, uint32_t index) {
+    const dc_json *item = &clause->value->items[index];
+    return clause->keyword == DC__KEY_ENUM ? dc_json_string(item) : item->key;
+}
+
+static const dc__map *index_names(dc__arena *arena, const dc__clause *clause) {
+    dc__map *index = DC__NEW(arena, dc__map);
+    dc__map_reserve(arena, index, clause->value->count);
+    for (uint32_t i = clause->value->count; i-- > 0;) {
+        const char *name = name_in(clause, i);
+        if (name) {
+            dc__map_put_text(arena, index, name)->number = i;
+        }
+    }
+    return index;
+}
+
+static bool compile_patterns(dc__unit *unit, dc__clause *clause) {
+    const dc_json *value = clause->value;
+    const bool single = clause->keyword == DC__KEY_PATTERN;
+    const uint32_t count = single ? 1 : value->count;
+    bool compiled = true;
+    clause->patterns = DC__NEW_ARRAY(&unit->arena, const dc__pattern *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const dc__name text =
+            single ? dc__json_string_name(value) : dc__json_key_name(&value->items[i]);
+        clause->patterns[i] = dc__pattern_compile(unit, text);
+        compiled = compiled && clause->patterns[i];
+    }
+    return compiled;
+}
+
+static bool link_nodes(dc__graph *graph, const dc__source *source, dc__clause *clause) {
+    const uint32_t count = dc__clause_node_count(clause);
+    const bool each = dc__keyword_nesting(clause->keyword) == DC__NESTS_ITEMS;
+    clause->nodes = count ? DC__NEW_ARRAY(&graph->unit->arena, dc__node *, count) : NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        const dc_json *json = each ? &clause->value->items[i] : clause->value;
+        if (clause->keyword == DC__KEY_REF) {
+            json = dc__graph_resolve(graph, &source, json);
+        }
+        if (!json) {
+            return false;
+        }
+        if (clause->keyword != DC__KEY_DEPENDENCIES || json->kind != DC_JSON_ARRAY) {
+            clause->nodes[i] = node_for(graph, source, json);
+        }
+    }
+    return true;
+}
+
+static void add_clause(dc__graph *graph, dc__node *node, dc__keyword keyword,
+                       const dc_json *value) {
+    dc__clause clause = {keyword, dc__keyword_types(keyword), value};
+    bool sound = link_nodes(graph, node->source, &clause);
+    if (keyword == DC__KEY_TYPE) {
+        clause.types = dc__types_allowed(value);
+    } else if (keyword == DC__KEY_PATTERN || keyword == DC__KEY_PATTERN_PROPERTIES) {
+        sound = compile_patterns(graph->unit, &clause);
+    } else if (keyword == DC__KEY_PROPERTIES || keyword == DC__KEY_ENUM) {
+        clause.index = value->count > FEW_NAMES ? index_names(&graph->unit->arena, &clause) : NULL;
+    } else if ((keyword == DC__KEY_UNIQUE_ITEMS && !value->boolean) ||
+               (keyword == DC__KEY_REQUIRED && value->count == 0)) {
+        return;
+    }
+    if (sound) {
+        node->clauses[node->count++] = clause;
+        node->keywords |= (uint64_t)1 << keyword;
+    } else {
+        node->broken = true;
+    }
+}
+
+static void translate_tuple(dc__scope *scope, dc__node *node, const dc_json **found) {
+    const dc_json *items = found[DC__KEY_ITEMS];
+    if (dc_json_kind_of(items) != DC_JSON_ARRAY) {
+        return;
+    }
+    if (found[DC__KEY_PREFIX_ITEMS]) {
+        dc__error(scope, DC_INVALID_SCHEMA, items->at,
+                  "beside \"prefixItems\", \"items\" must be one schema, not an array");
+        node->broken = true;
+    }
+    found[DC__KEY_PREFIX_ITEMS] = items;
+    found[DC__KEY_ITEMS] = found[DC__KEY_ADDITIONAL_ITEMS];
+    found[DC__KEY_ADDITIONAL_ITEMS] = NULL;
+}
+
+static void report_not_a_schema(dc__scope *scope, const dc_json *json) {
+    const char *subject =
+        json->key ? dc__arena_format(&scope->arena, "the schema of \"%s\"", json->key) : "a schema";
+    dc__error(scope, DC_INVALID_SCHEMA, json->at,
+              "%s must be an object, such as {\"type\": \"number\"}, not %s", subject,
+              dc__json_brief(scope, json));
+}
+
+static void read_node(dc__graph *graph, dc__node *node) {
+    dc__scope *scope = graph->unit->arena.scope;
+    const dc_json *json = node->json;
+    if (!dc__is_schema(json)) {
+        report_not_a_schema(scope, json);
+        node->broken = true;
+    }
+    if (json->kind != DC_JSON_OBJECT) {
+        return;
+    }
+    const dc_json *found[DC__KEY_COUNT] = {0};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < json->count; i++) {
+        dc__keyword keyword = DC__KEY_COUNT;
+        if (!dc__keyword_read(scope, &json->items[i], &keyword)) {
+            node->broken = true;
+        } else if (keyword != DC__KEY_COUNT) {
+            found[keyword] = &json->items[i];
+            count++;
+        }
+    }
+    translate_tuple(scope, node, found);
+    node->clauses = DC__NEW_ARRAY(&graph->unit->arena, dc__clause, count);
+    for (uint32_t keyword = 0; keyword < DC__KEY_COUNT; keyword++) {
+        if (found[keyword]) {
+            add_clause(graph, node, (dc__keyword)keyword, found[keyword]);
+        }
+    }
+}
+
+const dc__node *dc__graph_build(dc__graph *graph, const dc__source *source) {
+    dc__unit_hold(graph->unit, source->unit);
+    dc__arena *temp = &graph->unit->arena.scope->temp;
+    dc__map_put_text(temp, &graph->sources_by_path, source->path)->constant = source;
+    const dc__node *root = node_for(graph, source, source->root);
+    bool has_refs = false;
+    for (uint32_t i = 0; i < graph->nodes.count; i++) {
+        dc__node *node = graph->nodes.items[i];
+        read_node(graph, node);
+        graph->broken |= node->broken;
+        has_refs |= dc__node_has(node, DC__KEY_REF);
+    }
+    if (has_refs) {
+        dc__graph_cut_loops(graph);
+    }
+    return root;
+}
+
+const dc__clause *dc__node_clause(const dc__node *node, dc__keyword keyword) {
+    if (!dc__node_has(node, keyword)) {
+        return NULL;
+    }
+    const dc__clause *clause = node->clauses;
+    while (clause->keyword != keyword) {
+        clause++;
+    }
+    return clause;
+}
+
+const dc_json *dc__node_value(const dc__node *node, dc__keyword keyword) {
+    const dc__clause *clause = dc__node_clause(node, keyword);
+    return clause ? clause->value : NULL;
+}
+
+const dc__node *dc__node_child(const dc__node *node, dc__keyword keyword) {
+    const dc__clause *clause = dc__node_clause(node, keyword);
+    return clause ? clause->nodes[0] : NULL;
+}
+
+uint32_t dc__clause_node_count(const dc__clause *clause) {
+    const dc__nesting nesting = dc__keyword_nesting(clause->keyword);
+    if (nesting == DC__NESTS_ITEMS) {
+        return clause->value->count;
+    }
+    return nesting == DC__NESTS_ITSELF || clause->keyword == DC__KEY_REF;
+}
+
+uint32_t dc__clause_find(const dc__clause *clause, const char *name) {
+    if (clause->index) {
+        const dc__map_entry *entry = dc__map_find_text(clause->index, name);
+        return entry ? (uint32_t)entry->number : DC__NONE;
+    }
+    for (uint32_t i = 0; i < clause->value->count; i++) {
+        const char *candidate = name_in(clause, i);
+        if (candidate && candidate[0] == name[0] && strcmp(candidate, name) == 0) {
+            return i;
+        }
+    }
+    return DC__NONE;
+}
+
+const dc_json *dc_type_keyword(const dc_type *type, const char *keyword) {
+    const dc__rule *rule = type && keyword ? type->rule : NULL;
+    for (uint32_t i = 0; rule && i < rule->count; i++) {
+        for (const dc__node *node = rule->nodes[i]; node;
+             node = dc__node_child(node, DC__KEY_REF)) {
+            const dc_json *value = dc_json_find(node->json, keyword);
+            if (value) {
+                return value;
+            }
+        }
+    }
+    return NULL;
+}

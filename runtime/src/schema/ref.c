@@ -1,0 +1,190 @@
+/* From the text of a $ref to the value that it names. */
+#include "base/scope.h"
+#include "base/suggest.h"
+#include "schema/node.h"
+
+enum {
+    FEW_MEMBERS = 32
+};
+
+static const void *refuse(dc__scope *scope, const dc_json *ref, const char *reason) {
+    dc__error(scope, DC_INVALID_SCHEMA, ref->at, "the $ref \"%s\" %s", ref->string, reason);
+    return NULL;
+}
+
+static int hex_digit(char letter) {
+    static const char DIGITS[] = "0123456789abcdef0123456789ABCDEF";
+    const char *found = letter ? strchr(DIGITS, letter) : NULL;
+    return found ? (int)(found - DIGITS) % 16 : -1;
+}
+
+/* A % that starts no escape stands for itself, as it would in a file's name. So does %00. */
+static char *percent_decode(dc__arena *arena, const char *text, size_t length) {
+    char *decoded = dc__arena_strndup(arena, text, length);
+    char *out = decoded;
+    for (const char *in = decoded; *in; in++) {
+        const int high = *in == '%' ? hex_digit(in[1]) : -1;
+        const int low = high >= 0 ? hex_digit(in[2]) : -1;
+        if (low >= 0 && high + low > 0) {
+            *out++ = (char)(high * 16 + low);
+            in += 2;
+        } else {
+            *out++ = *in;
+        }
+    }
+    *out = '\0';
+    return decoded;
+}
+
+/* Removes "." and ".." in place. False if the path leaves the folder that it starts in. */
+static bool normalise(char *path) {
+    char *out = path;
+    for (const char *in = path; *in;) {
+        const size_t length = strcspn(in, "/");
+        const char *next = in + length + (in[length] == '/');
+        if (length == 2 && strncmp(in, "..", 2) == 0) {
+            if (out == path) {
+                return false;
+            }
+            do {
+                out--;
+            } while (out > path && *out != '/');
+        } else if (length > 1 || (length == 1 && *in != '.')) {
+            if (out > path) {
+                *out++ = '/';
+            }
+            memmove(out, in, length);
+            out += length;
+        }
+        in = next;
+    }
+    *out = '\0';
+    return true;
+}
+
+static const dc__source *open_file(dc__graph *graph, const dc__source *from, const dc_json *ref,
+                                   const char *relative) {
+    dc__scope *scope = graph->unit->arena.scope;
+    if (ref->string[strcspn(ref->string, ":/#")] == ':' || strncmp(relative, "//", 2) == 0) {
+        return refuse(scope, ref, "is an address; only files of the project can be named");
+    }
+    if (relative[0] == '/' || strchr(relative, '\\')) {
+        return refuse(scope, ref, "must be a path relative to this file, with / between folders");
+    }
+    if (!graph->input) {
+        return refuse(scope, ref, "names a file, but this schema must stand alone");
+    }
+    const char *slash = strrchr(from->path, '/');
+    const int folder = slash ? (int)(slash + 1 - from->path) : 0;
+    char *path = dc__arena_format(&scope->temp, "%.*s%s", folder, from->path, relative);
+    if (from->path[0] == '/' || !normalise(path)) {
+        return refuse(scope, ref, "leads out of the project's folder");
+    }
+    const dc__map_entry *known = dc__map_find_text(&graph->sources_by_path, path);
+    if (known) {
+        return known->constant;
+    }
+    const dc__source *source = *path ? graph->input->open(graph->input->user, path) : NULL;
+    if (!source) {
+        return refuse(
+            scope, ref,
+            dc__arena_format(&scope->temp, "leads nowhere: there is no file \"%s\"", path));
+    }
+    dc__map_put_text(&scope->temp, &graph->sources_by_path, path)->constant = source;
+    dc__unit_hold(graph->unit, source->unit);
+    DC__PUSH(&graph->unit->arena, &graph->opened, source);
+    return source;
+}
+
+/* A large $defs gets an index, since each of its members may be looked up. */
+static const dc_json *find_member(dc__graph *graph, const dc_json *object, const char *key) {
+    if (object->count <= FEW_MEMBERS) {
+        return dc_json_find(object, key);
+    }
+    dc__arena *temp = &graph->unit->arena.scope->temp;
+    const uintptr_t address = (uintptr_t)object;
+    dc__map_entry *entry = dc__map_put_copy(temp, &graph->members, &address, sizeof address);
+    if (!entry->pointer) {
+        entry->pointer = DC__NEW(temp, dc__map);
+        dc__map_reserve(temp, entry->pointer, object->count);
+        for (uint32_t i = object->count; i-- > 0;) {
+            dc__map_put_text(temp, entry->pointer, object->items[i].key)->constant =
+                &object->items[i];
+        }
+    }
+    const dc__map_entry *member = dc__map_find_text(entry->pointer, key);
+    return member ? member->constant : NULL;
+}
+
+static const dc_json *find_item(const dc_json *array, const char *digits) {
+    const size_t length = strspn(digits, "0123456789");
+    if (length == 0 || length > 9 || digits[length] || (digits[0] == '0' && length > 1)) {
+        return NULL;
+    }
+    size_t index = 0;
+    for (size_t i = 0; i < length; i++) {
+        index = index * 10 + (size_t)(digits[i] - '0');
+    }
+    return array->kind == DC_JSON_ARRAY ? dc_json_item(array, index) : NULL;
+}
+
+static const char *unescape_token(dc__arena *arena, const char *text, size_t length) {
+    char *token = dc__arena_strndup(arena, text, length);
+    char *out = token;
+    for (const char *in = token; *in; in++) {
+        if (in[0] == '~' && (in[1] == '0' || in[1] == '1')) {
+            *out++ = *++in == '0' ? '~' : '/';
+        } else {
+            *out++ = *in;
+        }
+    }
+    *out = '\0';
+    return token;
+}
+
+static const dc_json *refuse_token(dc__scope *scope, const dc_json *ref, const dc_json *parent,
+                                   const char *token) {
+    dc__suggestion suggestion = {.name = token};
+    const bool searchable = parent->kind == DC_JSON_OBJECT && parent->count < 4096;
+    for (uint32_t i = 0; searchable && i < parent->count; i++) {
+        dc__suggestion_offer(&suggestion, parent->items[i].key);
+    }
+    return refuse(scope, ref,
+                  dc__arena_format(&scope->temp, "leads nowhere: there is no \"%s\"%s", token,
+                                   dc__did_you_mean(scope, suggestion.best)));
+}
+
+const dc_json *dc__graph_resolve(dc__graph *graph, const dc__source **source, const dc_json *ref) {
+    dc__scope *scope = graph->unit->arena.scope;
+    const size_t path_length = strcspn(ref->string, "#");
+    const char *fragment = ref->string + path_length + (ref->string[path_length] == '#');
+    if (path_length) {
+        const char *relative = percent_decode(&scope->temp, ref->string, path_length);
+        *source = open_file(graph, *source, ref, relative);
+    }
+    if (!*source || !(*source)->root) {
+        return NULL;
+    }
+    const char *pointer = percent_decode(&scope->temp, fragment, strlen(fragment));
+    if (*pointer && *pointer != '/') {
+        return refuse(scope, ref, "names an anchor; use a JSON Pointer such as \"#/$defs/name\"");
+    }
+    const dc_json *value = (*source)->root;
+    while (*pointer) {
+        const size_t length = strcspn(++pointer, "/");
+        const char *token = unescape_token(&scope->temp, pointer, length);
+        const dc_json *next = value->kind == DC_JSON_OBJECT ? find_member(graph, value, token)
+                                                            : find_item(value, token);
+        if (!next) {
+            return refuse_token(scope, ref, value, token);
+        }
+        value = next;
+        pointer += length;
+    }
+    if (!dc__is_schema(value)) {
+        return refuse(scope, ref,
+                      dc__arena_format(&scope->temp, "leads to %s, which is not a schema",
+                                       dc__json_noun(value)));
+    }
+    return value;
+}
