@@ -17,11 +17,6 @@ typedef struct dc__cursor {
     uint32_t columns; /**< code points since the last of them */
 } dc__cursor;
 
-/** Whether a place is in a source's text, or at its end. */
-static inline bool dc__source_holds(const dc__source *source, const char *at) {
-    return (uintptr_t)at - (uintptr_t)source->text <= source->length;
-}
-
 /** Moves to a place that the source holds. The location borrows its path and `excerpt`, in which
  *  control characters other than tabs, and bytes that are not UTF-8, become U+FFFD. */
 dc_location dc__cursor_locate(dc__cursor *cursor, const char *at, char excerpt[DC__EXCERPT_SIZE]);

@@ -15,13 +15,18 @@ static const double powers_of_ten[LAST_EXACT_POWER + 1] = {
     1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
     1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
+static bool has_exact_power(int32_t exponent) {
+    return exponent >= -LAST_EXACT_POWER && exponent <= LAST_EXACT_POWER;
+}
+
 static double scale(double value, int32_t exponent) {
-    return exponent < 0 ? value / powers_of_ten[-exponent] : value * powers_of_ten[exponent];
+    const double power = powers_of_ten[abs(exponent)];
+    return exponent < 0 ? value / power : value * power;
 }
 
 /* Both operands are exact, so the one rounding gives the nearest double (Clinger, 1990). */
 bool dc__decimal_convert_quickly(dc__decimal decimal, double *out) {
-    if (decimal.digits > UINT64_C(1) << 53U || abs(decimal.exponent) > LAST_EXACT_POWER) {
+    if (decimal.digits > UINT64_C(1) << 53U || !has_exact_power(decimal.exponent)) {
         return false;
     }
     *out = scale((double)decimal.digits, decimal.exponent);
@@ -56,7 +61,7 @@ static dc__decimal round_slowly(double value, int32_t precision) {
 /* `magnitude` is the exponent of the value's first digit, or one less. */
 static dc__decimal round_to(double value, int32_t magnitude, int32_t precision) {
     int32_t exponent = magnitude - (precision - 1);
-    if (precision > DBL_DIG || abs(exponent) >= LAST_EXACT_POWER) {
+    if (precision > DBL_DIG || !has_exact_power(exponent) || !has_exact_power(exponent + 1)) {
         return round_slowly(value, precision);
     }
     if (scale(value, -exponent) >= powers_of_ten[precision]) {

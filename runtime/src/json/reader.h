@@ -11,10 +11,14 @@ typedef struct dc__source {
     const char *path; /**< relative to the project, with "/" */
     const char *text; /**< UTF-8 without a BOM, then a zero byte; never null. Places point here */
     size_t length;
-    uint64_t hash;       /**< of the bytes on disk; set by project/files.c */
     const dc_json *root; /**< null if the file could not be read or parsed */
     bool faulty; /**< reading it raised an error, which a repeated key does while leaving a root */
 } dc__source;
+
+/** Whether a place is in a source's text, or at its end. */
+static inline bool dc__source_holds(const dc__source *source, const char *at) {
+    return (uintptr_t)at - (uintptr_t)source->text <= source->length;
+}
 
 /** No limit can be set above this, so code may recurse on the depth of a value. */
 enum {

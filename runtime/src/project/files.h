@@ -2,25 +2,22 @@
 #ifndef DIECAST_PROJECT_FILES_H
 #define DIECAST_PROJECT_FILES_H
 
-#include "diecast/world.h"
+#include "os/file_system.h"
+#include "os/inventory.h"
 #include "project/manifest.h"
 #include "json/report.h"
-
-/** Where a world's files come from. */
-typedef struct dc__file_system {
-    const char *root; /**< the project's folder, unless `host` has functions */
-    dc_files host;
-    dc_limits limits; /**< with defaults filled in */
-} dc__file_system;
 
 /** Its unit holds the manifest and every source. Only dc__files_open changes it, during its load.
  */
 typedef struct dc__files {
     dc__unit *unit;
     const dc__manifest *manifest;
-    dc__source_list schemas;     /**< sorted by path */
-    dc__source_list prefabs;     /**< sorted by manifest folder, then path: the order of patches */
-    struct dc__files_rest *rest; /**< files that were opened by path, and those found missing */
+    dc__source_list schemas; /**< sorted by path */
+    dc__source_list prefabs; /**< sorted by manifest folder, then path: the order of patches */
+    bool schemas_incomplete; /**< a folder could not be searched, so any name may be defined */
+    bool prefabs_incomplete; /**< likewise */
+    dc__inventory inventory;
+    struct dc__files_rest *rest;
 } dc__files;
 
 typedef struct dc__files_request {
@@ -35,7 +32,7 @@ typedef struct dc__files_request {
  * if it was wrong before. A file whose bytes are as in `committed` is the same object as there, and
  * so is the manifest. With `paths`, only those files and the ones where `latest` differs from
  * `committed` are looked at, unless the manifest's folders change. DC_NO_PROJECT is an error
- * without a place. */
+ * without a place, and leaves the manifest unusable. */
 dc__files *dc__files_read(dc__scope *scope, const dc__files_request *request);
 
 /** Any file of the project by normalised path, or null if there is none; with the same rules. */

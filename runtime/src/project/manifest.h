@@ -11,6 +11,8 @@ typedef struct dc__manifest {
     bool unusable;            /**< it does not parse or has a newer format: nothing else is read */
     dc__name_list schema_folders; /**< normalised; a default has no place, and need not exist */
     dc__name_list prefab_folders;
+    bool bad_schema_folders; /**< the key had an error, so the list may lack some */
+    bool bad_prefab_folders;
     dc__name_list labels;
     dc__name scene; /**< null text if there is none */
     double tick_rate;
@@ -21,6 +23,6 @@ typedef struct dc__manifest {
 } dc__manifest;
 
 /** `source` may be null. */
-const dc__manifest *dc__manifest_read(dc__scope *scope, const dc__source *source);
+dc__manifest *dc__manifest_read(dc__scope *scope, const dc__source *source);
 
 #endif

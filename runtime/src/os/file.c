@@ -1,0 +1,259 @@
+/* All requests are synchronous, and so need no loop. */
+#include "os/file.h"
+
+#include "base/hash.h"
+#include "base/scope.h"
+#include "os/path.h"
+
+#include <inttypes.h>
+#include <uv.h>
+
+enum {
+    LARGEST_TRANSFER = 1U << 30U,
+    MOST_LINKS = 40,
+    NEW_FILE_MODE = 0666,
+    PERMISSION_BITS = 0777
+};
+
+/* Ends a request, and passes its result on. */
+static int finish(uv_fs_t *request, int result) {
+    uv_fs_req_cleanup(request);
+    return result;
+}
+
+static void clean_deferred(const dc_allocator *allocator, void *request) {
+    (void)allocator;
+    uv_fs_req_cleanup(request);
+}
+
+/* A request whose result holds memory, which is freed when the arena is. */
+static uv_fs_t *new_request(dc__arena *arena) {
+    uv_fs_t *request = DC__NEW(arena, uv_fs_t);
+    dc__arena_defer(arena, clean_deferred, request);
+    return request;
+}
+
+static int stat_path(const char *path, uv_stat_t *out) {
+    uv_fs_t request;
+    const int result = uv_fs_stat(NULL, &request, path, NULL);
+    *out = result < 0 ? (uv_stat_t){0} : request.statbuf;
+    return finish(&request, result);
+}
+
+static int close_file(uv_file file) {
+    uv_fs_t request;
+    return finish(&request, uv_fs_close(NULL, &request, file, NULL));
+}
+
+static uv_buf_t buffer_of(const char *bytes, size_t length) {
+    return uv_buf_init((char *)bytes,
+                       length < LARGEST_TRANSFER ? (unsigned)length : LARGEST_TRANSFER);
+}
+
+dc__file_info dc__file_stat(const char *path) {
+    uv_stat_t status;
+    if (stat_path(path, &status) < 0) {
+        return (dc__file_info){0};
+    }
+    const uint64_t facts[] = {status.st_dev,
+                              status.st_ino,
+                              status.st_size,
+                              (uint64_t)status.st_mtim.tv_sec,
+                              (uint64_t)status.st_mtim.tv_nsec,
+                              (uint64_t)status.st_ctim.tv_sec,
+                              (uint64_t)status.st_ctim.tv_nsec};
+    return (dc__file_info){.is_file = S_ISREG(status.st_mode),
+                           .is_folder = S_ISDIR(status.st_mode),
+                           .id = {status.st_dev, status.st_ino},
+                           .stamp = dc__hash_bytes(0, facts, sizeof facts)};
+}
+
+const char *dc__file_link_target(dc__arena *arena, const char *path) {
+    uv_fs_t *request = new_request(arena);
+    return uv_fs_readlink(NULL, request, path, NULL) < 0 ? NULL : request->ptr;
+}
+
+static dc__file_contents failure(int error) {
+    const bool missing = error == UV_ENOENT || error == UV_ENOTDIR || error == UV_ENAMETOOLONG;
+    return (dc__file_contents){missing ? DC__READ_MISSING : DC__READ_FAILED, uv_strerror(error)};
+}
+
+/* A file that grows meanwhile is cut off at `size`, like one that is still being written. */
+static dc__file_contents read_open(const dc_allocator *allocator, uv_file file, size_t size) {
+    dc__file_contents contents = {DC__READ_OK, NULL, dc__alloc(allocator, size + 1), 0};
+    if (!contents.bytes) {
+        return (dc__file_contents){DC__READ_NO_MEMORY, "out of memory"};
+    }
+    int count = 1;
+    while (contents.length < size && count > 0) {
+        const uv_buf_t buffer = buffer_of(contents.bytes + contents.length, size - contents.length);
+        uv_fs_t request;
+        count = finish(&request, uv_fs_read(NULL, &request, file, &buffer, 1, -1, NULL));
+        contents.length += count > 0 ? (size_t)count : 0;
+    }
+    if (count < 0) {
+        dc__free(allocator, contents.bytes);
+        return failure(count);
+    }
+    return contents;
+}
+
+static dc__file_contents read_if_small(const dc_allocator *allocator, uv_file file, size_t limit) {
+    uv_fs_t request;
+    const int result = finish(&request, uv_fs_fstat(NULL, &request, file, NULL));
+    if (result < 0) {
+        return failure(result);
+    }
+    if (request.statbuf.st_size > limit) {
+        return (dc__file_contents){DC__READ_TOO_LARGE, "it is too large"};
+    }
+    return read_open(allocator, file, (size_t)request.statbuf.st_size);
+}
+
+dc__file_contents dc__file_read(const dc_allocator *allocator, const char *path, size_t limit) {
+    uv_stat_t status;
+    const int result = stat_path(path, &status);
+    if (result < 0) {
+        return failure(result);
+    }
+    if (!S_ISREG(status.st_mode)) {
+        const bool is_folder = S_ISDIR(status.st_mode);
+        return (dc__file_contents){DC__READ_FAILED,
+                                   is_folder ? "it is a folder" : "it is not a regular file"};
+    }
+    uv_fs_t request;
+    const int flags = (int)((unsigned)UV_FS_O_RDONLY | (unsigned)UV_FS_O_NONBLOCK);
+    const uv_file file = finish(&request, uv_fs_open(NULL, &request, path, flags, 0, NULL));
+    if (file < 0) {
+        return failure(file);
+    }
+    const dc__file_contents contents = read_if_small(allocator, file, limit);
+    (void)close_file(file);
+    return contents;
+}
+
+/* Four chains of mixing run side by side, in a third of the time that one takes. */
+uint64_t dc__file_hash(const dc__file_contents *contents) {
+    if (contents->outcome != DC__READ_OK) {
+        return contents->outcome;
+    }
+    uint64_t lanes[4] = {0};
+    size_t offset = 0;
+    for (; contents->length - offset >= sizeof lanes; offset += sizeof lanes) {
+        uint64_t words[4];
+        memcpy(words, contents->bytes + offset, sizeof words);
+        lanes[0] = dc__hash_mix(lanes[0], words[0]);
+        lanes[1] = dc__hash_mix(lanes[1], words[1]);
+        lanes[2] = dc__hash_mix(lanes[2], words[2]);
+        lanes[3] = dc__hash_mix(lanes[3], words[3]);
+    }
+    const uint64_t body = dc__hash_bytes(contents->length, lanes, sizeof lanes);
+    return dc__hash_bytes(body, contents->bytes + offset, contents->length - offset);
+}
+
+static dc__entry_kind entry_kind(dc__arena *arena, const char *folder, const uv_dirent_t *entry) {
+    if (entry->type == UV_DIRENT_DIR) {
+        return DC__ENTRY_FOLDER;
+    }
+    if (entry->type != UV_DIRENT_LINK && entry->type != UV_DIRENT_UNKNOWN) {
+        return DC__ENTRY_FILE;
+    }
+    const char *path = dc__path_join(arena, folder, entry->name);
+    if (!dc__file_stat(path).is_folder) {
+        return DC__ENTRY_FILE;
+    }
+    return dc__file_link_target(arena, path) ? DC__ENTRY_LINKED_FOLDER : DC__ENTRY_FOLDER;
+}
+
+const char *dc__folder_list(dc__arena *arena, const char *path, dc__folder_entries *entries) {
+    uv_fs_t *request = new_request(arena);
+    const int result = uv_fs_scandir(NULL, request, path, 0, NULL);
+    if (result < 0) {
+        return uv_strerror(result);
+    }
+    uv_dirent_t entry;
+    while (uv_fs_scandir_next(request, &entry) == 0) {
+        const dc__folder_entry copy = {dc__arena_strdup(arena, entry.name),
+                                       entry_kind(arena, path, &entry)};
+        DC__PUSH(arena, entries, copy);
+    }
+    return NULL;
+}
+
+static int write_and_sync(uv_file file, const char *bytes, size_t length) {
+    uv_fs_t request;
+    while (length > 0) {
+        const uv_buf_t buffer = buffer_of(bytes, length);
+        const int count = finish(&request, uv_fs_write(NULL, &request, file, &buffer, 1, -1, NULL));
+        if (count <= 0) {
+            return count < 0 ? count : UV_EIO;
+        }
+        bytes += count;
+        length -= (size_t)count;
+    }
+    return finish(&request, uv_fs_fsync(NULL, &request, file, NULL));
+}
+
+/* Makes the rename last. Some file systems cannot, and the file is whole either way. */
+static void sync_folder(const char *path) {
+    uv_fs_t request;
+    const uv_file folder =
+        finish(&request, uv_fs_open(NULL, &request, path, UV_FS_O_RDONLY, 0, NULL));
+    if (folder >= 0) {
+        (void)finish(&request, uv_fs_fsync(NULL, &request, folder, NULL));
+        (void)close_file(folder);
+    }
+}
+
+static int replace_through(const char *temporary, const char *path, int mode, const char *bytes,
+                           size_t length) {
+    uv_fs_t request;
+    const int flags =
+        (int)((unsigned)UV_FS_O_WRONLY | (unsigned)UV_FS_O_CREAT | (unsigned)UV_FS_O_EXCL);
+    const uv_file file = finish(&request, uv_fs_open(NULL, &request, temporary, flags, mode, NULL));
+    if (file < 0) {
+        return file;
+    }
+    const int written = write_and_sync(file, bytes, length);
+    const int closed = close_file(file);
+    int result = written < 0 ? written : closed;
+    if (result == 0) {
+        result = finish(&request, uv_fs_rename(NULL, &request, temporary, path, NULL));
+    }
+    if (result < 0) {
+        (void)finish(&request, uv_fs_unlink(NULL, &request, temporary, NULL));
+    }
+    return result;
+}
+
+static const char *follow_links(dc__arena *arena, const char *path) {
+    const char *target = dc__file_link_target(arena, path);
+    for (int links = 0; target && links < MOST_LINKS; links++) {
+        path = dc__path_join(arena, dc__path_parent(arena, path), target);
+        target = dc__file_link_target(arena, path);
+    }
+    return path;
+}
+
+const char *dc__file_write_atomic(dc__scope *scope, const char *path, const char *bytes,
+                                  size_t length) {
+    uv_stat_t old;
+    const int found = stat_path(path, &old);
+    if (found < 0 && found != UV_ENOENT) {
+        return uv_strerror(found);
+    }
+    if (found == 0 && !S_ISREG(old.st_mode)) {
+        return "it is not a regular file";
+    }
+    path = follow_links(&scope->arena, path);
+    const char *folder = dc__path_parent(&scope->arena, path);
+    const char *temporary = dc__arena_format(&scope->arena, "%s/.diecast-%ld-%" PRIx64 ".tmp",
+                                             folder, (long)uv_os_getpid(), uv_hrtime());
+    const int mode = found == 0 ? (int)(old.st_mode & PERMISSION_BITS) : NEW_FILE_MODE;
+    const int result = replace_through(temporary, path, mode, bytes, length);
+    if (result < 0) {
+        return uv_strerror(result);
+    }
+    sync_folder(folder);
+    return NULL;
+}

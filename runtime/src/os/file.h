@@ -1,0 +1,67 @@
+/* Files on disk. Reasons are short, static phrases such as "permission denied". */
+#ifndef DIECAST_OS_FILE_H
+#define DIECAST_OS_FILE_H
+
+#include "base/arena.h"
+
+typedef struct dc__file_id {
+    uint64_t device;
+    uint64_t inode;
+} dc__file_id;
+
+/** What a path leads to, through any links. All zero if it leads nowhere. */
+typedef struct dc__file_info {
+    bool is_file; /**< a regular one */
+    bool is_folder;
+    dc__file_id id;
+    uint64_t stamp; /**< of its id, size and times; a quick second write may leave it as it was */
+} dc__file_info;
+
+typedef enum dc__read_outcome {
+    DC__READ_MISSING,
+    DC__READ_FAILED,
+    DC__READ_TOO_LARGE,
+    DC__READ_NO_MEMORY,
+    DC__READ_OK
+} dc__read_outcome;
+
+typedef struct dc__file_contents {
+    dc__read_outcome outcome;
+    const char *reason; /**< unless it is DC__READ_OK */
+    char *bytes;        /**< only if it is; the caller's to free, with one spare byte at the end */
+    size_t length;
+} dc__file_contents;
+
+typedef enum dc__entry_kind {
+    DC__ENTRY_FILE, /**< or anything else that is no folder, such as a link that leads nowhere */
+    DC__ENTRY_FOLDER,
+    DC__ENTRY_LINKED_FOLDER
+} dc__entry_kind;
+
+typedef struct dc__folder_entry {
+    const char *name;
+    dc__entry_kind kind;
+} dc__folder_entry;
+
+typedef DC__LIST(dc__folder_entry) dc__folder_entries;
+
+dc__file_info dc__file_stat(const char *path);
+
+/** What a symbolic link says, or null if the path is not one. */
+const char *dc__file_link_target(dc__arena *arena, const char *path);
+
+/** Reads a regular file of at most `limit` bytes. It never waits for a pipe or a device. */
+dc__file_contents dc__file_read(const dc_allocator *allocator, const char *path, size_t limit);
+
+/** Tells contents apart, and each outcome from the others. It is 0 for a missing file. */
+uint64_t dc__file_hash(const dc__file_contents *contents);
+
+/** Appends a folder's entries, in no order. Returns null, or the reason why it cannot. */
+const char *dc__folder_list(dc__arena *arena, const char *path, dc__folder_entries *entries);
+
+/** Replaces or creates a regular file, so that a crash leaves the old contents or the new. A link
+ *  is followed. Returns null, or the reason for a failure, which leaves the file as it was. */
+const char *dc__file_write_atomic(dc__scope *scope, const char *path, const char *bytes,
+                                  size_t length);
+
+#endif

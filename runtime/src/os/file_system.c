@@ -1,0 +1,217 @@
+#include "os/file_system.h"
+
+#include "base/hash.h"
+#include "base/scope.h"
+#include "os/path.h"
+
+#include <stdlib.h>
+
+enum {
+    LONGEST_PATH = 4096 /* ends the descent into a host's folder that holds itself */
+};
+
+typedef struct byte_sink {
+    const dc_allocator *allocator;
+    size_t limit;
+    size_t capacity;
+    dc__file_contents contents;
+} byte_sink;
+
+static bool take_bytes(void *user, const void *bytes, size_t length) {
+    byte_sink *sink = user;
+    dc__file_contents *contents = &sink->contents;
+    if (contents->outcome == DC__READ_OK && length > sink->limit - contents->length) {
+        contents->outcome = DC__READ_TOO_LARGE;
+    }
+    if (contents->outcome != DC__READ_OK) {
+        return false;
+    }
+    if (contents->length + length >= sink->capacity) {
+        sink->capacity = 2 * contents->length + length + 1;
+        char *grown = dc__resize(sink->allocator, contents->bytes, sink->capacity);
+        if (!grown) {
+            contents->outcome = DC__READ_NO_MEMORY;
+            return false;
+        }
+        contents->bytes = grown;
+    }
+    if (length > 0) {
+        memcpy(contents->bytes + contents->length, bytes, length);
+        contents->length += length;
+    }
+    return true;
+}
+
+static dc__file_contents read_from_host(const dc_allocator *allocator,
+                                        const dc__file_system *system, const char *path) {
+    byte_sink sink = {allocator, system->limits.file_bytes, 0, {.outcome = DC__READ_OK}};
+    const bool found = system->host.read(system->host.user, path, take_bytes, &sink);
+    /* An empty file needs its spare byte too. */
+    if (found && take_bytes(&sink, "", 0)) {
+        return sink.contents;
+    }
+    dc__free(allocator, sink.contents.bytes);
+    if (sink.contents.outcome == DC__READ_OK) {
+        return (dc__file_contents){DC__READ_MISSING, "no such file"};
+    }
+    return (dc__file_contents){sink.contents.outcome, "it is too large"};
+}
+
+dc__file_contents dc__file_system_read(dc__scope *scope, const dc__file_system *system,
+                                       const char *path) {
+    const dc__file_contents contents =
+        system->host.read
+            ? read_from_host(scope->allocator, system, path)
+            : dc__file_read(scope->allocator, dc__path_join(&scope->arena, system->root, path),
+                            system->limits.file_bytes);
+    if (contents.outcome == DC__READ_NO_MEMORY) {
+        dc__scope_abandon(scope, DC_OUT_OF_MEMORY);
+    }
+    return contents;
+}
+
+typedef struct entry_sink {
+    dc__arena *arena;
+    dc__folder_entries *entries;
+    dc__folder_entry offered;
+    dc_status status;
+} entry_sink;
+
+static void keep_entry(dc__scope *scope, void *context) {
+    (void)scope;
+    entry_sink *sink = context;
+    sink->offered.name = dc__arena_strdup(sink->arena, sink->offered.name);
+    DC__PUSH(sink->arena, sink->entries, sink->offered);
+}
+
+/* A task of its own, since running out of memory must not jump through the host's code. */
+static void take_entry(void *user, const char *name, bool is_folder) {
+    entry_sink *sink = user;
+    if (sink->status == DC_OK && name && name[0] != '\0') {
+        sink->offered = (dc__folder_entry){name, is_folder ? DC__ENTRY_FOLDER : DC__ENTRY_FILE};
+        sink->status = dc__scope_try(sink->arena->scope, keep_entry, sink);
+    }
+}
+
+typedef struct scanner {
+    dc__arena *arena;
+    const dc__file_system *system;
+    dc__scan scan;
+    dc__map visited;
+    DC__LIST(dc__scan_entry) links; /* folders that wait until all the real ones are visited */
+} scanner;
+
+static dc__file_info stat_path(const scanner *s, const char *path) {
+    return dc__file_stat(dc__path_join(s->arena, s->system->root, path));
+}
+
+static const char *list(const scanner *s, const char *path, dc__folder_entries *entries) {
+    const dc__file_system *system = s->system;
+    if (!system->host.read) {
+        return dc__folder_list(s->arena, dc__path_join(s->arena, system->root, path), entries);
+    }
+    if (strlen(path) > LONGEST_PATH) {
+        return "its path is too long";
+    }
+    entry_sink sink = {.arena = s->arena, .entries = entries};
+    const bool found =
+        system->host.list && system->host.list(system->host.user, path, take_entry, &sink);
+    dc__scope_require_ok(s->arena->scope, sink.status);
+    return found ? NULL : "no such folder";
+}
+
+static bool is_project_root(const scanner *s, const char *folder) {
+    if (s->system->host.read) {
+        return strcmp(folder, ".") == 0;
+    }
+    const dc__file_id id = stat_path(s, folder).id;
+    const dc__file_id root = stat_path(s, ".").id;
+    return id.device == root.device && id.inode == root.inode;
+}
+
+/* Queues a folder unless it has been before. False if it is not on the disk. */
+static bool enqueue(scanner *s, dc__scan_entry folder) {
+    dc__map_entry *visits = NULL;
+    if (s->system->host.read) {
+        visits = dc__map_put_text(s->arena, &s->visited, folder.path);
+    } else {
+        const dc__file_info info = stat_path(s, folder.path);
+        if (!info.is_folder) {
+            return false;
+        }
+        visits = dc__map_put_copy(s->arena, &s->visited, &info.id, sizeof info.id);
+    }
+    if (visits->number++ == 0) {
+        DC__PUSH(s->arena, &s->scan.folders, folder);
+    }
+    return true;
+}
+
+static void add_entry(scanner *s, dc__scan_entry folder, dc__folder_entry entry) {
+    if (entry.name[0] == '.' || (entry.kind == DC__ENTRY_FILE && !dc__path_is_json(entry.name))) {
+        return;
+    }
+    const dc__scan_entry found = {dc__path_join(s->arena, folder.path, entry.name), folder.top};
+    if (entry.kind == DC__ENTRY_LINKED_FOLDER) {
+        DC__PUSH(s->arena, &s->links, found);
+    } else if (entry.kind == DC__ENTRY_FOLDER) {
+        if (!enqueue(s, found)) {
+            /* It was listed, so it must not pass for absent: listing it will give the reason. */
+            DC__PUSH(s->arena, &s->scan.folders, found);
+        }
+    } else if (strcmp(entry.name, DC__MANIFEST_PATH) != 0 || !is_project_root(s, folder.path)) {
+        DC__PUSH(s->arena, &s->scan.files, found);
+    }
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const dc__folder_entry *)a)->name, ((const dc__folder_entry *)b)->name);
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(((const dc__scan_entry *)a)->path, ((const dc__scan_entry *)b)->path);
+}
+
+static void visit(scanner *s, uint32_t index, bool is_top) {
+    const dc__scan_entry folder = s->scan.folders.items[index];
+    dc__folder_entries entries = {0};
+    const char *failure = list(s, folder.path, &entries);
+    if (failure && is_top && s->system->host.read) {
+        s->scan.missing[folder.top] = true;
+    } else if (failure) {
+        s->scan.folders.items[index].failure = failure;
+        s->scan.outline = dc__hash_text(s->scan.outline, folder.path);
+    } else if (entries.count > 0) {
+        qsort(entries.items, entries.count, sizeof *entries.items, compare_names);
+        for (uint32_t i = 0; i < entries.count; i++) {
+            if (i == 0 || compare_names(&entries.items[i - 1], &entries.items[i]) != 0) {
+                add_entry(s, folder, entries.items[i]);
+            }
+        }
+    }
+}
+
+dc__scan dc__file_system_scan(dc__arena *arena, const dc__file_system *system,
+                              const char *const *tops, uint32_t top_count) {
+    scanner s = {.arena = arena, .system = system};
+    s.scan.missing = DC__NEW_ARRAY(arena, bool, top_count);
+    for (uint32_t i = 0; i < top_count; i++) {
+        s.scan.missing[i] = !enqueue(&s, (dc__scan_entry){tops[i], i});
+    }
+    const uint32_t queued_tops = s.scan.folders.count;
+    uint32_t next_folder = 0;
+    uint32_t next_link = 0;
+    while (next_folder < s.scan.folders.count || next_link < s.links.count) {
+        if (next_folder < s.scan.folders.count) {
+            visit(&s, next_folder, next_folder < queued_tops);
+            next_folder++;
+        } else {
+            (void)enqueue(&s, s.links.items[next_link++]);
+        }
+    }
+    if (s.scan.files.count > 0) {
+        qsort(s.scan.files.items, s.scan.files.count, sizeof *s.scan.files.items, compare_paths);
+    }
+    s.scan.outline = dc__hash_bytes(s.scan.outline, s.scan.missing, top_count * sizeof(bool));
+    return s.scan;
+}

@@ -1,0 +1,20 @@
+/* Paths as text, with "/" between their parts. */
+#ifndef DIECAST_OS_PATH_H
+#define DIECAST_OS_PATH_H
+
+#include "base/arena.h"
+
+/** Drops empty parts and ".", and each ".." that follows a name, with that name. What is left of
+ *  an empty path is ".". */
+const char *dc__path_normalise(dc__arena *arena, const char *path);
+
+/** A copy of `path` as seen from outside `folder`. An absolute path stays as it is. */
+const char *dc__path_join(dc__arena *arena, const char *folder, const char *path);
+
+/** The folder that holds a path. */
+const char *dc__path_parent(dc__arena *arena, const char *path);
+
+/** Whether a path ends in .json or .jsonc, in any letter case. */
+bool dc__path_is_json(const char *path);
+
+#endif

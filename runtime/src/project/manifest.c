@@ -1,0 +1,219 @@
+#include "project/manifest.h"
+
+#include "base/scope.h"
+#include "os/path.h"
+
+#include <float.h>
+
+enum {
+    NEWEST_FORMAT = 1,
+    DEFAULT_TICK_RATE = 60
+};
+
+typedef enum manifest_key {
+    KEY_FORMAT,
+    KEY_SCHEMAS,
+    KEY_PREFABS,
+    KEY_LABELS,
+    KEY_SCENE,
+    KEY_TICK_RATE,
+    KEY_SEED,
+    KEY_PLUGINS,
+    KEY_GROUPS,
+    KEY_SYSTEMS,
+    KEY_COUNT
+} manifest_key;
+
+static const char *const keys[KEY_COUNT] = {"format",    "schemas", "prefabs", "labels", "scene",
+                                            "tick_rate", "seed",    "plugins", "groups", "systems"};
+
+static const dc__name default_schema_folder = {"schemas"};
+static const dc__name default_prefab_folder = {"prefabs"};
+static const dc__name default_group = {"update"};
+
+static bool is_too_large_for_integer(const dc_json *number) {
+    return !number->is_integer && (number->real >= 0x1p64 || number->real <= -0x1p64);
+}
+
+static bool expect_whole_number(dc__scope *scope, const dc_json *value) {
+    if (dc_json_kind_of(value) == DC_JSON_NUMBER &&
+        (value->is_integer || is_too_large_for_integer(value))) {
+        return true;
+    }
+    if (value) {
+        dc__error(scope, DC_TYPE_MISMATCH, value->at, "\"%s\" must be a whole number, not %s",
+                  value->key, dc__json_brief(scope, value));
+    }
+    return false;
+}
+
+/* False for a newer format, whose other keys may mean anything. */
+static bool read_format(dc__scope *scope, const dc_json *format) {
+    if (!expect_whole_number(scope, format)) {
+        return true;
+    }
+    if (dc_json_number(format) > NEWEST_FORMAT) {
+        dc__error(scope, DC_UNSUPPORTED_FORMAT, format->at,
+                  "this project has \"format\" %s, and Diecast %s reads only format %d; it needs a "
+                  "newer Diecast",
+                  dc__json_brief(scope, format), dc_version(), NEWEST_FORMAT);
+        return false;
+    }
+    if (dc_json_number(format) < 1) {
+        dc__error(scope, DC_INVALID_VALUE, format->at, "\"format\" must be at least 1");
+    }
+    return true;
+}
+
+static dc__name_list read_strings(dc__arena *arena, const dc_json *value) {
+    if (!dc__json_expect(arena->scope, value, DC_JSON_ARRAY)) {
+        return (dc__name_list){0};
+    }
+    return dc__json_names(arena, value);
+}
+
+static dc__name_list read_paths(dc__arena *arena, const dc_json *value) {
+    const dc__name_list written = read_strings(arena, value);
+    dc__name *paths = DC__NEW_ARRAY(arena, dc__name, written.count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < written.count; i++) {
+        const dc__name path = written.items[i];
+        if (path.text[0] == '\0') {
+            dc__error(arena->scope, DC_INVALID_VALUE, path.at, "a path in \"%s\" cannot be empty",
+                      value->key);
+        } else {
+            paths[count++] = (dc__name){dc__path_normalise(arena, path.text), path.at};
+        }
+    }
+    return (dc__name_list){paths, count};
+}
+
+/* False if there was an error. */
+static bool read_folders(dc__arena *arena, const dc_json *value, dc__name_list *folders) {
+    const uint64_t errors = arena->scope->diagnostics.errors;
+    const dc__name_list paths = read_paths(arena, value);
+    if (dc_json_kind_of(value) == DC_JSON_ARRAY) {
+        *folders = paths;
+    }
+    return arena->scope->diagnostics.errors == errors;
+}
+
+/* Keeps the valid names, and the first of each. */
+static dc__name_list read_names(dc__arena *arena, const dc_json *value, const char *noun) {
+    dc__scope *scope = arena->scope;
+    const dc__name_list written = read_strings(arena, value);
+    dc__name *names = DC__NEW_ARRAY(arena, dc__name, written.count);
+    uint32_t count = 0;
+    dc__map places = {0};
+    for (uint32_t i = 0; i < written.count; i++) {
+        const dc__name name = written.items[i];
+        if (!dc__name_check(scope, name, noun)) {
+            continue;
+        }
+        dc__map_entry *first = dc__map_put_text(&scope->arena, &places, name.text);
+        if (first->constant) {
+            const char *message =
+                dc__arena_format(&scope->arena, "the %s \"%s\" is listed twice", noun, name.text);
+            dc__diagnose(scope, (dc__finding){DC_SEVERITY_ERROR, DC_DUPLICATE_NAME, name.at,
+                                              first->constant, message});
+        } else {
+            first->constant = name.at;
+            names[count++] = name;
+        }
+    }
+    return (dc__name_list){names, count};
+}
+
+static void read_groups(dc__manifest *manifest, const dc_json *value) {
+    dc__arena *arena = &manifest->unit->arena;
+    const dc__name_list groups = read_names(arena, value, "group");
+    if (groups.count > 0) {
+        manifest->groups = groups;
+    } else if (dc_json_kind_of(value) == DC_JSON_ARRAY && value->count == 0) {
+        dc__error(arena->scope, DC_INVALID_VALUE, value->at,
+                  "\"groups\" needs at least one group; leave it out for the default, \"update\"");
+    }
+}
+
+static void read_tick_rate(dc__scope *scope, dc__manifest *manifest, const dc_json *value) {
+    if (!dc__json_expect(scope, value, DC_JSON_NUMBER)) {
+        return;
+    }
+    const double rate = dc_json_number(value);
+    if (rate <= 0) {
+        dc__error(scope, DC_INVALID_VALUE, value->at, "\"tick_rate\" must be more than 0");
+    } else if (rate > FLT_MAX || 1 / rate > FLT_MAX) {
+        dc__error(scope, DC_INVALID_VALUE, value->at,
+                  "\"tick_rate\" gives a step that a float cannot hold");
+    } else {
+        manifest->tick_rate = rate;
+    }
+}
+
+static void read_seed(dc__scope *scope, dc__manifest *manifest, const dc_json *value) {
+    if (expect_whole_number(scope, value) && !dc_json_uint64(value, &manifest->seed)) {
+        dc__error(scope, DC_INVALID_VALUE, value->at,
+                  "\"seed\" must be from 0 to 18446744073709551615");
+    }
+}
+
+static void read_settings(dc__scope *scope, dc__manifest *manifest, const dc_json *root) {
+    dc__arena *arena = &manifest->unit->arena;
+    const dc_json *found[KEY_COUNT];
+    dc__json_pick(scope, root, "manifest", keys, KEY_COUNT, found);
+    manifest->bad_schema_folders =
+        !read_folders(arena, found[KEY_SCHEMAS], &manifest->schema_folders);
+    manifest->bad_prefab_folders =
+        !read_folders(arena, found[KEY_PREFABS], &manifest->prefab_folders);
+    manifest->labels = read_names(arena, found[KEY_LABELS], "label");
+    manifest->plugins = read_paths(arena, found[KEY_PLUGINS]);
+    read_groups(manifest, found[KEY_GROUPS]);
+    read_tick_rate(scope, manifest, found[KEY_TICK_RATE]);
+    read_seed(scope, manifest, found[KEY_SEED]);
+    if (dc__json_expect(scope, found[KEY_SCENE], DC_JSON_STRING)) {
+        manifest->scene = dc__json_string_name(found[KEY_SCENE]);
+    }
+    if (dc__json_expect(scope, found[KEY_SYSTEMS], DC_JSON_ARRAY)) {
+        manifest->systems = found[KEY_SYSTEMS];
+    }
+}
+
+/* Reading the file may have found repeated keys, but nothing is judged in a newer format. */
+static void forget_repeated_keys(dc__scope *scope, const dc__source *source) {
+    dc__diagnostics *diagnostics = &scope->diagnostics;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < diagnostics->findings.count; i++) {
+        const dc__finding finding = diagnostics->findings.items[i];
+        if (finding.code != DC_DUPLICATE_KEY || !dc__source_holds(source, finding.at)) {
+            diagnostics->findings.items[kept++] = finding;
+        }
+    }
+    diagnostics->findings.count = kept;
+}
+
+dc__manifest *dc__manifest_read(dc__scope *scope, const dc__source *source) {
+    dc__unit *unit = dc__unit_new(scope);
+    dc__manifest *manifest = DC__NEW(&unit->arena, dc__manifest);
+    *manifest = (dc__manifest){
+        .unit = unit,
+        .source = source,
+        .schema_folders = {&default_schema_folder, 1},
+        .prefab_folders = {&default_prefab_folder, 1},
+        .tick_rate = DEFAULT_TICK_RATE,
+        .groups = {&default_group, 1},
+    };
+    if (!source) {
+        return manifest;
+    }
+    dc__unit_hold(unit, source->unit);
+    const dc_json *root = source->root;
+    if (!dc__json_expect(scope, root, DC_JSON_OBJECT)) {
+        manifest->unusable = true;
+    } else if (!read_format(scope, dc_json_find(root, keys[KEY_FORMAT]))) {
+        manifest->unusable = true;
+        forget_repeated_keys(scope, source);
+    } else {
+        read_settings(scope, manifest, root);
+    }
+    return manifest;
+}
