@@ -47,6 +47,11 @@ DC_API dc_status dc_entity_destroy(dc_world *world, dc_entity entity);
 
 DC_API bool dc_entity_is_alive(const dc_world *world, dc_entity entity);
 
+/** A small number that no other live entity has, for tables of the host's own. */
+static inline uint32_t dc_entity_index(dc_entity entity) {
+    return (uint32_t)entity.bits;
+}
+
 /** The number of live entities. */
 DC_API size_t dc_entity_count(const dc_world *world);
 
@@ -110,6 +115,10 @@ DC_API dc_status dc_entity_singleton(const dc_world *world, dc_component compone
 DC_API dc_entity dc_entity_parent(const dc_world *world, dc_entity entity);
 DC_API dc_entity dc_entity_first_child(const dc_world *world, dc_entity entity);
 DC_API dc_entity dc_entity_next_sibling(const dc_world *world, dc_entity entity);
+
+/** Changes whenever an entity gains or loses a parent, or one in a tree gains or loses a component.
+ *  It may change at other times too. */
+DC_API uint64_t dc_tree_version(const dc_world *world);
 
 /** Structural. Makes the entity the last child of `parent`, or of nothing if that is null.
  *  Fails with DC_CYCLE, DC_DUPLICATE_NAME, or DC_INVALID_VALUE for the scene's root. */

@@ -73,6 +73,9 @@ DC_API void *dc_view_write(dc_view *view, dc_component component);
  *  iteration's mark. Entities that enter or leave a chunk count as a write to all its columns. */
 DC_API bool dc_view_changed(const dc_view *view, dc_component component);
 
+/** As dc_view_changed, for any of the components that the query's terms name. */
+DC_API bool dc_view_terms_changed(const dc_view *view);
+
 /** Makes this view the last of its dc_query_each. A system's own views ignore it. */
 DC_API void dc_view_stop(dc_view *view);
 

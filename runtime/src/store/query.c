@@ -60,11 +60,6 @@ static dc_status add_query(dc__store *store, dc__query query, dc_query *out) {
 }
 
 dc_status dc__query_create(dc__store *store, const dc_term *terms, size_t count, dc_query *out) {
-    for (size_t i = 0; i < count; i++) {
-        if ((uint32_t)terms[i].kind > DC_TERM_CHANGED) {
-            return DC_INVALID_ARGUMENT;
-        }
-    }
     dc__query query = {.terms = dc__alloc(store->allocator, count * sizeof *terms)};
     if (!query.terms) {
         return DC_OUT_OF_MEMORY;
@@ -85,6 +80,7 @@ dc_status dc__query_create(dc__store *store, const dc_term *terms, size_t count,
 
 static bool matches_archetype(const dc__store *store, const dc__query *query, uint32_t archetype) {
     bool has_any = !query->has_kind[DC_TERM_ANY];
+    bool has_also_any = !query->has_kind[DC__TERM_ALSO_ANY];
     bool has_changed = !query->has_kind[DC_TERM_CHANGED];
     for (uint32_t i = 0; i < query->term_count; i++) {
         const dc_term_kind kind = query->terms[i].kind;
@@ -94,9 +90,10 @@ static bool matches_archetype(const dc__store *store, const dc__query *query, ui
             return false;
         }
         has_any |= has && kind == DC_TERM_ANY;
+        has_also_any |= has && kind == DC__TERM_ALSO_ANY;
         has_changed |= has && kind == DC_TERM_CHANGED;
     }
-    return has_any && has_changed;
+    return has_any && has_also_any && has_changed;
 }
 
 static bool catch_up(const dc__store *store, dc__query *query) {

@@ -10,6 +10,9 @@
 #include "diecast/query.h"
 #include "store/store.h"
 
+/** A second set of DC_TERM_ANY terms, which must hold too: a manifest's, beside a system's own. */
+#define DC__TERM_ALSO_ANY ((dc_term_kind)(DC_TERM_CHANGED + 1))
+
 /** The rows of one chunk, matching or not. Valid until the next structural change. */
 typedef struct dc__chunk {
     dc__row first;

@@ -12,6 +12,7 @@ static uint64_t matching_rows(const dc__pass *pass, dc__row row) {
     const dc__query *query = pass->query;
     uint64_t all = UINT64_MAX;
     uint64_t any = query->has_kind[DC_TERM_ANY] ? 0 : UINT64_MAX;
+    uint64_t also_any = query->has_kind[DC__TERM_ALSO_ANY] ? 0 : UINT64_MAX;
     for (uint32_t i = 0; i < query->term_count; i++) {
         const dc_term term = query->terms[i];
         const uint32_t column = dc__store_find_column(pass->store, row.archetype, term.component);
@@ -25,9 +26,11 @@ static uint64_t matching_rows(const dc__pass *pass, dc__row row) {
             all &= disabled;
         } else if (term.kind == DC_TERM_ANY) {
             any |= ~disabled;
+        } else if (term.kind == DC__TERM_ALSO_ANY) {
+            also_any |= ~disabled;
         }
     }
-    return all & any;
+    return all & any & also_any;
 }
 
 /* The first bit from `start` on that has this value, or `end` if none before that has. */
@@ -115,6 +118,16 @@ void *dc_view_write(dc_view *view, dc_component component) {
 
 bool dc_view_changed(const dc_view *view, dc_component component) {
     return view && dc__pass_changed(unwrap(view)->pass, unwrap(view)->row, component);
+}
+
+bool dc_view_terms_changed(const dc_view *view) {
+    const dc__query *query = view ? unwrap(view)->pass->query : NULL;
+    for (uint32_t i = 0; query && i < query->term_count; i++) {
+        if (dc_view_changed(view, query->terms[i].component)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void dc_view_stop(dc_view *view) {

@@ -9,6 +9,9 @@ dc_status dc_query_create(dc_world *world, const dc_term *terms, size_t count, d
         return DC_INVALID_ARGUMENT;
     }
     for (size_t i = 0; i < count; i++) {
+        if ((uint32_t)terms[i].kind > DC_TERM_CHANGED) {
+            return DC_INVALID_ARGUMENT;
+        }
         if (!dc__store_type(world->store, terms[i].component)) {
             return DC_UNKNOWN_COMPONENT;
         }

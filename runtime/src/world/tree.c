@@ -19,6 +19,10 @@ dc_entity dc_entity_next_sibling(const dc_world *world, dc_entity entity) {
                                              : (dc_entity){0};
 }
 
+uint64_t dc_tree_version(const dc_world *world) {
+    return world ? dc__tree_version(world->store) : 0;
+}
+
 dc_status dc_entity_reparent(dc_world *world, dc_entity entity, dc_entity parent) {
     return world ? dc__edit_reparent(world->store, entity, parent) : DC_INVALID_ARGUMENT;
 }
