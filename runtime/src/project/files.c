@@ -2,9 +2,8 @@
 
 #include "base/scope.h"
 
+#include "os/library.h"
 #include "os/path.h"
-
-#define DC__LIBRARY_SUFFIX ".so"
 
 struct dc__files_rest {
     dc__paths suspects;        /* of a partial read: the files that it looked at, sorted */
