@@ -22,6 +22,9 @@ DC_API const char *dc_prefab_description(const dc_world *world, dc_prefab prefab
 
 DC_API bool dc_prefab_is_abstract(const dc_world *world, dc_prefab prefab);
 
+/** True if the prefab's own entity has the component. A system's workers may call it. */
+DC_API bool dc_prefab_has(const dc_world *world, dc_prefab prefab, dc_component component);
+
 /** The prefabs that it extends, in order. Null past the last. */
 DC_API dc_prefab dc_prefab_parent(const dc_world *world, dc_prefab prefab, size_t index);
 

@@ -17,7 +17,7 @@
  * Systems run one after another, and the chunks of one may run on several threads at once. There
  * it may write the data that it is handed, record commands, and read whatever it does not write in
  * other entities. A system that does more sets `calling_thread`. Structural changes are
- * DC_WORLD_BUSY in every function here: use the call's commands. */
+ * DC_WORLD_BUSY in every function here but `start`: use the call's commands. */
 #ifndef DIECAST_SYSTEM_H
 #define DIECAST_SYSTEM_H
 
@@ -73,7 +73,7 @@ typedef struct dc_call {
     dc_world *world;
     dc_commands *commands;
     float dt;                   /**< seconds since the system's last turn */
-    uint64_t tick;              /**< the one that is running, from 1; in a hook, the last one */
+    uint64_t tick;              /**< the one that is running, counted from 1; 0 in a hook */
     const void *params;         /**< the manifest's, laid out as a component would be */
     void *user;                 /**< the descriptor's */
     void *state;                /**< what `start` returned */

@@ -11,7 +11,8 @@ void dc__diagnose(dc__scope *scope, dc__finding finding) {
     if (diagnostics->filter && !diagnostics->filter(diagnostics->filter_user, &finding)) {
         return;
     }
-    const bool by_message = !finding.at || finding.code == DC_MISSING_FIELD;
+    const bool by_message =
+        !finding.at || finding.code == DC_MISSING_FIELD || finding.code == DC_LAYOUT_MISMATCH;
     const uint64_t key[] = {(uintptr_t)finding.at, finding.code,
                             by_message ? dc__hash_text(0, finding.message) : 0};
     dc__map_entry *seen = dc__map_put_copy(&scope->arena, &diagnostics->seen, key, sizeof key);

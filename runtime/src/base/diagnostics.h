@@ -28,7 +28,8 @@ typedef struct dc__diagnostics {
 } dc__diagnostics;
 
 /** Records a finding whose message lives in the scope's arena. Those with the same place and code
- *  are one, except that DC_MISSING_FIELD and those without a place also differ by message. */
+ *  are one, except that DC_MISSING_FIELD, DC_LAYOUT_MISMATCH and those without a place also differ
+ *  by message. */
 void dc__diagnose(dc__scope *scope, dc__finding finding);
 
 void dc__error(dc__scope *scope, dc_status code, const char *at, const char *format, ...)

@@ -2,6 +2,7 @@
 #ifndef DIECAST_SCHEDULE_SCHEDULE_H
 #define DIECAST_SCHEDULE_SCHEDULE_H
 
+#include "schedule/registry.h"
 #include "spawn/stage.h"
 
 typedef struct dc__schedule dc__schedule;
@@ -32,11 +33,21 @@ void dc__schedule_commit(dc__schedule *schedule, dc__schedule_plan *plan);
  */
 dc_status dc__schedule_flush(dc__schedule *schedule);
 
-/** Runs tick number `tick`, counted from 1. */
+/** Runs tick number `tick`, counted from 1. Unless the schedule was busy, the store locked or no
+ *  plan committed, the tick has run to its end, whatever the result. */
 dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick);
 
 /** True inside a tick, a playback or a hook, when the world must not be reloaded or stepped. */
 bool dc__schedule_is_busy(const dc__schedule *schedule);
+
+/** Where a registration goes: to the plugin that is loading, or else to the host. Null if busy. */
+dc__registry *dc__schedule_registry(dc__schedule *schedule);
+
+/** As dc_world_commands. */
+dc_commands *dc__schedule_commands(dc__schedule *schedule);
+
+/** As dc_world_system. */
+const dc_system_info *dc__schedule_system(const dc__schedule *schedule, size_t index);
 
 /** Registers the standard systems. Defined in systems/, which sees only the public API. */
 dc_status dc__standard_systems_register(dc_world *world);

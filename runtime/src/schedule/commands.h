@@ -1,0 +1,104 @@
+/* What a command buffer holds: records of varying size, one after another. */
+#ifndef DIECAST_SCHEDULE_COMMANDS_H
+#define DIECAST_SCHEDULE_COMMANDS_H
+
+#include "diecast/commands.h"
+#include "store/store.h"
+
+/** Set in the index of a provisional handle, whose other bits number the buffer's spawns. Its
+ *  generation is the buffer's serial. No store has that many entities, so it is never alive. */
+#define DC__PROVISIONAL 0x80000000U
+
+typedef enum dc__verb {
+    DC__VERB_SPAWN,
+    DC__VERB_DESTROY,
+    DC__VERB_ADD,
+    DC__VERB_SET,
+    DC__VERB_MERGE,
+    DC__VERB_REMOVE,
+    DC__VERB_ENABLE,
+    DC__VERB_DISABLE,
+    DC__VERB_REPARENT
+} dc__verb;
+
+/** A set is followed by its value, a merge by its JSON, and a spawn by a dc__spawn_command. */
+typedef struct dc__command {
+    dc__verb verb;
+    uint32_t size;    /**< with what follows; a multiple of 8 */
+    dc_entity entity; /**< of a spawn, the handle of its first instance */
+    dc_entity parent;
+    uint32_t component;
+    const dc_type *type; /**< of a set's value, which has references of its own to its blocks */
+} dc__command;
+
+/** Whole components, zero but for the fields that a dc_spawn_value gives; they own their blocks. */
+typedef struct dc__given {
+    const dc_type *type;
+    uint32_t at;    /**< bytes from the command's start */
+    uint32_t count; /**< 1, or one for each instance */
+} dc__given;
+
+/** Followed by a dc__given for each value, then by their components and the texts. */
+typedef struct dc__spawn_command {
+    dc_prefab prefab;
+    uint32_t count;
+    uint32_t name_at;       /**< bytes from the command's start, or 0 */
+    uint32_t components_at; /**< likewise */
+    uint32_t value_count;
+    dc_spawn_value values[]; /**< without their `data`, since records move */
+} dc__spawn_command;
+
+struct dc_commands {
+    const dc_allocator *allocator;
+    const dc__store *store;
+    char *bytes;
+    uint32_t size;
+    uint32_t capacity;
+    dc_entity *spawned; /**< what each provisional handle has become; null until then */
+    uint32_t spawned_count;
+    uint32_t spawned_capacity;
+    uint32_t first_usable; /**< provisional handles below this one belong to an earlier call */
+    uint32_t serial;
+    dc_status failure; /**< the first that the tick must report */
+};
+
+static inline dc__command *dc__command_at(const dc_commands *commands, uint32_t offset) {
+    return (dc__command *)(commands->bytes + offset);
+}
+
+static inline dc__spawn_command *dc__command_spawn(dc__command *command) {
+    return (dc__spawn_command *)(command + 1);
+}
+
+static inline dc__given *dc__spawn_givens(dc__spawn_command *spawn) {
+    return (dc__given *)(spawn->values + spawn->value_count);
+}
+
+static inline bool dc__entity_is_provisional(dc_entity entity) {
+    return (dc__entity_index(entity) & DC__PROVISIONAL) != 0;
+}
+
+/** Ends the use of the provisional handles that have been given out so far. */
+static inline void dc__commands_begin_call(dc_commands *commands) {
+    commands->first_usable = commands->spawned_count;
+}
+
+/** Remembers the first failure, and returns `status`. */
+dc_status dc__commands_fail(dc_commands *commands, dc_status status);
+
+/** Drops the commands, played or not, and keeps the room. */
+void dc__commands_clear(dc_commands *commands, uint32_t serial);
+
+void dc__commands_free(dc_commands *commands);
+
+typedef bool dc__reference_fn(const dc_commands *commands, dc_entity *reference);
+
+/** Visits a value's entity fields, through structs and fixed arrays, until one gives false. */
+bool dc__commands_visit_fields(const dc_commands *commands, const dc_type *type, void *value,
+                               dc__reference_fn *visit);
+
+/** The first JSON string in the text that is the id of a provisional handle: returns its opening
+ *  quote, or null, and sets the handle and the length with both quotes. */
+const char *dc__commands_find_id(const char *json, dc_entity *handle, size_t *length);
+
+#endif

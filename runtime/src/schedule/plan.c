@@ -1,0 +1,124 @@
+#include "schedule/plan.h"
+
+#include "base/hash.h"
+#include "base/scope.h"
+#include "base/suggest.h"
+
+const dc__system *dc__plan_look_up(const dc__planner *planner, dc__name name, bool is_script) {
+    for (uint32_t i = 0; i < planner->registry_count; i++) {
+        const dc__system *system = dc__registry_find(planner->registries[i], name.text, is_script);
+        if (system) {
+            return system;
+        }
+    }
+    if (!planner->knows_all_code) {
+        return NULL;
+    }
+    dc__suggestion suggestion = {.name = name.text};
+    for (uint32_t i = 0; i < planner->registry_count; i++) {
+        const dc__registry *registry = planner->registries[i];
+        for (uint32_t j = 0; j < registry->count; j++) {
+            if (registry->systems[j]->is_script == is_script) {
+                dc__suggestion_offer(&suggestion, registry->systems[j]->desc.name);
+            }
+        }
+    }
+    dc__error(planner->scope, DC_UNKNOWN_SYSTEM, name.at, "there is no %s called \"%s\"%s",
+              dc__system_noun(is_script), name.text,
+              dc__did_you_mean(planner->scope, suggestion.best));
+    return NULL;
+}
+
+/* Reports the first name in a plugin's registry that one before it has too. */
+static void check_unique(const dc__planner *planner, uint32_t index, dc__name plugin) {
+    const dc__registry *registry = planner->registries[index];
+    for (uint32_t i = 0; i < registry->count; i++) {
+        const dc__system *system = registry->systems[i];
+        for (uint32_t earlier = 0; earlier < index; earlier++) {
+            if (dc__registry_find(planner->registries[earlier], system->desc.name,
+                                  system->is_script)) {
+                dc__error(planner->scope, DC_PLUGIN_ERROR, plugin.at,
+                          "the plugin \"%s\" registers the %s \"%s\", but that name is taken",
+                          plugin.text, dc__system_noun(system->is_script), system->desc.name);
+                return;
+            }
+        }
+    }
+}
+
+static void gather_registries(dc__planner *planner, const dc__registry *host, dc__plugins plugins) {
+    dc__schedule_plan *plan = planner->plan;
+    const dc__registry **registries =
+        DC__NEW_ARRAY(&planner->scope->arena, const dc__registry *, plugins.count + 1);
+    planner->registries = registries;
+    registries[planner->registry_count++] = host;
+    plan->plugins = plugins;
+    plan->plugins.items =
+        dc__arena_copy(&plan->unit->arena, plugins.items, plugins.count * sizeof *plugins.items);
+    for (uint32_t i = 0; i < plugins.count; i++) {
+        dc__unit_hold(plan->unit, plugins.items[i].plugin->unit);
+        registries[planner->registry_count] = &plugins.items[i].plugin->registry;
+        check_unique(planner, planner->registry_count++, plugins.items[i].name);
+    }
+}
+
+static dc__entry new_entry(const dc__planner *planner, const dc__listing *listing) {
+    const dc__manifest *manifest = planner->project->manifest;
+    const bool has_group = listing->group != DC__NONE;
+    dc__entry entry = {
+        .info = {.name = listing->name.text,
+                 .use = listing->use.text,
+                 .group = has_group ? manifest->groups.items[listing->group].text : NULL,
+                 .enabled = listing->enabled,
+                 .every = listing->every},
+        .group = listing->group,
+        .system = listing->use.text ? dc__plan_look_up(planner, listing->use, false) : NULL,
+        .dt = (float)(1 / manifest->tick_rate) * (float)listing->every,
+        .salt = dc__hash_text(planner->project->seed, listing->name.text),
+    };
+    dc__plan_bind(planner, &entry, listing);
+    return entry;
+}
+
+static void add_entries(const dc__planner *planner) {
+    dc__schedule_plan *plan = planner->plan;
+    const dc__manifest *manifest = planner->project->manifest;
+    const dc__listings listings = dc__listings_read(planner->scope, manifest);
+    const uint32_t *order = dc__listings_order(planner->scope, &listings, manifest);
+    const char *scripts_at = NULL;
+    plan->entries = DC__NEW_ARRAY(&plan->unit->arena, dc__entry, listings.count);
+    for (uint32_t i = 0; i < listings.count; i++) {
+        const dc__listing *listing = &listings.items[order[i]];
+        dc__entry *entry = &plan->entries[plan->entry_count++];
+        *entry = new_entry(planner, listing);
+        dc__map_put_text(&plan->unit->arena, &plan->entries_by_name, entry->info.name)->pointer =
+            entry;
+        if (entry->system && entry->system->query_count > plan->most_queries) {
+            plan->most_queries = entry->system->query_count;
+        }
+        if (entry->system && !scripts_at && strcmp(entry->info.use, "scripts") == 0) {
+            scripts_at = listing->use.at;
+        }
+    }
+    if (scripts_at) {
+        dc__plan_scripts(planner, scripts_at);
+    }
+}
+
+dc__schedule_plan *dc__plan_new(dc__scope *scope, const dc__project *project, dc__store *store,
+                                const dc__registry *host, dc__plugins plugins) {
+    dc__unit *unit = dc__unit_new(scope);
+    dc__unit_hold(unit, project->manifest->unit);
+    dc__unit_hold(unit, project->schemas->unit);
+    dc__schedule_plan *plan = DC__NEW(&unit->arena, dc__schedule_plan);
+    plan->unit = unit;
+    plan->group_count = project->manifest->groups.count;
+    dc__planner planner = {.scope = scope,
+                           .plan = plan,
+                           .project = project,
+                           .store = store,
+                           .knows_all_code = plugins.is_complete};
+    gather_registries(&planner, host, plugins);
+    add_entries(&planner);
+    return plan;
+}

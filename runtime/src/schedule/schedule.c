@@ -1,0 +1,202 @@
+/* The life of a schedule: from plan to plan, and from tick to tick. */
+#include "schedule/schedule.h"
+
+#include "base/scope.h"
+#include "schedule/run.h"
+
+enum {
+    MAX_THREADS = 256
+};
+
+struct dc__schedule {
+    const dc_world_desc *desc;
+    dc__registry host;
+    dc__plugin_loader loader;
+    dc__queue queue;
+    dc__runner runner;
+    dc__schedule_plan *plan; /**< null until the first commit */
+    bool busy;
+};
+
+dc__schedule *dc__schedule_create(dc_world *world, const dc_world_desc *desc, dc__stage *stage) {
+    dc__schedule *schedule = dc__alloc(&desc->allocator, sizeof *schedule);
+    if (!schedule) {
+        return NULL;
+    }
+    const uint32_t wanted = desc->threads ? desc->threads : dc__core_count();
+    const uint32_t threads = wanted < MAX_THREADS ? wanted : MAX_THREADS;
+    *schedule = (dc__schedule){
+        .desc = desc,
+        .host = {.allocator = &desc->allocator},
+        .loader = {.world = world, .desc = desc},
+        .runner = {world, &desc->allocator, dc__stage_store(stage), &schedule->queue, threads},
+    };
+    if (!dc__queue_init(&schedule->queue, desc, stage, threads)) {
+        dc__schedule_free(schedule);
+        return NULL;
+    }
+    return schedule;
+}
+
+void dc__schedule_free(dc__schedule *schedule) {
+    if (!schedule) {
+        return;
+    }
+    dc__schedule_retire(schedule, NULL);
+    dc__runner_free(&schedule->runner);
+    dc__queue_free(&schedule->queue);
+    if (schedule->plan) {
+        dc__unit_release(schedule->plan->unit);
+    }
+    dc__registry_free(&schedule->host);
+    dc__free(&schedule->desc->allocator, schedule);
+}
+
+bool dc__schedule_is_busy(const dc__schedule *schedule) {
+    return schedule->busy || schedule->loader.loading;
+}
+
+dc__registry *dc__schedule_registry(dc__schedule *schedule) {
+    if (schedule->loader.loading) {
+        return schedule->loader.loading;
+    }
+    return schedule->busy ? NULL : &schedule->host;
+}
+
+dc_commands *dc__schedule_commands(dc__schedule *schedule) {
+    return &schedule->queue.main;
+}
+
+const dc_system_info *dc__schedule_system(const dc__schedule *schedule, size_t index) {
+    const dc__schedule_plan *plan = schedule->plan;
+    return plan && index < plan->entry_count ? &plan->entries[index].info : NULL;
+}
+
+/* Reloading */
+
+dc__schedule_plan *dc__schedule_prepare(dc__scope *scope, dc__schedule *schedule,
+                                        const dc__project *project, const char *const *paths,
+                                        size_t path_count) {
+    const dc__plugins committed = schedule->plan ? schedule->plan->plugins : (dc__plugins){0};
+    const dc__plugins plugins = dc__plugins_load(
+        scope, &schedule->loader, project->manifest->plugins, committed, paths, path_count);
+    dc__schedule_plan *plan =
+        dc__plan_new(scope, project, schedule->runner.store, &schedule->host, plugins);
+    if (!dc__runner_reserve(&schedule->runner, plan->most_queries)) {
+        dc__scope_abandon(scope, DC_OUT_OF_MEMORY);
+    }
+    return plan;
+}
+
+/* The entry that carries on an earlier plan's, or null. */
+static dc__entry *successor(const dc__schedule_plan *plan, const dc__entry *entry) {
+    const dc__map_entry *found =
+        plan ? dc__map_find_text(&plan->entries_by_name, entry->info.name) : NULL;
+    dc__entry *next = found ? found->pointer : NULL;
+    return next && next->info.enabled && next->system == entry->system ? next : NULL;
+}
+
+void dc__schedule_retire(dc__schedule *schedule, dc__schedule_plan *plan) {
+    const dc__schedule_plan *old = schedule->plan;
+    schedule->busy = true;
+    for (uint32_t i = old ? old->entry_count : 0; i-- > 0;) {
+        if (old->entries[i].started && !successor(plan, &old->entries[i])) {
+            dc__runner_stop(&schedule->runner, old, &old->entries[i]);
+        }
+    }
+    schedule->busy = false;
+}
+
+static void hand_over(const dc__schedule_plan *old, const dc__schedule_plan *plan) {
+    for (uint32_t i = 0; i < old->entry_count; i++) {
+        const dc__entry *entry = &old->entries[i];
+        dc__entry *next = entry->started ? successor(plan, entry) : NULL;
+        if (next) {
+            next->started = true;
+            next->state = entry->state;
+            next->work_seconds = entry->work_seconds;
+            next->info.runs = entry->info.runs;
+            next->info.seconds = entry->info.seconds;
+            next->info.total_seconds = entry->info.total_seconds;
+        }
+    }
+}
+
+static void start_systems(dc__schedule *schedule) {
+    const dc__schedule_plan *plan = schedule->plan;
+    for (uint32_t i = 0; i < plan->entry_count; i++) {
+        dc__entry *entry = &plan->entries[i];
+        if (entry->system && entry->info.enabled && !entry->started) {
+            dc__runner_start(&schedule->runner, plan, entry);
+        }
+    }
+}
+
+void dc__schedule_commit(dc__schedule *schedule, dc__schedule_plan *plan) {
+    dc__schedule_plan *old = schedule->plan;
+    dc__unit_retain(plan->unit);
+    schedule->plan = plan;
+    schedule->loader.is_behind = false;
+    if (old) {
+        hand_over(old, plan);
+    }
+    schedule->busy = true;
+    if (!schedule->desc->definitions_only) {
+        start_systems(schedule);
+    }
+    (void)dc__queue_flush(&schedule->queue);
+    schedule->busy = false;
+    /* Only now, since the commands just played may have held values of the old plan's types. */
+    if (old) {
+        dc__unit_release(old->unit);
+    }
+}
+
+/* Running */
+
+static bool is_blocked(const dc__schedule *schedule) {
+    return dc__schedule_is_busy(schedule) || dc__store_is_locked(schedule->runner.store);
+}
+
+static dc_status first_failure(dc_status first, dc_status second) {
+    return first != DC_OK ? first : second;
+}
+
+dc_status dc__schedule_flush(dc__schedule *schedule) {
+    if (is_blocked(schedule)) {
+        return DC_WORLD_BUSY;
+    }
+    schedule->busy = true;
+    const dc_status status = dc__queue_flush(&schedule->queue);
+    schedule->busy = false;
+    return status;
+}
+
+dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick) {
+    const dc__schedule_plan *plan = schedule->plan;
+    if (is_blocked(schedule)) {
+        return DC_WORLD_BUSY;
+    }
+    if (!plan) {
+        return DC_NO_PROJECT;
+    }
+    schedule->busy = true;
+    if (schedule->desc->definitions_only) {
+        start_systems(schedule);
+    }
+    schedule->runner.tick = tick;
+    dc_status status = DC_OK;
+    uint32_t next = 0;
+    for (uint32_t group = 0; group < plan->group_count; group++) {
+        for (; next < plan->entry_count && plan->entries[next].group == group; next++) {
+            dc__entry *entry = &plan->entries[next];
+            if (entry->started && (tick - 1) % entry->info.every == 0) {
+                status = first_failure(status, dc__runner_run(&schedule->runner, plan, entry));
+            }
+        }
+        status = first_failure(status, dc__queue_flush(&schedule->queue));
+    }
+    schedule->runner.tick = 0;
+    schedule->busy = false;
+    return status;
+}
