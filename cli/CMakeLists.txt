@@ -1,0 +1,11 @@
+pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_executable(diecast_cli EXCLUDE_FROM_ALL ${sources})
+add_executable(diecast::cli ALIAS diecast_cli)
+diecast_source_options(diecast_cli)
+set_target_properties(diecast_cli PROPERTIES OUTPUT_NAME diecast EXPORT_NAME cli
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} C_VISIBILITY_PRESET hidden)
+target_include_directories(diecast_cli PRIVATE .)
+target_link_libraries(diecast_cli PRIVATE PkgConfig::LIBUV m)
+diecast_host_plugins(diecast_cli)

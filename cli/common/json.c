@@ -1,0 +1,58 @@
+#include "common/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/memory.h"
+
+dc_json_document *cli_json_read(const dc_text *text) {
+    const dc_json_desc desc = {.size = sizeof desc, .bytes = text->data, .length = text->length};
+    dc_json_document *document = NULL;
+    cli_require(dc_json_parse(&desc, &document, NULL));
+    return document;
+}
+
+char *cli_json_print(const dc_json *value) {
+    if (!value) {
+        return NULL;
+    }
+    dc_text text = {0};
+    cli_require(dc_json_print(value, &text));
+    char *copy = cli_copy(text.data);
+    dc_text_free(&text);
+    return copy;
+}
+
+void cli_json_write(cli_writer *out, const dc_json *value) {
+    const dc_json_kind kind = dc_json_kind_of(value);
+    if (kind != DC_JSON_ARRAY && kind != DC_JSON_OBJECT) {
+        char *text = cli_json_print(value);
+        cli_write(out, "%s", text ? text : "nothing");
+        free(text);
+        return;
+    }
+    cli_write(out, kind == DC_JSON_ARRAY ? "[" : "{");
+    for (size_t i = 0; i < dc_json_count(value); i++) {
+        const dc_json *item = dc_json_item(value, i);
+        cli_write(out, i ? ", " : "");
+        if (kind == DC_JSON_OBJECT) {
+            cli_write(out, "\"%s\": ", dc_json_key(item));
+        }
+        cli_json_write(out, item);
+    }
+    cli_write(out, kind == DC_JSON_ARRAY ? "]" : "}");
+}
+
+const char *cli_json_text(const dc_json *object, const char *key) {
+    return dc_json_string(dc_json_find(object, key));
+}
+
+bool cli_json_lists(const dc_json *array, const char *text) {
+    for (size_t i = 0; i < dc_json_count(array); i++) {
+        const char *item = dc_json_string(dc_json_item(array, i));
+        if (item && strcmp(item, text) == 0) {
+            return true;
+        }
+    }
+    return false;
+}

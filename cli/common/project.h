@@ -1,0 +1,26 @@
+/* Loading a project for a command, and saying why it does not load. */
+#ifndef CLI_PROJECT_H
+#define CLI_PROJECT_H
+
+#include "common/call.h"
+#include "diecast/world.h"
+
+/* A world for a tool: it spawns nothing, and honours --no-plugins. */
+dc_world_desc cli_project_definitions(const cli_call *call, const char *folder);
+
+/* Makes an empty world that logs to standard error. Null, with a message, if it cannot. */
+dc_world *cli_project_create(cli_call *call, dc_world_desc desc);
+
+/* CLI_FINE if a load got far enough to judge the project, and so has a report. Otherwise it says
+ * why not, and returns the exit status. */
+int cli_project_check_found(cli_call *call, const char *folder, dc_status status,
+                            const dc_report *report);
+
+/* Prints a load's diagnostics to standard error, and returns the exit status. */
+int cli_project_judge(cli_call *call, const char *folder, dc_status status,
+                      const dc_report *report);
+
+/* Makes a world, loads it and judges the load. `*world` is null unless the result is CLI_FINE. */
+int cli_project_load(cli_call *call, dc_world_desc desc, dc_world **world);
+
+#endif

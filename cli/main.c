@@ -1,0 +1,101 @@
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include "commands.h"
+#include "common/memory.h"
+
+static const cli_command *const COMMANDS[] = {
+    &cli_run_command,
+    &cli_validate_command,
+    &cli_show_command,
+    &cli_list_command,
+};
+
+static void write_help(cli_writer *out) {
+    cli_write(out, "Diecast turns JSON schemas and prefabs into a running world of entities.\n\n");
+    cli_write_styled(out, CLI_BOLD, "Usage:");
+    cli_write(out, " diecast COMMAND [ARGUMENTS] [OPTIONS]\n\n");
+    cli_write_styled(out, CLI_BOLD, "Commands:");
+    cli_write(out, "\n");
+    for (size_t i = 0; i < CLI_COUNT(COMMANDS); i++) {
+        cli_write_styled(out, CLI_CYAN, "  %s", COMMANDS[i]->name);
+        cli_write_repeated(out, ' ', 11 - strlen(COMMANDS[i]->name));
+        cli_write(out, "%s\n", COMMANDS[i]->summary);
+    }
+    cli_write(out,
+              "\nTo begin:  diecast init my-game && diecast run my-game --watch\n"
+              "\"diecast COMMAND --help\" says more; \"diecast --version\" gives the version.\n"
+              "Exit status: 0 fine, 1 a problem was found, 2 a wrong call or no project.\n");
+}
+
+static int run_command(cli_call *call, const char *name, int count, char **words) {
+    const char *names[CLI_COUNT(COMMANDS) + 3] = {"help", "--help", "--version"};
+    for (size_t i = 0; i < CLI_COUNT(COMMANDS); i++) {
+        if (strcmp(COMMANDS[i]->name, name) == 0) {
+            call->command = COMMANDS[i];
+            return cli_call_run(call, count, words);
+        }
+        names[i + 3] = COMMANDS[i]->name;
+    }
+    return cli_call_unknown(call, name[0] == '-' ? "option" : "command", name, names,
+                            CLI_COUNT(names));
+}
+
+static bool is_help(const char *word) {
+    return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static int dispatch(cli_call *call, int count, char **words) {
+    if (count <= 0) {
+        write_help(&call->err);
+        return CLI_WRONG_CALL;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        cli_write(&call->out, "diecast %s\n", dc_version());
+        return CLI_FINE;
+    }
+    if (!is_help(words[0])) {
+        return run_command(call, words[0], count - 1, words + 1);
+    }
+    if (count > 1 && !is_help(words[1])) {
+        return run_command(call, words[1], 1, (char *[]){"--help"});
+    }
+    write_help(&call->out);
+    return CLI_FINE;
+}
+
+/* Makes output that cannot be written an error like any other. A closed standard stream is filled
+ * with one that takes no writes, or the next file to be opened would get its number. */
+static void prepare_streams(void) {
+    int file = open("/dev/null", O_RDONLY);
+    while (file >= 0 && file <= STDERR_FILENO) {
+        file = open("/dev/null", O_RDONLY);
+    }
+    if (file >= 0) {
+        close(file);
+    }
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+int main(int argc, char **argv) {
+    prepare_streams();
+    cli_call call = {.out = cli_writer_to(STDOUT_FILENO), .err = cli_writer_to(STDERR_FILENO)};
+    call.out.by_line = call.out.terminal;
+    call.err.by_line = true;
+    int status = dispatch(&call, argc - 1, argv + 1);
+    if (!cli_writer_flush(&call.out)) {
+        /* A reader such as `head` leaves on purpose, and wants no message. */
+        status = call.out.error == UV_EPIPE
+                     ? CLI_PROBLEM
+                     : cli_call_fail(&call, "cannot write to standard output: %s",
+                                     uv_strerror(call.out.error));
+    }
+    cli_writer_flush(&call.err);
+    cli_writer_free(&call.out);
+    cli_writer_free(&call.err);
+    return status;
+}

@@ -1,0 +1,192 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands.h"
+#include "common/json.h"
+#include "common/memory.h"
+#include "common/project.h"
+#include "diecast/prefab.h"
+
+enum {
+    LONGEST_LINE = 100,
+    WIDEST_COLUMN = 40
+};
+
+static void write_fields(cli_writer *out, const dc_json *component, size_t indent, bool one_line) {
+    for (size_t i = 0; i < dc_json_count(component); i++) {
+        const dc_json *field = dc_json_item(component, i);
+        if (one_line) {
+            cli_write(out, i ? ", " : "  ");
+        } else {
+            cli_write(out, "\n");
+            cli_write_repeated(out, ' ', indent);
+        }
+        cli_write_styled(out, CLI_DIM, "%s: ", dc_json_key(field));
+        cli_json_write(out, field);
+    }
+}
+
+static void write_component(cli_writer *out, const dc_json *component, bool disabled,
+                            size_t indent) {
+    cli_writer line = {0};
+    write_fields(&line, component, 0, true);
+    const size_t width =
+        indent + cli_text_width(dc_json_key(component)) + cli_text_width(cli_writer_text(&line));
+    cli_writer_free(&line);
+    cli_write_repeated(out, ' ', indent);
+    cli_write_styled(out, CLI_CYAN, "%s", dc_json_key(component));
+    cli_write(out, disabled ? " (disabled)" : "");
+    write_fields(out, component, indent + 2, width <= LONGEST_LINE);
+    cli_write(out, "\n");
+}
+
+static void write_entity(cli_writer *out, const dc_json *entity, size_t indent) {
+    const dc_json *components = dc_json_find(entity, "components");
+    const dc_json *disabled = dc_json_find(entity, "disabled");
+    const dc_json *children = dc_json_find(entity, "children");
+    for (size_t i = 0; i < dc_json_count(components); i++) {
+        const dc_json *component = dc_json_item(components, i);
+        write_component(out, component, cli_json_lists(disabled, dc_json_key(component)), indent);
+    }
+    for (size_t i = 0; i < dc_json_count(children); i++) {
+        const dc_json *child = dc_json_item(children, i);
+        const dc_json *count = dc_json_find(child, "count");
+        cli_write_repeated(out, ' ', indent);
+        cli_write_styled(out, CLI_BOLD, "%s/", dc_json_key(child));
+        if (count) {
+            cli_write(out, " x%.0f", dc_json_number(count));
+        }
+        cli_write(out, "\n");
+        write_entity(out, child, indent + 2);
+    }
+}
+
+static void write_heading(cli_writer *out, const dc_world *world, dc_prefab prefab) {
+    cli_write_styled(out, CLI_BOLD, "%s", dc_prefab_name(world, prefab));
+    cli_write(out, dc_prefab_is_abstract(world, prefab) ? " (abstract)" : "");
+    for (size_t i = 0; dc_prefab_parent(world, prefab, i).id; i++) {
+        cli_write(out, i ? ", %s" : " extends %s",
+                  dc_prefab_name(world, dc_prefab_parent(world, prefab, i)));
+    }
+    cli_write(out, "\n");
+    if (dc_prefab_description(world, prefab)) {
+        cli_write_styled(out, CLI_DIM, "  %s", dc_prefab_description(world, prefab));
+        cli_write(out, "\n");
+    }
+}
+
+static const char *layer_name(const dc_json *layer) {
+    const char *name = cli_json_text(layer, "layer");
+    return name ? name : "default";
+}
+
+static void write_column(cli_writer *out, cli_style style, const char *text, size_t width) {
+    const size_t used = cli_text_width(text);
+    cli_write_styled(out, style, "%s", text);
+    cli_write_repeated(out, ' ', (used < width ? width - used : 0) + 2);
+}
+
+static char *layer_place(const dc_json *layer) {
+    const char *file = cli_json_text(layer, "file");
+    const double line = dc_json_number(dc_json_find(layer, "line"));
+    return file ? cli_format("%s:%.0f", file, line) : cli_copy("");
+}
+
+static size_t widen(size_t width, const char *text) {
+    const size_t wanted = cli_text_width(text);
+    return wanted > width && wanted <= WIDEST_COLUMN ? wanted : width;
+}
+
+static void write_layers(cli_writer *out, const dc_json *layers) {
+    cli_strings places = {0};
+    size_t name_width = 0;
+    size_t place_width = 0;
+    for (size_t i = 0; i < dc_json_count(layers); i++) {
+        const dc_json *layer = dc_json_item(layers, i);
+        name_width = widen(name_width, layer_name(layer));
+        place_width = widen(place_width, cli_strings_take(&places, layer_place(layer)));
+    }
+    for (size_t i = 0; i < places.count; i++) {
+        const dc_json *layer = dc_json_item(layers, i);
+        cli_write(out, "      ");
+        write_column(out, CLI_PLAIN, layer_name(layer), name_width);
+        write_column(out, CLI_DIM, places.items[i], place_width);
+        cli_json_write(out, dc_json_find(layer, "stated"));
+        cli_write(out, "\n");
+    }
+    cli_strings_free(&places);
+}
+
+static void write_explanation(cli_writer *out, const dc_json *values) {
+    const char *entity = ".";
+    for (size_t i = 0; i < dc_json_count(values); i++) {
+        const dc_json *value = dc_json_item(values, i);
+        const char *field = cli_json_text(value, "field");
+        if (strcmp(entity, cli_json_text(value, "entity")) != 0) {
+            entity = cli_json_text(value, "entity");
+            cli_write_styled(out, CLI_BOLD, "%s/", entity);
+            cli_write(out, "\n");
+        }
+        cli_write_styled(out, CLI_CYAN, "  %s", cli_json_text(value, "component"));
+        if (*field) {
+            cli_write(out, ".%s = ", field);
+            cli_json_write(out, dc_json_find(value, "value"));
+        }
+        cli_write(out, "\n");
+        write_layers(out, dc_json_find(value, "layers"));
+    }
+}
+
+static void write_prefab(cli_call *call, dc_world *world, dc_prefab prefab) {
+    const bool explains = cli_call_option(call, "--explain") != NULL;
+    cli_writer *out = &call->out;
+    dc_text text = {0};
+    cli_require(explains ? dc_prefab_explain(world, prefab, &text)
+                         : dc_prefab_describe(world, prefab, &text));
+    if (cli_call_option(call, "--json")) {
+        cli_write_bytes(out, text.data, text.length);
+        cli_write(out, "\n");
+    } else {
+        dc_json_document *document = cli_json_read(&text);
+        write_heading(out, world, prefab);
+        if (explains) {
+            write_explanation(out, dc_json_root(document));
+        } else {
+            write_entity(out, dc_json_root(document), 2);
+        }
+        dc_json_free(document);
+    }
+    dc_text_free(&text);
+}
+
+static int show(cli_call *call) {
+    dc_world *world = NULL;
+    int status =
+        cli_project_load(call, cli_project_definitions(call, cli_call_folder(call, 1)), &world);
+    if (status != CLI_FINE) {
+        return status;
+    }
+    dc_prefab prefab = {0};
+    const dc_status found = dc_prefab_find(world, call->arguments[0], &prefab);
+    if (found == DC_OK) {
+        write_prefab(call, world, prefab);
+    } else {
+        status = cli_call_fail(call, "%s [%s]", dc_world_error(world), dc_status_name(found));
+    }
+    dc_world_destroy(world);
+    return status;
+}
+
+const cli_command cli_show_command = {
+    .name = "show",
+    .usage = "PREFAB [DIR]",
+    .summary = "Print a prefab with all that it inherits",
+    .details = "Defaults are filled in; a value that each instance draws shows as its operator.\n"
+               "\n"
+               "  diecast show Orc --explain    why does an orc have this much health?\n",
+    .least_arguments = 1,
+    .most_arguments = 2,
+    .options = {{"--explain", NULL, "give the file and line of each layer behind each value"},
+                {"--json", NULL, "print JSON"},
+                {"--no-plugins", NULL, "load no code, and skip the systems that are unknown"}},
+    .run = show};

@@ -1,0 +1,85 @@
+#include <string.h>
+
+#include "commands.h"
+#include "common/diagnostics.h"
+#include "common/project.h"
+#include "diecast/prefab.h"
+#include "diecast/schema.h"
+
+static void write_totals(cli_writer *out, const dc_world *world) {
+    uint64_t prefabs = 0;
+    uint64_t components = 0;
+    for (dc_prefab prefab = {0}; (prefab = dc_prefab_next(world, prefab)).id;) {
+        prefabs++;
+    }
+    for (dc_component component = {0}; (component = dc_component_next(world, component)).id;) {
+        components++;
+    }
+    cli_write(out, " in ");
+    cli_write_count(out, prefabs, "prefab", "prefabs");
+    cli_write(out, " and ");
+    cli_write_count(out, components, "component", "components");
+}
+
+static void write_verdict(cli_writer *out, const dc_world *world, const dc_report *report,
+                          bool ok) {
+    const bool loaded = dc_report_summary(report)->ok;
+    cli_write_styled(out, ok ? CLI_GREEN : CLI_RED, ok ? "Valid: " : "Invalid: ");
+    cli_diagnostics_write_count(out, report);
+    if (loaded) {
+        write_totals(out, world);
+    }
+    cli_write(out, loaded && !ok ? " (--strict fails on warnings)\n" : "\n");
+}
+
+static int write_result(cli_call *call, const dc_world *world, const dc_report *report) {
+    const dc_summary *summary = dc_report_summary(report);
+    const bool ok = summary->ok && !(cli_call_option(call, "--strict") && summary->warnings > 0);
+    const char *format = cli_call_option(call, "--format");
+    cli_writer *out = &call->out;
+    if (!format || strcmp(format, "text") == 0) {
+        cli_diagnostics_write(out, report, SIZE_MAX);
+        write_verdict(out, world, report, ok);
+    } else if (strcmp(format, "github") == 0) {
+        cli_diagnostics_write_github(out, report, cli_call_folder(call, 0));
+        write_verdict(out, world, report, ok);
+    } else if (strcmp(format, "sarif") == 0) {
+        cli_diagnostics_write_sarif(out, report, cli_call_folder(call, 0));
+    } else {
+        out->syntax = CLI_SYNTAX_JSON;
+        cli_write(out, "{\"ok\":%s,\"diagnostics\":", ok ? "true" : "false");
+        cli_diagnostics_write_json(out, report);
+        cli_write(out, "}\n");
+    }
+    return ok ? CLI_FINE : CLI_PROBLEM;
+}
+
+static int validate(cli_call *call) {
+    const char *folder = cli_call_folder(call, 0);
+    dc_world *world = cli_project_create(call, cli_project_definitions(call, folder));
+    if (!world) {
+        return CLI_PROBLEM;
+    }
+    dc_report *report = NULL;
+    const dc_status loaded = dc_world_reload(world, NULL, &report);
+    int status = cli_project_check_found(call, folder, loaded, report);
+    if (status == CLI_FINE) {
+        status = write_result(call, world, report);
+    }
+    dc_report_free(report);
+    dc_world_destroy(world);
+    return status;
+}
+
+const cli_command cli_validate_command = {
+    .name = "validate",
+    .usage = "[DIR]",
+    .summary = "Check a project without running it",
+    .details = "It reports every problem in one pass, and exits with 1 if there is an error.\n"
+               "\n"
+               "  diecast validate --strict --format github    annotate a pull request\n",
+    .most_arguments = 1,
+    .options = {{"--format", "text|json|github|sarif", "how to print the problems (default: text)"},
+                {"--strict", NULL, "fail on warnings too"},
+                {"--no-plugins", NULL, "load no code, and skip the systems that are unknown"}},
+    .run = validate};
