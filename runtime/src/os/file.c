@@ -69,8 +69,16 @@ dc__file_info dc__file_stat(const char *path) {
 }
 
 const char *dc__file_link_target(dc__arena *arena, const char *path) {
-    uv_fs_t *request = new_request(arena);
-    return uv_fs_readlink(NULL, request, path, NULL) < 0 ? NULL : request->ptr;
+    const char *target = NULL;
+    for (int links = 0; links < MOST_LINKS; links++) {
+        uv_fs_t *request = new_request(arena);
+        if (uv_fs_readlink(NULL, request, path, NULL) < 0) {
+            break;
+        }
+        target = dc__path_join(arena, dc__path_parent(arena, path), request->ptr);
+        path = target;
+    }
+    return target;
 }
 
 static dc__file_contents failure(int error) {
@@ -226,15 +234,6 @@ static int replace_through(const char *temporary, const char *path, int mode, co
     return result;
 }
 
-static const char *follow_links(dc__arena *arena, const char *path) {
-    const char *target = dc__file_link_target(arena, path);
-    for (int links = 0; target && links < MOST_LINKS; links++) {
-        path = dc__path_join(arena, dc__path_parent(arena, path), target);
-        target = dc__file_link_target(arena, path);
-    }
-    return path;
-}
-
 const char *dc__file_write_atomic(dc__scope *scope, const char *path, const char *bytes,
                                   size_t length) {
     uv_stat_t old;
@@ -245,7 +244,8 @@ const char *dc__file_write_atomic(dc__scope *scope, const char *path, const char
     if (found == 0 && !S_ISREG(old.st_mode)) {
         return "it is not a regular file";
     }
-    path = follow_links(&scope->arena, path);
+    const char *target = dc__file_link_target(&scope->arena, path);
+    path = target ? target : path;
     const char *folder = dc__path_parent(&scope->arena, path);
     const char *temporary = dc__arena_format(&scope->arena, "%s/.diecast-%ld-%" PRIx64 ".tmp",
                                              folder, (long)uv_os_getpid(), uv_hrtime());

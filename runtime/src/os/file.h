@@ -47,7 +47,7 @@ typedef DC__LIST(dc__folder_entry) dc__folder_entries;
 
 dc__file_info dc__file_stat(const char *path);
 
-/** What a symbolic link says, or null if the path is not one. */
+/** Where a chain of symbolic links ends, or null if the path is not one. */
 const char *dc__file_link_target(dc__arena *arena, const char *path);
 
 /** Reads a regular file of at most `limit` bytes. It never waits for a pipe or a device. */

@@ -22,6 +22,11 @@ const dc__file_record *dc__records_find(const dc__file_records *records, const c
     return found ? &records->items[index] : NULL;
 }
 
+const dc__file_record *dc__inventory_find(const dc__inventory *inventory, const char *path) {
+    const dc__file_record *found = dc__records_find(&inventory->found, path);
+    return found ? found : dc__records_find(&inventory->sought, path);
+}
+
 /* Which of two lists has the next path; 0 if both have it. */
 static int next_of(const dc__file_records *a, uint32_t i, const dc__file_records *b, uint32_t j) {
     if (i == a->count || j == b->count) {
@@ -49,6 +54,11 @@ void dc__inventory_diff(dc__arena *arena, const dc__inventory *before, const dc_
                         dc__paths *changed) {
     diff(arena, &before->found, &after->found, changed);
     diff(arena, &before->sought, &after->sought, changed);
+}
+
+void dc__paths_add_copy(dc__arena *arena, dc__paths *paths, const char *path) {
+    const char *copy = dc__arena_strdup(arena, path);
+    DC__PUSH(arena, paths, copy);
 }
 
 static int compare_paths(const void *a, const void *b) {

@@ -29,9 +29,14 @@ uint32_t dc__records_position(const dc__file_records *records, const char *path)
 /** The record of a path, or null. */
 const dc__file_record *dc__records_find(const dc__file_records *records, const char *path);
 
+/** The record of a path in either list, or null. */
+const dc__file_record *dc__inventory_find(const dc__inventory *inventory, const char *path);
+
 /** Adds the paths of the files that are new, edited or gone. They are borrowed from the two. */
 void dc__inventory_diff(dc__arena *arena, const dc__inventory *before, const dc__inventory *after,
                         dc__paths *changed);
+
+void dc__paths_add_copy(dc__arena *arena, dc__paths *paths, const char *path);
 
 /** Sorts paths, and drops the repeats. */
 void dc__paths_sort(dc__paths *paths);

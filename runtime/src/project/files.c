@@ -13,11 +13,7 @@ struct dc__files_rest {
 };
 
 static const dc__file_record *find_record(const dc__files *files, const char *path) {
-    if (!files) {
-        return NULL;
-    }
-    const dc__file_record *found = dc__records_find(&files->inventory.found, path);
-    return found ? found : dc__records_find(&files->inventory.sought, path);
+    return files ? dc__inventory_find(&files->inventory, path) : NULL;
 }
 
 /* A faulty source is parsed again, which raises its errors again. */
@@ -164,8 +160,7 @@ static void choose_suspects(dc__scope *scope, dc__files *files) {
     }
     dc__paths_sort(&suspects);
     for (uint32_t i = 0; i < suspects.count; i++) {
-        const char *copy = dc__arena_strdup(&files->unit->arena, suspects.items[i]);
-        DC__PUSH(&files->unit->arena, &rest->suspects, copy);
+        dc__paths_add_copy(&files->unit->arena, &rest->suspects, suspects.items[i]);
     }
 }
 

@@ -1,0 +1,329 @@
+/* Events are only hints, since they get lost and say too little: each one brings the next survey
+ * forward, and without any there is a survey now and then. Changes are published once surveys have
+ * agreed with each other for long enough. */
+#include "os/watcher.h"
+
+#include "base/scope.h"
+#include "os/clock.h"
+#include "os/library.h"
+#include "os/path.h"
+#include "os/survey.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <uv.h>
+
+/* In seconds. */
+static const double event_delay = 0.01;
+static const double edit_quiet = 0.05;
+static const double removal_quiet = 0.5; /* a missing patch or schema may be a destructive edit */
+static const double idle_interval = 1.0;
+
+/* The least pause between surveys, as multiples of what one takes. */
+enum {
+    BUSY_PAUSE = 2,
+    IDLE_PAUSE = 50
+};
+
+/* The watches on one survey's folders. It frees itself when the last one has closed. */
+typedef struct watch_set {
+    const dc_allocator *allocator;
+    uint32_t open;
+    uv_fs_event_t watches[];
+} watch_set;
+
+struct dc__watcher {
+    const dc_allocator *allocator;
+    const dc__file_system *system;
+    uv_thread_t thread;
+    uv_async_t wake;
+    atomic_bool stopping;
+    dc__unit *baseline_owner;
+
+    uv_mutex_t lock; /* for the next two, and for publishing `changes` */
+    const dc__inventory *baseline;
+    uint64_t generation;
+    _Atomic(dc__file_changes *) changes;
+
+    /* The rest belongs to the watcher's thread. */
+    uv_loop_t loop;
+    uv_timer_t timer;
+    watch_set *watches;
+    dc__survey *survey;
+    double survey_cost;
+    double stable_since; /* when a survey last differed from the one before it */
+};
+
+/* One survey, and what comes of it. */
+typedef struct survey_job {
+    dc__watcher *watcher;
+    uint64_t generation;
+    dc__paths tops;
+    dc__paths sought;
+    double stable_for;
+    dc__file_changes *changes; /* null unless there are some, and they have settled */
+    double wait;               /* until the next survey */
+} survey_job;
+
+static void on_timer(uv_timer_t *timer);
+
+static void survey_within(dc__watcher *watcher, double seconds) {
+    const uint64_t milliseconds = (uint64_t)ceil(seconds * 1000);
+    uv_update_time(&watcher->loop);
+    if (!uv_is_active((uv_handle_t *)&watcher->timer) ||
+        milliseconds < uv_timer_get_due_in(&watcher->timer)) {
+        (void)uv_timer_start(&watcher->timer, on_timer, milliseconds, 0);
+    }
+}
+
+static void survey_soon(dc__watcher *watcher) {
+    survey_within(watcher, fmax(event_delay, BUSY_PAUSE * watcher->survey_cost));
+}
+
+/* Writes to other files, such as a log in the project's folder, are left to the idle survey. */
+static void on_event(uv_fs_event_t *watch, const char *name, int events, int status) {
+    if (status < 0 || !name || events != UV_CHANGE || dc__path_is_json(name) ||
+        strstr(name, DC__LIBRARY_SUFFIX)) {
+        survey_soon(watch->loop->data);
+    }
+}
+
+static void on_watch_closed(uv_handle_t *watch) {
+    watch_set *set = watch->data;
+    if (--set->open == 0) {
+        dc__free(set->allocator, set);
+    }
+}
+
+static void close_watches(watch_set *set) {
+    for (uint32_t i = 0; set && i < set->open; i++) {
+        uv_close((uv_handle_t *)&set->watches[i], on_watch_closed);
+    }
+}
+
+/* A watch dies silently with its folder, so all are started afresh. The old ones close afterwards,
+ * which leaves no gap. One that cannot start is made up for by the idle survey. */
+static void renew_watches(dc__watcher *watcher, const dc__paths *folders) {
+    const size_t size = sizeof(watch_set) + folders->count * sizeof(uv_fs_event_t);
+    watch_set *set = folders->count > 0 ? dc__alloc(watcher->allocator, size) : NULL;
+    if (!set) {
+        return;
+    }
+    set->allocator = watcher->allocator;
+    set->open = folders->count;
+    for (uint32_t i = 0; i < folders->count; i++) {
+        (void)uv_fs_event_init(&watcher->loop, &set->watches[i]);
+        set->watches[i].data = set;
+        (void)uv_fs_event_start(&set->watches[i], on_event, folders->items[i], 0);
+    }
+    close_watches(watcher->watches);
+    watcher->watches = set;
+}
+
+static void publish(dc__watcher *watcher, dc__file_changes *changes) {
+    const dc__file_changes *stale = atomic_exchange(&watcher->changes, changes);
+    if (stale) {
+        dc__unit_release(stale->unit);
+    }
+}
+
+static void copy_targets(dc__scope *scope, void *context) {
+    survey_job *job = context;
+    const dc__inventory *baseline = job->watcher->baseline;
+    job->generation = job->watcher->generation;
+    for (uint32_t i = 0; i < baseline->tops.count; i++) {
+        dc__paths_add_copy(&scope->arena, &job->tops, baseline->tops.items[i]);
+    }
+    for (uint32_t i = 0; i < baseline->sought.count; i++) {
+        dc__paths_add_copy(&scope->arena, &job->sought, baseline->sought.items[i].path);
+    }
+}
+
+static bool same_paths(const dc__paths *a, const dc__paths *b) {
+    bool same = a->count == b->count;
+    for (uint32_t i = 0; same && i < a->count; i++) {
+        same = strcmp(a->items[i], b->items[i]) == 0;
+    }
+    return same;
+}
+
+static bool surveys_agree(dc__scope *scope, const dc__survey *a, const dc__survey *b) {
+    dc__paths changed = {0};
+    dc__inventory_diff(&scope->arena, &a->inventory, &b->inventory, &changed);
+    return changed.count == 0 && a->inventory.outline == b->inventory.outline &&
+           same_paths(&a->folders, &b->folders);
+}
+
+static void take_survey(dc__scope *scope, void *context) {
+    survey_job *job = context;
+    dc__watcher *watcher = job->watcher;
+    dc__survey *previous = watcher->survey;
+    const double start = dc__clock_seconds();
+    dc__survey *survey =
+        dc__survey_take(scope, watcher->system, &job->tops, &job->sought, previous);
+    const bool agree = previous && surveys_agree(scope, previous, survey);
+    renew_watches(watcher, &survey->folders);
+    dc__unit_retain(survey->unit);
+    dc__unit_release(previous ? previous->unit : NULL);
+    watcher->survey = survey;
+    watcher->survey_cost = dc__clock_seconds() - start;
+    if (!agree) {
+        watcher->stable_since = start;
+    }
+    job->stable_for = start - watcher->stable_since;
+}
+
+static bool is_gone(const dc__inventory *inventory, const char *path) {
+    const dc__file_record *record = dc__inventory_find(inventory, path);
+    return !record || record->hash == 0;
+}
+
+/* Sets how long to wait, and the changes if they have settled. */
+static void compare_with_baseline(dc__scope *scope, void *context) {
+    survey_job *job = context;
+    const dc__inventory *baseline = job->watcher->baseline;
+    const dc__inventory *current = &job->watcher->survey->inventory;
+    dc__paths changed = {0};
+    dc__inventory_diff(&scope->arena, baseline, current, &changed);
+    bool removal = baseline->tops.count > 0 && baseline->outline != current->outline;
+    for (uint32_t i = 0; i < changed.count; i++) {
+        removal |= is_gone(current, changed.items[i]);
+    }
+    const double quiet = removal ? removal_quiet : edit_quiet;
+    if (job->stable_for < quiet) {
+        job->wait = fmax(0, job->watcher->stable_since + quiet - dc__clock_seconds());
+    } else if (removal || changed.count > 0) {
+        dc__unit *unit = dc__unit_new(scope);
+        dc__file_changes *changes = DC__NEW(&unit->arena, dc__file_changes);
+        *changes = (dc__file_changes){.unit = unit, .everything = removal};
+        for (uint32_t i = 0; i < changed.count; i++) {
+            dc__paths_add_copy(&unit->arena, &changes->paths, changed.items[i]);
+        }
+        dc__unit_retain(unit);
+        job->changes = changes;
+    }
+}
+
+/* A survey that runs out of memory publishes nothing, and the next one tries again. */
+static void on_timer(uv_timer_t *timer) {
+    dc__watcher *watcher = timer->loop->data;
+    survey_job job = {.watcher = watcher,
+                      .wait = fmax(idle_interval, IDLE_PAUSE * watcher->survey_cost)};
+    dc__scope scope;
+    dc__scope_open(&scope, watcher->allocator);
+    uv_mutex_lock(&watcher->lock);
+    bool ok = dc__scope_try(&scope, copy_targets, &job) == DC_OK;
+    uv_mutex_unlock(&watcher->lock);
+
+    ok = ok && dc__scope_try(&scope, take_survey, &job) == DC_OK;
+
+    uv_mutex_lock(&watcher->lock);
+    /* A reload in the meantime may have read later contents than the survey did. */
+    if (ok && job.generation == watcher->generation) {
+        (void)dc__scope_try(&scope, compare_with_baseline, &job);
+    }
+    /* A unit's count is not atomic, so the scope lets go before the other thread can see it. */
+    dc__scope_close(&scope);
+    publish(watcher, job.changes);
+    uv_mutex_unlock(&watcher->lock);
+    survey_within(watcher, job.wait);
+}
+
+static void on_wake(uv_async_t *wake) {
+    dc__watcher *watcher = wake->loop->data;
+    if (atomic_load(&watcher->stopping)) {
+        uv_stop(&watcher->loop);
+    } else {
+        survey_soon(watcher);
+    }
+}
+
+static void run(void *argument) {
+    dc__watcher *watcher = argument;
+    (void)uv_run(&watcher->loop, UV_RUN_DEFAULT);
+}
+
+/* The thread starts with every signal blocked, so that the host's own threads get them. */
+static bool start_thread(dc__watcher *watcher) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    const int result = uv_thread_create(&watcher->thread, run, watcher);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return result == 0;
+}
+
+/* Only while no thread runs the loop. */
+static void close_loop(dc__watcher *watcher) {
+    close_watches(watcher->watches);
+    uv_close((uv_handle_t *)&watcher->timer, NULL);
+    if (uv_is_active((uv_handle_t *)&watcher->wake)) {
+        uv_close((uv_handle_t *)&watcher->wake, NULL);
+    }
+    (void)uv_run(&watcher->loop, UV_RUN_DEFAULT);
+    (void)uv_loop_close(&watcher->loop);
+}
+
+static bool start_loop(dc__watcher *watcher) {
+    if (uv_loop_init(&watcher->loop) != 0) {
+        return false;
+    }
+    watcher->loop.data = watcher;
+    (void)uv_timer_init(&watcher->loop, &watcher->timer);
+    if (uv_async_init(&watcher->loop, &watcher->wake, on_wake) != 0 || !start_thread(watcher)) {
+        close_loop(watcher);
+        return false;
+    }
+    return true;
+}
+
+dc__watcher *dc__watcher_start(const dc_allocator *allocator, const dc__file_system *system) {
+    dc__watcher *watcher = dc__alloc_zeroed(allocator, sizeof *watcher);
+    if (watcher && uv_mutex_init(&watcher->lock) == 0) {
+        watcher->allocator = allocator;
+        watcher->system = system;
+        if (start_loop(watcher)) {
+            return watcher;
+        }
+        uv_mutex_destroy(&watcher->lock);
+    }
+    dc__free(allocator, watcher);
+    return NULL;
+}
+
+void dc__watcher_stop(dc__watcher *watcher) {
+    if (!watcher) {
+        return;
+    }
+    atomic_store(&watcher->stopping, true);
+    (void)uv_async_send(&watcher->wake);
+    (void)uv_thread_join(&watcher->thread);
+    close_loop(watcher);
+    uv_mutex_destroy(&watcher->lock);
+    publish(watcher, NULL);
+    dc__unit_release(watcher->survey ? watcher->survey->unit : NULL);
+    dc__unit_release(watcher->baseline_owner);
+    dc__free(watcher->allocator, watcher);
+}
+
+void dc__watcher_set_baseline(dc__watcher *watcher, const dc__inventory *baseline,
+                              dc__unit *owner) {
+    uv_mutex_lock(&watcher->lock);
+    watcher->baseline = baseline;
+    watcher->generation++;
+    publish(watcher, NULL);
+    uv_mutex_unlock(&watcher->lock);
+    dc__unit_retain(owner);
+    dc__unit_release(watcher->baseline_owner);
+    watcher->baseline_owner = owner;
+    (void)uv_async_send(&watcher->wake);
+}
+
+dc__file_changes *dc__watcher_take(dc__watcher *watcher) {
+    if (!atomic_load_explicit(&watcher->changes, memory_order_relaxed)) {
+        return NULL;
+    }
+    return atomic_exchange(&watcher->changes, NULL);
+}
