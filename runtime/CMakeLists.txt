@@ -1,19 +1,39 @@
+# One set of objects makes both libraries: `diecast`, which is static, and `diecast_shared`.
+
 find_package(Threads REQUIRED)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
-
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-add_library(diecast STATIC ${sources})
-add_library(diecast::diecast ALIAS diecast)
-diecast_source_options(diecast)
-set_target_properties(diecast PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
-target_include_directories(diecast PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-                                   PRIVATE src)
-target_link_libraries(diecast PRIVATE PkgConfig::CJSON PkgConfig::LIBUV Threads::Threads m
-                                      ${CMAKE_DL_LIBS})
-
+set(dependencies PkgConfig::CJSON PkgConfig::LIBUV Threads::Threads m ${CMAKE_DL_LIBS})
 if(DIECAST_WITH_PCRE2)
   pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
-  target_compile_definitions(diecast PRIVATE DIECAST_WITH_PCRE2)
-  target_link_libraries(diecast PRIVATE PkgConfig::PCRE2)
+  list(APPEND dependencies PkgConfig::PCRE2)
 endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+add_library(diecast_objects OBJECT ${sources})
+diecast_source_options(diecast_objects)
+set_target_properties(diecast_objects PROPERTIES C_VISIBILITY_PRESET hidden
+                                                 POSITION_INDEPENDENT_CODE ON)
+target_include_directories(diecast_objects PRIVATE include src)
+target_link_libraries(diecast_objects PRIVATE ${dependencies})
+target_compile_definitions(diecast_objects PRIVATE
+                           $<$<BOOL:${DIECAST_WITH_PCRE2}>:DIECAST_WITH_PCRE2>)
+# Lets one public function be inlined into another.
+target_compile_options(diecast_objects PRIVATE $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
+
+add_library(diecast STATIC $<TARGET_OBJECTS:diecast_objects>)
+set_target_properties(diecast PROPERTIES EXPORT_NAME static)
+
+add_library(diecast_shared SHARED $<TARGET_OBJECTS:diecast_objects>)
+set_target_properties(diecast_shared PROPERTIES EXPORT_NAME shared OUTPUT_NAME diecast
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+foreach(library IN ITEMS diecast diecast_shared)
+  target_include_directories(${library} INTERFACE
+                             $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PRIVATE ${dependencies})
+endforeach()
+
+add_library(diecast::diecast ALIAS diecast)
+add_library(diecast::static ALIAS diecast)
+add_library(diecast::shared ALIAS diecast_shared)
