@@ -1,4 +1,5 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
