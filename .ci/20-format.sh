@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# The layout of C and C++.
+source .ci/common.sh
+
+need program:clang-format program:git
+files '*.c' '*.h' '*.cpp' | xargs -0 clang-format --dry-run --Werror

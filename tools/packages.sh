@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# Finds out what is missing and installs it, for ./dev and the scripts in .ci/. Things are looked
+# for by what they provide, so any way of installing them counts.
+
+has_program() { command -v "$1" >/dev/null; }
+has_module() { has_program pkg-config && pkg-config --exists "$1"; }
+has_file() { [[ -e $1 ]]; }
+has_debian() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
+
+cores() { getconf _NPROCESSORS_ONLN; }
+
+# need KIND:NAME=PACKAGES... installs the Debian packages of each NAME that has_KIND does not find.
+# Without "=PACKAGES", the package is NAME.
+need() {
+    local requirement thing packages missing=()
+    for requirement; do
+        thing=${requirement%%=*}
+        if ! "has_${thing%%:*}" "${thing#*:}"; then
+            read -ra packages <<<"${requirement##*[:=]}"
+            missing+=("${packages[@]}")
+        fi
+    done
+    if [[ ${#missing[@]} -gt 0 ]]; then
+        install_packages "${missing[@]}" >&2
+    fi
+}
+
+install_packages() {
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    if ! has_program apt-get; then
+        echo "Install what Debian calls these packages, and try again: $*"
+        return 1
+    fi
+    if [[ $EUID -ne 0 ]]; then
+        if ! has_program sudo; then
+            echo "Run this as root, and try again: apt-get install $*"
+            return 1
+        fi
+        as_root=(sudo "${as_root[@]}")
+    fi
+    echo "Installing the missing packages: $*"
+    "${as_root[@]}" apt-get update -qq || echo "Going on with the package lists as they are."
+    "${as_root[@]}" apt-get install -qq --yes --no-install-recommends "$@" >/dev/null
+}
+
+build_packages=(
+    "program:cc=gcc libc6-dev" program:make program:cmake program:pkg-config
+    module:libcjson=libcjson-dev module:libuv=libuv1-dev module:libpcre2-8=libpcre2-dev
+    module:libmicrohttpd=libmicrohttpd-dev
+)
+
+need_build_packages() {
+    need "${build_packages[@]}" "$@"
+}
+
+need_test_packages() {
+    need_build_packages module:check program:c++=g++ program:python3 program:git \
+        file:/usr/share/i18n/locales/de_DE=locales "$@"
+}
