@@ -1,0 +1,96 @@
+#include "diff/diff.h"
+
+#include <string.h>
+
+#include "commands.h"
+#include "common/project.h"
+#include "diff/git.h"
+
+/* Neither side's code is run: a comparison may be of a stranger's branch. */
+static dc_world_desc describe_side(const cli_call *call, const char *folder) {
+    dc_world_desc desc = cli_project_definitions(call, folder);
+    desc.no_plugins = true;
+    return desc;
+}
+
+/* The old side's warnings are history, and are not repeated. A commit from before the project
+ * leaves `*world` null. */
+static int load_old(cli_call *call, const char *name, cli_git *git, dc_world **world) {
+    dc_world_desc desc = describe_side(call, git ? "." : name);
+    desc.files = git ? cli_git_files(git) : (dc_files){0};
+    *world = cli_project_create(call, desc);
+    if (!*world) {
+        return CLI_PROBLEM;
+    }
+    dc_report *report = NULL;
+    const dc_status loaded = dc_world_reload(*world, NULL, &report);
+    int status = CLI_FINE;
+    if (git && cli_git_is_broken(git)) {
+        status = cli_call_fail(call, "git stopped while \"%s\" was being read", name);
+    } else if (git && loaded == DC_NO_PROJECT) {
+        dc_world_destroy(*world);
+        *world = NULL;
+    } else if (loaded != DC_OK) {
+        status = cli_project_judge(call, name, loaded, report);
+        if (status == CLI_PROBLEM) {
+            cli_call_fail(call, "those errors are in the old side, \"%s\"", name);
+        }
+    }
+    dc_report_free(report);
+    return status;
+}
+
+static void write_diff(cli_call *call, dc_world *old_world, dc_world *new_world) {
+    const char *format = cli_call_option(call, "--format");
+    const bool all = cli_call_option(call, "--all") != NULL;
+    cli_diff diff = {0};
+    cli_diff_compare(&diff, old_world, new_world);
+    cli_diff_group(&diff, new_world);
+    if (!format || strcmp(format, "text") == 0) {
+        cli_diff_write_text(&call->out, &diff, all);
+    } else if (strcmp(format, "markdown") == 0) {
+        cli_diff_write_markdown(&call->out, &diff, all);
+    } else {
+        cli_diff_write_json(&call->out, &diff);
+    }
+    cli_diff_free(&diff);
+}
+
+static int run_diff(cli_call *call) {
+    const char *revision = cli_call_option(call, "--git");
+    if (revision ? call->arguments[1] != NULL : call->arguments[1] == NULL) {
+        return cli_call_wrong(call, "give two folders, or --git REV and at most one");
+    }
+    const char *folder = cli_call_folder(call, revision ? 0 : 1);
+    dc_world *new_world = NULL;
+    dc_world *old_world = NULL;
+    cli_git *git = NULL;
+    int status = cli_project_load(call, describe_side(call, folder), &new_world);
+    if (status == CLI_FINE && revision) {
+        status = cli_git_open(call, folder, revision, &git);
+    }
+    if (status == CLI_FINE) {
+        status = load_old(call, revision ? revision : call->arguments[0], git, &old_world);
+    }
+    if (status == CLI_FINE) {
+        write_diff(call, old_world, new_world);
+    }
+    dc_world_destroy(old_world);
+    dc_world_destroy(new_world);
+    cli_git_close(git);
+    return status;
+}
+
+const cli_command cli_diff_command = {
+    .name = "diff",
+    .usage = "(OLD_DIR NEW_DIR | --git REV [DIR])",
+    .summary = "Show what an edit does to the resolved prefabs",
+    .details = "Inherited effects are included, and gathered under the edit that caused them.\n"
+               "\n"
+               "  diecast diff --git HEAD                      what have I changed?\n"
+               "  diecast diff --git main --format markdown    for a pull request\n",
+    .most_arguments = 2,
+    .options = {{"--git", "REV", "compare DIR with that commit; the work tree is not touched"},
+                {"--format", "text|json|markdown", "how to print the changes (default: text)"},
+                {"--all", NULL, "cut no list or value short"}},
+    .run = run_diff};

@@ -1,0 +1,217 @@
+#include <string.h>
+
+#include "diff/diff.h"
+
+static const char *const SUBJECTS[] = {"prefab", "name",  "abstract",  "child",
+                                       "count",  "order", "component", "value"};
+
+/* How much of a large difference is shown. */
+typedef struct brevity {
+    size_t groups;
+    size_t variants; /* of a group */
+    size_t places;   /* of a variant */
+    size_t letters;  /* of a value */
+} brevity;
+
+static const brevity EVERYTHING = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
+static const brevity FOR_TEXT = {SIZE_MAX, 8, 6, 120};
+static const brevity FOR_MARKDOWN = {100, 4, 4, 80};
+
+enum {
+    LONGEST_COMMENT = 60000 /* bytes; GitHub takes 65,536 characters */
+};
+
+/* A run of differences. */
+typedef struct span {
+    const cli_difference *at;
+    size_t count;
+} span;
+
+/* Takes the first group, or variant, off a span. */
+static span take(span *rest, bool variant) {
+    span first = {rest->at, 0};
+    while (first.count < rest->count && rest->at[first.count].group == first.at->group &&
+           (!variant || rest->at[first.count].variant == first.at->variant)) {
+        first.count++;
+    }
+    *rest = (span){rest->at + first.count, rest->count - first.count};
+    return first;
+}
+
+static span after_first(span places) {
+    return (span){places.at + 1, places.count - 1};
+}
+
+static void write_place(cli_writer *out, const cli_difference *difference) {
+    cli_write(out, "%s%s%s", difference->prefab, *difference->child ? "/" : "", difference->child);
+}
+
+static void write_places(cli_writer *out, span places, size_t most, const char *quote) {
+    for (size_t i = 0; i < places.count && i < most; i++) {
+        cli_write_raw(out, i ? ", " : "");
+        cli_write_raw(out, quote);
+        write_place(out, &places.at[i]);
+        cli_write_raw(out, quote);
+    }
+    if (places.count > most) {
+        cli_write(out, " and %zu more", places.count - most);
+    }
+}
+
+static void write_subject(cli_writer *out, const cli_difference *difference) {
+    if (difference->subject == CLI_SUBJECT_CHILD) {
+        cli_write(out, "child ");
+    }
+    cli_write(out, "%s", *difference->name ? difference->name : SUBJECTS[difference->subject]);
+    cli_write(out, difference->subject == CLI_SUBJECT_ORDER ? " of children" : "");
+}
+
+/* False where "added" or "removed" says it all. */
+static bool has_telling_value(const cli_difference *difference) {
+    const char *value = difference->after ? difference->after : difference->before;
+    return difference->subject != CLI_SUBJECT_PREFAB && difference->subject != CLI_SUBJECT_CHILD &&
+           (difference->subject != CLI_SUBJECT_COMPONENT || strcmp(value, "{}") != 0);
+}
+
+static void write_values(cli_writer *out, const cli_difference *difference, size_t letters,
+                         const char *quote) {
+    const bool is_edit = difference->before && difference->after;
+    if (is_edit) {
+        cli_write_raw(out, quote);
+        cli_write_brief(out, difference->before, letters);
+        cli_write_raw(out, quote);
+        cli_write(out, " -> ");
+    } else {
+        cli_write_styled(out, difference->after ? CLI_GREEN : CLI_RED,
+                         difference->after ? "added" : "removed");
+        if (!has_telling_value(difference)) {
+            return;
+        }
+        cli_write(out, difference->after ? " as " : ", was ");
+    }
+    cli_write_raw(out, quote);
+    cli_write_brief(out, difference->after ? difference->after : difference->before, letters);
+    cli_write_raw(out, quote);
+}
+
+static void write_total(cli_writer *out, const cli_diff *diff) {
+    if (diff->count == 0) {
+        cli_write(out, "No resolved prefab differs.\n");
+        return;
+    }
+    cli_write_count(out, diff->groups, "change", "changes");
+    cli_write(out, " in ");
+    cli_write_count(out, diff->prefabs, "prefab", "prefabs");
+    cli_write(out, ".\n");
+}
+
+static void write_text_group(cli_writer *out, span group, const brevity *most) {
+    const span first = take(&group, true);
+    write_place(out, first.at);
+    cli_write(out, ": ");
+    write_subject(out, first.at);
+    cli_write(out, " ");
+    write_values(out, first.at, most->letters, "");
+    cli_write(out, "\n");
+    if (first.count > 1) {
+        cli_write_styled(out, CLI_DIM, "  likewise ");
+        write_places(out, after_first(first), most->places, "");
+        cli_write(out, "\n");
+    }
+    for (size_t i = 1; group.count > 0 && i < most->variants; i++) {
+        const span variant = take(&group, true);
+        cli_write(out, "  ");
+        write_values(out, variant.at, most->letters, "");
+        cli_write_styled(out, CLI_DIM, " in ");
+        write_places(out, variant, most->places, "");
+        cli_write(out, "\n");
+    }
+    if (group.count > 0) {
+        cli_write(out, "  other values in %zu more (--all lists them)\n", group.count);
+    }
+}
+
+void cli_diff_write_text(cli_writer *out, const cli_diff *diff, bool all) {
+    for (span rest = {diff->at, diff->count}; rest.count > 0;) {
+        write_text_group(out, take(&rest, false), all ? &EVERYTHING : &FOR_TEXT);
+    }
+    write_total(out, diff);
+}
+
+static void write_markdown_group(cli_writer *out, span group, const brevity *most) {
+    for (size_t i = 0; group.count > 0 && i < most->variants; i++) {
+        const span variant = take(&group, true);
+        cli_write(out, i ? "| " : "| `");
+        if (i == 0) {
+            write_subject(out, variant.at);
+        }
+        cli_write(out, i ? "| " : "` | ");
+        write_values(out, variant.at, most->letters, "`");
+        cli_write(out, " | ");
+        write_places(out, variant, most->places, "`");
+        cli_write(out, " |\n");
+    }
+    if (group.count > 0) {
+        cli_write(out, "| | other values | %zu more |\n", group.count);
+    }
+}
+
+void cli_diff_write_markdown(cli_writer *out, const cli_diff *diff, bool all) {
+    const brevity *most = all ? &EVERYTHING : &FOR_MARKDOWN;
+    cli_writer table = {.syntax = CLI_SYNTAX_MARKDOWN};
+    span rest = {diff->at, diff->count};
+    size_t shown = 0;
+    while (rest.count > 0 && shown < most->groups && (all || table.length < LONGEST_COMMENT)) {
+        write_markdown_group(&table, take(&rest, false), most);
+        shown++;
+    }
+    cli_write(out, "### Prefab changes\n\n");
+    write_total(out, diff);
+    if (shown > 0) {
+        cli_write(out, "\n| What | Change | Where |\n|---|---|---|\n");
+        cli_write_raw(out, cli_writer_text(&table));
+    }
+    if (shown < diff->groups) {
+        cli_write(out, "\n%zu more are left out; `diecast diff --all` lists them.\n",
+                  diff->groups - shown);
+    }
+    cli_writer_free(&table);
+}
+
+static void write_json_variant(cli_writer *out, span variant) {
+    cli_write(out, "{");
+    if (variant.at->before) {
+        cli_write(out, "\"before\":");
+        cli_write_raw(out, variant.at->before);
+        cli_write(out, ",");
+    }
+    if (variant.at->after) {
+        cli_write(out, "\"after\":");
+        cli_write_raw(out, variant.at->after);
+        cli_write(out, ",");
+    }
+    cli_write(out, "\"in\":[");
+    for (size_t i = 0; i < variant.count; i++) {
+        cli_write(out, i ? ",\"" : "\"");
+        write_place(out, &variant.at[i]);
+        cli_write(out, "\"");
+    }
+    cli_write(out, "]}");
+}
+
+void cli_diff_write_json(cli_writer *out, const cli_diff *diff) {
+    out->syntax = CLI_SYNTAX_JSON;
+    cli_write(out, "{\"prefabs\":%zu,\"changes\":[", diff->prefabs);
+    for (span rest = {diff->at, diff->count}; rest.count > 0;) {
+        span group = take(&rest, false);
+        cli_write(out, "{\"kind\":\"%s\",\"name\":", SUBJECTS[group.at->subject]);
+        cli_write_json_string(out, *group.at->name ? group.at->name : NULL);
+        cli_write(out, ",\"effects\":[");
+        while (group.count > 0) {
+            write_json_variant(out, take(&group, true));
+            cli_write(out, group.count > 0 ? "," : "");
+        }
+        cli_write(out, rest.count > 0 ? "]}," : "]}");
+    }
+    cli_write(out, "]}\n");
+}

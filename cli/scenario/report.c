@@ -1,0 +1,86 @@
+#include "common/diagnostics.h"
+#include "common/memory.h"
+#include "diecast/world.h"
+#include "scenario/scenario.h"
+
+void cli_scenario_report(cli_scenario *scenario, const dc_diagnostic *diagnostic) {
+    const char *code = diagnostic->code == DC_OK ? "expectation-failed" : NULL;
+    cli_diagnostic_write(scenario->out, diagnostic, code);
+    if (diagnostic->severity != DC_SEVERITY_ERROR) {
+        return;
+    }
+    cli_diagnostic_write(&scenario->problems, diagnostic, code);
+    if (!scenario->first_problem) {
+        scenario->first_problem = cli_copy(diagnostic->message);
+    }
+    scenario->failures += diagnostic->code == DC_OK;
+    scenario->errors += diagnostic->code != DC_OK;
+}
+
+void cli_scenario_error(cli_scenario *scenario, dc_status code, const dc_json *at, bool key,
+                        const char *format, ...) {
+    cli_writer message = {.syntax = CLI_SYNTAX_NONE};
+    va_list arguments;
+    va_start(arguments, format);
+    cli_write_list(&message, format, arguments);
+    va_end(arguments);
+    const dc_location location =
+        at ? dc_json_locate(scenario->document, at, key) : (dc_location){scenario->file, 1, 1};
+    cli_scenario_report(
+        scenario, &(dc_diagnostic){DC_SEVERITY_ERROR, code, cli_writer_text(&message), location});
+    cli_writer_free(&message);
+}
+
+void cli_scenario_unknown(cli_scenario *scenario, dc_status code, const dc_json *member,
+                          const char *what, const char *const *names, size_t count) {
+    const char *key = dc_json_key(member);
+    const char *best = dc_name_suggest(key, names, count);
+    cli_writer hint = {.syntax = CLI_SYNTAX_NONE};
+    if (best) {
+        cli_write(&hint, "; did you mean \"%s\"?", best);
+    }
+    for (size_t i = 0; !best && i < count; i++) {
+        cli_write(&hint, i ? ", \"%s\"" : "; it takes \"%s\"", names[i]);
+    }
+    cli_scenario_error(scenario, code, member, true, "%s takes no \"%s\"%s", what, key,
+                       cli_writer_text(&hint));
+    cli_writer_free(&hint);
+}
+
+bool cli_scenario_succeeds(cli_scenario *scenario, dc_status status, const dc_json *at, bool key) {
+    if (status != DC_OK) {
+        cli_scenario_error(scenario, status, at, key, "%s", dc_world_error(scenario->world));
+    }
+    return status == DC_OK;
+}
+
+static void write_case(cli_writer *out, const cli_scenario *scenario) {
+    cli_write(out, "    <testcase classname=\"scenarios\" name=\"%s\" file=\"%s\" time=\"%.3f\"",
+              scenario->file, scenario->file, scenario->seconds);
+    if (!scenario->first_problem) {
+        cli_write(out, "/>\n");
+        return;
+    }
+    const char *tag = scenario->errors > 0 ? "error" : "failure";
+    cli_write(out, ">\n      <%s message=\"%s\">%s</%s>\n    </testcase>\n", tag,
+              scenario->first_problem, cli_writer_text(&scenario->problems), tag);
+}
+
+void cli_scenarios_write_junit(cli_writer *out, const cli_scenario *scenarios, size_t count) {
+    size_t failures = 0;
+    size_t errors = 0;
+    double seconds = 0;
+    for (size_t i = 0; i < count; i++) {
+        errors += scenarios[i].errors > 0;
+        failures += scenarios[i].errors == 0 && scenarios[i].failures > 0;
+        seconds += scenarios[i].seconds;
+    }
+    cli_write(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
+    cli_write(out, "  <testsuite name=\"scenarios\" tests=\"%zu\" failures=\"%zu\"", count,
+              failures);
+    cli_write(out, " errors=\"%zu\" time=\"%.3f\">\n", errors, seconds);
+    for (size_t i = 0; i < count; i++) {
+        write_case(out, &scenarios[i]);
+    }
+    cli_write(out, "  </testsuite>\n</testsuites>\n");
+}

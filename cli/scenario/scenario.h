@@ -1,0 +1,66 @@
+/* A designer's scenario: shape.c checks how it is written, steps.c runs it, and expect.c compares
+ * the world with what it expects. */
+#ifndef CLI_SCENARIO_H
+#define CLI_SCENARIO_H
+
+#include "common/writer.h"
+#include "diecast/json.h"
+
+typedef struct cli_scenario {
+    const char *file;
+    dc_json_document *document;
+    dc_world *world;
+    cli_writer problems; /* diagnostics as plain text */
+    cli_writer *out;     /* gets them too, as they are found */
+    char *first_problem;
+    size_t failures; /* expectations that were not met */
+    size_t errors;   /* mistakes in the scenario, and steps that could not be done */
+    double seconds;
+} cli_scenario;
+
+/* The kinds of step, each named by one key. */
+typedef enum cli_verb {
+    CLI_VERB_TICK,
+    CLI_VERB_SET,
+    CLI_VERB_SPAWN,
+    CLI_VERB_DESTROY,
+    CLI_VERB_EXPECT,
+    CLI_VERB_COUNT,
+    CLI_VERB_NONE
+} cli_verb;
+
+/* The verb of a step; `*object` is the value of its key. */
+cli_verb cli_scenario_verb(const dc_json *step, const dc_json **object);
+
+bool cli_scenario_is_comment(const dc_json *member);
+
+/* True for an expected value such as {"$between": [1, 50]}. */
+bool cli_scenario_is_condition(const dc_json *expected);
+
+/* Reports every mistake that shows without a world. What follows assumes that there is none. */
+void cli_scenario_check(cli_scenario *scenario);
+
+/* Runs the steps on the scenario's world, up to the first that cannot be done. */
+void cli_scenario_run(cli_scenario *scenario);
+
+void cli_scenario_expect(cli_scenario *scenario, const dc_json *step);
+void cli_scenario_expect_count(cli_scenario *scenario, const dc_json *step);
+
+/* The world's latest error, at a value or its key, unless `status` is DC_OK. True for DC_OK. */
+bool cli_scenario_succeeds(cli_scenario *scenario, dc_status status, const dc_json *at, bool key);
+
+/* A code of DC_OK is an expectation that was not met. */
+void cli_scenario_report(cli_scenario *scenario, const dc_diagnostic *diagnostic);
+
+/* As cli_scenario_report, at a value or its key. */
+void cli_scenario_error(cli_scenario *scenario, dc_status code, const dc_json *at, bool key,
+                        const char *format, ...) __attribute__((format(printf, 5, 6)));
+
+/* Reports that a member's key is none of `names`, and suggests the nearest. */
+void cli_scenario_unknown(cli_scenario *scenario, dc_status code, const dc_json *member,
+                          const char *what, const char *const *names, size_t count);
+
+/* Writes JUnit XML. */
+void cli_scenarios_write_junit(cli_writer *out, const cli_scenario *scenarios, size_t count);
+
+#endif

@@ -1,0 +1,119 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "common/json.h"
+#include "diecast/diecast.h"
+#include "scenario/scenario.h"
+
+static bool find_entity(cli_scenario *scenario, const dc_json *path, dc_entity *out) {
+    const dc_status status =
+        dc_entity_find(scenario->world, (dc_entity){0}, dc_json_string(path), out);
+    return cli_scenario_succeeds(scenario, status, path, false);
+}
+
+static bool tick(cli_scenario *scenario, const dc_json *count) {
+    uint64_t ticks = 0;
+    dc_json_uint64(count, &ticks);
+    for (uint64_t i = 0; i < ticks; i++) {
+        const dc_status status = dc_world_step(scenario->world);
+        if (status != DC_OK) {
+            cli_scenario_error(scenario, status, count, false, "tick %" PRIu64 " failed",
+                               dc_world_tick(scenario->world));
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool merge(cli_scenario *scenario, dc_entity entity, const dc_json *value) {
+    dc_component component = {0};
+    dc_status status = dc_component_find(scenario->world, dc_json_key(value), &component);
+    if (!cli_scenario_succeeds(scenario, status, value, true)) {
+        return false;
+    }
+    char *text = cli_json_print(value);
+    status = dc_entity_merge(scenario->world, entity, component, text);
+    free(text);
+    return cli_scenario_succeeds(scenario, status, value, false);
+}
+
+static bool set(cli_scenario *scenario, const dc_json *path, const dc_json *components) {
+    dc_entity entity = {0};
+    if (!find_entity(scenario, path, &entity)) {
+        return false;
+    }
+    bool done = true;
+    for (size_t i = 0; i < dc_json_count(components); i++) {
+        const dc_json *value = dc_json_item(components, i);
+        done = (cli_scenario_is_comment(value) || merge(scenario, entity, value)) && done;
+    }
+    return done;
+}
+
+static bool spawn(cli_scenario *scenario, const dc_json *prefab, const dc_json *step) {
+    const dc_json *parent = dc_json_find(step, "parent");
+    const dc_json *components = dc_json_find(step, "components");
+    dc_spawn_desc desc = {.size = sizeof desc,
+                          .name = cli_json_text(step, "name"),
+                          .count = (uint32_t)dc_json_number(dc_json_find(step, "times"))};
+    dc_status status = dc_prefab_find(scenario->world, dc_json_string(prefab), &desc.prefab);
+    if (!cli_scenario_succeeds(scenario, status, prefab, false) ||
+        (parent && !find_entity(scenario, parent, &desc.parent))) {
+        return false;
+    }
+    if (desc.name && !parent) {
+        /* A name is given so that later steps have a path, and paths start at the scene. */
+        status = dc_entity_find(scenario->world, (dc_entity){0}, "/", &desc.parent);
+        if (!cli_scenario_succeeds(scenario, status, dc_json_find(step, "name"), false)) {
+            return false;
+        }
+    }
+    char *layer = cli_json_print(components);
+    desc.components = layer;
+    status = dc_entity_spawn_with(scenario->world, &desc, NULL);
+    free(layer);
+    const bool blames_prefab = !components || status == DC_ABSTRACT_PREFAB;
+    const dc_json *culprit = blames_prefab ? prefab : components;
+    return cli_scenario_succeeds(scenario, status,
+                                 status == DC_DUPLICATE_NAME ? dc_json_find(step, "name") : culprit,
+                                 false);
+}
+
+static bool destroy(cli_scenario *scenario, const dc_json *path) {
+    dc_entity entity = {0};
+    return find_entity(scenario, path, &entity) &&
+           cli_scenario_succeeds(scenario, dc_entity_destroy(scenario->world, entity), path, false);
+}
+
+/* False if the world is not what the steps after this one assume. */
+static bool run_step(cli_scenario *scenario, const dc_json *step) {
+    const dc_json *object = NULL;
+    switch (cli_scenario_verb(step, &object)) {
+    case CLI_VERB_TICK:
+        return tick(scenario, object);
+    case CLI_VERB_SET:
+        return set(scenario, object, dc_json_find(step, "components"));
+    case CLI_VERB_SPAWN:
+        return spawn(scenario, object, step);
+    case CLI_VERB_DESTROY:
+        return destroy(scenario, object);
+    case CLI_VERB_EXPECT:
+        cli_scenario_expect(scenario, step);
+        return true;
+    case CLI_VERB_COUNT:
+        cli_scenario_expect_count(scenario, step);
+        return true;
+    case CLI_VERB_NONE:
+        break;
+    }
+    return false;
+}
+
+void cli_scenario_run(cli_scenario *scenario) {
+    const dc_json *steps = dc_json_find(dc_json_root(scenario->document), "steps");
+    for (size_t i = 0; i < dc_json_count(steps); i++) {
+        if (!run_step(scenario, dc_json_item(steps, i))) {
+            return;
+        }
+    }
+}
