@@ -9,6 +9,7 @@
 /* A message being answered. */
 typedef struct exchange {
     const cli_rpc *rpc;
+    dc_json_document *document;
     cli_writer *out;
     bool is_batch;
     size_t replies;
@@ -220,10 +221,25 @@ static const char *find_flaw(const dc_json *request) {
     return NULL;
 }
 
+/* A number is copied from the request, since reading it may have rounded it. */
+static char *print_id(dc_json_document *document, const dc_json *id) {
+    if (dc_json_kind_of(id) != DC_JSON_NUMBER) {
+        return is_id(id) ? cli_json_print(id) : cli_copy("null");
+    }
+    const dc_location place = dc_json_locate(document, id, false);
+    const char *digits = place.excerpt;
+    for (uint32_t i = 0; i < place.caret; i++) {
+        digits += cli_letter_read(digits).length;
+    }
+    const size_t length = strspn(digits, "0123456789+-.eE");
+    const bool is_whole_token = length > 0 && digits[length];
+    return is_whole_token ? cli_format("%.*s", (int)length, digits) : cli_json_print(id);
+}
+
 static void answer_request(exchange *state, const dc_json *request) {
     const char *flaw = find_flaw(request);
     const dc_json *id = dc_json_find(request, "id");
-    char *id_text = is_id(id) ? cli_json_print(id) : cli_copy("null");
+    char *id_text = print_id(state->document, id);
     cli_writer unheard = {.syntax = CLI_SYNTAX_JSON};
     cli_rpc_call call = {.rpc = state->rpc,
                          .world = state->rpc->session->world,
@@ -267,7 +283,7 @@ bool cli_rpc_answer(const cli_rpc *rpc, const char *text, size_t length, cli_wri
     }
     const dc_json *root = dc_json_root(document);
     const size_t batch = dc_json_kind_of(root) == DC_JSON_ARRAY ? dc_json_count(root) : 0;
-    exchange state = {.rpc = rpc, .out = out, .is_batch = batch > 0};
+    exchange state = {.rpc = rpc, .document = document, .out = out, .is_batch = batch > 0};
     if (!state.is_batch) {
         answer_request(&state, root);
     }
