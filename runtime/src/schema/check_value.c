@@ -2,9 +2,9 @@
 #include "base/scope.h"
 #include "base/suggest.h"
 #include "schema/checker.h"
-#include "json/writer.h"
+#include "json/decimal.h"
 
-#include <stdlib.h>
+#include <math.h>
 
 enum {
     MOST_LISTED = 8,
@@ -110,40 +110,17 @@ dc__verdict dc__check_bound(dc__checker *checker, const dc__node *node, const dc
     return relation ? must_be(checker, subject, relation, clause->value) : DC__PASSED;
 }
 
-/* digits * 10^exponent, without the sign. The digits do not end with a zero, unless they are 0. */
-typedef struct decimal {
-    uint64_t digits;
-    long exponent;
-} decimal;
-
-static decimal read_decimal(const char *text) {
-    decimal number = {0, 0};
-    bool fractional = false;
-    uint32_t zeros = 0;
-    for (; *text && *text != 'e' && *text != 'E'; text++) {
-        fractional |= *text == '.';
-        if (*text < '0' || *text > '9') {
-            continue;
-        }
-        number.exponent -= fractional;
-        zeros++;
-        for (; *text != '0' && zeros > 0; zeros--) {
-            number.digits *= 10;
-        }
-        number.digits += (uint64_t)(*text - '0');
+/* The shortest decimal for a double is what its author wrote: 0.1, though no double is a tenth.
+ * The result has no sign, and its digits do not end with a zero. The number is finite, and not 0.
+ */
+static dc__decimal to_decimal(const dc_json *number) {
+    dc__decimal decimal = number->is_integer ? (dc__decimal){number->magnitude, 0}
+                                             : dc__decimal_shortest(fabs(number->real), false);
+    while (decimal.digits % 10 == 0) {
+        decimal.digits /= 10;
+        decimal.exponent++;
     }
-    number.exponent += (long)zeros + (*text ? strtol(text + 1, NULL, 10) : 0);
-    return number;
-}
-
-/* The shortest text of a double is what its author wrote: 0.1, though no double is a tenth. */
-static decimal to_decimal(dc__scope *scope, const dc_json *number) {
-    const dc__arena_mark mark = dc__arena_save(&scope->temp);
-    dc__writer *writer = dc__writer_new(&scope->temp);
-    dc__write_json(writer, number);
-    const decimal result = read_decimal(dc__writer_take(writer, &scope->temp));
-    dc__arena_rewind(&scope->temp, mark);
-    return result;
+    return decimal;
 }
 
 static uint64_t common_divisor(uint64_t a, uint64_t b) {
@@ -159,15 +136,19 @@ static bool is_multiple(dc__checker *checker, const dc_json *value, const dc_jso
     if (value->is_integer && step->is_integer) {
         return value->magnitude % step->magnitude == 0;
     }
+    const double real = dc_json_number(value);
+    if (real == 0 || isinf(real)) {
+        return real == 0;
+    }
     dc__checker_spend(checker, 32);
-    const decimal whole = to_decimal(checker->scope, value);
-    const decimal part = to_decimal(checker->scope, step);
-    if (whole.digits == 0 || whole.exponent < part.exponent) {
-        return whole.digits == 0;
+    const dc__decimal whole = to_decimal(value);
+    const dc__decimal part = to_decimal(step);
+    if (whole.exponent < part.exponent) {
+        return false;
     }
     /* What the value's digits leave of the step's must divide the power of ten between them. */
     uint64_t rest = part.digits / common_divisor(whole.digits, part.digits);
-    for (long i = part.exponent; i < whole.exponent && rest > 1; i++) {
+    for (int32_t i = part.exponent; i < whole.exponent && rest > 1; i++) {
         rest /= common_divisor(rest, 10);
     }
     return rest == 1;

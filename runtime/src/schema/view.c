@@ -135,10 +135,9 @@ dc_kind dc__view_kind(const dc__view *view, uint32_t *count) {
 bool dc__view_check_root(dc__scope *scope, const dc__view *view) {
     const summary all = summarise(view);
     const dc_json *root = view->items[0]->node->json;
-    const dc_json *type = dc__view_value(view, DC__KEY_TYPE);
-    if (type ? all.types != DC__IS_OBJECT : !has(&all, DC__KEY_PROPERTIES)) {
-        dc__error(scope, DC_INVALID_SCHEMA,
-                  (type && dc__node_has(view->items[0]->node, DC__KEY_TYPE) ? type : root)->at,
+    if (has(&all, DC__KEY_TYPE) ? all.types != DC__IS_OBJECT : !has(&all, DC__KEY_PROPERTIES)) {
+        const dc_json *own = dc__node_value(view->items[0]->node, DC__KEY_TYPE);
+        dc__error(scope, DC_INVALID_SCHEMA, (own ? own : root)->at,
                   "a component's schema must have \"type\": \"object\", with its fields, if it has "
                   "any, in \"properties\"");
         return false;
