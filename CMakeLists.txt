@@ -15,6 +15,7 @@ endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/Options.cmake)
+include(cmake/DiecastHeader.cmake)
 include(cmake/DiecastPlugin.cmake)
 find_package(PkgConfig REQUIRED)
 

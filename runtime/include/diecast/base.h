@@ -69,20 +69,26 @@ typedef enum dc_status {
 
 typedef struct dc_world dc_world;
 
+/* The header from `diecast export header` stands alone, so it may have defined these two. */
+#ifndef DC_HANDLES_DEFINED
+#define DC_HANDLES_DEFINED
+
 /** A generational handle: once its entity is destroyed it never names another. Zero is null. */
 typedef struct dc_entity {
     uint64_t bits;
 } dc_entity;
 
-/** A component type. It stays valid across reloads and follows renames. Zero is null. */
-typedef struct dc_component {
-    uint32_t id;
-} dc_component;
-
 /** A prefab. It stays valid across reloads and follows renames. Zero is null. */
 typedef struct dc_prefab {
     uint32_t id;
 } dc_prefab;
+
+#endif
+
+/** A component type. It stays valid across reloads and follows renames. Zero is null. */
+typedef struct dc_component {
+    uint32_t id;
+} dc_component;
 
 /** Where memory comes from. All zero means the C library's. */
 typedef struct dc_allocator {

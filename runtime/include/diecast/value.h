@@ -12,6 +12,10 @@
 extern "C" {
 #endif
 
+/* The header from `diecast export header` stands alone, so it may have defined these three. */
+#ifndef DC_VALUES_DEFINED
+#define DC_VALUES_DEFINED
+
 typedef struct dc_string {
     const void *block;
 } dc_string;
@@ -23,6 +27,8 @@ typedef struct dc_list {
 typedef struct dc_map {
     const void *block;
 } dc_map;
+
+#endif
 
 /** Never null. */
 DC_API const char *dc_string_text(dc_string string);
