@@ -7,9 +7,8 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/diecast)
 set(generated ${PROJECT_BINARY_DIR}/package)
 
 # Separate exports, so that only users of the static library need its dependencies' headers.
-foreach(library IN ITEMS diecast diecast_shared)
-  get_target_property(kind ${library} EXPORT_NAME)
-  install(TARGETS ${library} EXPORT diecast-${kind}
+foreach(kind IN ITEMS static shared)
+  install(TARGETS diecast_${kind} EXPORT diecast-${kind}
           INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(EXPORT diecast-${kind} NAMESPACE diecast:: DESTINATION ${package_dir}
           FILE diecast-${kind}-targets.cmake)

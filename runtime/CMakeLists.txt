@@ -1,4 +1,4 @@
-# One set of objects makes both libraries: `diecast`, which is static, and `diecast_shared`.
+# One set of objects makes both libraries.
 
 find_package(Threads REQUIRED)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
@@ -21,19 +21,20 @@ target_compile_definitions(diecast_objects PRIVATE
 # Lets one public function be inlined into another.
 target_compile_options(diecast_objects PRIVATE $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
 
-add_library(diecast STATIC $<TARGET_OBJECTS:diecast_objects>)
-set_target_properties(diecast PROPERTIES EXPORT_NAME static)
+add_library(diecast_static STATIC $<TARGET_OBJECTS:diecast_objects>)
+set_target_properties(diecast_static PROPERTIES EXPORT_NAME static OUTPUT_NAME diecast)
 
 add_library(diecast_shared SHARED $<TARGET_OBJECTS:diecast_objects>)
 set_target_properties(diecast_shared PROPERTIES EXPORT_NAME shared OUTPUT_NAME diecast
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
-foreach(library IN ITEMS diecast diecast_shared)
+foreach(library IN ITEMS diecast_static diecast_shared)
   target_include_directories(${library} INTERFACE
                              $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   target_link_libraries(${library} PRIVATE ${dependencies})
 endforeach()
 
-add_library(diecast::diecast ALIAS diecast)
-add_library(diecast::static ALIAS diecast)
+add_library(diecast ALIAS diecast_static)
+add_library(diecast::diecast ALIAS diecast_static)
+add_library(diecast::static ALIAS diecast_static)
 add_library(diecast::shared ALIAS diecast_shared)

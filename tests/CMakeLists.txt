@@ -5,7 +5,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 diecast_target_options(test_support)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/runtime/src)
-target_link_libraries(test_support PUBLIC diecast PkgConfig::CHECK)
+target_link_libraries(test_support PUBLIC diecast::static PkgConfig::CHECK)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                BINARY_DIR="${PROJECT_BINARY_DIR}")
 

@@ -5,7 +5,6 @@
 has_program() { command -v "$1" >/dev/null; }
 has_module() { has_program pkg-config && pkg-config --exists "$1"; }
 has_file() { [[ -e $1 ]]; }
-has_debian() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
 
 cores() { getconf _NPROCESSORS_ONLN; }
 
@@ -43,17 +42,16 @@ install_packages() {
     "${as_root[@]}" apt-get install -qq --yes --no-install-recommends "$@" >/dev/null
 }
 
-build_packages=(
-    "program:cc=gcc libc6-dev" program:make program:cmake program:pkg-config
-    module:libcjson=libcjson-dev module:libuv=libuv1-dev module:libpcre2-8=libpcre2-dev
-    module:libmicrohttpd=libmicrohttpd-dev
-)
-
 need_build_packages() {
-    need "${build_packages[@]}" "$@"
+    need "program:cc=gcc libc6-dev" program:make program:cmake program:pkg-config \
+        module:libcjson=libcjson-dev module:libuv=libuv1-dev module:libpcre2-8=libpcre2-dev \
+        module:libmicrohttpd=libmicrohttpd-dev
 }
 
 need_test_packages() {
-    need_build_packages module:check program:c++=g++ program:python3 program:git \
-        file:/usr/share/i18n/locales/de_DE=locales "$@"
+    need_build_packages
+    need module:check program:c++=g++ program:python3 program:git
+    if [[ $OSTYPE == linux-gnu* ]]; then
+        need file:/usr/share/i18n/locales/de_DE=locales
+    fi
 }

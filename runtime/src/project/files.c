@@ -91,7 +91,7 @@ static void put_sought(dc__files *files, dc__file_record record) {
         record.path = dc__arena_strdup(arena, record.path);
     }
     const uint32_t index = dc__records_position(sought, record.path);
-    if (index == sought->count || strcmp(sought->items[index].path, record.path) != 0) {
+    if (index >= sought->count || strcmp(sought->items[index].path, record.path) != 0) {
         DC__PUSH(arena, sought, record);
         memmove(sought->items + index + 1, sought->items + index,
                 (sought->count - 1 - index) * sizeof record);
