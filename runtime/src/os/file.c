@@ -21,8 +21,13 @@ static int finish(uv_fs_t *request, int result) {
     return result;
 }
 
-static void clean_deferred(const dc_allocator *allocator, void *request) {
+static void clean_deferred(const dc_allocator *allocator, void *object) {
     (void)allocator;
+    uv_fs_t *request = object;
+    /* libuv leaks the last entry of a listing that was not read to its end. */
+    uv_dirent_t entry;
+    while (request->fs_type == UV_FS_SCANDIR && uv_fs_scandir_next(request, &entry) == 0) {
+    }
     uv_fs_req_cleanup(request);
 }
 

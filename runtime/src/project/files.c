@@ -1,7 +1,6 @@
 #include "project/files.h"
 
 #include "base/scope.h"
-
 #include "os/library.h"
 #include "os/path.h"
 
