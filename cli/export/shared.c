@@ -29,9 +29,9 @@ static const char **slot_of(const cli_name_set *set, const char *name) {
     for (const char *at = name; *at; at++) {
         hash = (hash ^ (unsigned char)*at) * 0x100000001b3U;
     }
-    size_t index = (size_t)(hash % set->capacity);
+    size_t index = (size_t)hash & (set->capacity - 1);
     while (set->slots[index] && strcmp(set->slots[index], name) != 0) {
-        index = (index + 1) % set->capacity;
+        index = (index + 1) & (set->capacity - 1);
     }
     return &set->slots[index];
 }
@@ -45,7 +45,7 @@ bool cli_name_set_add(cli_name_set *set, const char *name) {
         return false;
     }
     if (set->count * 2 >= set->capacity) {
-        cli_name_set grown = {NULL, set->count, set->capacity * 2 + 31};
+        cli_name_set grown = {NULL, set->count, set->capacity ? set->capacity * 2 : 32};
         grown.slots = (const char **)cli_allocate(grown.capacity, sizeof *grown.slots);
         for (size_t i = 0; i < set->capacity; i++) {
             if (set->slots[i]) {

@@ -19,7 +19,7 @@ cli_component *cli_components_sorted(const dc_world *world, size_t *count);
 typedef struct cli_name_set {
     const char **slots;
     size_t count;
-    size_t capacity;
+    size_t capacity; /* a power of two */
 } cli_name_set;
 
 bool cli_name_set_has(const cli_name_set *set, const char *name);

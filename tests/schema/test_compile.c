@@ -83,8 +83,8 @@ static const char *const SOUND_DEFAULTS[] = {
     "{'type': 'integer', 'default': 2.0}",
     STRUCT("'w': " INTEGER, ", 'required': ['w'], 'default': {}"),
     "{'properties': {'w': {'type': 'integer', 'default': 'unchecked'}}}",
-    "{'type': 'object', 'additionalProperties': {}, 'propertyNames': {'const': '$a'}, "
-    "'default': {'$$a': {'deep': {'$mul': 2}}}}",
+    ("{'type': 'object', 'additionalProperties': {}, 'propertyNames': {'const': '$a'}, "
+     "'default': {'$$a': {'deep': {'$mul': 2}}}}"),
 };
 
 START_TEST(a_default_is_read_as_a_layer) {

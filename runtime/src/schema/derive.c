@@ -266,8 +266,9 @@ static derived derive_anew(derivation *work, const slot *place, const dc__view *
 }
 
 static derived derive(derivation *work, const slot *place) {
-    const uintptr_t key[] = {(uintptr_t)place->declarations.items[0]->node, place->policy};
     const bool shareable = place->declarations.count == 1;
+    const uintptr_t key[] = {shareable ? (uintptr_t)place->declarations.items[0]->node : 0,
+                             place->policy};
     const dc__map_entry *known = shareable ? dc__map_find(&work->shared, key, sizeof key) : NULL;
     derived result = known ? *(const derived *)known->constant : (derived){0};
     if (work->depth + result.height > DEEPEST_TYPE) {

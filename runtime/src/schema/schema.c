@@ -26,8 +26,9 @@ static bool is_current(const dc__compiled *compiled, const dc__schema_input *inp
         return false;
     }
     if (index >= input->file_count) {
-        const char *label = input->labels.items[index - input->file_count].text;
-        return !compiled->source && strcmp(compiled->component.name.text, label) == 0;
+        const uint32_t label = index - input->file_count;
+        return label < input->labels.count && !compiled->source &&
+               strcmp(compiled->component.name.text, input->labels.items[label].text) == 0;
     }
     bool current = compiled->source == input->files[index];
     /* Later files may no longer be reached once an earlier one has changed. */

@@ -211,7 +211,7 @@ uint32_t dc_type_count(const dc_type *type) {
 }
 
 const dc_field *dc_type_field(const dc_type *type, uint32_t index) {
-    const bool exists = dc_type_kind(type) == DC_KIND_STRUCT && index < type->count;
+    const bool exists = type && type->kind == DC_KIND_STRUCT && index < type->count;
     return exists ? &type->fields[index].base : NULL;
 }
 
@@ -271,7 +271,7 @@ const dc_type *dc_type_item(const dc_type *type) {
 }
 
 const char *dc_type_enum_name(const dc_type *type, uint32_t index) {
-    return dc_type_kind(type) == DC_KIND_ENUM && index < type->count ? type->names[index] : NULL;
+    return type && type->kind == DC_KIND_ENUM && index < type->count ? type->names[index] : NULL;
 }
 
 /* Compiled plugins carry these numbers, so the recipe never changes. */
