@@ -23,6 +23,7 @@ if(TARGET diecast_cli)
   install(EXPORT diecast-cli NAMESPACE diecast:: DESTINATION ${package_dir}
           FILE diecast-cli-targets.cmake)
   install(FILES cli/diecast.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(DIRECTORY cli/editor DESTINATION ${CMAKE_INSTALL_DATADIR}/diecast)
 endif()
 
 configure_file(cmake/diecast-config.cmake.in ${generated}/diecast-config.cmake @ONLY)
