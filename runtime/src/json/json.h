@@ -19,11 +19,11 @@ struct dc_json {
         const char *string;
         const dc_json *items; /**< an array's items, or an object's members in the order written */
     };
-    uint32_t count;             /**< of items, members, or a string's bytes */
-    uint32_t key_distance : 26; /**< bytes from the key's quote to `at` */
-    uint32_t kind : 3;          /**< a dc_json_kind */
-    uint32_t is_integer : 1;    /**< any whole number below 2^64 in size: 2, 2.0, 1e3 and -0 too */
-    uint32_t is_negative : 1;   /**< an integer's sign */
+    uint32_t count;        /**< of items, members, or a string's bytes */
+    uint16_t key_distance; /**< bytes from the key's quote to `at`; 0 if there are too many */
+    uint8_t kind;          /**< a dc_json_kind */
+    bool is_integer : 1;   /**< any whole number below 2^64 in size: 2, 2.0, 1e3 and -0 too */
+    bool is_negative : 1;  /**< an integer's sign */
 };
 
 static inline const char *dc__json_key_at(const dc_json *member) {

@@ -100,7 +100,23 @@ static bool to_integer(const char *digits, size_t count, int64_t exponent, uint6
     return fits;
 }
 
-static dc_json convert_slowly(dc__scope *scope, number_token token) {
+static void set_integer(dc_json *out, uint64_t magnitude, bool negative) {
+    *out = (dc_json){.kind = DC_JSON_NUMBER,
+                     .magnitude = magnitude,
+                     .is_integer = true,
+                     .is_negative = negative};
+}
+
+static void set_double(dc_json *out, double number) {
+    const double size = fabs(number);
+    if (size < 0x1p64 && (double)(uint64_t)size == size) {
+        set_integer(out, (uint64_t)size, signbit(number) != 0);
+    } else {
+        *out = (dc_json){.kind = DC_JSON_NUMBER, .real = number};
+    }
+}
+
+static void convert_slowly(dc__scope *scope, number_token token, bool negative, dc_json *out) {
     trim_zeros(&token);
     char text[DECISIVE_DIGITS + 32];
     size_t count = 0;
@@ -115,24 +131,18 @@ static dc_json convert_slowly(dc__scope *scope, number_token token) {
     }
     uint64_t integer = 0;
     if (count == 0 || to_integer(text, count, token.exponent, &integer)) {
-        return dc__json_from_uint64(integer);
+        set_integer(out, integer, negative);
+        return;
     }
     count += (size_t)snprintf(text + count, sizeof text - count, "e%" PRId64, token.exponent);
-    return dc__json_from_double(dc__decode_number(scope, text, count));
+    const double size = dc__decode_number(scope, text, count);
+    set_double(out, negative ? -size : size);
 }
 
-static dc_json convert(dc__scope *scope, number_token token) {
-    if (token.digit_count <= SAFE_DIGITS && token.exponent <= 0 && token.exponent > INT32_MIN) {
-        const dc__decimal decimal = {token.digits, (int32_t)token.exponent};
-        double real = 0;
-        if (decimal.exponent == 0) {
-            return dc__json_from_uint64(decimal.digits);
-        }
-        if (dc__decimal_convert_quickly(decimal, &real)) {
-            return dc__json_from_double(real);
-        }
-    }
-    return convert_slowly(scope, token);
+static bool convert_quickly(const number_token *token, double *out) {
+    return token->digit_count <= SAFE_DIGITS && token->exponent < 0 &&
+           token->exponent > INT32_MIN &&
+           dc__decimal_convert_quickly((dc__decimal){token->digits, (int32_t)token->exponent}, out);
 }
 
 const char *dc__number_scan(dc__scope *scope, const char *at, dc_json *out) {
@@ -142,33 +152,33 @@ const char *dc__number_scan(dc__scope *scope, const char *at, dc_json *out) {
     if (!end) {
         return NULL;
     }
-    *out = convert(scope, token);
-    if (negative && out->is_integer) {
-        out->is_negative = true;
-    } else if (negative) {
-        out->real = -out->real;
+    double real = 0;
+    if (token.digit_count <= SAFE_DIGITS && token.exponent == 0) {
+        set_integer(out, token.digits, negative);
+    } else if (convert_quickly(&token, &real)) {
+        set_double(out, negative ? -real : real);
+    } else {
+        convert_slowly(scope, token, negative, out);
     }
     return end;
 }
 
 dc_json dc__json_from_uint64(uint64_t number) {
-    return (dc_json){.kind = DC_JSON_NUMBER, .is_integer = true, .magnitude = number};
+    dc_json value;
+    set_integer(&value, number, false);
+    return value;
 }
 
 dc_json dc__json_from_int64(int64_t number) {
-    dc_json value = dc__json_from_uint64(number < 0 ? 0 - (uint64_t)number : (uint64_t)number);
-    value.is_negative = number < 0;
+    dc_json value;
+    set_integer(&value, number < 0 ? 0 - (uint64_t)number : (uint64_t)number, number < 0);
     return value;
 }
 
 dc_json dc__json_from_double(double number) {
-    const double size = fabs(number);
-    if (size < 0x1p64 && (double)(uint64_t)size == size) {
-        dc_json value = dc__json_from_uint64((uint64_t)size);
-        value.is_negative = signbit(number) != 0;
-        return value;
-    }
-    return (dc_json){.kind = DC_JSON_NUMBER, .real = number};
+    dc_json value;
+    set_double(&value, number);
+    return value;
 }
 
 static int sign_of(const dc_json *integer) {

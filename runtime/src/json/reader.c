@@ -2,9 +2,9 @@
  * end of what it read, or null after an error. The zero byte after the text stops every loop. */
 #include "json/reader.h"
 
-#include "base/hash.h"
 #include "json/decode.h"
 #include "json/number.h"
+#include "json/repeats.h"
 #include "json/syntax.h"
 #include "json/unicode.h"
 
@@ -13,20 +13,13 @@ enum {
     INLINE_VALUES = 64,
     CACHE_SLOTS = 256,
     LONGEST_CACHED = 32,
-    SHORTEST_TEXT_TO_CACHE = 512,
-    FEW_MEMBERS = 8,
-    LONGEST_KEY_DISTANCE = (1U << 26U) - 1
+    SHORTEST_TEXT_TO_CACHE = 512
 };
 
 typedef struct string {
     const char *text;
     size_t length;
 } string;
-
-typedef struct repeated_key {
-    dc__name key;
-    const char *first_at;
-} repeated_key;
 
 typedef struct reader {
     dc__arena *arena;
@@ -39,9 +32,9 @@ typedef struct reader {
     dc_json *pending; /* the items so far of every open array and object, innermost last */
     uint32_t pending_count;
     uint32_t pending_capacity;
-    dc_json *heap;                  /* `pending`, once it has outgrown the stack */
-    string *cache;                  /* recent short strings; null for a short text */
-    DC__LIST(repeated_key) repeats; /* held back, since a missing brace makes false ones */
+    dc_json *heap;       /* `pending`, once it has outgrown the stack */
+    string *cache;       /* recent short strings; null for a short text */
+    dc__repeats repeats; /* held back, since a missing brace makes false ones */
     const dc_json *root;
 } reader;
 
@@ -193,65 +186,8 @@ static inline dc_json *push_value(reader *r) {
     return &r->pending[r->pending_count++];
 }
 
-static bool same_key(const dc_json *a, const dc_json *b) {
-    return a->key[0] == b->key[0] && strcmp(a->key, b->key) == 0;
-}
-
-/* The members that an object keeps, so far. */
-typedef struct key_set {
-    dc_json *members;
-    uint32_t count;
-    uint32_t *slots; /* a hash table of indices plus one; null if there are few members */
-    size_t mask;
-} key_set;
-
-/* Returns the member that has the key already, or else adds this one. */
-static const dc_json *key_set_add(key_set *set, const dc_json *member) {
-    if (set->slots) {
-        size_t slot = dc__hash_text(0, member->key) & set->mask;
-        for (; set->slots[slot]; slot = (slot + 1) & set->mask) {
-            if (same_key(&set->members[set->slots[slot] - 1], member)) {
-                return &set->members[set->slots[slot] - 1];
-            }
-        }
-        set->slots[slot] = set->count + 1;
-        return NULL;
-    }
-    for (uint32_t i = 0; i < set->count; i++) {
-        if (same_key(&set->members[i], member)) {
-            return &set->members[i];
-        }
-    }
-    return NULL;
-}
-
-/* Keeps the first of each key, and returns how many members are left. */
-static uint32_t drop_repeats(reader *r, dc_json *members, uint32_t count) {
-    key_set set = {.members = members};
-    dc__arena_mark mark = {0};
-    if (count > FEW_MEMBERS) {
-        while (set.mask < (size_t)count * 2) {
-            set.mask = set.mask * 2 + 1;
-        }
-        mark = dc__arena_save(&r->scope->temp);
-        set.slots = DC__NEW_ARRAY(&r->scope->temp, uint32_t, set.mask + 1);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const dc_json *first = key_set_add(&set, &members[i]);
-        if (first && !dc__json_is_comment(first->key)) {
-            DC__PUSH(&r->scope->arena, &r->repeats,
-                     (repeated_key){dc__json_key_name(&members[i]), dc__json_key_at(first)});
-        } else {
-            members[set.count++] = members[i];
-        }
-    }
-    if (set.slots) {
-        dc__arena_rewind(&r->scope->temp, mark);
-    }
-    return set.count;
-}
-
-static const char *scan_value(reader *r, const char *at, const char *key, const char *key_at);
+static inline const char *scan_value(reader *r, const char *at, const char *key,
+                                     const char *key_at);
 
 static inline const char *scan_member(reader *r, const char *quote) {
     if (*quote != '"') {
@@ -292,7 +228,7 @@ static inline const char *scan_items(reader *r, const char *at, bool is_object) 
     return at + 1;
 }
 
-static inline const char *scan_container(reader *r, const char *at, dc_json *out) {
+static const char *scan_container(reader *r, const char *at) {
     if (r->depth == r->max_depth) {
         dc__error(r->scope, DC_LIMIT_EXCEEDED, at,
                   "arrays and objects are nested more than %u deep", (unsigned)r->max_depth);
@@ -308,16 +244,15 @@ static inline const char *scan_container(reader *r, const char *at, dc_json *out
     }
     uint32_t count = r->pending_count - first;
     if (is_object && count > 1) {
-        count = drop_repeats(r, r->pending + first, count);
+        count = dc__repeats_drop(r->scope, &r->repeats, r->pending + first, count);
     }
     dc_json *items = dc__arena_take(r->arena, count * sizeof *items);
     for (uint32_t i = 0; i < count; i++) {
         items[i] = r->pending[first + i];
     }
     r->pending_count = first;
-    out->kind = is_object ? DC_JSON_OBJECT : DC_JSON_ARRAY;
-    out->items = items;
-    out->count = count;
+    *push_value(r) = (dc_json){
+        .kind = is_object ? DC_JSON_OBJECT : DC_JSON_ARRAY, .items = items, .count = count};
     return end;
 }
 
@@ -339,26 +274,30 @@ static const char *scan_word(const reader *r, const char *at, dc_json *out) {
     return end && !dc__syntax_is_word_byte(*end) ? end : fail(r, at, DC__NEED_VALUE);
 }
 
+static inline const char *scan_text(reader *r, const char *at) {
+    string text = {0};
+    const char *end = scan_string(r, at, &text);
+    *push_value(r) =
+        (dc_json){.kind = DC_JSON_STRING, .string = text.text, .count = (uint32_t)text.length};
+    return end;
+}
+
 /* Leaves the value on the pending stack. */
-static const char *scan_value(reader *r, const char *at, const char *key, const char *key_at) {
-    dc_json value = {0};
+static inline const char *scan_value(reader *r, const char *at, const char *key,
+                                     const char *key_at) {
     const char *end = NULL;
     if (*at == '{' || *at == '[') {
-        end = scan_container(r, at, &value);
-    } else if (*at == '"') {
-        string text = {0};
-        end = scan_string(r, at, &text);
-        value.kind = DC_JSON_STRING;
-        value.string = text.text;
-        value.count = (uint32_t)text.length;
+        end = scan_container(r, at);
     } else {
-        end = scan_word(r, at, &value);
+        end = *at == '"' ? scan_text(r, at) : scan_word(r, at, push_value(r));
     }
-    const size_t distance = key ? (size_t)(at - key_at) : 0;
-    value.key = key;
-    value.at = at;
-    value.key_distance = (distance <= LONGEST_KEY_DISTANCE ? distance : 0) & LONGEST_KEY_DISTANCE;
-    *push_value(r) = value;
+    if (end) {
+        const size_t distance = key ? (size_t)(at - key_at) : 0;
+        dc_json *value = &r->pending[r->pending_count - 1];
+        value->key = key;
+        value->at = at;
+        value->key_distance = distance <= UINT16_MAX ? (uint16_t)distance : 0;
+    }
     return end;
 }
 
@@ -380,13 +319,7 @@ static void read_root(dc__scope *scope, void *context) {
         return;
     }
     r->root = dc__arena_copy(r->arena, r->pending, sizeof(dc_json));
-    for (uint32_t i = 0; i < r->repeats.count; i++) {
-        const repeated_key *repeat = &r->repeats.items[i];
-        const char *message = dc__arena_format(
-            &scope->arena, "the key \"%s\" is in this object twice", repeat->key.text);
-        dc__diagnose(scope, (dc__finding){DC_SEVERITY_ERROR, DC_DUPLICATE_KEY, repeat->key.at,
-                                          repeat->first_at, message});
-    }
+    dc__repeats_report(scope, &r->repeats);
 }
 
 static uint32_t depth_limit(uint32_t wanted) {
