@@ -79,7 +79,7 @@ typedef struct dc_call {
     void *state;                /**< what `start` returned */
     const dc_binding *bindings; /**< one for each need */
     dc_query query;             /**< the needs' terms and the manifest's, for query.h */
-    uint64_t since;             /**< the mark of its last run; 0 after a load */
+    uint64_t since;             /**< the mark of its last run; 0 after a new manifest or schema */
 } dc_call;
 
 /** A run of matching entities in one chunk. */

@@ -3,6 +3,8 @@
 
 #include "schema/value.h"
 
+#include <assert.h>
+
 dc_status dc__commands_fail(dc_commands *commands, dc_status status) {
     if (commands->failure == DC_OK) {
         commands->failure = status;
@@ -120,6 +122,9 @@ static const dc_type *type_of(const dc_commands *commands, dc_component componen
 /* Writes a command past the buffer's end, with room after it. It counts once it is kept. */
 static dc_status draft(dc_commands *commands, dc__command command, size_t extra,
                        dc__command **out) {
+    if (!commands) {
+        return DC_INVALID_ARGUMENT;
+    }
     if (command.verb != DC__VERB_SPAWN &&
         (command.entity.bits == 0 || !is_usable(commands, command.entity))) {
         return DC_UNKNOWN_ENTITY;
@@ -158,6 +163,9 @@ static dc_status record(dc_commands *commands, dc__command command, const void *
 
 static dc_status record_on_component(dc_commands *commands, dc__verb verb, dc_entity entity,
                                      dc_component component, const char *json) {
+    if (!commands) {
+        return DC_INVALID_ARGUMENT;
+    }
     if (!type_of(commands, component)) {
         return DC_UNKNOWN_COMPONENT;
     }
@@ -201,7 +209,7 @@ dc_status dc_commands_enable(dc_commands *commands, dc_entity entity, dc_compone
 
 dc_status dc_commands_merge(dc_commands *commands, dc_entity entity, dc_component component,
                             const char *json) {
-    if (!json) {
+    if (!commands || !json) {
         return DC_INVALID_ARGUMENT;
     }
     if (!is_json_usable(commands, json)) {
@@ -212,6 +220,9 @@ dc_status dc_commands_merge(dc_commands *commands, dc_entity entity, dc_componen
 
 dc_status dc_commands_set(dc_commands *commands, dc_entity entity, dc_component component,
                           const void *value, size_t size) {
+    if (!commands || (!value && size > 0)) {
+        return DC_INVALID_ARGUMENT;
+    }
     const dc_type *type = type_of(commands, component);
     if (!type) {
         return DC_UNKNOWN_COMPONENT;
@@ -221,9 +232,6 @@ dc_status dc_commands_set(dc_commands *commands, dc_entity entity, dc_component 
     }
     if (size == 0) {
         return dc_commands_add(commands, entity, component);
-    }
-    if (!value) {
-        return DC_INVALID_ARGUMENT;
     }
     const dc__command command = {
         .verb = DC__VERB_SET, .entity = entity, .component = component.id, .type = type};
@@ -323,6 +331,7 @@ static dc_status fill_spawn(dc_commands *commands, dc__command *command,
     for (uint32_t i = 0; i < spawn->value_count; i++) {
         const dc_spawn_value *value = &desc->values[i];
         const dc_type *type = type_of(commands, value->component);
+        assert(type); /* it has been measured */
         spawn->values[i] = *value;
         spawn->values[i].stride = value->stride ? type->size : 0;
         givens[i] = (dc__given){.type = type, .at = at};
@@ -366,7 +375,7 @@ static dc_status draft_spawn(dc_commands *commands, const dc_spawn_desc *desc, d
 
 dc_status dc_commands_spawn_with(dc_commands *commands, const dc_spawn_desc *desc, dc_entity *out) {
     dc_spawn_desc whole;
-    if (!desc || !dc__desc_read(&whole, sizeof whole, desc) ||
+    if (!commands || !desc || !dc__desc_read(&whole, sizeof whole, desc) ||
         (whole.value_count > 0 && !whole.values) || (whole.name && whole.count > 1)) {
         return DC_INVALID_ARGUMENT;
     }

@@ -112,7 +112,8 @@ dc__schedule_plan *dc__plan_new(dc__scope *scope, const dc__project *project, dc
     dc__unit_hold(unit, project->schemas->unit);
     dc__schedule_plan *plan = DC__NEW(&unit->arena, dc__schedule_plan);
     plan->unit = unit;
-    plan->group_count = project->manifest->groups.count;
+    plan->manifest = project->manifest;
+    plan->schemas = project->schemas;
     dc__planner planner = {.scope = scope,
                            .plan = plan,
                            .project = project,

@@ -30,10 +30,11 @@ typedef struct dc__entry {
 /** Only what changes as entries run is written once it is prepared. */
 struct dc__schedule_plan {
     dc__unit *unit;
+    const dc__manifest *manifest;
+    const dc__schemas *schemas;
     dc__plugins plugins;
     dc__entry *entries; /**< in run order */
     uint32_t entry_count;
-    uint32_t group_count;
     dc__map entries_by_name;
     dc__map scripts;       /**< entries by name */
     uint32_t most_queries; /**< of any one entry */

@@ -47,7 +47,9 @@ static const char *enter(const attempt *self, dc__library *library, dc__registry
     entry_fn *entry = NULL;
     memcpy((void *)&entry, (const void *)&symbol, sizeof entry);
     self->loader->loading = registry;
+    dc__store_lock(self->loader->store);
     const dc_status status = entry(self->loader->world);
+    dc__store_unlock(self->loader->store);
     self->loader->loading = NULL;
     if (registry->failure == DC_OUT_OF_MEMORY) {
         dc__scope_abandon(self->scope, DC_OUT_OF_MEMORY);

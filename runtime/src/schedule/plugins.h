@@ -5,6 +5,7 @@
 #include "diecast/world.h"
 #include "project/manifest.h"
 #include "schedule/registry.h"
+#include "store/store.h"
 
 /** One build of a plugin. Its code is unloaded with its unit. */
 typedef struct dc__plugin {
@@ -25,10 +26,11 @@ typedef struct dc__plugins {
     bool is_complete; /**< plugins are on, and none failed */
 } dc__plugins;
 
-/** Set the first two fields, and zero the rest. */
+/** Set the first three fields, and zero the rest. */
 typedef struct dc__plugin_loader {
     dc_world *world;
     const dc_world_desc *desc;
+    dc__store *store;
     dc__registry *loading; /**< while a plugin's entry point runs, where it registers */
     bool is_behind;        /**< a change was seen that has not been committed: clear it then */
 } dc__plugin_loader;

@@ -28,7 +28,7 @@ dc__schedule *dc__schedule_create(dc_world *world, const dc_world_desc *desc, dc
     *schedule = (dc__schedule){
         .desc = desc,
         .host = {.allocator = &desc->allocator},
-        .loader = {.world = world, .desc = desc},
+        .loader = {world, desc, dc__stage_store(stage)},
         .runner = {world, &desc->allocator, dc__stage_store(stage), &schedule->queue, threads},
     };
     if (!dc__queue_init(&schedule->queue, desc, stage, threads)) {
@@ -107,13 +107,16 @@ void dc__schedule_retire(dc__schedule *schedule, dc__schedule_plan *plan) {
     schedule->busy = false;
 }
 
+/* A system whose query, parameters or layouts may be new must look at every chunk again. */
 static void hand_over(const dc__schedule_plan *old, const dc__schedule_plan *plan) {
+    const bool keeps_marks = plan->manifest == old->manifest && plan->schemas == old->schemas;
     for (uint32_t i = 0; i < old->entry_count; i++) {
         const dc__entry *entry = &old->entries[i];
         dc__entry *next = entry->started ? successor(plan, entry) : NULL;
         if (next) {
             next->started = true;
             next->state = entry->state;
+            next->mark = keeps_marks ? entry->mark : 0;
             next->work_seconds = entry->work_seconds;
             next->info.runs = entry->info.runs;
             next->info.seconds = entry->info.seconds;
@@ -187,7 +190,7 @@ dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick) {
     schedule->runner.tick = tick;
     dc_status status = DC_OK;
     uint32_t next = 0;
-    for (uint32_t group = 0; group < plan->group_count; group++) {
+    for (uint32_t group = 0; group < plan->manifest->groups.count; group++) {
         for (; next < plan->entry_count && plan->entries[next].group == group; next++) {
             dc__entry *entry = &plan->entries[next];
             if (entry->started && (tick - 1) % entry->info.every == 0) {
