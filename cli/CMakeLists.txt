@@ -9,3 +9,15 @@ set_target_properties(diecast_cli PROPERTIES OUTPUT_NAME diecast EXPORT_NAME cli
 target_include_directories(diecast_cli PRIVATE .)
 target_link_libraries(diecast_cli PRIVATE PkgConfig::LIBUV m)
 diecast_host_plugins(diecast_cli)
+
+# What `diecast init` writes.
+include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+diecast_embed(diecast_cli cli_starter_schemas BASE ${PROJECT_SOURCE_DIR}
+              FILES schemas/Health.json schemas/Position.json schemas/Velocity.json)
+diecast_embed(diecast_cli cli_starter_project BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter
+              FILES manifest.json prefabs/Level.json prefabs/Orc.json prefabs/Unit.json
+                    scenarios/orcs.json)
+diecast_embed(diecast_cli cli_starter_settings BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter
+              FILES .github/workflows/diecast.yml .vscode/settings.json)
+diecast_embed(diecast_cli cli_editor_schemas BASE ${CMAKE_CURRENT_SOURCE_DIR}/editor
+              FILES manifest.schema.json scenario.schema.json)

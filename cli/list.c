@@ -142,7 +142,9 @@ static void write_text(const listing *list) {
     write_components(list);
     cli_write(list->out, "\n");
     write_title(list->out, "Prefabs", list->prefabs.count);
-    write_heirs(list, tree, 0, 2);
+    if (list->prefabs.count > 0) {
+        write_heirs(list, tree, 0, 2);
+    }
     cli_write(list->out, "\n");
     write_systems(list);
     free(tree);

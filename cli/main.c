@@ -8,8 +8,8 @@
 #include "common/memory.h"
 
 static const cli_command *const COMMANDS[] = {
-    &cli_run_command,  &cli_validate_command, &cli_show_command,
-    &cli_list_command, &cli_diff_command,     &cli_test_command,
+    &cli_run_command,  &cli_validate_command, &cli_show_command,   &cli_list_command,
+    &cli_diff_command, &cli_test_command,     &cli_export_command, &cli_init_command,
 };
 
 static void write_help(cli_writer *out) {

@@ -69,8 +69,10 @@ static void write_subject(cli_writer *out, const cli_difference *difference) {
 /* False where "added" or "removed" says it all. */
 static bool has_telling_value(const cli_difference *difference) {
     const char *value = difference->after ? difference->after : difference->before;
-    return difference->subject != CLI_SUBJECT_PREFAB && difference->subject != CLI_SUBJECT_CHILD &&
-           (difference->subject != CLI_SUBJECT_COMPONENT || strcmp(value, "{}") != 0);
+    if (difference->subject == CLI_SUBJECT_COMPONENT) {
+        return value && strcmp(value, "{}") != 0;
+    }
+    return difference->subject != CLI_SUBJECT_PREFAB && difference->subject != CLI_SUBJECT_CHILD;
 }
 
 static void write_values(cli_writer *out, const cli_difference *difference, size_t letters,
