@@ -5,6 +5,7 @@
 has_program() { command -v "$1" >/dev/null; }
 has_module() { has_program pkg-config && pkg-config --exists "$1"; }
 has_file() { [[ -e $1 ]]; }
+has_python() { PATH=/usr/bin:$PATH python3 -c "import $1" 2>/dev/null; }
 
 cores() { getconf _NPROCESSORS_ONLN; }
 
@@ -51,6 +52,7 @@ need_build_packages() {
 need_test_packages() {
     need_build_packages
     need module:check program:c++=g++ program:python3 program:git
+    need python:jsonschema=python3-jsonschema
     if [[ $OSTYPE == linux-gnu* ]]; then
         need file:/usr/share/i18n/locales/de_DE=locales
     fi
