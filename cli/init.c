@@ -6,7 +6,6 @@
 #include "common/embedded.h"
 #include "common/files.h"
 #include "export/export.h"
-#include "exports.h"
 
 extern const cli_embedded cli_starter_schemas[];
 extern const cli_embedded cli_starter_project[];
@@ -39,13 +38,12 @@ static bool write_files(cli_call *call, const char *prefix, const cli_embedded *
 }
 
 static bool write_prefab_schema(cli_call *call) {
-    cli_writer text = {0};
+    char *text = NULL;
     cli_writer_flush(&call->out);
     const bool written =
         cli_export_project(call, call->arguments[0], cli_export_editor_schema, &text) == CLI_FINE &&
-        write_file(call, EDITOR_FOLDER,
-                   &(cli_embedded){"prefab.schema.json", text.data, text.length});
-    cli_writer_free(&text);
+        write_file(call, EDITOR_FOLDER, &(cli_embedded){"prefab.schema.json", text, strlen(text)});
+    free(text);
     return written;
 }
 

@@ -328,7 +328,7 @@ static void put_prefab_names(exporter *work, const char *definition, bool abstra
     cli_strings_free(&names);
 }
 
-int cli_export_editor_schema(dc_world *world, FILE *out) {
+char *cli_export_editor_schema(dc_world *world) {
     exporter work = {world, {.syntax = CLI_SYNTAX_JSON}};
     for (const char *const *piece = CLI_EDITOR_GRAMMAR; *piece; piece++) {
         for (const char *at = *piece; *at; at++) {
@@ -343,5 +343,5 @@ int cli_export_editor_schema(dc_world *world, FILE *out) {
     }
     put(&work, "\n}\n}\n");
     free(work.values);
-    return cli_export_deliver(&work.out, out);
+    return work.out.data;
 }

@@ -1,16 +1,20 @@
-/* `diecast export`: what other tools need to know of a loaded project. Each returns an exit status.
- */
+/* `diecast export`: what other tools need to know of a project. The caller frees each text. */
 #ifndef CLI_EXPORT_H
 #define CLI_EXPORT_H
 
-#include <stdio.h>
-
+#include "common/call.h"
 #include "diecast/base.h"
 
+typedef char *cli_export_fn(dc_world *world);
+
 /* A C and C++ header with a struct for each component. */
-int cli_export_header(dc_world *world, FILE *out);
+char *cli_export_header(dc_world *world);
 
 /* A JSON Schema for the project's prefab files. */
-int cli_export_editor_schema(dc_world *world, FILE *out);
+char *cli_export_editor_schema(dc_world *world);
+
+/* Loads a project without its code, and runs one of the above. Returns an exit status; `*text` is
+ * null unless that is CLI_FINE. */
+int cli_export_project(cli_call *call, const char *folder, cli_export_fn *function, char **text);
 
 #endif

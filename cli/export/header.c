@@ -267,7 +267,7 @@ static void write_component(header *work, const definition *whole, const char *n
               dc_type_fingerprint(whole->type));
 }
 
-int cli_export_header(dc_world *world, FILE *out) {
+char *cli_export_header(dc_world *world) {
     header work = {0};
     work.file.text = &work.text;
     size_t count = 0;
@@ -295,5 +295,5 @@ int cli_export_header(dc_world *world, FILE *out) {
     free(components);
     cli_namespace_free(&work.file);
     cli_strings_free(&work.text);
-    return cli_export_deliver(&work.out, out);
+    return work.out.data;
 }

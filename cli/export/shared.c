@@ -64,12 +64,3 @@ void cli_name_set_free(cli_name_set *set) {
     free((void *)set->slots);
     *set = (cli_name_set){0};
 }
-
-int cli_export_deliver(cli_writer *writer, FILE *out) {
-    const bool written = fputs(cli_writer_text(writer), out) != EOF && fflush(out) == 0;
-    cli_writer_free(writer);
-    if (!written) {
-        perror("diecast: error: cannot write the export");
-    }
-    return written ? EXIT_SUCCESS : EXIT_FAILURE;
-}

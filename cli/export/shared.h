@@ -2,8 +2,6 @@
 #ifndef CLI_EXPORT_SHARED_H
 #define CLI_EXPORT_SHARED_H
 
-#include <stdio.h>
-
 #include "common/writer.h"
 #include "diecast/schema.h"
 
@@ -28,8 +26,5 @@ bool cli_name_set_has(const cli_name_set *set, const char *name);
 bool cli_name_set_add(cli_name_set *set, const char *name);
 
 void cli_name_set_free(cli_name_set *set);
-
-/* Sends a writer's text to a file, frees it, and returns the exit status. */
-int cli_export_deliver(cli_writer *writer, FILE *out);
 
 #endif

@@ -1,4 +1,4 @@
-#include "exports.h"
+#include "export/export.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,27 +6,15 @@
 #include "commands.h"
 #include "common/files.h"
 #include "common/project.h"
-#include "export/export.h"
 
-int cli_export_project(cli_call *call, const char *folder, cli_export_fn *function,
-                       cli_writer *out) {
+int cli_export_project(cli_call *call, const char *folder, cli_export_fn *function, char **text) {
     dc_world_desc desc = cli_project_definitions(call, folder);
     desc.no_plugins = true; /* a plugin may be waiting for this very header */
     dc_world *world = NULL;
     const int status = cli_project_load(call, desc, &world);
-    if (status != CLI_FINE) {
-        return status;
-    }
-    char *bytes = NULL;
-    size_t length = 0;
-    FILE *memory = open_memstream(&bytes, &length);
-    if (!memory || function(world, memory) != 0 || fclose(memory) != 0) {
-        cli_out_of_memory();
-    }
-    cli_write_bytes(out, bytes, length);
-    free(bytes);
+    *text = status == CLI_FINE ? function(world) : NULL;
     dc_world_destroy(world);
-    return CLI_FINE;
+    return status;
 }
 
 static int run_export(cli_call *call) {
@@ -39,16 +27,16 @@ static int run_export(cli_call *call) {
     if (kind == CLI_COUNT(names)) {
         return cli_call_unknown(call, "export", call->arguments[0], names, CLI_COUNT(names));
     }
-    cli_writer text = {0};
+    char *text = NULL;
     int status = cli_export_project(call, cli_call_folder(call, 1), functions[kind], &text);
     if (status == CLI_FINE) {
         const char *path = cli_call_option(call, "--output");
         cli_output output;
         cli_writer *out = cli_output_open(&output, call, path ? path : "-", CLI_SYNTAX_NONE);
-        cli_write_bytes(out, text.data, text.length);
+        cli_write_raw(out, text);
         status = cli_output_close(&output, call);
     }
-    cli_writer_free(&text);
+    free(text);
     return status;
 }
 
