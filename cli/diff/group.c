@@ -104,27 +104,32 @@ static void join_equal_values(cli_diff *diff) {
     free(sorted);
 }
 
-/* Numbers groups and variants from 1, each by the nearest of its differences. */
+/* Numbers the groups by the nearest of their differences. The variant that holds it leads its
+ * group, and the others follow by size, since a long list of them is cut short. */
 static void renumber(cli_diff *diff) {
     size_t *groups = cli_allocate(diff->count, sizeof(size_t));
     size_t *variants = cli_allocate(diff->count, sizeof(size_t));
+    size_t *sizes = cli_allocate(diff->count, sizeof(size_t));
     for (size_t i = 0; i < diff->count; i++) {
         diff->at[i].group = find_root(diff, i);
+        sizes[diff->at[i].variant]++;
     }
     cli_sort(diff->at, diff->count, sizeof(cli_difference), by_nearness);
     for (size_t i = 0; i < diff->count; i++) {
         cli_difference *difference = &diff->at[i];
+        const size_t variant = difference->variant;
         if (groups[difference->group] == 0) {
             groups[difference->group] = ++diff->groups;
-        }
-        if (variants[difference->variant] == 0) {
-            variants[difference->variant] = i + 1;
+            variants[variant] = 1;
+        } else if (variants[variant] == 0) {
+            variants[variant] = (diff->count - sizes[variant]) * diff->count + i;
         }
         difference->group = groups[difference->group];
-        difference->variant = variants[difference->variant];
+        difference->variant = variants[variant];
     }
     free(groups);
     free(variants);
+    free(sizes);
 }
 
 void cli_diff_group(cli_diff *diff, const dc_world *new_world) {
