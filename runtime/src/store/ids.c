@@ -32,6 +32,17 @@ void dc__store_peek_ids(const dc__store *store, size_t count, dc_entity *out) {
     }
 }
 
+void dc__ids_take_many(dc__store *store, uint32_t count, dc_entity *out) {
+    dc__contents *contents = &store->contents;
+    dc__store_peek_ids(store, count, out);
+    const uint32_t reused = count < contents->free_count ? count : contents->free_count;
+    if (reused > 0) {
+        contents->first_free = dc__record_at(store, dc__entity_index(out[reused - 1]))->row;
+    }
+    contents->free_count -= reused;
+    contents->index_count += count - reused;
+}
+
 dc_entity dc__store_next_entity(const dc__store *store, dc_entity previous) {
     uint64_t index = previous.bits ? (uint64_t)dc__entity_index(previous) + 1 : 0;
     for (; index < store->contents.index_count; index++) {

@@ -32,6 +32,9 @@ void dc__layouts_unstage(dc__store *store, dc__archetype *archetype);
 
 /* ids.c */
 
+/** As dc__store_take_id, `count` times, but the records are left for the caller to fill. */
+void dc__ids_take_many(dc__store *store, uint32_t count, dc_entity *out);
+
 /** Ends the life of an entity that has no row and no node any more. */
 static inline void dc__ids_release(dc__store *store, uint32_t index, dc__record *record) {
     dc__contents *contents = &store->contents;

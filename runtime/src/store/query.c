@@ -155,8 +155,12 @@ typedef bool chunk_fn(dc__pass *pass, dc__chunk chunk);
 
 static bool walk_archetype(dc__pass *pass, uint32_t archetype, chunk_fn *take) {
     const dc__archetype *found = dc__archetype_at(pass->store, archetype);
-    if (pass->query->has_kind[DC_TERM_DISABLED] && found->disabled_count == 0) {
+    const bool all_enabled = found->disabled_count == 0;
+    if (found->count == 0 || (all_enabled && pass->query->has_kind[DC_TERM_DISABLED])) {
         return true;
+    }
+    if (pass->visit && all_enabled && !pass->query->has_kind[DC_TERM_CHANGED]) {
+        return dc__pass_visit_all(pass, archetype);
     }
     for (dc__row row = {archetype, 0}; row.index < found->count; row.index += DC__CHUNK_ROWS) {
         if ((!pass->query->has_kind[DC_TERM_CHANGED] || has_changed(pass, row)) &&

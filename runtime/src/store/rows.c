@@ -81,26 +81,27 @@ static void repeat_value(char *to, const char *value, size_t size, size_t count)
     }
 }
 
-/* Places `count` new entities in rows of one chunk. */
-static void place_run(dc__store *store, dc__row row, uint32_t count, const void *const *images,
-                      dc__tag tag) {
-    const dc__archetype *home = dc__archetype_at(store, row.archetype);
-    dc__strip *strips = dc__archetype_strips(home, row.index);
+/* Gives new entities to `count` rows of one chunk. */
+static void place_ids(dc__store *store, dc__row row, uint32_t count, dc__tag tag) {
+    dc__strip *strips = dc__archetype_strips(dc__archetype_at(store, row.archetype), row.index);
     dc_entity *entities = entity_cell(strips, row.index);
     dc__tag *tags = tag_cell(strips, row.index);
     dc__strip_stamp(&strips[DC__ENTITY_STRIP], store->clock);
+    dc__ids_take_many(store, count, entities);
     for (uint32_t i = 0; i < count; i++) {
-        const dc_entity entity = dc__store_take_id(store);
-        settle(store, entity, (dc__row){row.archetype, row.index + i});
-        entities[i] = entity;
+        settle(store, entities[i], (dc__row){row.archetype, row.index + i});
         tags[i] = (dc__tag){tag.owner, tag.detail + i};
     }
-    for (uint32_t strip = DC__FIRST_STRIP; strip < home->width; strip++) {
-        const size_t size = home->columns[strip].size;
-        if (size > 0) {
-            repeat_value(dc__strip_cell(&strips[strip], row.index, size),
-                         images[strip - DC__FIRST_STRIP], size, count);
-        }
+}
+
+/* Fills a column from `row` to the last row in use. */
+static void fill_column(dc__store *store, dc__row row, uint32_t column, const void *image) {
+    const dc__archetype *home = dc__archetype_at(store, row.archetype);
+    const size_t size = home->columns[DC__FIRST_STRIP + column].size;
+    while (size > 0 && row.index < home->count) {
+        const uint32_t run = dc__store_run(store, row);
+        repeat_value(dc__store_cell(store, row, column), image, size, run);
+        row.index += run;
     }
 }
 
@@ -113,11 +114,15 @@ dc__row dc__store_place_many(dc__store *store, uint32_t count, uint32_t archetyp
     for (uint32_t done = 0; done < count;) {
         const dc__row row = {archetype, first.index + done};
         const uint32_t run = dc__store_run(store, row);
-        place_run(store, row, run, images, (dc__tag){tag.owner, tag.detail + done});
+        place_ids(store, row, run, (dc__tag){tag.owner, tag.detail + done});
         if (out) {
             memcpy(out + done, dc__store_entity_at(store, row), run * sizeof *out);
         }
         done += run;
+    }
+    /* A column at a time, so that its pages are first touched in order and tend to lie together. */
+    for (uint32_t column = 0; column < home->width - DC__FIRST_STRIP; column++) {
+        fill_column(store, first, column, images[column]);
     }
     if (home->has_blocks) {
         retain_images(home, images, count);

@@ -125,6 +125,23 @@ static inline void *dc__store_cell(const dc__store *store, dc__row row, uint32_t
     return size ? dc__strip_cell(&strips[strip], row.index, size) : NULL;
 }
 
+/** A short cut from any handle to a cell. False means only that the long way must be taken. */
+static inline bool dc__store_try_cell(const dc__store *store, dc_entity entity, uint32_t component,
+                                      const void **out) {
+    const dc__record *record = dc__record_find(store, entity);
+    if (!record || component == 0) {
+        return false;
+    }
+    const dc__archetype *archetype = dc__archetype_at(store, record->archetype);
+    const dc__id_entry *entry =
+        &archetype->column_of.entries[component & archetype->column_of.mask];
+    if (entry->id != component) {
+        return false;
+    }
+    *out = dc__store_cell(store, (dc__row){record->archetype, record->row}, entry->value);
+    return true;
+}
+
 /** Marks a column of the row's chunk as changed. */
 static inline void dc__store_touch(dc__store *store, dc__row row, uint32_t column) {
     dc__strip *strips = dc__archetype_strips(dc__archetype_at(store, row.archetype), row.index);

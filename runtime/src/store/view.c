@@ -1,9 +1,13 @@
 #include "store/view.h"
 
+/* It holds what the row would lead to, since a loop cannot start until it has its columns. */
 typedef struct full_view {
     dc_view base;
     dc__pass *pass;
     dc__row row;
+    dc__id_map column_of;
+    const dc__column *columns; /* these two start at the first component's */
+    dc__strip *strips;
 } full_view;
 
 /* A bit for each of the 64 rows from `row` on, set where the enabled bits satisfy the query. */
@@ -45,9 +49,35 @@ static uint32_t find_bit(const uint64_t *words, uint32_t start, uint32_t end, bo
     return end;
 }
 
+static inline full_view view_of(dc__pass *pass, dc__row first, uint32_t count) {
+    const dc__archetype *archetype = dc__archetype_at(pass->store, first.archetype);
+    return (full_view){.base = {count, dc__store_entity_at(pass->store, first)},
+                       .pass = pass,
+                       .row = first,
+                       .column_of = archetype->column_of,
+                       .columns = archetype->columns + DC__FIRST_STRIP,
+                       .strips = dc__archetype_strips(archetype, first.index) + DC__FIRST_STRIP};
+}
+
 static bool visit_run(dc__pass *pass, dc__row first, uint32_t count) {
-    full_view view = {{count, dc__store_entity_at(pass->store, first)}, pass, first};
+    full_view view = view_of(pass, first, count);
     pass->visit(&view.base, pass->user);
+    return !pass->stopped;
+}
+
+bool dc__pass_visit_all(dc__pass *pass, uint32_t archetype) {
+    const dc__archetype *found = dc__archetype_at(pass->store, archetype);
+    const uint32_t count = found->count;
+    const size_t width = found->width;
+    dc__strip *strips = found->strips;
+    full_view view = view_of(pass, (dc__row){archetype, 0}, 0);
+    for (uint32_t row = 0; row < count && !pass->stopped; row += DC__CHUNK_ROWS, strips += width) {
+        view.base.count = count - row < DC__CHUNK_ROWS ? count - row : DC__CHUNK_ROWS;
+        view.base.entities = (const dc_entity *)strips[DC__ENTITY_STRIP].data;
+        view.row.index = row;
+        view.strips = strips + DC__FIRST_STRIP;
+        pass->visit(&view.base, pass->user);
+    }
     return !pass->stopped;
 }
 
@@ -87,9 +117,19 @@ static const full_view *unwrap(const dc_view *view) {
 }
 
 /* DC__NONE for a null view too. */
-static uint32_t column_in(const full_view *view, dc_component component) {
-    return view ? dc__store_find_column(view->pass->store, view->row.archetype, component)
-                : DC__NONE;
+static inline uint32_t column_in(const full_view *view, dc_component component) {
+    if (!view) {
+        return DC__NONE;
+    }
+    const uint32_t column = dc__id_map_get(&view->column_of, component.id);
+    return column != DC__NONE ? column
+                              : dc__id_map_get(&view->column_of,
+                                               dc__store_follow(view->pass->store, component.id));
+}
+
+static inline void *cells_in(const full_view *view, uint32_t column) {
+    const uint32_t size = view->columns[column].size;
+    return size ? dc__strip_cell(&view->strips[column], view->row.index, size) : NULL;
 }
 
 dc__row dc__view_row(const dc_view *view) {
@@ -103,7 +143,7 @@ bool dc_view_has(const dc_view *view, dc_component component) {
 const void *dc_view_read(const dc_view *view, dc_component component) {
     const full_view *full = unwrap(view);
     const uint32_t column = column_in(full, component);
-    return column == DC__NONE ? NULL : dc__store_cell(full->pass->store, full->row, column);
+    return column == DC__NONE ? NULL : cells_in(full, column);
 }
 
 void *dc_view_write(dc_view *view, dc_component component) {
@@ -112,8 +152,8 @@ void *dc_view_write(dc_view *view, dc_component component) {
     if (column == DC__NONE) {
         return NULL;
     }
-    dc__store_touch(full->pass->store, full->row, column);
-    return dc__store_cell(full->pass->store, full->row, column);
+    dc__strip_stamp(&full->strips[column], full->pass->store->clock);
+    return cells_in(full, column);
 }
 
 bool dc_view_changed(const dc_view *view, dc_component component) {

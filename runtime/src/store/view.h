@@ -28,6 +28,9 @@ typedef struct dc__pass {
 /** Visits each run of matching rows in a chunk. False if the visitor has stopped the pass. */
 bool dc__pass_visit(dc__pass *pass, dc__chunk chunk);
 
+/** The same for each chunk of an archetype that has rows, all of which match: the usual case. */
+bool dc__pass_visit_all(dc__pass *pass, uint32_t archetype);
+
 /** As dc_view_changed, for the chunk that holds a row. */
 bool dc__pass_changed(const dc__pass *pass, dc__row row, dc_component component);
 

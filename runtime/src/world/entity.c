@@ -49,14 +49,24 @@ bool dc_entity_is_enabled(const dc_world *world, dc_entity entity, dc_component 
            dc__store_is_enabled(world->store, at.row, at.column);
 }
 
-dc_status dc_entity_get(const dc_world *world, dc_entity entity, dc_component component,
-                        const void **out) {
+__attribute__((noinline)) static dc_status get_slowly(const dc_world *world, dc_entity entity,
+                                                      dc_component component, const void **out) {
     place at;
     const dc_status status = out ? locate(world, entity, component, &at) : DC_INVALID_ARGUMENT;
     if (status == DC_OK) {
         *out = dc__store_cell(world->store, at.row, at.column);
     }
     return status;
+}
+
+/* Look-ups wait on memory, and the fewer instructions each has, the more of them wait at once. So
+ * the usual case stands alone, with no loop and no stack frame. */
+dc_status dc_entity_get(const dc_world *world, dc_entity entity, dc_component component,
+                        const void **out) {
+    if (world && out && dc__store_try_cell(world->store, entity, component.id, out)) {
+        return DC_OK;
+    }
+    return get_slowly(world, entity, component, out);
 }
 
 dc_status dc_entity_modify(dc_world *world, dc_entity entity, dc_component component, void **out) {
