@@ -55,22 +55,26 @@ static uv_buf_t buffer_of(const char *bytes, size_t length) {
                        length < LARGEST_TRANSFER ? (unsigned)length : LARGEST_TRANSFER);
 }
 
+static uint64_t stamp_of(const uv_stat_t *status) {
+    const uint64_t facts[] = {status->st_dev,
+                              status->st_ino,
+                              status->st_size,
+                              (uint64_t)status->st_mtim.tv_sec,
+                              (uint64_t)status->st_mtim.tv_nsec,
+                              (uint64_t)status->st_ctim.tv_sec,
+                              (uint64_t)status->st_ctim.tv_nsec};
+    return dc__hash_bytes(0, facts, sizeof facts);
+}
+
 dc__file_info dc__file_stat(const char *path) {
     uv_stat_t status;
     if (stat_path(path, &status) < 0) {
         return (dc__file_info){0};
     }
-    const uint64_t facts[] = {status.st_dev,
-                              status.st_ino,
-                              status.st_size,
-                              (uint64_t)status.st_mtim.tv_sec,
-                              (uint64_t)status.st_mtim.tv_nsec,
-                              (uint64_t)status.st_ctim.tv_sec,
-                              (uint64_t)status.st_ctim.tv_nsec};
     return (dc__file_info){.is_file = S_ISREG(status.st_mode),
                            .is_folder = S_ISDIR(status.st_mode),
                            .id = {status.st_dev, status.st_ino},
-                           .stamp = dc__hash_bytes(0, facts, sizeof facts)};
+                           .stamp = stamp_of(&status)};
 }
 
 const char *dc__file_link_target(dc__arena *arena, const char *path) {
@@ -118,7 +122,8 @@ static dc__file_contents read_if_small(const dc_allocator *allocator, uv_file fi
         return failure(result);
     }
     if (request.statbuf.st_size > limit) {
-        return (dc__file_contents){DC__READ_TOO_LARGE, "it is too large"};
+        return (dc__file_contents){DC__READ_TOO_LARGE, "it is too large",
+                                   .stamp = stamp_of(&request.statbuf)};
     }
     return read_open(allocator, file, (size_t)request.statbuf.st_size);
 }
@@ -148,7 +153,7 @@ dc__file_contents dc__file_read(const dc_allocator *allocator, const char *path,
 /* Four chains of mixing run side by side, in a third of the time that one takes. */
 uint64_t dc__file_hash(const dc__file_contents *contents) {
     if (contents->outcome != DC__READ_OK) {
-        return contents->outcome;
+        return contents->outcome + contents->stamp;
     }
     uint64_t lanes[4] = {0};
     size_t offset = 0;

@@ -30,6 +30,7 @@ typedef struct dc__file_contents {
     const char *reason; /**< unless it is DC__READ_OK */
     char *bytes;        /**< only if it is; the caller's to free, with one spare byte at the end */
     size_t length;
+    uint64_t stamp; /**< stands in for the bytes of a file that is too large */
 } dc__file_contents;
 
 typedef enum dc__entry_kind {
