@@ -3,6 +3,6 @@
 source .ci/common.sh
 
 need_test_packages
-need program:dpkg-shlibdeps=dpkg-dev program:file
+need program:dpkg-shlibdeps=dpkg-dev program:file program:clang program:gcc
 ./dev build
 tests/install/check.sh build
