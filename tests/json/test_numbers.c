@@ -1,21 +1,15 @@
 /* Each test runs twice: in the C locale, and in one whose numbers have a decimal comma. */
 #include "base/hash.h"
+#include "json/locale.h"
 #include "json/parse.h"
 #include "json/writer.h"
 
 #include <float.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 static const dc_allocator c_library;
-
-static void use_locale(int german) {
-    ck_assert_int_eq(setenv("LOCPATH", BINARY_DIR "/tests/locales", 1), 0);
-    ck_assert_msg(setlocale(LC_ALL, german ? "de_DE.UTF-8" : "C"), "run this suite through CTest");
-    ck_assert_str_eq(localeconv()->decimal_point, german ? "," : ".");
-}
 
 static double read_number(const char *text) {
     const dc_json_desc desc = desc_of(text, strlen(text));
