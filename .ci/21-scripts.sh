@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# Shell scripts, and the types of Python outside tests/.
+# Shell scripts, and the types of Python outside the suites.
 source .ci/common.sh
 
 need program:shellcheck program:mypy program:git
 files dev .ci/run '*.sh' | xargs -0 shellcheck --external-sources
-files '*.py' ':!tests/' tests/docs tests/structure | grep -z '\.py$' |
-    xargs -0 mypy --strict --cache-dir=build/mypy
+{
+    files '*.py' ':!tests/'
+    files 'tests/docs/*.py' 'tests/structure/*.py'
+} | xargs -0 mypy --strict --cache-dir=build/mypy
