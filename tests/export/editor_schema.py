@@ -1,0 +1,107 @@
+"""`diecast export editor-schema`, judged by an independent validator: python3-jsonschema."""
+
+import json
+import re
+import unittest
+
+from jsonschema import Draft7Validator
+from project import DIECAST, NUMBER, ROOT, ProjectTest, array_of, list_of, map_of, struct
+
+STRING = r'("(?:[^"\\]|\\.)*")'
+
+
+def read_jsonc(text: str) -> object:
+    text = re.sub(STRING + r"|//[^\n]*|/\*.*?\*/", r"\1", text, flags=re.S)
+    return json.loads(re.sub(STRING + r"|,(?=\s*[]}])", r"\1", text))
+
+
+def stating(fields: object) -> dict[str, object]:
+    return {"components": {"Unit": fields}}
+
+
+GOOD: list[object] = [
+    [],
+    {"$schema": "x", "// note": 1, "extends": ["Base"], "abstract": True, "was": "Older"},
+    [{"name": "One", "extends": "Orc"}, {"patch": "Base", "components": {"Unit": None, "Tag": {}}}],
+    {"components": {"Soldier": {"life": 1}}},
+    {"extends": "Orc", "children": {"Hat": {"$replace": {}}, "Leg": {"count": 2}, "//": ""}},
+    {"extends": "Orc", "overrides": {"Hat": {"count": 0, **stating({"hp": {"$step": [1, 1]}})}}},
+    {"extends": "Orc", "overrides": {"Hat": None}},
+    stating({"$enabled": False, "$comment": "", "hp": {"$mul": 1.5, "$add": 1}, "mood": "wild"}),
+    stating({"$replace": {"hp": 255, "child": "Orc", "target": None, "any": [{"$x": 1}]}}),
+    stating({"at": [{"$random": [0, 1]}, 2], "child": None, "mood": {"$replace": "calm"}}),
+    stating({"drops": {"$append": [{"odds": 1}], "$remove": []}}),
+    stating({"slots": {"$$a": {"odds": {"$mul": 2}}, "//": {}, "gone": None}}),
+]
+
+BAD: list[object] = [
+    [{"extends": "Orc"}],
+    {"extend": "Orc"},
+    {"extends": "Ork"},
+    {"patch": "Orc", "extends": "Base"},
+    {"children": {"Hat": None}},
+    {"children": {"Hat": {"count": -1}}},
+    {"extends": "Orc", "overrides": {"Hat": {"extends": "Base"}}},
+    {"components": {"Unti": {}}},
+    {"children": {"Hat": stating({"hpp": 1})}},
+    stating({"hp": 256}),
+    stating({"hp": 1.5}),
+    stating({"hp": {"$mull": 2}}),
+    stating({"mood": "mild"}),
+    stating({"mood": {"$add": 1}}),
+    stating({"child": "Base"}),
+    stating({"at": [1]}),
+    stating({"at": [{"$mul": 2}, 1]}),
+    stating({"drops": [{"odds": {"$random": [0, 1]}}]}),
+    stating({"drops": {"$append": [{"ods": 1}]}}),
+    stating({"slots": {"$a": {}}}),
+]
+
+
+class EditorSchema(ProjectTest):
+    def export(self, folder: str) -> Draft7Validator:
+        schema = json.loads(self.succeed(DIECAST, "export", "editor-schema", folder))
+        Draft7Validator.check_schema(schema)
+        return Draft7Validator(schema)
+
+    def test_the_demo_passes_and_a_misspelt_field_does_not(self) -> None:
+        validator = self.export(str(ROOT))
+        files = sorted((ROOT / "prefabs").rglob("*.json"))
+        self.assertTrue(files)
+        for file in files:
+            validator.validate(read_jsonc(file.read_text("utf-8")))
+        self.assertTrue(validator.is_valid({"components": {"Health": {"max": 5}}}))
+        self.assertFalse(validator.is_valid({"components": {"Health": {"mxa": 5}}}))
+
+    def test_it_agrees_with_validate(self) -> None:
+        drop = struct({"odds": NUMBER})
+        self.write("manifest.json", {"labels": ["Tag"]})
+        self.write("prefabs/Base.json", {"abstract": True})
+        self.write("prefabs/Orc.json", {"description": "It's \"green\".", "children": {"Hat": {}}})
+        self.write("schemas/Unit.json", {"x-was": "Soldier", **struct({
+            "hp": {"type": "integer", "format": "uint8", "x-was": "life", "description": "Hits."},
+            "mood": {"enum": ["calm", "wild"]},
+            "child": {"type": "string", "format": "prefab"},
+            "target": {"type": "string", "format": "entity"},
+            "at": array_of(NUMBER, 2),
+            "drops": list_of(drop),
+            "slots": map_of(drop),
+            "any": {},
+        })})
+        validator = self.export(".")
+        self.assertIn('"Hits."', json.dumps(validator.schema))
+        for prefab in GOOD + BAD:
+            with self.subTest(prefab=prefab):
+                self.write("prefabs/Test.json", prefab)
+                self.assertEqual(validator.is_valid(prefab), prefab in GOOD)
+                self.assertEqual(self.attempt(DIECAST, "validate").returncode, int(prefab in BAD))
+
+    def test_an_empty_project_has_no_names_to_offer(self) -> None:
+        self.write("manifest.json", {})
+        validator = self.export(".")
+        self.assertTrue(validator.is_valid({"components": {}}))
+        self.assertFalse(validator.is_valid({"extends": "Orc"}))
+
+
+if __name__ == "__main__":
+    unittest.main()
