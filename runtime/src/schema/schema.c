@@ -26,9 +26,8 @@ static bool is_current(const dc__compiled *compiled, const dc__schema_input *inp
         return false;
     }
     if (index >= input->file_count) {
-        const uint32_t label = index - input->file_count;
-        return label < input->labels.count && !compiled->source &&
-               strcmp(compiled->component.name.text, input->labels.items[label].text) == 0;
+        const char *label = input->labels.items[index - input->file_count].text;
+        return !compiled->source && strcmp(compiled->component.name.text, label) == 0;
     }
     bool current = compiled->source == input->files[index];
     /* Later files may no longer be reached once an earlier one has changed. */
@@ -64,14 +63,14 @@ static void compile_items(dc__scope *scope, schema_set *set, const schema_set *p
     dc__map kept[2] = {0};
     index_previous(&scope->temp, previous, kept);
     for (uint32_t i = 0; i < set->count; i++) {
-        const dc__name *label =
-            i < set->file_count ? NULL : &input->labels.items[i - set->file_count];
-        const dc__map_entry *entry =
-            dc__map_find_text(&kept[label != NULL], label ? label->text : input->files[i]->path);
+        const bool label = i >= input->file_count;
+        const dc__name name =
+            label ? input->labels.items[i - input->file_count] : (dc__name){input->files[i]->path};
+        const dc__map_entry *entry = dc__map_find_text(&kept[label], name.text);
         if (entry && is_current(entry->constant, input, i)) {
             set->items[i] = entry->constant;
         } else if (label) {
-            set->items[i] = dc__compile_label(scope, *label, input->labels_unit);
+            set->items[i] = dc__compile_label(scope, name, input->labels_unit);
         } else if (input->files[i]->root) {
             set->items[i] = dc__compile_file(scope, input, input->files[i]);
         } else {

@@ -236,12 +236,12 @@ static bool find_below(const dc__field *field, const char *name, const char *pat
 
 /* A name may hold dots itself, so each field that the path starts with is tried. */
 static bool find_path(const dc_type *type, const char *path, dc_field *out) {
-    const dc__field *whole = dc__type_field_named(type, path);
-    if (whole) {
-        *out = whole->base;
+    const uint32_t count = type->kind == DC_KIND_STRUCT ? type->count : 0;
+    const uint32_t whole = count ? find_name(type, path) : DC__NONE;
+    if (whole != DC__NONE) {
+        *out = type->fields[whole].base;
         return true;
     }
-    const uint32_t count = type->kind == DC_KIND_STRUCT ? type->count : 0;
     for (uint32_t i = 0; i < count; i++) {
         if (find_below(&type->fields[i], type->fields[i].base.name, path, out)) {
             return true;
