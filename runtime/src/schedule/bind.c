@@ -201,7 +201,8 @@ static const void *bind_params(const dc__planner *planner, const dc__system *sys
     return NULL;
 }
 
-void dc__plan_bind(const dc__planner *planner, dc__entry *entry, const dc__listing *listing) {
+void dc__plan_bind(const dc__planner *planner, dc__system_entry *entry,
+                   const dc__listing *listing) {
     const dc__system *system = entry->system;
     if (!system) {
         check_narrowings(planner, listing);

@@ -136,7 +136,7 @@ dc_status dc_call_script(const dc_call *call, const char *name, dc_entity entity
     if (!dc__store_is_alive(store, entity)) {
         return DC_UNKNOWN_ENTITY;
     }
-    const dc__entry *script = found->pointer;
+    const dc__system_entry *script = found->pointer;
     const dc__bound_query *query = &script->queries[0];
     const dc__row row = dc__store_row(store, entity);
     if (!meets_needs(store, query, row)) {

@@ -24,7 +24,7 @@ static void release_command(const dc_commands *commands, dc__command *command) {
         release_values(commands, command->type, (const char *)(command + 1), 1);
     } else if (command->verb == DC__VERB_SPAWN) {
         dc__spawn_command *spawn = dc__command_spawn(command);
-        const dc__given *givens = dc__spawn_givens(spawn);
+        const dc__carried_value *givens = dc__spawn_givens(spawn);
         for (uint32_t i = 0; i < spawn->value_count; i++) {
             release_values(commands, givens[i].type, (char *)command + givens[i].at,
                            givens[i].count);
@@ -286,7 +286,7 @@ static dc_status measure_values(const dc_commands *commands, const dc_spawn_desc
         if (!value->data && type->size > 0) {
             return DC_INVALID_ARGUMENT;
         }
-        *size += sizeof *value + sizeof(dc__given) +
+        *size += sizeof *value + sizeof(dc__carried_value) +
                  dc__align((size_t)type->size * given_count(desc, value), 8);
     }
     return DC_OK;
@@ -294,7 +294,7 @@ static dc_status measure_values(const dc_commands *commands, const dc_spawn_desc
 
 /* Counts each component in `given` only once it owns its blocks, so that a failure can release. */
 static dc_status copy_given(dc_commands *commands, const dc_spawn_value *value, uint32_t count,
-                            char *out, dc__given *given) {
+                            char *out, dc__carried_value *given) {
     const dc_type *type = given->type;
     for (; given->count < count && type->size > 0; given->count++) {
         char *component = memset(out + (size_t)given->count * type->size, 0, type->size);
@@ -325,7 +325,7 @@ static dc_status fill_spawn(dc_commands *commands, dc__command *command,
     dc__spawn_command *spawn = dc__command_spawn(command);
     *spawn = (dc__spawn_command){
         .prefab = desc->prefab, .count = desc->count, .value_count = (uint32_t)desc->value_count};
-    dc__given *givens = dc__spawn_givens(spawn);
+    dc__carried_value *givens = dc__spawn_givens(spawn);
     memset(givens, 0, spawn->value_count * sizeof *givens);
     uint32_t at = (uint32_t)((char *)(givens + spawn->value_count) - (char *)command);
     for (uint32_t i = 0; i < spawn->value_count; i++) {
@@ -334,7 +334,7 @@ static dc_status fill_spawn(dc_commands *commands, dc__command *command,
         assert(type); /* it has been measured */
         spawn->values[i] = *value;
         spawn->values[i].stride = value->stride ? type->size : 0;
-        givens[i] = (dc__given){.type = type, .at = at};
+        givens[i] = (dc__carried_value){.type = type, .at = at};
         const dc_status status =
             copy_given(commands, value, given_count(desc, value), (char *)command + at, &givens[i]);
         if (status != DC_OK) {

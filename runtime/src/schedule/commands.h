@@ -32,13 +32,13 @@ typedef struct dc__command {
 } dc__command;
 
 /** Whole components, zero but for the fields that a dc_spawn_value gives; they own their blocks. */
-typedef struct dc__given {
+typedef struct dc__carried_value {
     const dc_type *type;
     uint32_t at;    /**< bytes from the command's start */
     uint32_t count; /**< 1, or one for each instance */
-} dc__given;
+} dc__carried_value;
 
-/** Followed by a dc__given for each value, then by their components and the texts. */
+/** Followed by a dc__carried_value for each value, then by their components and the texts. */
 typedef struct dc__spawn_command {
     dc_prefab prefab;
     uint32_t count;
@@ -70,8 +70,8 @@ static inline dc__spawn_command *dc__command_spawn(dc__command *command) {
     return (dc__spawn_command *)(command + 1);
 }
 
-static inline dc__given *dc__spawn_givens(dc__spawn_command *spawn) {
-    return (dc__given *)(spawn->values + spawn->value_count);
+static inline dc__carried_value *dc__spawn_givens(dc__spawn_command *spawn) {
+    return (dc__carried_value *)(spawn->values + spawn->value_count);
 }
 
 static inline bool dc__entity_is_provisional(dc_entity entity) {

@@ -62,10 +62,10 @@ static void gather_registries(dc__planner *planner, const dc__registry *host, dc
     }
 }
 
-static dc__entry new_entry(const dc__planner *planner, const dc__listing *listing) {
+static dc__system_entry new_entry(const dc__planner *planner, const dc__listing *listing) {
     const dc__manifest *manifest = planner->project->manifest;
     const bool has_group = listing->group != DC__NONE;
-    dc__entry entry = {
+    dc__system_entry entry = {
         .info = {.name = listing->name.text,
                  .use = listing->use.text,
                  .group = has_group ? manifest->groups.items[listing->group].text : NULL,
@@ -86,10 +86,10 @@ static void add_entries(const dc__planner *planner) {
     const dc__listings listings = dc__listings_read(planner->scope, manifest);
     const uint32_t *order = dc__listings_order(planner->scope, &listings, manifest);
     const char *scripts_at = NULL;
-    plan->entries = DC__NEW_ARRAY(&plan->unit->arena, dc__entry, listings.count);
+    plan->entries = DC__NEW_ARRAY(&plan->unit->arena, dc__system_entry, listings.count);
     for (uint32_t i = 0; i < listings.count; i++) {
         const dc__listing *listing = &listings.items[order[i]];
-        dc__entry *entry = &plan->entries[plan->entry_count++];
+        dc__system_entry *entry = &plan->entries[plan->entry_count++];
         *entry = new_entry(planner, listing);
         dc__map_put_text(&plan->unit->arena, &plan->entries_by_name, entry->info.name)->pointer =
             entry;

@@ -13,7 +13,7 @@ typedef struct dc__bound_query {
 } dc__bound_query;
 
 /** One item of the manifest's `systems`, or a script. */
-typedef struct dc__entry {
+typedef struct dc__system_entry {
     dc_system_info info;
     uint32_t group;           /**< its index; DC__NONE after an error */
     const dc__system *system; /**< null if it is unknown, and skipped */
@@ -25,7 +25,7 @@ typedef struct dc__entry {
     void *state;
     bool started;
     double work_seconds; /**< a guess at how long it would take inline */
-} dc__entry;
+} dc__system_entry;
 
 /** Only what changes as entries run is written once it is prepared. */
 struct dc__schedule_plan {
@@ -33,7 +33,7 @@ struct dc__schedule_plan {
     const dc__manifest *manifest;
     const dc__schemas *schemas;
     dc__plugins plugins;
-    dc__entry *entries; /**< in run order */
+    dc__system_entry *entries; /**< in run order */
     uint32_t entry_count;
     dc__map entries_by_name;
     dc__map scripts;       /**< entries by name */
@@ -82,7 +82,7 @@ const uint32_t *dc__listings_order(dc__scope *scope, const dc__listings *listing
 const dc__system *dc__plan_look_up(const dc__planner *planner, dc__name name, bool is_script);
 
 /** Checks an entry's needs, queries and parameters, and fills those in. It may have no system. */
-void dc__plan_bind(const dc__planner *planner, dc__entry *entry, const dc__listing *listing);
+void dc__plan_bind(const dc__planner *planner, dc__system_entry *entry, const dc__listing *listing);
 
 /** Binds every script and checks the names in the project's Script components. `at` is where the
  *  manifest lists the `scripts` system. */

@@ -66,7 +66,7 @@ static const char *text_at(const dc__command *command, uint32_t at) {
 static dc_status play_spawn(dc__stage *stage, dc_commands *commands, dc__command *command,
                             dc_entity parent) {
     dc__spawn_command *spawn = dc__command_spawn(command);
-    const dc__given *givens = dc__spawn_givens(spawn);
+    const dc__carried_value *givens = dc__spawn_givens(spawn);
     for (uint32_t i = 0; i < spawn->value_count; i++) {
         dc_spawn_value *value = &spawn->values[i];
         char *components = (char *)command + givens[i].at;

@@ -39,8 +39,8 @@ void dc__runner_free(dc__runner *runner) {
     dc__free(runner->allocator, runner->chunks.items);
 }
 
-static dc__call new_call(dc__runner *runner, const dc__schedule_plan *plan, const dc__entry *entry,
-                         dc_commands *commands) {
+static dc__call new_call(dc__runner *runner, const dc__schedule_plan *plan,
+                         const dc__system_entry *entry, dc_commands *commands) {
     for (uint32_t i = 0; i < entry->system->query_count; i++) {
         runner->gatherings[i].query = NULL;
     }
@@ -59,7 +59,7 @@ static dc__call new_call(dc__runner *runner, const dc__schedule_plan *plan, cons
     return (dc__call){call, runner, plan, entry, entry->salt};
 }
 
-void dc__runner_start(dc__runner *runner, const dc__schedule_plan *plan, dc__entry *entry) {
+void dc__runner_start(dc__runner *runner, const dc__schedule_plan *plan, dc__system_entry *entry) {
     entry->started = true;
     if (entry->system->desc.start) {
         const dc__call call = new_call(runner, plan, entry, &runner->queue->main);
@@ -67,7 +67,7 @@ void dc__runner_start(dc__runner *runner, const dc__schedule_plan *plan, dc__ent
     }
 }
 
-void dc__runner_stop(dc__runner *runner, const dc__schedule_plan *plan, dc__entry *entry) {
+void dc__runner_stop(dc__runner *runner, const dc__schedule_plan *plan, dc__system_entry *entry) {
     if (entry->system->desc.stop) {
         const dc__call call = new_call(runner, plan, entry, &runner->queue->main);
         dc__store_lock(runner->store);
@@ -132,7 +132,7 @@ static void run_job(void *context, uint32_t worker, uint32_t job) {
 }
 
 /* 1 means that the system runs inline. */
-static uint32_t count_jobs(dc__runner *runner, const dc__entry *entry) {
+static uint32_t count_jobs(dc__runner *runner, const dc__system_entry *entry) {
     const bool is_heavy =
         runner->chunks.rows >= PARALLEL_ROWS || entry->work_seconds * 1e6 >= PARALLEL_MICROSECONDS;
     if (runner->threads == 1 || runner->chunks.count < 2 || entry->system->desc.calling_thread ||
@@ -146,7 +146,7 @@ static uint32_t count_jobs(dc__runner *runner, const dc__entry *entry) {
     return runner->chunks.count < most ? runner->chunks.count : most;
 }
 
-static dc_status list_chunks(dc__runner *runner, const dc__entry *entry) {
+static dc_status list_chunks(dc__runner *runner, const dc__system_entry *entry) {
     if (entry->system->desc.tick) {
         runner->chunks.count = 0;
         return DC_OK;
@@ -154,7 +154,8 @@ static dc_status list_chunks(dc__runner *runner, const dc__entry *entry) {
     return dc__query_chunks(runner->store, entry->queries[0].query, entry->mark, &runner->chunks);
 }
 
-dc_status dc__runner_run(dc__runner *runner, const dc__schedule_plan *plan, dc__entry *entry) {
+dc_status dc__runner_run(dc__runner *runner, const dc__schedule_plan *plan,
+                         dc__system_entry *entry) {
     const double started = dc__clock_seconds();
     const dc_status status = list_chunks(runner, entry);
     if (status != DC_OK) {

@@ -37,7 +37,7 @@ typedef struct dc__call {
     dc_call call;
     dc__runner *runner;
     const dc__schedule_plan *plan;
-    const dc__entry *entry;
+    const dc__system_entry *entry;
     uint64_t salt;
 } dc__call;
 
@@ -47,11 +47,12 @@ bool dc__runner_reserve(dc__runner *runner, uint32_t query_count);
 void dc__runner_free(dc__runner *runner);
 
 /** These two call an entry's hook, which records in the main buffer. */
-void dc__runner_start(dc__runner *runner, const dc__schedule_plan *plan, dc__entry *entry);
-void dc__runner_stop(dc__runner *runner, const dc__schedule_plan *plan, dc__entry *entry);
+void dc__runner_start(dc__runner *runner, const dc__schedule_plan *plan, dc__system_entry *entry);
+void dc__runner_stop(dc__runner *runner, const dc__schedule_plan *plan, dc__system_entry *entry);
 
 /** Gives an entry its turn, and queues its commands. Fails only if memory ran out. */
-dc_status dc__runner_run(dc__runner *runner, const dc__schedule_plan *plan, dc__entry *entry);
+dc_status dc__runner_run(dc__runner *runner, const dc__schedule_plan *plan,
+                         dc__system_entry *entry);
 
 /** Sets data[i] to where a view has the data of need i, and marks what the needs write. */
 void dc__batch_data(const dc__bound_query *query, dc_view *view, void **data);

@@ -89,10 +89,10 @@ dc__schedule_plan *dc__schedule_prepare(dc__scope *scope, dc__schedule *schedule
 }
 
 /* The entry that carries on an earlier plan's, or null. */
-static dc__entry *successor(const dc__schedule_plan *plan, const dc__entry *entry) {
+static dc__system_entry *successor(const dc__schedule_plan *plan, const dc__system_entry *entry) {
     const dc__map_entry *found =
         plan ? dc__map_find_text(&plan->entries_by_name, entry->info.name) : NULL;
-    dc__entry *next = found ? found->pointer : NULL;
+    dc__system_entry *next = found ? found->pointer : NULL;
     return next && next->info.enabled && next->system == entry->system ? next : NULL;
 }
 
@@ -111,8 +111,8 @@ void dc__schedule_retire(dc__schedule *schedule, dc__schedule_plan *plan) {
 static void hand_over(const dc__schedule_plan *old, const dc__schedule_plan *plan) {
     const bool keeps_marks = plan->manifest == old->manifest && plan->schemas == old->schemas;
     for (uint32_t i = 0; i < old->entry_count; i++) {
-        const dc__entry *entry = &old->entries[i];
-        dc__entry *next = entry->started ? successor(plan, entry) : NULL;
+        const dc__system_entry *entry = &old->entries[i];
+        dc__system_entry *next = entry->started ? successor(plan, entry) : NULL;
         if (next) {
             next->started = true;
             next->state = entry->state;
@@ -128,7 +128,7 @@ static void hand_over(const dc__schedule_plan *old, const dc__schedule_plan *pla
 static void start_systems(dc__schedule *schedule) {
     const dc__schedule_plan *plan = schedule->plan;
     for (uint32_t i = 0; i < plan->entry_count; i++) {
-        dc__entry *entry = &plan->entries[i];
+        dc__system_entry *entry = &plan->entries[i];
         if (entry->system && entry->info.enabled && !entry->started) {
             dc__runner_start(&schedule->runner, plan, entry);
         }
@@ -192,7 +192,7 @@ dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick) {
     uint32_t next = 0;
     for (uint32_t group = 0; group < plan->manifest->groups.count; group++) {
         for (; next < plan->entry_count && plan->entries[next].group == group; next++) {
-            dc__entry *entry = &plan->entries[next];
+            dc__system_entry *entry = &plan->entries[next];
             if (entry->started && (tick - 1) % entry->info.every == 0) {
                 status = first_failure(status, dc__runner_run(&schedule->runner, plan, entry));
             }
