@@ -1,5 +1,7 @@
 #include "json/writer.h"
 
+#include "diecast/entity.h"
+
 #include "base/scope.h"
 #include "json/decimal.h"
 #include "json/unicode.h"
@@ -322,4 +324,9 @@ void dc__write_json(dc__writer *writer, const dc_json *value) {
 
 void dc__write_canonical(dc__writer *writer, const dc_json *value) {
     write_value(writer, value, true);
+}
+
+void dc__write_entity(dc__writer *writer, dc_entity entity) {
+    char id[DC_ENTITY_ID_SIZE];
+    dc__write_string(writer, entity.bits ? dc_entity_id(entity, id) : NULL);
 }

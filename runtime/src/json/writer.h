@@ -42,6 +42,9 @@ void dc__write_double(dc__writer *writer, double value);
 /** Null is written as null, and a byte that is not UTF-8 as U+FFFD. */
 void dc__write_string(dc__writer *writer, const char *text);
 
+/** An id, or null for the null handle. */
+void dc__write_entity(dc__writer *writer, dc_entity entity);
+
 /** A value that is already JSON. */
 void dc__write_raw(dc__writer *writer, const char *json, size_t length);
 

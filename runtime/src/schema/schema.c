@@ -62,6 +62,7 @@ static void compile_items(dc__scope *scope, schema_set *set, const schema_set *p
                           const dc__schema_input *input) {
     dc__map kept[2] = {0};
     index_previous(&scope->temp, previous, kept);
+    set->schemas.incomplete = input->incomplete;
     for (uint32_t i = 0; i < set->count; i++) {
         const bool label = i >= input->file_count;
         const dc__name name =

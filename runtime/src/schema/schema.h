@@ -45,6 +45,7 @@ typedef struct dc__schema_input {
     const dc__source *(*open)(void *user, const char *path);
     void *user;
     uint32_t component_bytes;
+    bool incomplete; /**< a folder could not be searched */
 } dc__schema_input;
 
 /** Compiles what has changed since `previous`, which is null or had no errors, and returns

@@ -142,6 +142,12 @@ static inline bool dc__store_try_cell(const dc__store *store, dc_entity entity, 
     return true;
 }
 
+/** A row's value to read; never null, even for a label. */
+static inline const void *dc__store_value(const dc__store *store, dc__row row, uint32_t column) {
+    const void *cell = dc__store_cell(store, row, column);
+    return cell ? cell : "";
+}
+
 /** Marks a column of the row's chunk as changed. */
 static inline void dc__store_touch(dc__store *store, dc__row row, uint32_t column) {
     dc__strip *strips = dc__archetype_strips(dc__archetype_at(store, row.archetype), row.index);

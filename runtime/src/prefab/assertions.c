@@ -1,0 +1,160 @@
+#include "prefab/assertions.h"
+
+#include "base/block.h"
+#include "schema/check.h"
+#include "schema/value.h"
+
+typedef struct checking {
+    dc__scope *scope;
+    dc__assertion_options options;
+    bool high; /* take the top of each draw and the last of each step */
+} checking;
+
+bool dc__draft_has_recipe(const dc__draft *draft) {
+    for (uint32_t i = 0; draft->form == DC__DRAFT_MEMBERS && i < draft->count; i++) {
+        if (dc__draft_has_recipe(&draft->members[i])) {
+            return true;
+        }
+    }
+    return draft->form == DC__DRAFT_RECIPE;
+}
+
+static bool is_bad(const checking *check, const dc_type *type, const dc_json *number) {
+    return !dc__number_fits(type->kind, number) || !dc__accepts(check->scope, type->rule, number);
+}
+
+/* A recipe's result. A bad one has the place of the earliest layer since which it has been bad. */
+static dc_json result_of(const checking *check, const dc__draft *draft, const dc__trail *trail) {
+    const dc__recipe *recipe = draft->recipe;
+    const dc_type *type = draft->type;
+    dc_json number =
+        check->high && recipe->form == DC__RECIPE_RANDOM ? recipe->second : recipe->first;
+    if (check->high && recipe->form == DC__RECIPE_STEP) {
+        number = dc__recipe_start(recipe, type->kind, 0, check->options.last_copy);
+    }
+    const char *bad_since = is_bad(check, type, &number) ? recipe->at : NULL;
+    for (uint32_t i = 0; i < recipe->term_count; i++) {
+        number = dc__term_apply(&recipe->terms[i], type->kind, number);
+        if (!is_bad(check, type, &number)) {
+            bad_since = NULL;
+        } else if (!bad_since) {
+            bad_since = recipe->terms[i].at;
+        }
+    }
+    number.at = bad_since ? bad_since : draft->source->at;
+    number.key_distance = 0;
+    if (!dc__number_fits(type->kind, &number)) {
+        dc__scope *scope = check->scope;
+        dc__error(scope, DC_INVALID_VALUE, number.at,
+                  "\"%s\" comes to %s, which its stored type, %s, cannot hold",
+                  dc__trail_text(&scope->arena, trail), dc__json_brief(scope, &number),
+                  dc__kind_name(type->kind));
+        number.kind = DC__JSON_POISONED;
+    }
+    return number;
+}
+
+static dc_json string_json(const char *text) {
+    return (dc_json){.string = text, .count = (uint32_t)strlen(text), .kind = DC_JSON_STRING};
+}
+
+/* A live item of a list counts towards what is asserted of the list, but is not itself checked. */
+static dc_json stored_json(const checking *check, const dc__draft *draft) {
+    const dc_type *type = draft->type;
+    dc_json json = {.kind = DC__JSON_POISONED};
+    if (dc__kind_is_number(type->kind)) {
+        json = dc__number_load(type->kind, draft->stored);
+    } else if (type->kind == DC_KIND_STRING) {
+        json = string_json(dc__block_text(dc__block_at(draft->stored)));
+    } else if (type->kind == DC_KIND_ENUM && *(const uint32_t *)draft->stored < type->count) {
+        json = string_json(type->names[*(const uint32_t *)draft->stored]);
+    }
+    return dc__accepts(check->scope, type->rule, &json) ? json
+                                                        : (dc_json){.kind = DC__JSON_POISONED};
+}
+
+static dc__trail member_trail(const dc__draft *draft, uint32_t index, const dc__trail *trail) {
+    const bool is_struct = draft->type->kind == DC_KIND_STRUCT;
+    return (dc__trail){
+        trail, is_struct ? draft->type->fields[index].base.name : draft->members[index].key.text,
+        index};
+}
+
+static bool is_object(const dc__draft *draft) {
+    return draft->form == DC__DRAFT_MEMBERS &&
+           (draft->type->kind == DC_KIND_STRUCT || draft->type->kind == DC_KIND_MAP);
+}
+
+static dc_json stated_json(const checking *check, const dc__draft *draft, const dc__trail *trail);
+
+static dc_json members_json(const checking *check, const dc__draft *draft, const dc__trail *trail) {
+
+    const bool object = is_object(draft);
+    dc_json *items = DC__NEW_ARRAY(&check->scope->temp, dc_json, draft->count);
+    dc_json json = {.at = draft->source ? draft->source->at : NULL,
+                    .items = items,
+                    .kind = object ? DC_JSON_OBJECT : DC_JSON_ARRAY};
+    for (uint32_t i = 0; i < draft->count; i++) {
+        const dc__draft *member = &draft->members[i];
+        if (object && !member->stated && (draft->stated || !member->source)) {
+            continue;
+        }
+        const dc__trail inner = member_trail(draft, i, trail);
+        dc_json *item = &items[json.count++];
+        *item = stated_json(check, member, &inner);
+        item->key = object ? inner.name : NULL;
+        const uintptr_t distance = (uintptr_t)item->at - (uintptr_t)member->key.at;
+        if (member->key.at && distance < UINT16_MAX) {
+            item->key_distance = (uint16_t)distance;
+        }
+    }
+    return json;
+}
+
+/* What the authors have stated, as one JSON value whose pieces keep their places. */
+static dc_json stated_json(const checking *check, const dc__draft *draft, const dc__trail *trail) {
+    if (draft->form == DC__DRAFT_LITERAL) {
+        return *draft->source;
+    }
+    if (draft->form == DC__DRAFT_MEMBERS) {
+        return members_json(check, draft, trail);
+    }
+    if (draft->form == DC__DRAFT_RECIPE && !check->options.skip_results) {
+        return result_of(check, draft, trail);
+    }
+    return draft->form == DC__DRAFT_STORED ? stored_json(check, draft)
+                                           : (dc_json){.kind = DC__JSON_POISONED};
+}
+
+static void check_whole(const checking *check, const dc__draft *draft, const dc__trail *trail) {
+    const dc_json json = stated_json(check, draft, trail);
+    dc__check(check->scope, draft->type->rule, &json, dc__trail_text(&check->scope->temp, trail),
+              DC__CHECK_ALL);
+}
+
+static void check_each(const checking *check, const dc__draft *draft, const dc__trail *trail) {
+    if (!is_object(draft) || draft->replaced) {
+        check_whole(check, draft, trail);
+        return;
+    }
+    for (uint32_t i = 0; i < draft->count; i++) {
+        const dc__trail inner = member_trail(draft, i, trail);
+        if (draft->members[i].stated) {
+            check_each(check, &draft->members[i], &inner);
+        }
+    }
+}
+
+void dc__draft_check(dc__scope *scope, const dc__component *component, const dc__draft *draft,
+                     dc__assertion_options options) {
+    const dc__trail trail = {.name = component->name.text};
+    const int ends = dc__draft_has_recipe(draft) ? 2 : 1;
+    for (int end = 0; draft->stated && end < ends; end++) {
+        const checking check = {scope, options, end == 1};
+        if (options.partial) {
+            check_each(&check, draft, &trail);
+        } else {
+            check_whole(&check, draft, &trail);
+        }
+    }
+}

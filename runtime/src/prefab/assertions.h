@@ -1,0 +1,19 @@
+/* Checks a merged draft against its schema: everything that is not checked in every layer. */
+#ifndef DIECAST_PREFAB_ASSERTIONS_H
+#define DIECAST_PREFAB_ASSERTIONS_H
+
+#include "prefab/draft.h"
+
+typedef struct dc__assertion_options {
+    uint32_t last_copy; /**< the highest index that $step can see */
+    bool skip_results;  /**< layers are missing, so what operators give means nothing */
+    bool partial;       /**< check each stated value alone, and no struct or map as a whole */
+} dc__assertion_options;
+
+void dc__draft_check(dc__scope *scope, const dc__component *component, const dc__draft *draft,
+                     dc__assertion_options options);
+
+/** Whether an operator gives any of the draft's numbers. */
+bool dc__draft_has_recipe(const dc__draft *draft);
+
+#endif

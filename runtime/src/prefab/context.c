@@ -1,0 +1,34 @@
+#include "prefab/context.h"
+
+#include "prefab/index.h"
+
+uint32_t dc__context_prefab(dc__context *context, dc__name name) {
+    const dc__index *index = context->index;
+    const dc_status unknown = index->incomplete ? DC_OK : DC_UNKNOWN_PREFAB;
+    const uint32_t id = dc__names_look_up(context->scope, &index->names, name, "prefab", unknown);
+    if (id) {
+        DC__PUSH(&context->unit->arena, &context->lookups,
+                 (dc__lookup){name.text, id, index->prefabs[id].abstract});
+    }
+    return id;
+}
+
+uint32_t dc__context_concrete_prefab(dc__context *context, dc__name name) {
+    const uint32_t id = dc__context_prefab(context, name);
+    if (id && context->index->prefabs[id].abstract) {
+        dc__error(context->scope, DC_ABSTRACT_PREFAB, name.at,
+                  "the prefab \"%s\" is abstract: it can be extended, but not spawned", name.text);
+        return 0;
+    }
+    return id;
+}
+
+bool dc__schemas_requires(const dc__schemas *schemas, uint32_t component, uint32_t other) {
+    const dc__id_list required = schemas->required[component];
+    for (uint32_t i = 0; i < required.count; i++) {
+        if (required.items[i] == other) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,110 @@
+#include "prefab/index.h"
+
+typedef struct builder {
+    dc__scope *scope;
+    dc__arena *arena;
+    dc__prefab_files files;
+    dc__index *index;
+    dc__indexed_prefab *prefabs;
+    uint32_t **ids;
+    dc__entry_place *places; /* every named entry: the prefabs, then the patches */
+    uint32_t prefab_count;
+    uint32_t place_count;
+} builder;
+
+static void list_places(builder *build, bool patches) {
+    for (uint32_t file = 0; file < build->files.count; file++) {
+        for (uint32_t i = 0; i < build->files.items[file]->entry_count; i++) {
+            const dc__entry *entry = &build->files.items[file]->entries[i];
+            if (entry->name.text && entry->is_patch == patches) {
+                build->places[build->place_count++] = (dc__entry_place){file, i};
+            }
+        }
+    }
+}
+
+static void assign_ids(builder *build, const dc__index *previous, dc__name_list mentioned) {
+    dc__claim *claims = DC__NEW_ARRAY(&build->scope->temp, dc__claim, build->prefab_count);
+    for (uint32_t i = 0; i < build->prefab_count; i++) {
+        const dc__entry *entry = dc__entry_at(build->files, build->places[i]);
+        claims[i] = (dc__claim){entry->name, entry->was};
+    }
+    dc__index *index = build->index;
+    index->names = dc__names_assign(build->arena, previous ? &previous->names : &(dc__names){0},
+                                    claims, build->prefab_count, mentioned, "prefab");
+    const dc_status unknown = index->incomplete ? DC_OK : DC_UNKNOWN_PREFAB;
+    for (uint32_t i = 0; i < build->place_count; i++) {
+        const dc__entry_place place = build->places[i];
+        const dc__name name = dc__entry_at(build->files, place)->name;
+        build->ids[place.file][place.entry] =
+            i < build->prefab_count
+                ? claims[i].id
+                : dc__names_look_up(build->scope, &index->names, name, "prefab", unknown);
+    }
+}
+
+/* The first pass only counts, since the lists are still null; the second fills them. */
+static void link_entry(builder *build, dc__entry_place place) {
+    const uint32_t id = build->ids[place.file][place.entry];
+    const dc__entry *entry = dc__entry_at(build->files, place);
+    dc__indexed_prefab *prefab = &build->prefabs[id];
+    if (prefab->entries) {
+        prefab->entries[prefab->entry_count] = place;
+    }
+    prefab->entry_count++;
+    prefab->abstract |= entry->abstract;
+    for (uint32_t i = 0; i < entry->references.count; i++) {
+        dc__indexed_prefab *used =
+            &build->prefabs[dc__names_find(&build->index->names, entry->references.items[i].text)];
+        if (used->dependants) {
+            used->dependants[used->dependant_count] = id;
+        }
+        used->dependant_count++;
+    }
+}
+
+static void link_entries(builder *build) {
+    for (uint32_t i = 0; i < build->place_count; i++) {
+        const dc__entry_place place = build->places[i];
+        if (build->ids[place.file][place.entry]) {
+            link_entry(build, place);
+        }
+    }
+}
+
+const dc__index *dc__index_build(dc__scope *scope, const dc__index *previous,
+                                 dc__prefab_files files, dc__name_list mentioned, bool incomplete) {
+    dc__unit *unit = dc__unit_new(scope);
+    const dc__arena_mark mark = dc__arena_save(&scope->temp);
+    builder build = {scope, &unit->arena, files, DC__NEW(&unit->arena, dc__index)};
+    build.ids = DC__NEW_ARRAY(build.arena, uint32_t *, files.count);
+    build.index->incomplete = incomplete;
+    size_t entry_count = 0;
+    for (uint32_t i = 0; i < files.count; i++) {
+        build.ids[i] = DC__NEW_ARRAY(build.arena, uint32_t, files.items[i]->entry_count);
+        build.index->incomplete |= files.items[i]->incomplete;
+        entry_count += files.items[i]->entry_count;
+    }
+    build.places = DC__NEW_ARRAY(&scope->temp, dc__entry_place, entry_count);
+    list_places(&build, false);
+    build.prefab_count = build.place_count;
+    list_places(&build, true);
+    assign_ids(&build, previous, mentioned);
+
+    build.prefabs = DC__NEW_ARRAY(build.arena, dc__indexed_prefab, build.index->names.count);
+    link_entries(&build);
+    for (uint32_t id = 0; id < build.index->names.count; id++) {
+        dc__indexed_prefab *prefab = &build.prefabs[id];
+        *prefab = (dc__indexed_prefab){
+            .entries = dc__arena_take(build.arena, prefab->entry_count * sizeof *prefab->entries),
+            .dependants =
+                dc__arena_take(build.arena, prefab->dependant_count * sizeof *prefab->dependants),
+        };
+    }
+    link_entries(&build);
+    build.index->unit = unit;
+    build.index->prefabs = build.prefabs;
+    build.index->ids = (const uint32_t *const *)build.ids;
+    dc__arena_rewind(&scope->temp, mark);
+    return build.index;
+}

@@ -1,0 +1,43 @@
+/* Which prefabs there are, where each is written, and what depends on each.
+ * An edit that changes no file's outline keeps the index. */
+#ifndef DIECAST_PREFAB_INDEX_H
+#define DIECAST_PREFAB_INDEX_H
+
+#include "prefab/context.h"
+#include "prefab/layer.h"
+
+typedef struct dc__prefab_files {
+    const dc__prefab_file *const *items;
+    uint32_t count;
+} dc__prefab_files;
+
+typedef struct dc__entry_place {
+    uint32_t file;
+    uint32_t entry;
+} dc__entry_place;
+
+typedef struct dc__indexed_prefab {
+    dc__entry_place *entries; /**< its own, then its patches in order */
+    uint32_t *dependants;     /**< those that extend it, or have a child that does */
+    uint32_t entry_count;
+    uint32_t dependant_count;
+    bool abstract;
+} dc__indexed_prefab;
+
+struct dc__index {
+    dc__unit *unit;
+    dc__names names;
+    const dc__indexed_prefab *prefabs; /**< by id */
+    const uint32_t *const *ids; /**< by file and entry; 0 for one that belongs to no prefab */
+    bool incomplete;            /**< a file did not parse, so an unknown prefab may be in it */
+};
+
+/** `previous` may be null. `mentioned` is as for dc__names_assign. */
+const dc__index *dc__index_build(dc__scope *scope, const dc__index *previous,
+                                 dc__prefab_files files, dc__name_list mentioned, bool incomplete);
+
+static inline const dc__entry *dc__entry_at(dc__prefab_files files, dc__entry_place place) {
+    return &files.items[place.file]->entries[place.entry];
+}
+
+#endif

@@ -1,0 +1,11 @@
+/* The limits on one prefab: how deep it extends, how deep it nests, and how many entities it makes.
+ */
+#ifndef DIECAST_PREFAB_LIMITS_H
+#define DIECAST_PREFAB_LIMITS_H
+
+#include "prefab/resolve.h"
+
+/** False, with DC_LIMIT_EXCEEDED at the innermost cause, if the prefab is past one. */
+bool dc__limits_check(dc__scope *scope, const dc__prefab *prefab, const dc_limits *limits);
+
+#endif

@@ -1,0 +1,65 @@
+#include "prefab/part.h"
+
+const dc__stack *dc__stack_push(dc__arena *arena, const dc__stack *below, dc__statement statement) {
+    dc__stack *stack = dc__arena_take(arena, sizeof *stack);
+    *stack = (dc__stack){statement, below, below ? below->height + 1 : 1};
+    return stack;
+}
+
+dc__statements dc__stack_statements(dc__scope *scope, const dc__stack *stack) {
+    const uint32_t count = stack ? stack->height : 0;
+    dc__statement *statements = dc__arena_take(&scope->temp, count * sizeof *statements);
+    for (; stack; stack = stack->below) {
+        statements[stack->height - 1] = stack->statement;
+    }
+    return (dc__statements){statements, count};
+}
+
+void dc__part_seal(dc__part *part) {
+    for (uint32_t i = 0; i < part->image.fixup_count; i++) {
+        const dc__fixup *fixup = &part->image.fixups[i];
+        part->has_deep_fixups |= fixup->offset == DC__NONE;
+        part->has_references |= fixup->path.text != NULL;
+        part->has_steps |= fixup->recipe.form == DC__RECIPE_STEP;
+    }
+}
+
+const dc__part *dc__part_build(dc__context *context, uint32_t id, const dc__component *component,
+                               const dc__stack *stack) {
+    dc__scope *scope = context->scope;
+    const dc__arena_mark mark = dc__arena_save(&scope->temp);
+    const dc__statements statements = dc__stack_statements(scope, stack);
+    const dc__draft draft = dc__draft_component(context, component, statements, NULL);
+    dc__part *part = dc__arena_take(&context->unit->arena, sizeof *part);
+    *part = (dc__part){
+        .id = id,
+        .enabled = dc__statements_enable(scope, statements, true),
+        .unchecked = stack && (component->has_assertions || dc__draft_has_recipe(&draft)),
+        .name = component->name.text,
+        .type = component->type,
+        .component = component,
+        .stack = stack,
+        .image =
+            dc__image_keep(&context->unit->arena, component->type, dc__image_of(scope, &draft)),
+    };
+    dc__unit_hold(context->unit, component->unit);
+    dc__part_seal(part);
+    dc__arena_rewind(&scope->temp, mark);
+    return part;
+}
+
+void dc__part_check(dc__context *context, const dc__part *part, dc__assertion_options options) {
+    if (!part->unchecked) {
+        return;
+    }
+    dc__scope *scope = context->scope;
+    const dc__arena_mark mark = dc__arena_save(&scope->temp);
+    const uint64_t errors = scope->diagnostics.errors;
+    const dc__draft draft = dc__draft_component(context, part->component,
+                                                dc__stack_statements(scope, part->stack), NULL);
+    dc__draft_check(scope, part->component, &draft, options);
+    if (scope->diagnostics.errors == errors && !options.skip_results && !part->has_steps) {
+        ((dc__part *)part)->unchecked = false;
+    }
+    dc__arena_rewind(&scope->temp, mark);
+}

@@ -1,0 +1,45 @@
+/* A part is one component of a resolved entity. Heirs that leave it alone share it. */
+#ifndef DIECAST_PREFAB_PART_H
+#define DIECAST_PREFAB_PART_H
+
+#include "prefab/assertions.h"
+#include "prefab/image.h"
+
+/** The statements about a component, latest first. */
+typedef struct dc__stack {
+    dc__statement statement;
+    const struct dc__stack *below;
+    uint32_t height;
+} dc__stack;
+
+typedef struct dc__part {
+    uint32_t id;
+    bool enabled;
+    bool
+        has_deep_fixups; /**< some lie in a list or a map, so an instance needs memory of its own */
+    bool has_references;
+    bool has_steps;
+    bool unchecked; /**< a memo: dc__part_check has something left to do */
+    const char *name;
+    const dc_type *type;
+    const dc__component *component; /**< null in a part that came from a save */
+    const dc__stack *stack;         /**< null if only x-requires brings it */
+    dc__image image;
+} dc__part;
+
+const dc__stack *dc__stack_push(dc__arena *arena, const dc__stack *below, dc__statement statement);
+
+/** Earliest first, in the scope's temporary arena. */
+dc__statements dc__stack_statements(dc__scope *scope, const dc__stack *stack);
+
+/** Merges a stack, which may be null, into the context's unit. The component must have a type. */
+const dc__part *dc__part_build(dc__context *context, uint32_t id, const dc__component *component,
+                               const dc__stack *stack);
+
+/** Sets the flags that follow from the image. */
+void dc__part_seal(dc__part *part);
+
+/** Checks the schema's assertions. A part that has passed is not checked again. */
+void dc__part_check(dc__context *context, const dc__part *part, dc__assertion_options options);
+
+#endif

@@ -1,0 +1,178 @@
+#include "prefab/verify.h"
+
+#include "base/hash.h"
+#include "base/suggest.h"
+#include "prefab/site.h"
+
+#include <inttypes.h>
+
+typedef struct frame {
+    const struct frame *parent;
+    dc__site site;
+    const char *key;
+    uint32_t last_copy;
+    bool lenient; /* layers are missing here or above */
+} frame;
+
+typedef struct verifier {
+    dc__resolver *resolver;
+    dc__scope *scope;
+    const dc__prefab *prefab;
+    bool is_scene;
+    const frame *current;
+} verifier;
+
+static bool ancestor_missed_it(const verifier *verify, const dc__shape *shape, uint64_t what) {
+    const dc__prefab_list lineage = dc__resolve_lineage(verify->resolver, shape->parents);
+    for (uint32_t i = 0; i < lineage.count; i++) {
+        const uint64_t key[] = {lineage.items[i]->id, what};
+        if (dc__map_find(&verify->resolver->missing, key, sizeof key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A field that a concrete prefab misses is not reported again for its heirs. */
+static bool is_news(void *user, const dc__finding *finding) {
+    const verifier *verify = user;
+    if (finding->code != DC_MISSING_FIELD) {
+        return true;
+    }
+    bool repeated = verify->current->lenient;
+    uint64_t what = dc__hash_text(0, finding->message);
+    for (const frame *at = verify->current; at; at = at->parent) {
+        repeated = repeated || ancestor_missed_it(verify, at->site.shape, what);
+        what = at->parent ? dc__hash_text(what, at->key) : what;
+    }
+    const uint64_t key[] = {verify->prefab->id, what};
+    dc__map_put_copy(&verify->scope->arena, &verify->resolver->missing, key, sizeof key);
+    return !repeated;
+}
+
+static void check_removal(const dc__context *context, const dc__shape *shape,
+                          const dc__flaw *flaw) {
+    const dc__part *removed = dc__shape_part(shape, flaw->component);
+    for (uint32_t i = 0; removed && !removed->stack && i < shape->part_count; i++) {
+        const dc__part *part = shape->parts[i];
+        if (part->stack && dc__schemas_requires(context->schemas, part->id, flaw->component)) {
+            dc__error(context->scope, DC_INVALID_VALUE, flaw->name.at,
+                      "\"%s\" cannot be removed, since \"%s\" requires it",
+                      removed->component->name.text, part->component->name.text);
+            return;
+        }
+    }
+}
+
+static void check_entity(dc__context *context, const dc__shape *shape,
+                         dc__assertion_options options) {
+    dc__scope *scope = context->scope;
+    for (uint32_t i = 0; i < shape->part_count; i++) {
+        dc__part_check(context, shape->parts[i], options);
+    }
+    for (const dc__flaw *flaw = shape->flaws; flaw; flaw = flaw->next) {
+        if (flaw->component) {
+            check_removal(context, shape, flaw);
+        } else if (!options.skip_results) {
+            const char *hint = strchr(flaw->name.text, '[')
+                                   ? "; an override takes keys without [i], and edits all copies"
+                                   : dc__did_you_mean(scope, flaw->near);
+            dc__error(scope, DC_UNKNOWN_CHILD, flaw->name.at,
+                      "there is no child \"%s\" to override%s", flaw->name.text, hint);
+        }
+    }
+}
+
+static const char *explain_dead_end(dc__scope *scope, const dc__destination *end) {
+    enum {
+        MOST_CANDIDATES = 2000
+    };
+    const dc__step step = end->step;
+    if (step.form != DC__STEP_DOWN) {
+        return step.form == DC__STEP_UP ? ": it goes above the scene's root" : "";
+    }
+    const dc__slots *slots = end->shape->slots;
+    const uint32_t found = dc__shape_find_slot(end->shape, step.key, step.length);
+    if (found != DC__NONE) {
+        const char *key = slots->items[found].key->data;
+        const uint32_t count = end->shape->groups[slots->items[found].group].count;
+        if (count == DC__NONE) {
+            return dc__did_you_mean(scope, key);
+        }
+        return dc__arena_format(&scope->arena,
+                                ": \"%s\" has %" PRIu32 " copies, counted from \"%s[0]\"", key,
+                                count, key);
+    }
+    dc__suggestion suggestion = {dc__arena_strndup(&scope->arena, step.key, step.length)};
+    for (uint32_t i = 0; i < dc__slots_count(slots) && i < MOST_CANDIDATES; i++) {
+        dc__suggestion_offer(&suggestion, slots->items[i].key->data);
+    }
+    return dc__did_you_mean(scope, suggestion.best);
+}
+
+static void check_path(const verifier *verify, const frame *at, dc__name path) {
+    dc__scope *scope = verify->scope;
+    const dc__destination end = dc__site_follow(&at->site, path.text, verify->is_scene);
+    if (end.form == DC__PATH_NOWHERE && !at->lenient && !end.shape->is_broken) {
+        dc__error(scope, DC_UNKNOWN_ENTITY, path.at, "there is no entity at \"%s\"%s", path.text,
+                  explain_dead_end(scope, &end));
+    } else if (end.form == DC__PATH_INSIDE && end.step.key) {
+        dc__warning(scope, DC_RENAMED, path.at, "\"%.*s\" is an earlier name of that child",
+                    (int)end.step.length, end.step.key);
+    }
+}
+
+static void check_paths(const verifier *verify, const frame *at) {
+    const dc__shape *shape = at->site.shape;
+    for (uint32_t i = 0; shape->has_references && i < shape->part_count; i++) {
+        const dc__image *image = &shape->parts[i]->image;
+        for (uint32_t j = 0; j < image->fixup_count; j++) {
+            if (image->fixups[j].path.at) {
+                check_path(verify, at, image->fixups[j].path);
+            }
+        }
+    }
+}
+
+static bool needs_checking(const dc__shape *shape) {
+    return !shape->memo.checked || shape->has_open_steps || shape->reach > 0;
+}
+
+static void check_tree(verifier *verify, const frame *at) {
+    const dc__shape *shape = at->site.shape;
+    const uint64_t errors = verify->scope->diagnostics.errors;
+    verify->current = at;
+    check_entity(&verify->resolver->context, shape,
+                 (dc__assertion_options){at->last_copy, at->lenient});
+    check_paths(verify, at);
+    for (uint32_t i = 0; i < shape->group_count; i++) {
+        const dc__group *group = &shape->groups[i];
+        if (needs_checking(group->shape)) {
+            const dc__slot *slot = &shape->slots->items[group->slot];
+            const uint32_t last_copy =
+                group->count == DC__NONE ? at->last_copy : group->count - (group->count > 0);
+            check_tree(verify, &(frame){at, dc__site_child(&at->site, slot, 0), slot->key->data,
+                                        last_copy, at->lenient || group->shape->is_broken});
+        }
+    }
+    if (verify->scope->diagnostics.errors == errors && !at->lenient) {
+        dc__shape_memo_of(shape)->checked = true;
+    }
+}
+
+void dc__verify_prefab(dc__resolver *resolver, const dc__prefab *prefab, bool is_scene) {
+    if (prefab->is_past_limit || !needs_checking(prefab->shape)) {
+        return;
+    }
+    verifier verify = {resolver, resolver->context.scope, prefab, is_scene};
+    dc__diagnostics *diagnostics = &verify.scope->diagnostics;
+    diagnostics->filter = is_news;
+    diagnostics->filter_user = &verify;
+    check_tree(&verify, &(frame){.site.shape = prefab->shape, .lenient = prefab->shape->is_broken});
+    diagnostics->filter = NULL;
+    diagnostics->filter_user = NULL;
+}
+
+void dc__verify_variant(dc__resolver *resolver, const dc__shape *shape) {
+    check_entity(&resolver->context, shape, (dc__assertion_options){0});
+}

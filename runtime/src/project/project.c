@@ -1,0 +1,111 @@
+#include "project/project.h"
+
+#include "prefab/catalog.h"
+#include "prefab/verify.h"
+
+typedef struct opener {
+    dc__scope *scope;
+    dc__files *files;
+} opener;
+
+static const dc__source *open_file(void *user, const char *path) {
+    const opener *from = user;
+    return dc__files_open(from->scope, from->files, path);
+}
+
+static const dc__schemas *load_schemas(dc__scope *scope, const dc__project_request *request) {
+    const dc__files *files = request->files;
+    opener from = {scope, request->files};
+    const dc__schema_input input = {
+        .files = files->schemas.items,
+        .file_count = files->schemas.count,
+        .labels = files->manifest->labels,
+        .labels_unit = files->manifest->unit,
+        .open = open_file,
+        .user = &from,
+        .component_bytes = request->limits.component_bytes,
+        .incomplete = files->schemas_incomplete,
+    };
+    return dc__schemas_compile(scope, request->previous ? request->previous->schemas : NULL,
+                               &input);
+}
+
+static uint32_t load_scene(dc__scope *scope, const dc__project_request *request,
+                           const dc__catalog *catalog) {
+    const dc__name name =
+        request->scene ? (dc__name){request->scene} : request->files->manifest->scene;
+    if (!name.text) {
+        return 0;
+    }
+    dc__resolver resolver = dc__catalog_resolver(catalog, dc__unit_new(scope));
+    const dc__prefab *scene =
+        dc__catalog_prefab(catalog, dc__context_concrete_prefab(&resolver.context, name));
+    const dc__project *previous = request->previous;
+    if (scene && scene->shape->reach > 0 &&
+        (!previous || dc__catalog_prefab(previous->catalog, previous->scene) != scene)) {
+        dc__verify_prefab(&resolver, scene, true);
+    }
+    return scene ? scene->id : 0;
+}
+
+const dc__project *dc__project_load(dc__scope *scope, const dc__project_request *request) {
+    const dc__files *files = request->files;
+    const dc__schemas *schemas = load_schemas(scope, request);
+    const dc__catalog *catalog = dc__catalog_load(
+        scope, &(dc__catalog_request){
+                   .previous = request->previous ? request->previous->catalog : NULL,
+                   .schemas = schemas,
+                   .sources = files->prefabs,
+                   .limits = request->limits,
+                   .mentioned = request->mentioned,
+                   .incomplete = files->prefabs_incomplete,
+               });
+    dc__unit *unit = dc__unit_new(scope);
+    dc__unit_hold(unit, files->unit);
+    dc__unit_hold(unit, catalog->unit);
+    const dc__project project = {
+        .unit = unit,
+        .files = files,
+        .manifest = files->manifest,
+        .schemas = schemas,
+        .catalog = catalog,
+        .prefab_names = &catalog->index->names,
+        .scene = load_scene(scope, request, catalog),
+        .seed = request->seed ? *request->seed : files->manifest->seed,
+        .resolved_count = catalog->resolved_count,
+    };
+    return dc__arena_copy(&unit->arena, &project, sizeof project);
+}
+
+void dc__project_visit_statements(const dc__project *project, uint32_t component,
+                                  dc__statement_fn *visit, void *user) {
+    const dc__prefab_files files = project->catalog->files;
+    for (uint32_t i = 0; i < files.count; i++) {
+        for (const dc__layer *layer = files.items[i]->layers; layer; layer = layer->next_in_file) {
+            for (uint32_t j = 0; j < layer->edit_count; j++) {
+                if (layer->edits[j].component == component) {
+                    visit(user, layer->edits[j].json);
+                }
+            }
+        }
+    }
+}
+
+const void *dc__project_evaluate(dc__unit *unit, const dc__project *project,
+                                 const dc__component *component, const dc_json *statement,
+                                 const char *at) {
+    dc__context context = dc__catalog_resolver(project->catalog, unit).context;
+    const uint64_t errors = context.scope->diagnostics.errors;
+    const dc_json nothing = {.at = at, .kind = DC_JSON_OBJECT};
+    const dc__stack stack = {{statement ? statement : &nothing, ""}, NULL, 1};
+    const dc__part *part = dc__part_build(&context, 0, component, &stack);
+    dc__part_check(&context, part, (dc__assertion_options){0});
+    for (uint32_t i = 0; i < part->image.fixup_count; i++) {
+        const dc__fixup *fixup = &part->image.fixups[i];
+        dc__error(context.scope, DC_INVALID_OPERATOR,
+                  fixup->path.text ? fixup->path.at : fixup->recipe.at,
+                  "\"%s\" belongs to no entity, so it takes no $random, $step or entity path",
+                  component->name.text);
+    }
+    return context.scope->diagnostics.errors == errors ? part->image.bytes : NULL;
+}
