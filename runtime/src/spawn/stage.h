@@ -3,9 +3,40 @@
 #define DIECAST_SPAWN_STAGE_H
 
 #include "project/project.h"
-#include "store/store.h"
+#include "schema/value.h"
+#include "spawn/origins.h"
 
-typedef struct dc__stage dc__stage;
+/** What the store knows of the project's components. */
+typedef struct dc__stage_layouts {
+    dc__unit *unit;
+    dc__layouts layouts;
+    const char *const *names; /**< by id */
+    const void *made_from;    /**< the catalog's defaults */
+} dc__stage_layouts;
+
+/** How many rows each archetype is about to gain. See emit.h. */
+typedef struct dc__demand {
+    uint64_t *rows; /**< by archetype */
+    uint32_t *touched;
+    uint32_t size;
+    uint32_t capacity;
+    uint32_t touched_count;
+    uint32_t touched_capacity;
+} dc__demand;
+
+typedef struct dc__stage {
+    const dc_allocator *allocator;
+    dc__store *store;
+    const dc__project *project; /**< retained; null until the first good load */
+    dc__stage_layouts layouts;  /**< retained */
+    dc__origins origins;
+
+    uint64_t epoch;  /**< changes when the archetypes that shapes remember are no longer valid */
+    uint32_t serial; /**< of the latest run-time spawn */
+    bool has_scene;  /**< one was spawned, whatever has become of it */
+    dc__demand demand;
+    char error[512];
+} dc__stage;
 
 /** Null if memory ran out. The allocator is borrowed. */
 dc__stage *dc__stage_create(const dc_allocator *allocator);
@@ -13,14 +44,44 @@ dc__stage *dc__stage_create(const dc_allocator *allocator);
 /** Null is allowed. */
 void dc__stage_free(dc__stage *stage);
 
+/** Exchanges all that is on two stages. Each keeps its store object, queries and observers. */
+void dc__stage_exchange(dc__stage *a, dc__stage *b);
+
 /** The same object for the stage's whole life. */
-dc__store *dc__stage_store(const dc__stage *stage);
+static inline dc__store *dc__stage_store(const dc__stage *stage) {
+    return stage->store;
+}
 
 /** Null until the first good load. */
-const dc__project *dc__stage_project(const dc__stage *stage);
+static inline const dc__project *dc__stage_project(const dc__stage *stage) {
+    return stage->project;
+}
+
+static inline uint64_t dc__stage_seed(const dc__stage *stage) {
+    return stage->project ? stage->project->seed : 0;
+}
 
 /** Explains the latest failure of a call here that took a name, a path or JSON. */
-const char *dc__stage_error(const dc__stage *stage);
+static inline const char *dc__stage_error(const dc__stage *stage) {
+    return stage->error;
+}
+
+/** Sets that explanation and returns `status`. While the store is locked, threads may race, and so
+ * it only returns. */
+dc_status dc__stage_fail(dc__stage *stage, dc_status status, const char *format, ...)
+    DC__PRINTF(3, 4);
+
+/** Runs a task in a scope of its own. Its first error is the result, and the explanation. */
+dc_status dc__stage_try(dc__stage *stage, dc__task_fn *task, void *context);
+
+/** For writing the stage's values: prefabs by name, and dead entities as null. */
+dc__value_style dc__stage_style(const dc__stage *stage);
+
+/** As dc_entity_find, without a word. Null if there is no such entity. */
+dc_entity dc__stage_find(const dc__stage *stage, dc_entity from, const char *path);
+
+/** As dc_entity_spawn. */
+dc_status dc__stage_spawn_one(dc__stage *stage, dc_prefab prefab, dc_entity *out);
 
 /** As dc_entity_spawn_with, for a descriptor that is whole. */
 dc_status dc__stage_spawn(dc__stage *stage, const dc_spawn_desc *desc, dc_entity *out);

@@ -1,0 +1,18 @@
+/* What a call to spawn asks for, checked and turned into a shape and an origin. */
+#ifndef DIECAST_SPAWN_ORDER_H
+#define DIECAST_SPAWN_ORDER_H
+
+#include "spawn/stage.h"
+
+typedef struct dc__spawn_order {
+    const dc__shape *shape; /**< with the call's own layer and components */
+    uint32_t origin;        /**< 0 for a bare entity */
+    dc__node_name name;     /**< the scope owns its key */
+} dc__spawn_order;
+
+/** Reports what is wrong with the call, and then returns no shape. `bare` is an empty shape that
+ *  lasts as long as the scope. */
+dc__spawn_order dc__spawn_order_read(dc__scope *scope, dc__stage *stage, const dc_spawn_desc *desc,
+                                     const dc__shape *bare);
+
+#endif

@@ -1,0 +1,151 @@
+#include "spawn/origins.h"
+
+static void release_origin(const dc__origin *origin) {
+    dc__unit_release(origin->unit);
+    dc__unit_release(origin->given ? origin->given->unit : NULL);
+}
+
+void dc__origins_free(dc__origins *origins) {
+    for (uint32_t i = 1; i < origins->count; i++) {
+        release_origin(&origins->items[i]);
+    }
+    for (uint32_t i = 0; i < origins->instance_count; i++) {
+        dc__free(origins->allocator, origins->instances[i].entities);
+    }
+    dc__free(origins->allocator, origins->items);
+    dc__free(origins->allocator, origins->by_prefab);
+    dc__free(origins->allocator, origins->instances);
+    *origins = (dc__origins){origins->allocator};
+}
+
+bool dc__origins_reserve(dc__origins *origins, uint32_t prefab, size_t instances) {
+    const dc_allocator *allocator = origins->allocator;
+    if (!dc__reserve(allocator, &origins->items, &origins->capacity, (size_t)origins->count + 2,
+                     sizeof(dc__origin)) ||
+        !dc__reserve(allocator, &origins->by_prefab, &origins->prefab_capacity, (size_t)prefab + 1,
+                     sizeof(uint32_t))) {
+        return false;
+    }
+    while (origins->prefab_count <= prefab) {
+        origins->by_prefab[origins->prefab_count++] = 0;
+    }
+    const size_t needed = origins->live_instances + instances;
+    return needed < DC__INSTANCE_TAG &&
+           dc__reserve(allocator, &origins->instances, &origins->instance_capacity, needed,
+                       sizeof(dc__instance));
+}
+
+static void link_origin(dc__origins *origins, uint32_t index) {
+    dc__origin *origin = &origins->items[index];
+    if (origin->is_scene) {
+        return;
+    }
+    uint32_t *link = &origins->by_prefab[origin->prefab];
+    if (*link && origin->given) {
+        link = &origins->items[*link].next;
+    }
+    origin->next = *link;
+    *link = index;
+}
+
+uint32_t dc__origins_add(dc__origins *origins, dc__origin origin) {
+    uint32_t index = origins->first_free;
+    if (index) {
+        origins->first_free = origins->items[index].next;
+    } else {
+        index = origins->count ? origins->count : 1;
+        origins->count = index + 1;
+    }
+    dc__unit_retain(origin.unit);
+    if (origin.given) {
+        dc__unit_retain(origin.given->unit);
+    }
+    origins->items[index] = origin;
+    link_origin(origins, index);
+    return index;
+}
+
+uint32_t dc__origins_find(const dc__origins *origins, uint32_t prefab, const char *given,
+                          uint64_t values_key) {
+    uint32_t index = prefab < origins->prefab_count ? origins->by_prefab[prefab] : 0;
+    for (; index; index = origins->items[index].next) {
+        const dc__origin *origin = &origins->items[index];
+        const bool same_text =
+            given ? origin->given && strcmp(origin->given->text, given) == 0 : !origin->given;
+        if (values_key ? origin->values_key == values_key : same_text) {
+            break;
+        }
+    }
+    return index;
+}
+
+void dc__origins_sweep(dc__origins *origins) {
+    origins->first_free = 0;
+    for (uint32_t i = 1; i < origins->count; i++) {
+        if (origins->items[i].shape && !origins->items[i].is_scene) {
+            origins->by_prefab[origins->items[i].prefab] = 0;
+        }
+    }
+    for (uint32_t i = 1; i < origins->count; i++) {
+        dc__origin *origin = &origins->items[i];
+        if (origin->users > 0) {
+            link_origin(origins, i);
+        } else {
+            release_origin(origin);
+            *origin = (dc__origin){.next = origins->first_free};
+            origins->first_free = i;
+        }
+    }
+}
+
+uint32_t dc__origins_add_instance(dc__origins *origins, dc__instance instance) {
+    uint32_t index = origins->first_free_instance - 1;
+    if (origins->first_free_instance) {
+        origins->first_free_instance = origins->instances[index].origin;
+    } else {
+        index = origins->instance_count++;
+    }
+    origins->instances[index] = instance;
+    origins->live_instances++;
+    return DC__INSTANCE_TAG | index;
+}
+
+void dc__origins_forget(void *origins, dc__tag tag) {
+    dc__origins *all = origins;
+    if (tag.owner < DC__INSTANCE_TAG) {
+        all->items[tag.owner].users--;
+        return;
+    }
+    const uint32_t index = tag.owner - DC__INSTANCE_TAG;
+    dc__instance *instance = &all->instances[index];
+    if (--instance->live == 0) {
+        all->items[instance->origin].users--;
+        dc__free(all->allocator, instance->entities);
+        *instance = (dc__instance){.origin = all->first_free_instance};
+        all->first_free_instance = index + 1;
+        all->live_instances--;
+    }
+}
+
+dc__provenance dc__provenance_of(const dc__origins *origins, const dc__store *store,
+                                 dc_entity entity) {
+    const dc__row row = dc__store_row(store, entity);
+    const dc__tag tag = *dc__store_tag_at(store, row);
+    if (tag.owner < DC__INSTANCE_TAG) {
+        return (dc__provenance){tag.owner ? &origins->items[tag.owner] : NULL,
+                                dc__store_entity_at(store, row), 0, tag.detail};
+    }
+    const dc__instance *instance = &origins->instances[tag.owner - DC__INSTANCE_TAG];
+    return (dc__provenance){&origins->items[instance->origin], instance->entities, tag.detail,
+                            instance->serial};
+}
+
+const dc__shape *dc__provenance_shape(dc__provenance provenance) {
+    const dc__shape *shape = provenance.origin ? provenance.origin->shape : NULL;
+    for (uint32_t index = provenance.index; shape && index > 0;) {
+        const dc__group *group = &shape->groups[dc__shape_group_at(shape, index)];
+        index = (index - group->first) % group->shape->size;
+        shape = group->shape;
+    }
+    return shape;
+}

@@ -1,0 +1,91 @@
+/* Where entities came from.
+ *
+ * An origin is a definition as it was spawned: a prefab's shape, and what was given. An entity that
+ * is a whole instance by itself has the tag (origin, serial) and costs nothing more. Any other has
+ * the tag (instance, index), and its instance lists all its entities in the order of shape.h. */
+#ifndef DIECAST_SPAWN_ORIGINS_H
+#define DIECAST_SPAWN_ORIGINS_H
+
+#include "spawn/given.h"
+#include "store/store.h"
+
+/** Set in a tag's owner if the rest of it is an instance, and not an origin. */
+#define DC__INSTANCE_TAG 0x80000000U
+
+typedef struct dc__origin {
+    const dc__shape *shape; /**< what its entities last followed; null in a free slot */
+    dc__unit *unit;         /**< of the shape; retained */
+    const dc__given *given; /**< retained; or null */
+    uint64_t values_key;    /**< a hash of the spawn values that `given` stands for, or 0 */
+    uint64_t seed;          /**< that its entities drew with */
+    uint64_t users;         /**< lone entities and instances */
+    uint32_t prefab;        /**< 0 for the scene */
+    uint32_t next;          /**< of the same prefab, or the next free one */
+    bool is_scene;
+    bool orphaned;
+} dc__origin;
+
+typedef struct dc__instance {
+    dc_entity *entities; /**< dead and null ones too; null in a free slot */
+    uint32_t origin;     /**< in a free slot, the next free one plus one */
+    uint32_t serial;
+    uint32_t live;
+} dc__instance;
+
+typedef struct dc__origins {
+    const dc_allocator *allocator;
+    dc__origin *items; /**< from 1 */
+    uint32_t count;
+    uint32_t capacity;
+    uint32_t first_free;
+    uint32_t
+        *by_prefab; /**< the first of each prefab's; the one with nothing given, if there is one */
+    uint32_t prefab_count;
+    uint32_t prefab_capacity;
+    dc__instance *instances;
+    uint32_t instance_count;
+    uint32_t instance_capacity;
+    uint32_t first_free_instance; /**< plus one */
+    uint32_t live_instances;
+} dc__origins;
+
+/** Where one entity came from. `origin` is null for a bare entity. */
+typedef struct dc__provenance {
+    const dc__origin *origin;
+    const dc_entity *entities; /**< its instance's; valid until the next structural change */
+    uint32_t index;
+    uint32_t serial;
+} dc__provenance;
+
+void dc__origins_free(dc__origins *origins);
+
+/** Room for one more origin of a prefab, and for `instances` more instances. False if memory ran
+ * out. */
+bool dc__origins_reserve(dc__origins *origins, uint32_t prefab, size_t instances);
+
+/** Within reserved room. Retains the unit and what is given. */
+uint32_t dc__origins_add(dc__origins *origins, dc__origin origin);
+
+/** The origin that spawns of a prefab share if they have this given text, which may be null, or
+ * this key, unless it is 0. Returns 0 if there is none. */
+uint32_t dc__origins_find(const dc__origins *origins, uint32_t prefab, const char *given,
+                          uint64_t values_key);
+
+/** Frees the origins that nothing uses. */
+void dc__origins_sweep(dc__origins *origins);
+
+/** Within reserved room. Takes over `entities`, and returns the owner for their tags. The caller
+ *  counts the instance among its origin's users. */
+uint32_t dc__origins_add_instance(dc__origins *origins, dc__instance instance);
+
+/** The store's erase hook. */
+void dc__origins_forget(void *origins, dc__tag tag);
+
+/** The entity must be alive. */
+dc__provenance dc__provenance_of(const dc__origins *origins, const dc__store *store,
+                                 dc_entity entity);
+
+/** The shape that an entity follows, or null. */
+const dc__shape *dc__provenance_shape(dc__provenance provenance);
+
+#endif

@@ -1,0 +1,114 @@
+#include "spawn/stage.h"
+
+#include "prefab/site.h"
+#include "store/tree.h"
+
+#include <stdio.h>
+
+dc__stage *dc__stage_create(const dc_allocator *allocator) {
+    dc__stage *stage = dc__alloc(allocator, sizeof *stage);
+    dc__store *store = stage ? dc__store_create(allocator) : NULL;
+    if (!store) {
+        dc__free(allocator, stage);
+        return NULL;
+    }
+    *stage = (dc__stage){allocator, store, .origins = {allocator}, .epoch = 1};
+    dc__store_set_erase_hook(store, dc__origins_forget, &stage->origins);
+    return stage;
+}
+
+void dc__stage_free(dc__stage *stage) {
+    if (!stage) {
+        return;
+    }
+    dc__store_free(stage->store);
+    dc__origins_free(&stage->origins);
+    dc__unit_release(stage->layouts.unit);
+    dc__unit_release(stage->project ? stage->project->unit : NULL);
+    dc__free(stage->allocator, stage->demand.rows);
+    dc__free(stage->allocator, stage->demand.touched);
+    dc__free(stage->allocator, stage);
+}
+
+void dc__stage_exchange(dc__stage *a, dc__stage *b) {
+    dc__store_exchange(a->store, b->store);
+    const dc__stage first = *a;
+    *a = *b;
+    *b = first;
+    b->store = a->store;
+    a->store = first.store;
+}
+
+dc_status dc__stage_fail(dc__stage *stage, dc_status status, const char *format, ...) {
+    if (!dc__store_is_locked(stage->store)) {
+        va_list arguments;
+        va_start(arguments, format);
+        (void)vsnprintf(stage->error, sizeof stage->error, format, arguments);
+        va_end(arguments);
+    }
+    return status;
+}
+
+dc_status dc__stage_try(dc__stage *stage, dc__task_fn *task, void *context) {
+    dc__scope scope;
+    dc__scope_open(&scope, stage->allocator);
+    dc_status status = dc__scope_try(&scope, task, context);
+    const dc__finding *error =
+        status == DC_OK && scope.diagnostics.errors ? dc__first_error(&scope) : NULL;
+    if (error) {
+        status = dc__stage_fail(stage, error->code, "%s", error->message);
+    } else if (status != DC_OK) {
+        dc__stage_fail(stage, status, "%s", dc_status_name(status));
+    }
+    dc__scope_close(&scope);
+    return status;
+}
+
+static bool is_alive(const void *store, dc_entity entity) {
+    return dc__store_is_alive(store, entity);
+}
+
+dc__value_style dc__stage_style(const dc__stage *stage) {
+    static const dc__names no_names = {0};
+    return (dc__value_style){stage->project ? stage->project->prefab_names : &no_names, is_alive,
+                             stage->store};
+}
+
+/* The child that the parent's definition now calls by another key. */
+static dc_entity find_renamed_child(const dc__stage *stage, dc_entity parent, dc__step step) {
+    const dc__shape *shape =
+        dc__provenance_shape(dc__provenance_of(&stage->origins, stage->store, parent));
+    const uint32_t slot = shape ? dc__shape_find_slot(shape, step.key, step.length) : DC__NONE;
+    if (slot == DC__NONE) {
+        return (dc_entity){0};
+    }
+    const dc__block *key = shape->slots->items[slot].key;
+    return dc__tree_find_child(stage->store, parent, key->data, key->count, step.copy);
+}
+
+dc_entity dc__stage_find(const dc__stage *stage, dc_entity from, const char *path) {
+    dc__store *store = stage->store;
+    if (path[0] == '#' || path[0] == '\0') {
+        const dc_entity entity = dc__entity_parse(path);
+        return dc__store_is_alive(store, entity) ? entity : (dc_entity){0};
+    }
+    dc_entity at = path[0] == '/' ? dc__tree_root(store) : from;
+    path += path[0] == '/';
+    while (dc__store_is_alive(store, at)) {
+        const dc__step step = dc__path_next(&path);
+        if (step.form == DC__STEP_END) {
+            return at;
+        }
+        if (step.form == DC__STEP_INVALID) {
+            break;
+        }
+        if (step.form == DC__STEP_UP) {
+            at = dc__tree_parent(store, at);
+        } else if (step.form == DC__STEP_DOWN) {
+            const dc_entity child =
+                dc__tree_find_child(store, at, step.key, step.length, step.copy);
+            at = child.bits ? child : find_renamed_child(stage, at, step);
+        }
+    }
+    return (dc_entity){0};
+}
