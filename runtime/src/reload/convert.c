@@ -1,0 +1,220 @@
+#include "reload/convert.h"
+
+#include "base/hash.h"
+#include "prefab/image.h"
+#include "prefab/index.h"
+#include "schema/member.h"
+#include "schema/value_read.h"
+#include "json/reader.h"
+
+#include <math.h>
+
+const void *dc__converter_default(void *converter, const dc_type *type) {
+    dc__converter *self = converter;
+    dc__scope *scope = self->context.scope;
+    const dc__map_entry *known = dc__map_find(&self->defaults, &type, sizeof(const dc_type *));
+    if (known) {
+        return known->constant;
+    }
+    const dc__arena_mark mark = dc__arena_save(&scope->temp);
+    const dc__draft draft =
+        dc__draft_merge((dc__merge){&self->context, type, .trail.name = "a default"});
+    const void *value = dc__image_keep(&scope->arena, type, dc__image_of(scope, &draft)).bytes;
+    dc__arena_rewind(&scope->temp, mark);
+    dc__map_put_copy(&scope->arena, &self->defaults, &type, sizeof(const dc_type *))->constant =
+        value;
+    return value;
+}
+
+static void warn_of_reset(dc__converter *converter, const dc__trail *trail) {
+    dc__scope *scope = converter->context.scope;
+    uint64_t key = 0;
+    for (const dc__trail *at = trail; at; at = at->parent) {
+        key = dc__hash_text(key, at->name);
+    }
+    if (trail &&
+        dc__map_put_copy(&scope->arena, &converter->warned, &key, sizeof key)->number++ == 0) {
+        dc__warning(scope, DC_VALUE_RESET, NULL,
+                    "live values of \"%s\" do not fit its new type, and were reset",
+                    dc__trail_text(&scope->arena, trail));
+    }
+}
+
+const dc__field *dc__field_predecessor(const dc_type *from, const dc_type *to,
+                                       const dc__field *field) {
+    const dc__field *same = dc__type_field_named(from, field->base.name);
+    if (same && strcmp(same->base.name, field->base.name) == 0) {
+        return same;
+    }
+    for (uint32_t i = field->was.count; i-- > 0;) {
+        const char *name = field->was.items[i].text;
+        const dc__field *earlier = dc__type_field_named(from, name);
+        if (earlier && strcmp(earlier->base.name, name) == 0 &&
+            dc__type_field_named(to, name) == field) {
+            return earlier;
+        }
+    }
+    return NULL;
+}
+
+/* False if the field is new or was reset, and then it has the fallback. */
+static bool convert_field(dc__converter *converter, dc__arena *arena, const dc__conversion *outer,
+                          const dc__field *field, char *out) {
+    const dc__field *old = dc__field_predecessor(outer->from, outer->to, field);
+    const dc__trail trail = {outer->trail, field->base.name};
+    dc__conversion inner = {
+        .to = field->base.type,
+        .fallback = (const char *)outer->fallback + field->base.offset,
+        .is_resolved = outer->is_resolved,
+        .trail = outer->trail ? &trail : NULL,
+    };
+    if (old) {
+        inner.from = old->base.type;
+        inner.value = (const char *)outer->value + old->base.offset;
+        if (dc__convert(converter, arena, inner, out + field->base.offset)) {
+            return true;
+        }
+        warn_of_reset(converter, inner.trail);
+    }
+    memcpy(out + field->base.offset, inner.fallback, inner.to->size);
+    return false;
+}
+
+static void convert_struct(dc__converter *converter, dc__arena *arena,
+                           const dc__conversion *conversion, char *out) {
+    const dc_type *to = conversion->to;
+    for (uint32_t i = 0; i < to->count; i++) {
+        if (to->fields[i].default_from == DC__NONE) {
+            convert_field(converter, arena, conversion, &to->fields[i], out);
+        }
+    }
+    for (uint32_t i = 0; i < to->count; i++) {
+        const dc__field *field = &to->fields[i];
+        if (field->default_from != DC__NONE &&
+            !convert_field(converter, arena, conversion, field, out) && !conversion->is_resolved) {
+            memcpy(out + field->base.offset, out + to->fields[field->default_from].base.offset,
+                   field->base.type->size);
+        }
+    }
+}
+
+static bool convert_items(dc__converter *converter, dc__arena *arena, const dc__conversion *outer,
+                          char *out) {
+    const dc_type *to = outer->to;
+    const uint32_t count = dc__value_member_count(outer->from, outer->value);
+    const bool is_fixed = to->kind == DC_KIND_ARRAY;
+    if (!is_fixed) {
+        dc__block *block = dc__block_new(arena, count, to->item->size);
+        dc__block_put(out, block);
+        out = block ? block->data : NULL;
+    }
+    bool kept = !is_fixed || count == to->count;
+    for (uint32_t i = 0; kept && i < count; i++) {
+        const size_t offset = (size_t)i * to->item->size;
+        dc__conversion inner = {outer->from, NULL, to->item,
+                                .is_resolved = is_fixed && outer->is_resolved,
+                                .trail = outer->trail};
+        inner.value = dc__value_member(&inner.from, outer->value, i);
+        inner.fallback = is_fixed ? (const char *)outer->fallback + offset
+                                  : dc__converter_default(converter, to->item);
+        kept = dc__convert(converter, arena, inner, out + offset);
+    }
+    return kept;
+}
+
+/* An entry that cannot be kept becomes what the fallback has under its key, or goes. */
+static void convert_map(dc__converter *converter, dc__arena *arena, const dc__conversion *outer,
+                        char *out) {
+    const dc_type *item = outer->to->item;
+    const dc__block *old = dc__block_at(outer->value);
+    dc__block *block = dc__block_new(arena, dc__block_count(old), dc__block_map_stride(item->size));
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < dc__block_count(old); i++) {
+        char *entry = block->data + count * block->stride;
+        const void *defined =
+            dc__block_map_find(dc__block_at(outer->fallback), dc__block_map_key(old, i));
+        const dc__conversion inner = {outer->from->item,
+                                      dc__block_map_value(old, i),
+                                      item,
+                                      defined ? defined : dc__converter_default(converter, item),
+                                      defined && outer->is_resolved,
+                                      outer->trail};
+        const bool kept = dc__convert(converter, arena, inner, entry + DC__MAP_VALUE_OFFSET);
+        if (!kept) {
+            warn_of_reset(converter, outer->trail);
+            memcpy(entry + DC__MAP_VALUE_OFFSET, inner.fallback, item->size);
+        }
+        dc__block_put(entry, dc__block_at(dc__block_item(old, i)));
+        count += kept || defined;
+    }
+    if (block) {
+        block->count = count;
+    }
+    dc__block_put(out, count ? block : NULL);
+}
+
+static bool convert_number(const dc__conversion *conversion, void *out) {
+    const dc_kind kind = conversion->to->kind;
+    const dc_json number = dc__number_load(conversion->from->kind, conversion->value);
+    const bool is_special = !number.is_integer && !isfinite(number.real);
+    const bool fits = is_special ? !dc__kind_is_integer(kind) : dc__number_fits(kind, &number);
+    if (fits) {
+        dc__number_store(kind, &number, out);
+    }
+    return fits;
+}
+
+static bool convert_through_json(dc__converter *converter, dc__arena *arena,
+                                 const dc__conversion *conversion, void *out) {
+    const dc__names *prefabs = &converter->context.index->names;
+    dc__writer *writer = dc__writer_new(arena);
+    dc__value_write(writer, conversion->from, conversion->value, &(dc__value_style){prefabs});
+    const char *text = dc__writer_take(writer, arena);
+    const dc_json *json =
+        dc__json_read(arena, text, strlen(text), (dc__read_options){.max_depth = UINT32_MAX});
+    memcpy(out, conversion->fallback, conversion->to->size);
+    return json &&
+           dc__value_read(&(dc__value_reader){arena, prefabs, dc__converter_default, converter},
+                          conversion->to, json, out);
+}
+
+static bool is_sequence(dc_kind kind) {
+    return kind == DC_KIND_ARRAY || kind == DC_KIND_LIST;
+}
+
+static bool is_name(dc_kind kind) {
+    return kind == DC_KIND_STRING || kind == DC_KIND_ENUM || kind == DC_KIND_PREFAB;
+}
+
+bool dc__convert(dc__converter *converter, dc__arena *arena, dc__conversion conversion, void *out) {
+    const dc_kind from = conversion.from->kind;
+    const dc_kind to = conversion.to->kind;
+    if (from == to && to == DC_KIND_STRUCT) {
+        convert_struct(converter, arena, &conversion, out);
+        return true;
+    }
+    if (from == to && to == DC_KIND_MAP) {
+        convert_map(converter, arena, &conversion, out);
+        return true;
+    }
+    if (is_sequence(from) && is_sequence(to)) {
+        return convert_items(converter, arena, &conversion, out);
+    }
+    if (from == to && to == DC_KIND_ENUM) {
+        const uint32_t index = *(const uint32_t *)conversion.value;
+        *(uint32_t *)out = index < conversion.from->count
+                               ? dc__type_enum_index(conversion.to, conversion.from->names[index])
+                               : 0;
+        return *(uint32_t *)out != DC__NONE;
+    }
+    if (from == to) {
+        memcpy(out, conversion.value, conversion.to->size);
+        return true;
+    }
+    if (dc__kind_is_number(from) && dc__kind_is_number(to)) {
+        return convert_number(&conversion, out);
+    }
+    const bool related =
+        from == DC_KIND_JSON || to == DC_KIND_JSON || (is_name(from) && is_name(to));
+    return related && convert_through_json(converter, arena, &conversion, out);
+}

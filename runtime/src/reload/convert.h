@@ -1,0 +1,37 @@
+/* Carries a value from an old type to a new one: by field name, enum name, and whatever fits. */
+#ifndef DIECAST_RELOAD_CONVERT_H
+#define DIECAST_RELOAD_CONVERT_H
+
+#include "base/trail.h"
+#include "prefab/context.h"
+#include "schema/value.h"
+
+/** Set the context, whose unit keeps defaults, and zero the rest. */
+typedef struct dc__converter {
+    dc__context context;
+    dc__map defaults; /**< by type */
+    dc__map warned;
+} dc__converter;
+
+/** A value of the old type, and what stands in for those of its pieces that cannot be kept. */
+typedef struct dc__conversion {
+    const dc_type *from;
+    const void *value;
+    const dc_type *to;
+    const void *fallback;
+    bool is_resolved; /**< the fallback is the entity's own resolved value, and no mere default */
+    const dc__trail *trail; /**< for the warning DC_VALUE_RESET; null gives none */
+} dc__conversion;
+
+/** Writes the new value, with blocks borrowed from the old, the fallback or the arena. False if it
+ *  cannot be kept as a whole; a struct or a map always can. */
+bool dc__convert(dc__converter *converter, dc__arena *arena, dc__conversion conversion, void *out);
+
+/** A type's default, which lasts as long as the scope. */
+const void *dc__converter_default(void *converter, const dc_type *type);
+
+/** The field of `from` that a field of `to` continues, or null. */
+const dc__field *dc__field_predecessor(const dc_type *from, const dc_type *to,
+                                       const dc__field *field);
+
+#endif

@@ -1,0 +1,259 @@
+#include "reload/difference.h"
+
+#include "spawn/given.h"
+
+/* A value being compared, and the list that its differences go to. */
+typedef struct spot {
+    const dc__comparison *comparison;
+    const dc__difference ***tail;
+    uint32_t offset;
+    const dc_json *given;
+    dc__trail trail;
+} spot;
+
+static dc__difference *append(const spot *at, dc__difference difference) {
+    dc__difference *added = dc__arena_copy(at->comparison->arena, &difference, sizeof difference);
+    **at->tail = added;
+    *at->tail = &added->next;
+    return added;
+}
+
+static dc__verdict verdict_at(const spot *at, dc__policy policy) {
+    if (at->given) {
+        return DC__KEEP_GIVEN;
+    }
+    if (policy == DC__RELOAD_NEVER) {
+        return DC__KEEP;
+    }
+    return policy == DC__RELOAD_UNTOUCHED || at->comparison->restoring ? DC__TAKE_IF_UNTOUCHED
+                                                                       : DC__TAKE;
+}
+
+static dc__difference *append_whole(const spot *at, const dc_type *type, dc__typed before,
+                                    const void *converted, const void *after) {
+    const dc__comparison *comparison = at->comparison;
+    dc_change *change =
+        dc__ledger_entry(comparison->ledger, comparison->label, &at->trail, before,
+                         (dc__typed){after ? type : NULL, after}, comparison->varies);
+    return append(at, (dc__difference){
+                          .verdict = verdict_at(at, type->policy),
+                          .type = type,
+                          .offset = at->offset,
+                          .was_absent = !before.type,
+                          .before = converted,
+                          .after = after,
+                          .change = change,
+                      });
+}
+
+/* The old value in the new type, or null. What is new in it is taken from `fallback`. */
+static const void *convert(const spot *at, dc__typed before, const dc_type *type,
+                           const void *fallback) {
+    if (before.type == type) {
+        return before.value;
+    }
+    dc__arena *arena = at->comparison->arena;
+    void *converted = dc__arena_alloc(arena, type->size);
+    const dc__conversion conversion = {
+        before.type, before.value, type,
+        fallback ? fallback : dc__converter_default(at->comparison->converter, type),
+        fallback != NULL};
+    return dc__convert(at->comparison->converter, arena, conversion, converted) ? converted : NULL;
+}
+
+static void compare(const spot *at, dc__typed before, dc__typed after);
+
+static spot spot_within(const spot *at, const char *name, uint32_t offset) {
+    return (spot){
+        at->comparison, at->tail, offset, dc__given_member(at->given, name), {&at->trail, name}};
+}
+
+static void compare_fields(const spot *at, dc__typed before, dc__typed after) {
+    for (uint32_t i = 0; i < after.type->count; i++) {
+        const dc__field *field = &after.type->fields[i];
+        const dc__field *old = before.type == after.type
+                                   ? field
+                                   : dc__field_predecessor(before.type, after.type, field);
+        if (old) {
+            const spot inner = spot_within(at, field->base.name, at->offset + field->base.offset);
+            compare(&inner,
+                    (dc__typed){old->base.type, (const char *)before.value + old->base.offset},
+                    (dc__typed){field->base.type, (const char *)after.value + field->base.offset});
+        }
+    }
+}
+
+static void compare_entry(const spot *map, const char *key, dc__typed before, dc__typed after) {
+    spot at = spot_within(map, key, 0);
+    if (!before.value || !after.value) {
+        const void *converted = before.value ? convert(&at, before, after.type, NULL) : NULL;
+        append_whole(&at, after.type, before.value ? before : (dc__typed){0}, converted,
+                     after.value)
+            ->key = key;
+        return;
+    }
+    const dc__difference *inner = NULL;
+    const dc__difference **tail = &inner;
+    at.tail = &tail;
+    compare(&at, before, after);
+    if (inner && inner->form == DC__DIFFERS_WHOLE && inner->type == after.type) {
+        append(map, *inner)->key = key;
+    } else if (inner) {
+        append(map,
+               (dc__difference){
+                   .form = DC__DIFFERS_WITHIN, .type = after.type, .key = key, .inner = inner});
+    }
+}
+
+static void compare_entries(const spot *at, dc__typed before, dc__typed after) {
+    const dc__block *old = dc__block_at(before.value);
+    const dc__block *now = dc__block_at(after.value);
+    const dc__difference *entries = NULL;
+    const dc__difference **tail = &entries;
+    spot map = *at;
+    map.tail = &tail;
+    for (uint32_t i = 0, j = 0; i < dc__block_count(old) || j < dc__block_count(now);) {
+        int order = i == dc__block_count(old) ? 1 : -1;
+        if (i < dc__block_count(old) && j < dc__block_count(now)) {
+            order = strcmp(dc__block_map_key(old, i), dc__block_map_key(now, j));
+        }
+        const char *key = order < 0 ? dc__block_map_key(old, i) : dc__block_map_key(now, j);
+        const dc__typed old_entry = {before.type->item,
+                                     order <= 0 ? dc__block_map_value(old, i++) : NULL};
+        const dc__typed new_entry = {after.type->item,
+                                     order >= 0 ? dc__block_map_value(now, j++) : NULL};
+        compare_entry(&map, key, old_entry, new_entry);
+    }
+    if (entries) {
+        append(at, (dc__difference){.form = DC__DIFFERS_ENTRIES,
+                                    .type = after.type,
+                                    .offset = at->offset,
+                                    .inner = entries});
+    }
+}
+
+static void compare(const spot *at, dc__typed before, dc__typed after) {
+    const dc_kind kind = after.type->kind;
+    const bool has_members = kind == DC_KIND_STRUCT || kind == DC_KIND_MAP;
+    if (has_members && before.type->kind == kind) {
+        (kind == DC_KIND_STRUCT ? compare_fields : compare_entries)(at, before, after);
+        return;
+    }
+    const void *converted = convert(at, before, after.type, after.value);
+    if (converted && has_members) {
+        compare(at, (dc__typed){after.type, converted}, after);
+    } else if (!converted || !dc__value_equal(after.type, converted, after.value)) {
+        append_whole(at, after.type, before, converted, after.value);
+    }
+}
+
+const dc__difference *dc__compare(const dc__comparison *comparison, const char *component,
+                                  dc__typed before, dc__typed after, const dc_json *given) {
+    const dc__difference *differences = NULL;
+    const dc__difference **tail = &differences;
+    compare(&(spot){comparison, &tail, 0, given, {.name = component}}, before, after);
+    return differences;
+}
+
+const dc__difference *dc__compare_enabled(const dc__comparison *comparison, const char *component,
+                                          const dc_type *type, bool before, const dc_json *given) {
+    static const dc_type flag = {DC_KIND_BOOL, sizeof(bool), _Alignof(bool)};
+    static const bool values[] = {false, true};
+    const dc__difference *differences = NULL;
+    const dc__difference **tail = &differences;
+    const spot root = {comparison, &tail, 0, given, {.name = component}};
+    const spot at = spot_within(&root, "$enabled", 0);
+    append_whole(&at, &flag, (dc__typed){&flag, &values[before]}, &values[before], &values[!before])
+        ->verdict = verdict_at(&at, type->policy);
+    return differences;
+}
+
+static bool holds(const dc_type *type, const void *live, const void *value) {
+    return live && value ? dc__value_equal(type, live, value) : live == value;
+}
+
+bool dc__difference_is_taken(const dc__difference *difference, const void *live) {
+    if (holds(difference->type, live, difference->after)) {
+        return false;
+    }
+    dc_change *change = difference->change;
+    const bool is_comparable = difference->before || difference->was_absent;
+    if (difference->verdict == DC__KEEP_GIVEN) {
+        change->kept_given++;
+    } else if (difference->verdict == DC__KEEP) {
+        change->kept_never++;
+    } else if (difference->verdict == DC__TAKE ||
+               (is_comparable && holds(difference->type, live, difference->before))) {
+        change->taken++;
+        return true;
+    } else {
+        change->kept_modified++;
+    }
+    return false;
+}
+
+/* What an entry becomes: its new value, or null if it is absent. */
+static const void *apply_to_entry(dc__arena *arena, const dc__difference *difference,
+                                  const void *live, bool *changed) {
+    if (difference->form == DC__DIFFERS_WHOLE && dc__difference_is_taken(difference, live)) {
+        *changed = true;
+        return difference->after;
+    }
+    if (difference->form == DC__DIFFERS_WITHIN && live) {
+        void *copy = dc__arena_copy(arena, live, difference->type->size);
+        *changed |= dc__differences_apply(arena, difference->inner, copy);
+        return copy;
+    }
+    return live;
+}
+
+static bool apply_to_map(dc__arena *arena, const dc__difference *map, void *field) {
+    const dc__block *live = dc__block_at(field);
+    const uint32_t size = map->type->item->size;
+    size_t most = dc__block_count(live);
+    for (const dc__difference *entry = map->inner; entry; entry = entry->next) {
+        most++;
+    }
+    dc__block *block = dc__block_new(arena, most, dc__block_map_stride(size));
+    bool changed = false;
+    uint32_t count = 0;
+    const dc__difference *next = map->inner;
+    for (uint32_t i = 0; i < dc__block_count(live) || next;) {
+        int order = next ? 1 : -1;
+        if (next && i < dc__block_count(live)) {
+            order = strcmp(dc__block_map_key(live, i), next->key);
+        }
+        const dc__block *key = order <= 0 ? dc__block_at(dc__block_item(live, i))
+                                          : dc__block_new_text(arena, next->key, strlen(next->key));
+        const void *value = order <= 0 ? dc__block_map_value(live, i++) : NULL;
+        if (order >= 0) {
+            value = apply_to_entry(arena, next, value, &changed);
+            next = next->next;
+        }
+        if (value) {
+            char *entry = block->data + count++ * block->stride;
+            dc__block_put(entry, key);
+            memcpy(entry + DC__MAP_VALUE_OFFSET, value, size);
+        }
+    }
+    if (changed) {
+        block->count = count;
+        dc__block_put(field, count ? block : NULL);
+    }
+    return changed;
+}
+
+bool dc__differences_apply(dc__arena *arena, const dc__difference *differences, void *value) {
+    bool changed = false;
+    for (const dc__difference *difference = differences; difference;
+         difference = difference->next) {
+        char *field = (char *)value + difference->offset;
+        if (difference->form == DC__DIFFERS_ENTRIES) {
+            changed |= apply_to_map(arena, difference, field);
+        } else if (dc__difference_is_taken(difference, field)) {
+            memcpy(field, difference->after, difference->type->size);
+            changed = true;
+        }
+    }
+    return changed;
+}

@@ -1,0 +1,72 @@
+#include "reload/ledger.h"
+
+#include "base/hash.h"
+#include "base/scope.h"
+
+static const char *spell(const dc__ledger *ledger, dc__typed typed) {
+    dc__arena *temp = &ledger->scope->temp;
+    if (!typed.type) {
+        return NULL;
+    }
+    dc__writer *writer = dc__writer_new(temp);
+    dc__value_write(writer, typed.type, typed.value, &ledger->style);
+    return dc__writer_take(writer, temp);
+}
+
+static const char *copy_text(dc__arena *arena, const char *text) {
+    return text ? dc__arena_strdup(arena, text) : NULL;
+}
+
+dc_change *dc__ledger_entry(dc__ledger *ledger, const char *label, const dc__trail *trail,
+                            dc__typed before, dc__typed after, bool varies) {
+    dc__scope *scope = ledger->scope;
+    uint64_t key = dc__hash_text(varies, label);
+    for (const dc__trail *at = trail; at; at = at->parent) {
+        key = dc__hash_text(key, at->name);
+    }
+    const dc__map_entry *known = varies ? dc__map_find(&ledger->by_key, &key, sizeof key) : NULL;
+    if (known) {
+        return known->pointer;
+    }
+    const dc__arena_mark mark = dc__arena_save(&scope->temp);
+    const char *old_text = spell(ledger, before);
+    const char *new_text = spell(ledger, after);
+    if (!varies) {
+        key = dc__hash_text(dc__hash_text(key, old_text ? old_text : ""), new_text ? new_text : "");
+    }
+    dc__map_entry *entry = dc__map_put_copy(&scope->arena, &ledger->by_key, &key, sizeof key);
+    if (!entry->pointer) {
+        const dc_change change = {label, dc__trail_text(&scope->arena, trail),
+                                  copy_text(&scope->arena, old_text),
+                                  copy_text(&scope->arena, new_text)};
+        entry->pointer = dc__arena_copy(&scope->arena, &change, sizeof change);
+        DC__PUSH(&scope->arena, &ledger->changes, entry->pointer);
+    }
+    dc__arena_rewind(&scope->temp, mark);
+    return entry->pointer;
+}
+
+void dc__ledger_publish(const dc__ledger *ledger, dc_report *report) {
+    dc__arena *arena = &report->unit->arena;
+    for (uint32_t i = 0; i < ledger->changes.count; i++) {
+        const dc_change *change = ledger->changes.items[i];
+        const dc_change copy = {copy_text(arena, change->prefab), copy_text(arena, change->field),
+                                copy_text(arena, change->before), copy_text(arena, change->after)};
+        DC__PUSH(arena, &report->changes, copy);
+    }
+}
+
+void dc__ledger_settle(const dc__ledger *ledger, dc_report *report) {
+    report->changes.count = 0;
+    for (uint32_t i = 0; i < ledger->changes.count; i++) {
+        const dc_change *counts = ledger->changes.items[i];
+        dc_change change = report->changes.items[i];
+        change.taken = counts->taken;
+        change.kept_given = counts->kept_given;
+        change.kept_modified = counts->kept_modified;
+        change.kept_never = counts->kept_never;
+        if (change.taken || change.kept_given || change.kept_modified || change.kept_never) {
+            report->changes.items[report->changes.count++] = change;
+        }
+    }
+}

@@ -1,0 +1,35 @@
+/* The edited values of one reload, each with a count of what became of the entities that follow it.
+ */
+#ifndef DIECAST_RELOAD_LEDGER_H
+#define DIECAST_RELOAD_LEDGER_H
+
+#include "base/trail.h"
+#include "schema/value.h"
+#include "json/report.h"
+
+/** Set the scope and the style, and zero the rest. */
+typedef struct dc__ledger {
+    dc__scope *scope;
+    dc__value_style style;
+    dc__map by_key;
+    DC__LIST(dc_change *) changes;
+} dc__ledger;
+
+/** A value and its type. The type is null if there is no value. */
+typedef struct dc__typed {
+    const dc_type *type;
+    const void *value;
+} dc__typed;
+
+/** The entry for an edit of a definition. If the values vary by instance, all share one entry,
+ * which shows the first. */
+dc_change *dc__ledger_entry(dc__ledger *ledger, const char *label, const dc__trail *trail,
+                            dc__typed before, dc__typed after, bool varies);
+
+/** Copies the entries to a report. */
+void dc__ledger_publish(const dc__ledger *ledger, dc_report *report);
+
+/** Updates the published counts, and drops the entries that no entity followed. Cannot fail. */
+void dc__ledger_settle(const dc__ledger *ledger, dc_report *report);
+
+#endif

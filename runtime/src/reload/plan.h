@@ -1,0 +1,148 @@
+/* A reload, prepared: everything that the commit will do, with all its memory in hand. */
+#ifndef DIECAST_RELOAD_PLAN_H
+#define DIECAST_RELOAD_PLAN_H
+
+#include "reload/reload.h"
+#include "reload/transition.h"
+#include "spawn/emit.h"
+
+/** What becomes of one origin. */
+typedef struct dc__origin_change {
+    const dc__prefab *target; /**< null if it is an orphan, or a scene that is removed */
+    const dc__given *given;
+    const dc__transition *transition; /**< null if its entities are left alone */
+    bool is_uniform;
+    dc__unit *retired; /**< of its old shape, during the commit */
+} dc__origin_change;
+
+/** An instance that is gone through entity by entity. */
+typedef struct dc__kin {
+    dc__family before;
+    dc__family after;
+    dc_entity *entities; /**< its new list, which the plan owns until the commit; null if it keeps
+                            the old */
+    uint32_t size;
+    uint32_t owner; /**< in its tags; an origin if it was a lone entity, 0 for a new scene */
+    uint32_t serial;
+} dc__kin;
+
+/** Uniform writes for entities that lie one after another in an instance's list. */
+typedef struct dc__run {
+    const dc__transition *transition;
+    const dc_entity *entities;
+    uint32_t index;
+    uint32_t count; /**< each is `transition->after->size` after the last */
+    bool with_descendants;
+} dc__run;
+
+/** An entity whose change is its own. */
+typedef struct dc__visit {
+    const dc__transition *transition;
+    const dc__kin *kin;
+    const dc__site *before;
+    const dc__site *after;
+} dc__visit;
+
+typedef struct dc__birth {
+    dc__kin *kin;
+    const dc__site *site;
+    dc_entity parent; /**< null for the scene */
+    dc__node_name name;
+} dc__birth;
+
+/** A parent whose defined children are to be put in order. */
+typedef struct dc__arrangement {
+    const dc__kin *kin;
+    dc__site site;
+} dc__arrangement;
+
+typedef struct dc__renaming {
+    dc_entity entity;
+    dc__node_name name;
+} dc__renaming;
+
+typedef enum dc__write_form {
+    DC__WRITE_ADD,
+    DC__WRITE_CHANGE,
+    DC__WRITE_MIGRATE,
+    DC__WRITE_REMOVE
+} dc__write_form;
+
+typedef struct dc__write {
+    dc__write_form form;
+    uint32_t component;
+    const void *value; /**< with counted blocks; null leaves it */
+    bool enabled;
+} dc__write;
+
+/** The writes to one entity, which are a range of the plan's. */
+typedef struct dc__entity_edit {
+    dc_entity entity;
+    uint32_t archetype;
+    uint32_t first_write;
+    uint32_t write_count;
+} dc__entity_edit;
+
+enum {
+    DC__MARK_DOOMED = 1,
+    DC__MARK_VISITED = 2,
+    DC__MARK_COUNTED = 4
+};
+
+struct dc__reload_plan {
+    dc__scope *scope;
+    dc__stage *stage;
+    const dc__project *project;
+    dc__transitions transitions;
+    dc__stage_layouts layouts;
+    uint32_t archetype_count; /**< before the plan */
+    bool has_scene;
+    bool has_lone_runs; /**< some origin of lone entities has uniform writes */
+    bool committed;
+
+    dc__origin_change *origins;
+    DC__LIST(dc__kin *) kins; /**< those with a new list */
+    DC__LIST(dc__run) runs;
+    DC__LIST(dc__visit) visits;
+    DC__LIST(dc__birth) births;
+    DC__LIST(dc_entity) deaths;
+    DC__LIST(dc__arrangement) arrangements;
+    DC__LIST(dc__renaming) renamings;
+    DC__LIST(dc_entity) evictions; /**< run-time children that lose their names */
+    DC__LIST(dc__entity_edit) edits;
+    DC__LIST(dc__write) writes;
+    dc__prepared prepared;
+    uint32_t index_count; /**< before the plan */
+    uint8_t *marks;       /**< by entity index; null until one is set */
+
+    uint64_t changed;
+    uint64_t spawned;
+    uint64_t destroyed;
+};
+
+static inline bool dc__plan_is_marked(const dc__reload_plan *plan, dc_entity entity,
+                                      unsigned mark) {
+    const uint32_t index = dc__entity_index(entity);
+    return plan->marks && index < plan->index_count && (plan->marks[index] & mark) != 0;
+}
+
+void dc__plan_mark(dc__reload_plan *plan, dc_entity entity, unsigned mark);
+
+/* The steps of preparing, in order */
+
+/** walk.c: matches old and new definitions, and fills in runs, visits, births, deaths and names. */
+void dc__plan_instances(dc__reload_plan *plan);
+
+/** population.c: settles who dies and who is born, under which ids and names. */
+void dc__plan_population(dc__reload_plan *plan);
+
+/** visit.c: turns the visits into edits, and takes deleted components off whoever has them. */
+void dc__plan_edits(dc__reload_plan *plan);
+
+/** migrate.c: fills the columns whose types change. */
+void dc__plan_migration(dc__reload_plan *plan);
+
+/** runs.c: counts the uniform writes and, with `write`, does them. Cannot fail. */
+void dc__plan_run(dc__reload_plan *plan, bool write);
+
+#endif
