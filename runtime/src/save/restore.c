@@ -1,0 +1,348 @@
+/* Builds a stage from a save, and checks that it is one that could have been saved. */
+#include "save/definitions.h"
+#include "save/expect.h"
+#include "store/tree.h"
+
+typedef struct restorer {
+    dc__scope *scope;
+    const dc_json *root;
+    const dc_json *archetypes;
+    dc__stage *stage;
+    dc__stage *live;
+    dc__saved_definitions saved;
+    uint32_t origin_count;
+    bool has_scene_instance;
+} restorer;
+
+dc__save dc__save_open(dc__scope *scope, const dc__source *source) {
+    const dc_json *root = source->root;
+    if (source->faulty || !root) {
+        const dc__finding *error = dc__first_error(scope);
+        const dc__finding cause = error ? *error : (dc__finding){.message = "it is not JSON"};
+        scope->diagnostics = (dc__diagnostics){0};
+        dc__save_refuse(scope, &(dc_json){.at = cause.at}, cause.message);
+    }
+    const uint64_t version =
+        dc__save_number(scope, dc__save_member(scope, root, "diecast_save", DC_JSON_NUMBER));
+    if (version != DC__SAVE_VERSION) {
+        dc__error(scope, DC_INVALID_SAVE, root->at,
+                  "the save is in a format that this version of Diecast does not know");
+        dc__scope_abandon(scope, DC_INVALID_SAVE);
+    }
+    const dc_json *tick = dc__save_member(scope, root, "tick", DC_JSON_NUMBER);
+    dc__save save = {source, dc__save_number(scope, tick), {dc__unit_new(scope)}};
+    dc__save_require(scope, save.tick < INT64_MAX, tick, "its tick is absurd");
+    dc__arena *arena = &save.choices.unit->arena;
+    if (dc_json_find(root, "scene")) {
+        save.choices.scene =
+            dc__arena_strdup(arena, dc__save_string(scope, dc_json_find(root, "scene")));
+    }
+    if (dc_json_find(root, "seed")) {
+        const uint64_t seed = dc__save_number(scope, dc_json_find(root, "seed"));
+        save.choices.seed = dc__arena_copy(arena, &seed, sizeof seed);
+    }
+    const dc_json *prefabs = dc__save_member(scope, root, "prefabs", DC_JSON_ARRAY);
+    dc__name *names = DC__NEW_ARRAY(&scope->arena, dc__name, prefabs->count);
+    for (uint32_t i = 0; i < prefabs->count; i++) {
+        names[i].text = dc__save_string(scope, &prefabs->items[i]);
+    }
+    save.prefabs = (dc__name_list){names, prefabs->count};
+    return save;
+}
+
+static const dc_json *rows_of(const restorer *work, uint32_t archetype) {
+    return dc__save_member(work->scope, &work->archetypes->items[archetype], "entities",
+                           DC_JSON_ARRAY);
+}
+
+static dc_entity id_of(const restorer *work, const dc_json *row) {
+    return dc__save_id(work->scope, dc__save_member(work->scope, row, "id", DC_JSON_STRING));
+}
+
+static dc_entity live_entity(const restorer *work, const dc_json *id) {
+    const dc_entity entity = dc__save_id(work->scope, id);
+    dc__save_require(work->scope, dc__store_is_alive(work->stage->store, entity), id,
+                     "an entity is missing");
+    return entity;
+}
+
+static dc__saved_type type_at(const restorer *work, const dc_json *row) {
+    const uint32_t index = dc__save_index(work->scope, row, work->saved.types.count);
+    return work->saved.types.items[index];
+}
+
+static void restore_layouts(const restorer *work) {
+    dc__unit *unit = work->saved.unit;
+    dc__layout *layouts = DC__NEW_ARRAY(&unit->arena, dc__layout, work->saved.id_count);
+    const char **names = DC__NEW_ARRAY(&unit->arena, const char *, work->saved.id_count);
+    for (uint32_t i = 0; i < work->archetypes->count; i++) {
+        const dc_json *types =
+            dc__save_member(work->scope, &work->archetypes->items[i], "types", DC_JSON_ARRAY);
+        for (uint32_t j = 0; j < types->count; j++) {
+            const dc__saved_type type = type_at(work, &types->items[j]);
+            dc__save_require(work->scope,
+                             !layouts[type.id].type || layouts[type.id].type == type.type, types,
+                             "a component has two types");
+            layouts[type.id].type = type.type;
+            names[type.id] = type.name;
+        }
+    }
+    dc__unit_retain(unit);
+    work->stage->layouts = (dc__stage_layouts){unit, {layouts, work->saved.id_count}, names};
+    dc__scope_require_ok(work->scope,
+                         dc__store_stage_layouts(work->stage->store, work->stage->layouts.layouts));
+    dc__store_commit_layouts(work->stage->store);
+}
+
+static void restore_ids(const restorer *work) {
+    dc__scope *scope = work->scope;
+    const dc__arena_mark mark = dc__arena_save(&scope->temp);
+    const dc_json *stated = dc__save_member(scope, work->root, "free", DC_JSON_ARRAY);
+    DC__LIST(dc_entity) live_ids = {0};
+    DC__LIST(dc_entity) free_ids = {0};
+    for (uint32_t i = 0; i < stated->count; i++) {
+        DC__PUSH(&scope->temp, &free_ids, dc__save_id(scope, &stated->items[i]));
+    }
+    for (uint32_t archetype = 0; archetype < work->archetypes->count; archetype++) {
+        const dc_json *rows = rows_of(work, archetype);
+        for (uint32_t i = 0; i < rows->count; i++) {
+            DC__PUSH(&scope->temp, &live_ids, id_of(work, &rows->items[i]));
+        }
+    }
+    const dc_json *indexes = dc__save_member(scope, work->root, "indexes", DC_JSON_NUMBER);
+    const dc_status status =
+        dc__store_restore_ids(work->stage->store, dc__save_index(scope, indexes, INT32_MAX),
+                              live_ids.items, live_ids.count, free_ids.items, free_ids.count);
+    dc__save_require(scope, status != DC_INVALID_SAVE, indexes, "its ids repeat, or do not add up");
+    dc__scope_require_ok(scope, status);
+    dc__scope_require_ok(scope, dc__store_reserve_entities(work->stage->store, 0, true));
+    dc__arena_rewind(&scope->temp, mark);
+}
+
+static void restore_origins(restorer *work) {
+    dc__scope *scope = work->scope;
+    const dc_json *origins = dc__save_member(scope, work->root, "origins", DC_JSON_ARRAY);
+    for (; work->origin_count < origins->count; work->origin_count++) {
+        const dc_json *json = &origins->items[work->origin_count];
+        const char *prefab = dc_json_string(dc__save_member(scope, json, "prefab", DC_JSON_ABSENT));
+        const uint32_t shape = dc__save_index(
+            scope, dc__save_member(scope, json, "shape", DC_JSON_NUMBER), work->saved.shapes.count);
+        dc__origin origin = {work->saved.shapes.items[shape], work->saved.unit,
+                             .is_scene = !prefab};
+        origin.seed = dc__save_number(scope, dc__save_member(scope, json, "seed", DC_JSON_NUMBER));
+        origin.prefab = prefab ? dc__names_id(work->saved.project->prefab_names, prefab) : 0;
+        dc__save_require(scope, prefab ? origin.prefab != 0 : work->stage->has_scene, json,
+                         "an origin has no prefab");
+        if (dc_json_find(json, "given")) {
+            dc__writer *writer = dc__writer_new(&scope->arena);
+            dc__write_json(writer, dc__save_member(scope, json, "given", DC_JSON_OBJECT));
+            origin.given = dc__given_new(scope, dc__writer_take(writer, &scope->arena));
+        }
+        dc__scope_require_ok(scope, dc__origins_reserve(&work->stage->origins, origin.prefab, 0)
+                                        ? DC_OK
+                                        : DC_OUT_OF_MEMORY);
+        dc__origins_add(&work->stage->origins, origin);
+    }
+}
+
+/* The origin and serial of a lone entity or an instance, which becomes one of the origin's users.
+ */
+static dc__tag read_origin(const restorer *work, const dc_json *json) {
+    dc__scope *scope = work->scope;
+    const uint32_t origin =
+        dc__save_index(scope, dc__save_member(scope, json, "origin", DC_JSON_NUMBER),
+                       work->origin_count) +
+        1;
+    work->stage->origins.items[origin].users++;
+    return (dc__tag){origin, (uint32_t)dc__save_number(
+                                 scope, dc__save_member(scope, json, "serial", DC_JSON_NUMBER))};
+}
+
+static void restore_name(const restorer *work, dc_entity entity, const dc_json *json) {
+    dc__scope *scope = work->scope;
+    const dc_json *copy = dc_json_find(json, "copy");
+    const char *key = dc__save_string(scope, dc_json_find(json, "name"));
+    dc__save_require(scope, dc__name_is_valid(key), json, "a name is not valid");
+    dc__node_name name = {.copy = copy ? dc__save_index(scope, copy, DC__NONE) : DC__NONE};
+    name.key = dc__block_own_text(scope->allocator, key, strlen(key));
+    dc__block_defer(&scope->temp, dc__scope_require(scope, (void *)name.key));
+    dc__tree_rename(work->stage->store, entity, name);
+}
+
+/* `columns` has the column of each saved value, since ids, and so their order, may have changed. */
+static void restore_row(const restorer *work, uint32_t archetype, const uint32_t *columns,
+                        const dc_json *json) {
+    dc__scope *scope = work->scope;
+    dc__store *store = work->stage->store;
+    const dc__id_list components = dc__store_components(store, archetype);
+    const dc_json *values = dc__save_member(scope, json, "values", DC_JSON_ARRAY);
+    dc__save_require(scope, values->count == components.count, values,
+                     "an entity has the wrong number of values");
+    const void **images = DC__NEW_ARRAY(&scope->temp, const void *, components.count);
+    for (uint32_t i = 0; i < components.count; i++) {
+        const dc_type *type = dc__store_layout(store, components.items[columns[i]])->type;
+        void *value =
+            dc__definitions_read_value(&work->saved, &scope->temp, type, &values->items[i]);
+        dc__value_keep(&scope->temp, type, value);
+        images[columns[i]] = value;
+    }
+    const dc__tag tag = dc_json_find(json, "origin") ? read_origin(work, json) : (dc__tag){0};
+    const dc__origin *origin = tag.owner ? &work->stage->origins.items[tag.owner] : NULL;
+    dc__save_require(scope, !origin || (origin->shape->size == 1 && !origin->is_scene), json,
+                     "an entity is not a whole instance");
+    const dc_entity entity = id_of(work, json);
+    dc__scope_require_ok(scope, dc__store_reserve_rows(store, archetype, 1));
+    const dc__row row = dc__store_place(store, entity, archetype, images, tag);
+    const dc_json *disabled = dc_json_find(json, "disabled");
+    for (size_t i = 0; i < dc_json_count(disabled); i++) {
+        dc__store_set_enabled(store, row,
+                              columns[dc__save_index(scope, &disabled->items[i], components.count)],
+                              false);
+    }
+    if (dc_json_find(json, "name")) {
+        restore_name(work, entity, json);
+    }
+}
+
+static void restore_archetype(const restorer *work, uint32_t number) {
+    dc__scope *scope = work->scope;
+    const dc_json *types = dc_json_find(&work->archetypes->items[number], "types");
+    uint32_t *ids = DC__NEW_ARRAY(&scope->arena, uint32_t, types->count);
+    uint32_t *columns = DC__NEW_ARRAY(&scope->arena, uint32_t, types->count);
+    for (uint32_t i = 0; i < types->count; i++) {
+        const uint32_t id = type_at(work, &types->items[i]).id;
+        uint32_t at = i;
+        for (; at > 0 && ids[at - 1] >= id; at--) {
+            dc__save_require(scope, ids[at - 1] != id, types, "a component is repeated");
+            ids[at] = ids[at - 1];
+        }
+        ids[at] = id;
+    }
+    uint32_t archetype = 0;
+    dc__scope_require_ok(scope, dc__store_archetype(work->stage->store,
+                                                    (dc__id_list){ids, types->count}, &archetype));
+    for (uint32_t i = 0; i < types->count; i++) {
+        columns[i] =
+            dc__store_column(work->stage->store, archetype, type_at(work, &types->items[i]).id);
+    }
+    const dc_json *rows = rows_of(work, number);
+    for (uint32_t i = 0; i < rows->count; i++) {
+        const dc__arena_mark mark = dc__arena_save(&scope->temp);
+        restore_row(work, archetype, columns, &rows->items[i]);
+        dc__arena_rewind(&scope->temp, mark);
+    }
+}
+
+static void restore_children(const restorer *work, const dc_json *json) {
+    dc__scope *scope = work->scope;
+    dc__store *store = work->stage->store;
+    const dc_entity parent = id_of(work, json);
+    const dc_json *children = dc__save_member(scope, json, "children", DC_JSON_ARRAY);
+    const uint64_t defined =
+        dc__save_number(scope, dc__save_member(scope, json, "defined", DC_JSON_NUMBER));
+    for (uint32_t i = 0; i < children->count; i++) {
+        const dc_json *id = &children->items[i];
+        const dc_entity child = live_entity(work, id);
+        const dc__node_name name = dc__tree_name(store, child);
+        dc__save_require(scope, !dc__tree_parent(store, child).bits, id,
+                         "an entity has two parents");
+        dc__save_require(scope, !dc__tree_contains(store, child, parent), id,
+                         "an entity is its own ancestor");
+        dc__save_require(scope,
+                         !name.key || !dc__tree_find_child(store, parent, name.key->data,
+                                                           name.key->count, name.copy)
+                                           .bits,
+                         id, "two siblings have one name");
+        dc__tree_append(store, parent, child, i < defined);
+    }
+}
+
+static void restore_tree(const restorer *work) {
+    for (uint32_t archetype = 0; archetype < work->archetypes->count; archetype++) {
+        const dc_json *rows = rows_of(work, archetype);
+        for (uint32_t i = 0; i < rows->count; i++) {
+            if (dc_json_find(&rows->items[i], "children")) {
+                restore_children(work, &rows->items[i]);
+            }
+        }
+    }
+    const dc_json *root = dc__save_member(work->scope, work->root, "root", DC_JSON_ABSENT);
+    if (root->kind != DC_JSON_NULL) {
+        const dc_entity entity = live_entity(work, root);
+        dc__save_require(work->scope,
+                         work->stage->has_scene &&
+                             !dc__tree_parent(work->stage->store, entity).bits,
+                         root, "the scene's root is not a root");
+        dc__tree_set_root(work->stage->store, entity);
+    }
+}
+
+static void restore_instance(restorer *work, const dc_json *json) {
+    dc__scope *scope = work->scope;
+    dc__origins *origins = &work->stage->origins;
+    const dc__tag from = read_origin(work, json);
+    const dc_json *ids = dc__save_member(scope, json, "entities", DC_JSON_ARRAY);
+    const bool is_scene = origins->items[from.owner].is_scene;
+    dc__save_require(scope,
+                     ids->count == origins->items[from.owner].shape->size &&
+                         !(is_scene && work->has_scene_instance),
+                     json, "an instance does not match its origin");
+    work->has_scene_instance |= is_scene;
+    dc__scope_require_ok(scope, dc__origins_reserve(origins, 0, 1) ? DC_OK : DC_OUT_OF_MEMORY);
+    dc_entity *entities =
+        dc__scope_require(scope, dc__alloc_zeroed(scope->allocator, ids->count * sizeof *entities));
+    const uint32_t owner =
+        dc__origins_add_instance(origins, (dc__instance){entities, from.owner, from.detail});
+    dc__instance *instance = &origins->instances[owner - DC__INSTANCE_TAG];
+    for (uint32_t i = 0; i < ids->count; i++) {
+        if (ids->items[i].kind != DC_JSON_NULL) {
+            entities[i] = live_entity(work, &ids->items[i]);
+            dc__tag *tag = dc__store_tag_at(work->stage->store,
+                                            dc__store_row(work->stage->store, entities[i]));
+            dc__save_require(scope, tag->owner == 0, &ids->items[i], "an entity has two origins");
+            *tag = (dc__tag){owner, i};
+            instance->live++;
+        }
+    }
+    dc__save_require(scope, instance->live > 0, json, "an instance has no entity");
+}
+
+/* Shapes may remember archetypes of either stage, so the one that goes on gets an epoch of its own.
+ */
+static void drop_stage(const dc_allocator *allocator, void *object) {
+    (void)allocator;
+    const restorer *work = object;
+    if (work->stage) {
+        work->live->epoch =
+            (work->live->epoch > work->stage->epoch ? work->live->epoch : work->stage->epoch) + 1;
+        dc__stage_free(work->stage);
+    }
+}
+
+dc__stage *dc__save_restore(dc__scope *scope, dc__save *save, const dc__project *project,
+                            dc__stage *live) {
+    const dc_json *root = save->source->root;
+    restorer *work = DC__NEW(&scope->arena, restorer);
+    *work = (restorer){scope, root, dc__save_member(scope, root, "archetypes", DC_JSON_ARRAY),
+                       .live = live};
+    work->saved = dc__definitions_read(scope, save->source, project);
+    dc__arena_defer(&scope->arena, drop_stage, work);
+    work->stage = dc__scope_require(scope, dc__stage_create(live->allocator));
+    work->stage->epoch = live->epoch + 1;
+    work->stage->serial =
+        (uint32_t)dc__save_number(scope, dc__save_member(scope, root, "serial", DC_JSON_NUMBER));
+    work->stage->has_scene = dc__save_member(scope, root, "has_scene", DC_JSON_BOOL)->boolean;
+    restore_layouts(work);
+    restore_ids(work);
+    restore_origins(work);
+    for (uint32_t i = 0; i < work->archetypes->count; i++) {
+        restore_archetype(work, i);
+    }
+    restore_tree(work);
+    const dc_json *instances = dc__save_member(scope, root, "instances", DC_JSON_ARRAY);
+    for (uint32_t i = 0; i < instances->count; i++) {
+        restore_instance(work, &instances->items[i]);
+    }
+    save->stage = work->stage;
+    return work->stage;
+}

@@ -1,0 +1,211 @@
+/* Writes a stage: its ids, origins, instances and rows, then the definitions that those used. */
+#include "save/definitions.h"
+#include "store/tree.h"
+
+typedef struct saver {
+    dc__writer *writer;
+    const dc__stage *stage;
+    dc__definition_tables tables;
+    uint32_t *origin_rows; /* by origin */
+} saver;
+
+static void write_count(dc__writer *writer, const char *key, uint64_t number) {
+    dc__write_key(writer, key);
+    dc__write_uint(writer, number);
+}
+
+static void open_array(dc__writer *writer, const char *key) {
+    dc__write_key(writer, key);
+    dc__write_open(writer, '[');
+}
+
+static void write_header(dc__scope *scope, const saver *save, uint64_t tick, dc__choices choices) {
+    dc__writer *writer = save->writer;
+    const dc__store *store = save->stage->store;
+    write_count(writer, "diecast_save", DC__SAVE_VERSION);
+    write_count(writer, "tick", tick);
+    write_count(writer, "serial", save->stage->serial);
+    if (choices.scene) {
+        dc__write_key(writer, "scene");
+        dc__write_string(writer, choices.scene);
+    }
+    if (choices.seed) {
+        write_count(writer, "seed", *choices.seed);
+    }
+    dc__write_key(writer, "has_scene");
+    dc__write_bool(writer, save->stage->has_scene);
+    dc__write_key(writer, "root");
+    dc__write_entity(writer, dc__tree_root(store));
+    write_count(writer, "indexes", dc__store_index_count(store));
+    const uint32_t free_count = dc__store_free_id_count(store);
+    dc_entity *free_ids = DC__NEW_ARRAY(&scope->arena, dc_entity, free_count);
+    dc__store_peek_ids(store, free_count, free_ids);
+    open_array(writer, "free");
+    for (uint32_t i = 0; i < free_count; i++) {
+        dc__write_entity(writer, free_ids[i]);
+    }
+    dc__write_close(writer, ']');
+    const dc__names *prefabs = save->stage->project->prefab_names;
+    open_array(writer, "prefabs");
+    for (uint32_t id = 1; id < prefabs->count; id++) {
+        if (prefabs->entries[id].successor == id) {
+            dc__write_string(writer, prefabs->entries[id].text);
+        }
+    }
+    dc__write_close(writer, ']');
+}
+
+static void write_origins(saver *save) {
+    dc__writer *writer = save->writer;
+    const dc__origins *origins = &save->stage->origins;
+    open_array(writer, "origins");
+    for (uint32_t i = 1, row = 0; i < origins->count; i++) {
+        const dc__origin *origin = &origins->items[i];
+        if (origin->users == 0) {
+            continue;
+        }
+        save->origin_rows[i] = row++;
+        dc__write_open(writer, '{');
+        dc__write_key(writer, "prefab");
+        dc__write_string(writer,
+                         dc__names_text(save->stage->project->prefab_names, origin->prefab));
+        write_count(writer, "shape", dc__definitions_add_shape(&save->tables, origin->shape));
+        write_count(writer, "seed", origin->seed);
+        if (origin->given) {
+            dc__write_key(writer, "given");
+            dc__write_raw(writer, origin->given->text, strlen(origin->given->text));
+        }
+        dc__write_close(writer, '}');
+    }
+    dc__write_close(writer, ']');
+}
+
+static void write_instances(const saver *save) {
+    dc__writer *writer = save->writer;
+    const dc__origins *origins = &save->stage->origins;
+    open_array(writer, "instances");
+    for (uint32_t i = 0; i < origins->instance_count; i++) {
+        const dc__instance *instance = &origins->instances[i];
+        if (!instance->entities) {
+            continue;
+        }
+        dc__write_open(writer, '{');
+        write_count(writer, "origin", save->origin_rows[instance->origin]);
+        write_count(writer, "serial", instance->serial);
+        open_array(writer, "entities");
+        for (uint32_t j = 0; j < origins->items[instance->origin].shape->size; j++) {
+            dc__write_entity(writer, dc__store_is_alive(save->stage->store, instance->entities[j])
+                                         ? instance->entities[j]
+                                         : (dc_entity){0});
+        }
+        dc__write_close(writer, ']');
+        dc__write_close(writer, '}');
+    }
+    dc__write_close(writer, ']');
+}
+
+static void write_family(const saver *save, dc_entity entity) {
+    dc__writer *writer = save->writer;
+    const dc__store *store = save->stage->store;
+    const dc__node_name name = dc__tree_name(store, entity);
+    if (name.key) {
+        dc__write_key(writer, "name");
+        dc__write_string(writer, name.key->data);
+    }
+    if (name.key && name.copy != DC__NONE) {
+        write_count(writer, "copy", name.copy);
+    }
+    if (!dc__tree_first_child(store, entity).bits) {
+        return;
+    }
+    uint32_t defined = 0;
+    open_array(writer, "children");
+    for (dc_entity child = dc__tree_first_child(store, entity); child.bits;
+         child = dc__tree_next_sibling(store, child)) {
+        dc__write_entity(writer, child);
+        defined += dc__tree_is_defined(store, child);
+    }
+    dc__write_close(writer, ']');
+    write_count(writer, "defined", defined);
+}
+
+static void write_row(const saver *save, dc__row row, dc__id_list components) {
+    dc__writer *writer = save->writer;
+    const dc__store *store = save->stage->store;
+    const dc__value_style style = dc__save_style(save->stage);
+    const dc_entity entity = *dc__store_entity_at(store, row);
+    const dc__tag tag = *dc__store_tag_at(store, row);
+    dc__write_open(writer, '{');
+    dc__write_key(writer, "id");
+    dc__write_entity(writer, entity);
+    if (tag.owner && tag.owner < DC__INSTANCE_TAG) {
+        write_count(writer, "origin", save->origin_rows[tag.owner]);
+        write_count(writer, "serial", tag.detail);
+    }
+    write_family(save, entity);
+    bool any_disabled = false;
+    open_array(writer, "values");
+    for (uint32_t column = 0; column < components.count; column++) {
+        dc__value_write(writer, dc__store_layout(store, components.items[column])->type,
+                        dc__store_value(store, row, column), &style);
+        any_disabled |= !dc__store_is_enabled(store, row, column);
+    }
+    dc__write_close(writer, ']');
+    if (any_disabled) {
+        open_array(writer, "disabled");
+        for (uint32_t column = 0; column < components.count; column++) {
+            if (!dc__store_is_enabled(store, row, column)) {
+                dc__write_uint(writer, column);
+            }
+        }
+        dc__write_close(writer, ']');
+    }
+    dc__write_close(writer, '}');
+}
+
+/* An empty archetype counts too: its place in the order decides how later entities are iterated. */
+static void write_archetype(saver *save, uint32_t archetype) {
+    dc__writer *writer = save->writer;
+    const dc__store *store = save->stage->store;
+    const dc__id_list components = dc__store_components(store, archetype);
+    for (uint32_t i = 0; i < components.count; i++) {
+        if (!dc__store_layout(store, components.items[i])->type) {
+            return;
+        }
+    }
+    dc__write_open(writer, '{');
+    open_array(writer, "types");
+    for (uint32_t i = 0; i < components.count; i++) {
+        dc__write_uint(
+            writer, dc__definitions_add_type(&save->tables, components.items[i],
+                                             dc__store_layout(store, components.items[i])->type));
+    }
+    dc__write_close(writer, ']');
+    open_array(writer, "entities");
+    for (dc__row row = {archetype, 0}; row.index < dc__store_row_count(store, archetype);
+         row.index++) {
+        write_row(save, row, components);
+    }
+    dc__write_close(writer, ']');
+    dc__write_close(writer, '}');
+}
+
+void dc__save_write(dc__scope *scope, dc__writer *writer, const dc__stage *stage, uint64_t tick,
+                    dc__choices choices) {
+    saver save = {writer,
+                  stage,
+                  {scope, stage},
+                  DC__NEW_ARRAY(&scope->arena, uint32_t, stage->origins.count)};
+    dc__write_open(writer, '{');
+    write_header(scope, &save, tick, choices);
+    write_origins(&save);
+    write_instances(&save);
+    open_array(writer, "archetypes");
+    for (uint32_t archetype = 0; archetype < dc__store_archetype_count(stage->store); archetype++) {
+        write_archetype(&save, archetype);
+    }
+    dc__write_close(writer, ']');
+    dc__definitions_write(&save.tables, writer);
+    dc__write_close(writer, '}');
+    dc__write_bytes(writer, "\n", 1);
+}
