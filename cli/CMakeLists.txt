@@ -1,7 +1,7 @@
 pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_executable(diecast_cli EXCLUDE_FROM_ALL ${sources})
+add_executable(diecast_cli ${sources})
 add_executable(diecast::cli ALIAS diecast_cli)
 diecast_source_options(diecast_cli)
 set_target_properties(diecast_cli PROPERTIES OUTPUT_NAME diecast EXPORT_NAME cli

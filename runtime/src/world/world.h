@@ -3,6 +3,7 @@
 #define DIECAST_WORLD_WORLD_H
 
 #include "diecast/world.h"
+#include "save/save.h"
 #include "schedule/schedule.h"
 
 struct dc_world {
@@ -12,8 +13,9 @@ struct dc_world {
     struct dc__watcher *watcher; /**< null unless it is watching */
     dc_world_desc desc;          /**< with defaults filled in; it points to the copies below */
     char *project;
-    char *scene; /**< null unless the host or a save chose one */
+    char *scene;
     uint64_t seed;
+    dc__choices saved_choices; /**< those of the last save that was restored; retained */
     dc__file_system file_system;
     const dc__files *latest_files; /**< what the last reload read, good or not; retained; or null */
     uint64_t tick;
@@ -23,6 +25,15 @@ struct dc_world {
  */
 dc_status dc__world_fail(dc_world *world, dc_status status, const char *format, ...)
     DC__PRINTF(3, 4);
+
+/** True inside a callback or an iteration, when the world cannot be stepped, reloaded or saved. */
+bool dc__world_is_busy(const dc_world *world);
+
+/** What the host chose comes before what a save was made under. */
+static inline dc__choices dc__world_choices(const dc_world *world, const dc__choices *saved) {
+    return (dc__choices){NULL, world->desc.scene ? world->desc.scene : saved->scene,
+                         world->desc.seed ? world->desc.seed : saved->seed};
+}
 
 /** Called after each reload or restore, good or not: tells the watcher, if any, what was read. */
 void dc__world_refresh_watch(dc_world *world);

@@ -1,0 +1,110 @@
+/* The calls about components and prefabs as the project defines them. */
+#include "diecast/prefab.h"
+#include "prefab/describe.h"
+#include "world/text.h"
+
+static const dc__names NO_NAMES = {0};
+
+static const dc__names *component_names(const dc_world *world) {
+    return world && world->stage->project ? &world->stage->project->schemas->names : &NO_NAMES;
+}
+
+static const dc__names *prefab_names(const dc_world *world) {
+    return world && world->stage->project ? world->stage->project->prefab_names : &NO_NAMES;
+}
+
+typedef struct search {
+    const dc__names *names;
+    const char *name;
+    const char *noun;
+    dc_status unknown;
+} search;
+
+static void explain_miss(dc__scope *scope, void *context) {
+    const search *wanted = context;
+    dc__names_look_up(scope, wanted->names, (dc__name){wanted->name}, wanted->noun,
+                      wanted->unknown);
+}
+
+static dc_status find_id(dc_world *world, search wanted, uint32_t *out) {
+    if (!world || !wanted.name) {
+        return DC_INVALID_ARGUMENT;
+    }
+    *out = dc__names_find(wanted.names, wanted.name);
+    if (*out || dc__store_is_locked(world->store)) {
+        return *out ? DC_OK : wanted.unknown;
+    }
+    return dc__stage_try(world->stage, explain_miss, &wanted);
+}
+
+static uint32_t next_id(const dc__names *names, uint32_t previous) {
+    for (uint32_t id = previous + 1; id < names->count; id++) {
+        if (names->entries[id].defined) {
+            return id;
+        }
+    }
+    return 0;
+}
+
+dc_status dc_component_find(dc_world *world, const char *name, dc_component *out) {
+    return out ? find_id(world,
+                         (search){component_names(world), name, "component", DC_UNKNOWN_COMPONENT},
+                         &out->id)
+               : DC_INVALID_ARGUMENT;
+}
+
+dc_component dc_component_next(const dc_world *world, dc_component previous) {
+    return (dc_component){next_id(component_names(world), previous.id)};
+}
+
+const char *dc_component_name(const dc_world *world, dc_component component) {
+    return dc__names_text(component_names(world), component.id);
+}
+
+const dc_type *dc_component_type(const dc_world *world, dc_component component) {
+    return world ? dc__store_type(world->store, component) : NULL;
+}
+
+dc_status dc_prefab_find(dc_world *world, const char *name, dc_prefab *out) {
+    return out ? find_id(world, (search){prefab_names(world), name, "prefab", DC_UNKNOWN_PREFAB},
+                         &out->id)
+               : DC_INVALID_ARGUMENT;
+}
+
+dc_prefab dc_prefab_next(const dc_world *world, dc_prefab previous) {
+    return (dc_prefab){next_id(prefab_names(world), previous.id)};
+}
+
+const char *dc_prefab_name(const dc_world *world, dc_prefab prefab) {
+    return dc__names_text(prefab_names(world), prefab.id);
+}
+
+const char *dc_prefab_description(const dc_world *world, dc_prefab prefab) {
+    const dc__prefab *found = dc__world_prefab(world, prefab);
+    return found ? found->description : NULL;
+}
+
+bool dc_prefab_is_abstract(const dc_world *world, dc_prefab prefab) {
+    const dc__prefab *found = dc__world_prefab(world, prefab);
+    return found && found->abstract;
+}
+
+bool dc_prefab_has(const dc_world *world, dc_prefab prefab, dc_component component) {
+    const dc__prefab *found = dc__world_prefab(world, prefab);
+    return found && dc__shape_part(found->shape, dc__store_follow(world->store, component.id));
+}
+
+dc_prefab dc_prefab_parent(const dc_world *world, dc_prefab prefab, size_t index) {
+    const dc__prefab *found = dc__world_prefab(world, prefab);
+    return (dc_prefab){
+        found && index < found->shape->parents.count ? found->shape->parents.items[index]->id : 0};
+}
+
+static void write_prefab(dc__scope *scope, dc__writer *writer, const dc__subject *subject) {
+    const dc__value_style style = dc__stage_style(subject->world->stage);
+    dc__describe_prefab(scope, writer, subject->prefab, &style);
+}
+
+dc_status dc_prefab_describe(dc_world *world, dc_prefab prefab, dc_text *out) {
+    return dc__world_prefab_text(world, prefab, write_prefab, out);
+}

@@ -1,0 +1,222 @@
+/* Where each value comes from: merges a part's statements again, and reads off the draft. */
+#include "prefab/describe.h"
+#include "json/cursor.h"
+
+#include "spawn/emit.h"
+
+#include "world/text.h"
+
+/* Places mostly repeat, or move forward in their file, so each file keeps a cursor. */
+typedef struct reading_position {
+    dc__cursor cursor;
+    const char *at;
+} reading_position;
+
+typedef struct explainer {
+    dc__scope *scope;
+    dc__writer *writer;
+    dc__resolver resolver;
+    dc__value_style style;
+    dc__source_list sources;
+    dc__map locations;           /* by place */
+    reading_position *positions; /* by source */
+    const char *entity;          /* null for a live one */
+    const char *component;
+} explainer;
+
+/* One value: its draft, and for a live entity its bytes as they are and as they are defined. */
+typedef struct subject {
+    const dc_type *type;
+    const dc__draft *draft;
+    const void *live;
+    const void *defined;
+    const char *field;
+} subject;
+
+static explainer open_explainer(dc__scope *scope, dc__writer *writer, const dc_world *world) {
+    const dc__project *project = world->stage->project;
+    explainer work = {scope, writer, dc__catalog_resolver(project->catalog, dc__unit_new(scope)),
+                      dc__stage_style(world->stage), dc__files_sources(scope, project->files)};
+    work.positions = DC__NEW_ARRAY(&scope->arena, reading_position, work.sources.count);
+    return work;
+}
+
+static dc_location locate(explainer *work, const char *at) {
+    dc__arena *arena = &work->scope->arena;
+    dc__map_entry *known = dc__map_put_copy(arena, &work->locations, &at, sizeof at);
+    if (known->pointer) {
+        return *(const dc_location *)known->pointer;
+    }
+    dc_location location = {0};
+    for (uint32_t i = 0; !location.file && i < work->sources.count; i++) {
+        const dc__source *source = work->sources.items[i];
+        if (dc__source_holds(source, at)) {
+            reading_position *position = &work->positions[i];
+            char excerpt[DC__EXCERPT_SIZE];
+            position->cursor = position->at && position->at <= at ? position->cursor
+                                                                  : (dc__cursor){.source = source};
+            position->at = at;
+            location =
+                (dc_location){source->path, dc__cursor_locate(&position->cursor, at, excerpt).line};
+        }
+    }
+    known->pointer = dc__arena_copy(arena, &location, sizeof location);
+    return location;
+}
+
+static void write_layers(explainer *work, dc__statements history) {
+    dc__writer *writer = work->writer;
+    dc__write_key(writer, "layers");
+    dc__write_open(writer, '[');
+    for (uint32_t i = 0; i < history.count; i++) {
+        const dc_location location = locate(work, history.items[i].json->at);
+        dc__write_open(writer, '{');
+        dc__write_key(writer, "layer");
+        dc__write_string(writer, history.items[i].layer);
+        dc__write_key(writer, "file");
+        dc__write_string(writer, location.file);
+        dc__write_key(writer, "line");
+        dc__write_uint(writer, location.line);
+        dc__write_key(writer, "stated");
+        dc__write_json(writer, history.items[i].json);
+        dc__write_close(writer, '}');
+    }
+    dc__write_close(writer, ']');
+}
+
+static void write_item(explainer *work, const subject *at) {
+    dc__writer *writer = work->writer;
+    dc__write_open(writer, '{');
+    if (work->entity) {
+        dc__write_key(writer, "entity");
+        dc__write_string(writer, work->entity);
+    }
+    dc__write_key(writer, "component");
+    dc__write_string(writer, work->component);
+    dc__write_key(writer, "field");
+    dc__write_string(writer, at->field);
+    dc__write_key(writer, "value");
+    if (at->live) {
+        dc__value_write(writer, at->type, at->live, &work->style);
+        dc__write_key(writer, "differs");
+        dc__write_bool(writer, !at->defined || !dc__value_equal(at->type, at->live, at->defined));
+    } else {
+        const dc__image image = dc__image_of(work->scope, at->draft);
+        dc__describe_image(writer, at->type, &image, &work->style);
+    }
+    if (at->defined) {
+        dc__write_key(writer, "defined");
+        dc__value_write(writer, at->type, at->defined, &work->style);
+    }
+    write_layers(work, at->draft ? at->draft->history : (dc__statements){0});
+    dc__write_close(writer, '}');
+}
+
+/* Structs go field by field, and so do a prefab's maps. A live map is one value. */
+static void explain_value(explainer *work, const subject *at) {
+    const dc_type *type = at->type;
+    const bool has_members = at->draft && at->draft->form == DC__DRAFT_MEMBERS;
+    const bool by_entry = !at->live && type->kind == DC_KIND_MAP && has_members;
+    const uint32_t count = by_entry ? at->draft->count : type->count;
+    if ((type->kind != DC_KIND_STRUCT && !by_entry) || count == 0 || (!at->live && !has_members)) {
+        write_item(work, at);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const dc__draft *member = has_members ? &at->draft->members[i] : NULL;
+        const dc_field field =
+            by_entry ? (dc_field){member->key.text, type->item} : type->fields[i].base;
+        const subject inner = {
+            .type = field.type,
+            .draft = member,
+            .live = at->live ? (const char *)at->live + field.offset : NULL,
+            .defined = at->defined ? (const char *)at->defined + field.offset : NULL,
+            .field = dc__arena_format(&work->scope->temp, "%s%s%s", at->field,
+                                      *at->field ? "." : "", field.name),
+        };
+        explain_value(work, &inner);
+    }
+}
+
+static dc__draft draft_of(explainer *work, const dc__part *part) {
+    return dc__draft_component(&work->resolver.context, part->component,
+                               dc__stack_statements(work->scope, part->stack), NULL);
+}
+
+/* A member of a shared group has statements of its own. */
+static const dc__shape *own_shape(explainer *work, const dc__shape *parent, const dc__slot *slot) {
+    const dc__group *group = &parent->groups[slot->group];
+    return group->placement ? dc__resolve_member(&work->resolver, group, slot) : group->shape;
+}
+
+static void explain_shape(explainer *work, const dc__shape *shape, const char *path) {
+    const dc__arena_mark mark = dc__arena_save(&work->scope->temp);
+    for (uint32_t i = 0; i < shape->part_count; i++) {
+        const dc__draft draft = draft_of(work, shape->parts[i]);
+        work->entity = path ? path : ".";
+        work->component = shape->parts[i]->name;
+        explain_value(work, &(subject){draft.type, &draft, .field = ""});
+    }
+    for (uint32_t i = 0; i < dc__slots_count(shape->slots); i++) {
+        const dc__slot *slot = &shape->slots->items[i];
+        const char *key = slot->key->data;
+        explain_shape(work, own_shape(work, shape, slot),
+                      path ? dc__arena_format(&work->scope->temp, "%s/%s", path, key) : key);
+    }
+    dc__arena_rewind(&work->scope->temp, mark);
+}
+
+/* Resolving a member again counts as a use of its prefabs, which no worker thread may race on. */
+static void explain_prefab(dc__scope *scope, dc__writer *writer, const dc__subject *about) {
+    explainer work = open_explainer(scope, writer, about->world);
+    dc__write_open(writer, '[');
+    explain_shape(&work, about->prefab->shape, NULL);
+    dc__write_close(writer, ']');
+}
+
+static void explain_components(explainer *work, const dc__stage *stage, dc_entity entity) {
+    const dc__store *store = stage->store;
+    dc__arena *temp = &work->scope->temp;
+    const dc__provenance from = dc__provenance_of(&stage->origins, store, entity);
+    const bool follows = from.origin && !from.origin->orphaned;
+    const dc__site root =
+        follows ? dc__site_root(from.origin->shape, from.origin->seed, from.serial) : (dc__site){0};
+    const dc__site *site = follows ? dc__site_at(temp, &root, from.index) : NULL;
+    const dc__shape *shape =
+        site && site->parent ? own_shape(work, site->parent->shape, site->slot) : root.shape;
+    const dc__family family =
+        follows ? dc__family_at(stage, from.entities, from.origin->is_scene) : (dc__family){0};
+    const dc__row row = dc__store_row(store, entity);
+    const dc__id_list components = dc__store_components(store, row.archetype);
+    for (uint32_t column = 0; column < components.count; column++) {
+        const dc__component *component =
+            stage->project->schemas->components[components.items[column]];
+        const dc__part *part = shape ? dc__shape_part(shape, components.items[column]) : NULL;
+        const dc__draft draft = part ? draft_of(work, part) : (dc__draft){0};
+        const void *defined = part ? dc__site_value(temp, site, part, &family.linker) : NULL;
+        work->component = component->name.text;
+        explain_value(work, &(subject){component->type, part ? &draft : NULL,
+                                       dc__store_value(store, row, column), defined, ""});
+    }
+}
+
+static void explain_entity(dc__scope *scope, dc__writer *writer, const dc__subject *about) {
+    dc__write_open(writer, '[');
+    if (about->world->stage->project) {
+        explainer work = open_explainer(scope, writer, about->world);
+        explain_components(&work, about->world->stage, about->entity);
+    }
+    dc__write_close(writer, ']');
+}
+
+dc_status dc_prefab_explain(dc_world *world, dc_prefab prefab, dc_text *out) {
+    return world && dc__world_is_busy(world)
+               ? DC_WORLD_BUSY
+               : dc__world_prefab_text(world, prefab, explain_prefab, out);
+}
+
+dc_status dc_entity_explain(dc_world *world, dc_entity entity, dc_text *out) {
+    return world && dc__world_is_busy(world)
+               ? DC_WORLD_BUSY
+               : dc__world_entity_text(world, entity, explain_entity, out);
+}

@@ -1,0 +1,116 @@
+#include "world/world.h"
+
+#include <stdio.h>
+
+static uint32_t or_default(uint32_t chosen, uint32_t usual) {
+    return chosen ? chosen : usual;
+}
+
+static dc_limits complete_limits(dc_limits limits) {
+    return (dc_limits){
+        .file_bytes = or_default(limits.file_bytes, 256U << 20U),
+        .json_depth = or_default(limits.json_depth, 512),
+        .extends_depth = or_default(limits.extends_depth, 256),
+        .child_depth = or_default(limits.child_depth, 128),
+        .prefab_entities = or_default(limits.prefab_entities, 1U << 24U),
+        .component_bytes = or_default(limits.component_bytes, 1U << 20U),
+    };
+}
+
+static dc_status set_up(dc_world *world) {
+    dc_world_desc *desc = &world->desc;
+    world->project = dc__strdup(&desc->allocator, desc->project ? desc->project : ".");
+    world->scene = desc->scene ? dc__strdup(&desc->allocator, desc->scene) : NULL;
+    if (!world->project || (desc->scene && !world->scene)) {
+        return DC_OUT_OF_MEMORY;
+    }
+    world->seed = desc->seed ? *desc->seed : 0;
+    desc->project = world->project;
+    desc->scene = world->scene;
+    desc->seed = desc->seed ? &world->seed : NULL;
+    desc->limits = complete_limits(desc->limits);
+    world->file_system = (dc__file_system){world->project, desc->files, desc->limits};
+    world->stage = dc__stage_create(&desc->allocator);
+    if (!world->stage) {
+        return DC_OUT_OF_MEMORY;
+    }
+    world->store = dc__stage_store(world->stage);
+    world->schedule = dc__schedule_create(world, desc, world->stage);
+    return world->schedule ? dc__standard_systems_register(world) : DC_OUT_OF_MEMORY;
+}
+
+dc_status dc_world_create(const dc_world_desc *desc, dc_world **world) {
+    dc_world_desc ours;
+    if (!world) {
+        return DC_INVALID_ARGUMENT;
+    }
+    *world = NULL;
+    if (!dc__desc_read(&ours, sizeof ours, desc) || !ours.files.list != !ours.files.read) {
+        return DC_INVALID_ARGUMENT;
+    }
+    dc_world *made = dc__alloc(&ours.allocator, sizeof *made);
+    if (!made) {
+        return DC_OUT_OF_MEMORY;
+    }
+    *made = (dc_world){.desc = ours};
+    const dc_status status = set_up(made);
+    if (status != DC_OK) {
+        dc_world_destroy(made);
+        return status;
+    }
+    *world = made;
+    return DC_OK;
+}
+
+void dc_world_destroy(dc_world *world) {
+    if (!world) {
+        return;
+    }
+    const dc_allocator allocator = world->desc.allocator;
+    dc__world_stop_watch(world);
+    dc__schedule_free(world->schedule);
+    dc__stage_free(world->stage);
+    dc__unit_release(world->latest_files ? world->latest_files->unit : NULL);
+    dc__unit_release(world->saved_choices.unit);
+    dc__free(&allocator, world->project);
+    dc__free(&allocator, world->scene);
+    dc__free(&allocator, world);
+}
+
+dc_status dc__world_fail(dc_world *world, dc_status status, const char *format, ...) {
+    char message[sizeof world->stage->error];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    return dc__stage_fail(world->stage, status, "%s", message);
+}
+
+const char *dc_world_error(const dc_world *world) {
+    return world ? dc__stage_error(world->stage) : "";
+}
+
+bool dc__world_is_busy(const dc_world *world) {
+    return dc__schedule_is_busy(world->schedule) || dc__store_is_locked(world->store);
+}
+
+dc_status dc_world_step(dc_world *world) {
+    if (!world) {
+        return DC_INVALID_ARGUMENT;
+    }
+    if (dc__world_is_busy(world)) {
+        return DC_WORLD_BUSY;
+    }
+    if (!world->stage->project) {
+        return dc__world_fail(world, DC_NO_PROJECT, "no project is loaded");
+    }
+    return dc__schedule_step(world->schedule, ++world->tick);
+}
+
+uint64_t dc_world_tick(const dc_world *world) {
+    return world ? world->tick : 0;
+}
+
+double dc_world_tick_rate(const dc_world *world) {
+    return world && world->stage->project ? world->stage->project->manifest->tick_rate : 0;
+}
