@@ -1,0 +1,1 @@
+set_tests_properties(world.watch PROPERTIES LABELS threads)
