@@ -1,0 +1,120 @@
+"""Comparing two folders, or a folder and a commit."""
+
+import os
+import shutil
+import subprocess
+
+from support import ProjectTest
+
+
+class Diff(ProjectTest):
+    def remember(self):
+        shutil.copytree(self.root, self.outside / "old")
+
+    def changes(self, *words):
+        diff = self.json("diff", "--format=json", *(words or ["../old", "."]))
+        return {(change["kind"], change["name"]): change["effects"] for change in diff["changes"]}
+
+    def git(self, *words, folder=None):
+        environment = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull}
+        return subprocess.run(["git", "-c", "user.name=t", "-c", "user.email=t@example.com", *words],
+                              cwd=folder or self.outside, env=environment, check=True,
+                              capture_output=True).stdout
+
+    def commit(self, folder=None):
+        for words in (["init"], ["add", "-A"], ["commit", "--allow-empty", "-m", "first words"]):
+            self.git(*words, folder=folder)
+
+    def raise_health(self):
+        self.prefab("Unit", {"Position": {}, "Health": {"max": 50}}, abstract=True)
+
+    def test_restating_a_value_is_no_change(self):
+        self.remember()
+        self.prefab("Orc", {"Velocity": {"x": 64}, "Health": {"max": 80}, "Enemy": {}},
+                    extends="Unit")
+        self.assertEqual(self.changes(), {})
+
+    def test_an_edit_of_a_base_is_one_change(self):
+        self.write("prefabs/many.json", [{"name": f"P{i}", "extends": "Unit",
+                                          "components": {"Health": {"max": {"$add": i}}}}
+                                         for i in range(500)])
+        self.prefab("Elf", {"Health": {"max": 7}}, extends="Unit")
+        self.remember()
+        self.raise_health()
+        changes = self.changes()
+        self.assertEqual(list(changes), [("value", "Health.current"), ("value", "Health.max")])
+        effects = changes["value", "Health.max"]
+        self.assertEqual(effects[0], {"before": 40, "after": 50, "in": ["Unit", "P0", "Level/Hero"]})
+        self.assertIn({"before": 80, "after": 100, "in": ["Orc", "Level/Orc"]}, effects)
+        text = self.diecast("diff", "../old", ".").stdout
+        self.assertLess(len(text.splitlines()), 25)
+        self.assertIn("Unit: Health.max 40 -> 50\n", text)
+        everything = self.diecast("diff", "../old", ".", "--all").stdout
+        self.assertIn("539 -> 549 in P499", everything)
+        self.assertNotIn("Elf", everything)
+
+    def test_changes_of_structure(self):
+        self.prefab("Gone", {})
+        self.prefab("Old", {"Enemy": {}}, children={"A": {}})
+        self.remember()
+        for name in ("Gone", "Old"):
+            (self.root / f"prefabs/{name}.json").unlink()
+        self.prefab("Fresh", {})
+        self.prefab("New", {}, was="Old", abstract=True)
+        self.prefab("Level", {}, children={
+            "Orc": {"extends": "Orc", "count": 3, "components": {"Enemy": {"$enabled": False}}},
+            "Hero": {"extends": "Unit"}})
+        changes = self.changes()
+        self.assertEqual(changes.pop(("child", "A"))[0]["in"], ["New"])
+        changes.pop(("prefab", None))
+        self.assertEqual(changes, {
+            ("name", None): [{"before": "Old", "after": "New", "in": ["New"]}],
+            ("abstract", None): [{"before": False, "after": True, "in": ["New"]}],
+            ("count", None): [{"before": 2, "after": 3, "in": ["Level/Orc"]}],
+            ("order", None): [{"before": ["Hero", "Orc"], "after": ["Orc", "Hero"], "in": ["Level"]}],
+            ("component", "Enemy"): [{"before": {}, "in": ["New"]}],
+            ("value", "Enemy.$enabled"): [{"before": True, "after": False, "in": ["Level/Orc"]}]})
+        self.assertIn("Fresh: prefab added\nGone: prefab removed\n",
+                      self.diecast("diff", "../old", ".").stdout)
+
+    def test_markdown_keeps_names_inside_their_cell(self):
+        self.remember()
+        self.prefab("odd", {}, name="`|<b>@all")
+        row = self.diecast("diff", "../old", ".", "--format=markdown").stdout.splitlines()[-1]
+        self.assertEqual(row, "| `prefab` | added | `\\u0060\\u007c\\u003cb>@all` |")
+
+    def test_git_reads_a_project_at_the_root(self):
+        self.commit(self.root)
+        self.assertEqual(self.changes("--git", "HEAD"), {})
+        self.raise_health()
+        self.assertEqual(self.changes("--git", ":/first words")["value", "Health.max"][0]["before"], 40)
+
+    def test_git_follows_links_from_a_subfolder_and_touches_nothing(self):
+        (self.outside / "shared").mkdir()
+        (self.root / "prefabs/Unit.json").rename(self.outside / "shared/Unit.json")
+        (self.root / "prefabs/linked").symlink_to("../../shared")
+        (self.root / "prefabs/loop").symlink_to(".")
+        self.commit()
+        self.write("../shared/Unit.json", {"abstract": True, "components": {
+            "Position": {}, "Health": {"max": 50}}})
+        status = self.git("status", "--porcelain")
+        self.assertEqual(list(self.changes("--git", "HEAD")),
+                         [("value", "Health.current"), ("value", "Health.max")])
+        self.assertEqual(self.git("status", "--porcelain"), status)
+
+    def test_a_commit_from_before_the_project_has_no_prefabs(self):
+        self.git("init")
+        self.git("commit", "--allow-empty", "-m", "nothing")
+        self.assertEqual(self.changes("--git", "HEAD"),
+                         {("prefab", None): [{"after": True, "in": ["Level", "Orc", "Unit"]}]})
+
+    def test_git_failures(self):
+        outside = {**os.environ, "GIT_CEILING_DIRECTORIES": str(self.outside)}
+        self.diecast("diff", "--git", "HEAD", status=2, env=outside)
+        self.diecast("diff", "--git", "HEAD", status=1, env={**os.environ, "PATH": str(self.root)})
+        self.write("prefabs/Bad.json", "{")
+        self.commit()
+        self.write("prefabs/Bad.json", "{}")
+        for revision in ("nope", "--help", "HEAD\nHEAD", "HEAD:game/manifest.json"):
+            self.diecast("diff", f"--git={revision}", status=2)
+        self.assertIn("[invalid-json]", self.diecast("diff", "--git", "HEAD", status=1).stderr)

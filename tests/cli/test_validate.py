@@ -1,0 +1,55 @@
+"""Diagnostics in each format."""
+
+import os
+
+from support import ProjectTest
+
+
+class Validate(ProjectTest):
+    def test_the_caret_is_under_the_place(self):
+        self.write("prefabs/Bad.json", '{\t"description": "兽人", "components": {"Nope": {}}}')
+        heading, source, caret, count = self.diecast("validate", status=1).stdout.splitlines()
+        self.assertRegex(heading, r"^prefabs/Bad.json:1:39: error: .* \[unknown-component\]$")
+        self.assertEqual(caret.index("^"), source.index('"Nope"') + 2)  # two letters are wide
+        self.assertIn("1 error, 0 warnings", count)
+
+    def test_strict_fails_on_a_warning(self):
+        self.write("schemas/Odd.json", {"type": "object", "colour": "red"})
+        self.assertTrue(self.json("validate", "--format=json")["ok"])
+        report = self.json("validate", "--format=json", "--strict", status=1)
+        self.assertEqual((report["ok"], [d["severity"] for d in report["diagnostics"]]),
+                         (False, ["warning"]))
+
+    def test_no_plugins_skips_unknown_systems(self):
+        self.manifest(plugins=["missing"], systems=["fly"])
+        self.assertIn("[plugin-error]", self.diecast("validate", status=1).stdout)
+        self.diecast("validate", "--no-plugins")
+
+    def test_text_cannot_drive_a_terminal_or_a_workflow(self):
+        self.manifest(prefabs=["prefabs", "::stop-commands::x"])
+        self.write("::stop-commands::x/a\n::error::b.json",
+                   '{"components": {"\\u001b[2J\\n::error::c ##[error]d \u009b\u202e": {}}}')
+        output = self.diecast("validate", status=1).stdout
+        self.assertNotRegex(output, r"(?m)[\x1b\x9b\u202e]|^\s*::|##\[")
+        annotations = self.diecast("validate", "--format", "github", status=1).stdout.splitlines()
+        self.assertEqual(len(annotations), 2)
+        self.assertIn("file=%3A%3Astop-commands%3A%3Ax/a%0A%3A%3Aerror", annotations[0])
+
+    def test_a_file_name_that_is_not_utf8_still_gives_json(self):
+        try:
+            self.write(os.fsdecode(b"prefabs/\xff.json"), "{")
+        except OSError:
+            self.skipTest("the file system takes only UTF-8")
+        report = self.json("validate", "--format", "json", status=1)
+        self.assertEqual(report["diagnostics"][0]["file"], "prefabs/\ufffd.json")
+
+    def test_ci_formats_name_files_from_the_working_folder(self):
+        self.write("prefabs/é b.json", '{"extends": "Ork"}')
+        options = {"cwd": self.outside, "status": 1}
+        self.assertIn("::error file=game/prefabs/é b.json,line=1,col=13,title=unknown-prefab::",
+                      self.diecast("validate", "game", "--format", "github", **options).stdout)
+        run, = self.json("validate", "game", "--format", "sarif", **options)["runs"]
+        self.assertEqual(run["tool"]["driver"]["rules"], [{"id": "unknown-prefab"}])
+        self.assertEqual(run["results"][0]["locations"][0]["physicalLocation"],
+                         {"artifactLocation": {"uri": "game/prefabs/%C3%A9%20b.json"},
+                          "region": {"startLine": 1, "startColumn": 13}})
