@@ -1,0 +1,27 @@
+/* A whole host. Run it in the folder fountain/, and edit the JSON there while it runs. */
+#include <diecast/diecast.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <threads.h>
+
+static void fall(const dc_call *call, dc_entity entity, void *const *data) {
+    (void)entity;
+    *(float *)data[0] -= 9.81F * call->dt;
+}
+
+int main(int argc, char **argv) {
+    const uint64_t ticks = argc > 1 ? strtoull(argv[1], NULL, 10) : UINT64_MAX;
+    const dc_need *needs = DC_NEEDS({DC_WRITE_FIELD("Velocity", "y", DC_KIND_FLOAT)});
+    const dc_system_desc gravity = {sizeof gravity, "gravity", needs, .entity = fall};
+    dc_world *world = NULL;
+    const bool ok = dc_world_create(NULL, &world) == DC_OK &&
+                    dc_system_register(world, &gravity) == DC_OK &&
+                    dc_world_reload(world, NULL, NULL) == DC_OK && dc_world_watch(world) == DC_OK;
+    while (ok && dc_world_tick(world) < ticks && dc_world_step(world) == DC_OK) {
+        dc_world_poll(world, NULL); /* a bad edit changes nothing */
+        printf("%zu entities\n", dc_entity_count(world));
+        (void)thrd_sleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+    }
+    dc_world_destroy(world);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
