@@ -171,8 +171,13 @@ END_TEST
 START_TEST(tick_without_memory_fails_and_the_next_makes_up) {
     const dc_entity last = spawn_chain(300);
     counting_allocator_fail(&project->memory, _i + 1);
-    assert_status(dc_world_step(world), DC_OUT_OF_MEMORY);
-    step(world, 1);
+    const dc_status status = dc_world_step(world);
+    ck_assert(counting_allocator_failed(&project->memory));
+    /* The store can do without some of its memory, and then the first tick must be right. */
+    if (status != DC_OK) {
+        assert_status(status, DC_OUT_OF_MEMORY);
+        step(world, 1);
+    }
     assert_place(last, 300, 0, 0);
 }
 END_TEST
