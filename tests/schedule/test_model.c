@@ -31,12 +31,12 @@ typedef struct operation {
 
 typedef struct model_entity {
     dc_entity handle; /**< provisional while it is `pending` */
+    int parent;
+    int32_t values[COMPONENTS];
     bool pending;
     bool alive;
-    int parent;
     bool has[COMPONENTS];
     bool disabled[COMPONENTS];
-    int32_t values[COMPONENTS];
 } model_entity;
 
 static dc_world *world;

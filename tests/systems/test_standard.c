@@ -51,11 +51,10 @@ START_TEST(every_vector_width_gives_the_bits_of_the_plain_loop) {
 }
 END_TEST
 
-static const char *const POSITIONS[] = {
-    "'x': {'type': 'number'}, 'y': {'type': 'number'}, 'z': {'type': 'number'}",
-    "'z': {'type': 'number'}, 'y': {'type': 'number'}, 'x': {'type': 'number'}",
-    "'x': {'type': 'number'}, 'y': {'type': 'number'}, 'z': {'type': 'number'}, 'w': {'type': "
-    "'number'}"};
+#define FIELD(name) "'" #name "': {'type': 'number'},"
+
+static const char *const POSITIONS[] = {FIELD(x) FIELD(y) FIELD(z), FIELD(z) FIELD(y) FIELD(x),
+                                        FIELD(x) FIELD(y) FIELD(z) FIELD(w)};
 
 START_TEST(movement_is_the_same_in_any_layout) {
     project_write(project, "schemas/Position.json", "{'properties': {%s}}", POSITIONS[_i]);
