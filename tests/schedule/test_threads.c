@@ -4,7 +4,7 @@
 #include <sched.h>
 
 /* It may change only with the results of a simulation, which no release is allowed to do. */
-#define GOLDEN_HASH 0x0U
+#define GOLDEN_HASH 0x13FB3C8A32DDFA06U
 
 enum {
     TICKS = 6
