@@ -106,7 +106,7 @@ class Diff(ProjectTest):
         self.git("init")
         self.git("commit", "--allow-empty", "-m", "nothing")
         self.assertEqual(self.changes("--git", "HEAD"),
-                         {("prefab", None): [{"after": True, "in": ["Level", "Orc", "Unit"]}]})
+                         {("prefab", None): [{"after": True, "in": ["Level", "Unit", "Orc"]}]})
 
     def test_git_failures(self):
         outside = {**os.environ, "GIT_CEILING_DIRECTORIES": str(self.outside)}

@@ -32,8 +32,9 @@ class Validate(ProjectTest):
         output = self.diecast("validate", status=1).stdout
         self.assertNotRegex(output, r"(?m)[\x1b\x9b\u202e]|^\s*::|##\[")
         annotations = self.diecast("validate", "--format", "github", status=1).stdout.splitlines()
-        self.assertEqual(len(annotations), 2)
-        self.assertIn("file=%3A%3Astop-commands%3A%3Ax/a%0A%3A%3Aerror", annotations[0])
+        self.assertEqual(len(annotations), 3)  # the prefab's name, the component, the count
+        for annotation in annotations[:2]:
+            self.assertIn("file=%3A%3Astop-commands%3A%3Ax/a%0A%3A%3Aerror", annotation)
 
     def test_a_file_name_that_is_not_utf8_still_gives_json(self):
         try:
