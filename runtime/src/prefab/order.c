@@ -59,12 +59,12 @@ static void report_loop(walk *work, uint32_t start) {
     }
     dc__arena *arena = &work->scope->arena;
     const dc__names *names = &work->index->names;
-    const char *start_name = dc__names_text(names, loop[first].id);
+    const char *start_name = names->entries[loop[first].id].text;
     const char *chain = start_name;
     for (uint32_t i = 1; i < length && i <= MOST_NAMES; i++) {
-        chain = dc__arena_format(
-            arena, "%s -> %s", chain,
-            i < MOST_NAMES ? dc__names_text(names, loop[(first + i) % length].id) : "...");
+        chain = dc__arena_format(arena, "%s -> %s", chain,
+                                 i < MOST_NAMES ? names->entries[loop[(first + i) % length].id].text
+                                                : "...");
     }
     dc__error(work->scope, DC_CYCLE, reference_at(work, &loop[first]),
               "\"%s\" extends or contains itself: %s -> %s", start_name, chain, start_name);
