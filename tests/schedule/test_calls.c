@@ -149,6 +149,31 @@ START_TEST(named_query_is_narrowed_by_the_manifest) {
 }
 END_TEST
 
+static void add_the_only_maximum(const dc_call *call, dc_entity entity, void *const *data) {
+    (void)data;
+    ck_assert_ptr_null(dc_call_singleton(call, 2));
+    ck_assert_ptr_null(dc_call_singleton(call, 3));
+    add_up(call, entity, (void *[]){dc_call_singleton(call, 1)});
+}
+
+START_TEST(singleton_is_null_unless_one_entity_has_it) {
+    register_system(
+        world, "sum",
+        DC_NEEDS({"Enemy"},
+                 {DC_READ_FIELD("Health", "max", DC_KIND_INT32), .term = DC_TERM_OPTIONAL},
+                 {DC_READ_FIELD("NoSchema", "x", DC_KIND_INT32), .term = DC_TERM_OPTIONAL}),
+        .entity = add_the_only_maximum);
+    run_systems("'sum'");
+    ck_assert_int_eq(total_of_a_tick(), 7);
+    merge_json(world, entity_at(world, "/Wall"), "Health", "{'max': 8}");
+    ck_assert_int_eq(total_of_a_tick(), 1000);
+    assert_ok(dc_entity_destroy(world, entity_at(world, "/Hero")));
+    ck_assert_int_eq(total_of_a_tick(), 8);
+    assert_ok(dc_entity_destroy(world, entity_at(world, "/Wall")));
+    ck_assert_int_eq(total_of_a_tick(), 1000);
+}
+END_TEST
+
 static void walk(const dc_call *call) {
     for (dc_cursor each = dc_call_query(call, call->user); dc_cursor_next(&each);) {
         add_up(call, each.entity, each.data);
@@ -281,6 +306,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, manifest_any_narrows_the_systems_own_any);
     tcase_add_test(tests, changed_sees_every_write_but_its_own);
     tcase_add_test(tests, named_query_is_narrowed_by_the_manifest);
+    tcase_add_test(tests, singleton_is_null_unless_one_entity_has_it);
     tcase_add_test(tests, tick_system_walks_its_own_query_and_no_unknown_one);
     tcase_add_test(tests, commands_play_back_at_the_end_of_each_group);
     tcase_add_loop_test(tests, provisional_handle_crosses_batches_only_on_the_calling_thread, 0, 2);

@@ -178,6 +178,10 @@ DC_API bool dc_cursor_next(dc_cursor *cursor);
  *  Null if the entity is dead or lacks the component. */
 DC_API void *dc_call_get(const dc_call *call, uint32_t need, dc_entity entity);
 
+/** As dc_call_get, in the one entity that has the need's component. Null if none has or several
+ *  have. Make the need DC_TERM_OPTIONAL, or the system runs for that entity alone. */
+DC_API void *dc_call_singleton(const dc_call *call, uint32_t need);
+
 /** Runs a script for an entity, if it meets the script's needs. Scripts are known while the
  *  manifest lists `scripts`: any other name is DC_UNKNOWN_SYSTEM. Not for workers. */
 DC_API dc_status dc_call_script(const dc_call *call, const char *name, dc_entity entity);

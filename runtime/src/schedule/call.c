@@ -116,6 +116,17 @@ void *dc_call_get(const dc_call *call, uint32_t need, dc_entity entity) {
     return data_in_row(store, query, need, dc__store_row(store, entity));
 }
 
+void *dc_call_singleton(const dc_call *call, uint32_t need) {
+    dc__store *store = whole(call)->runner->store;
+    const dc__bound_query *query = &whole(call)->entry->queries[0];
+    const uint32_t id = need < query->needs->count ? query->bindings[need].component.id : 0;
+    dc_entity holder;
+    if (id == 0 || dc__store_singleton(store, id, &holder) != DC_OK) {
+        return NULL;
+    }
+    return data_in_row(store, query, need, dc__store_row(store, holder));
+}
+
 static bool meets_needs(const dc__store *store, const dc__bound_query *query, dc__row row) {
     for (uint32_t i = 0; i < query->needs->count; i++) {
         const uint32_t column = column_of(store, row, &query->bindings[i]);
