@@ -1,0 +1,9 @@
+# The games, each played through the command: examples.asteroids and examples.breakout.
+foreach(game IN ITEMS asteroids breakout)
+  if(TARGET ${game})
+    add_test(NAME examples.${game} COMMAND Python3::Interpreter -B -m unittest test_${game}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_LIST_DIR})
+    set_property(TEST examples.${game} PROPERTY ENVIRONMENT DIECAST=$<TARGET_FILE:diecast_cli>
+                 DIECAST_BUILD=${PROJECT_BINARY_DIR})
+  endif()
+endforeach()
