@@ -75,6 +75,14 @@ class Asteroids(game.GameTest):
         self.play(1, "Space")
         self.play(40)
 
+    def test_edit_reaches_fragments_that_were_spawned_in_play(self):
+        self.start()
+        self.set("/Field/North[0]", "Health", current=0)
+        self.play(1)
+        self.rocks = self.having("Asteroid")
+        self.edit(ROCK, '// "HumanControlled"', '"HumanControlled"')
+        self.assertEqual(self.rocks_that_steer(), 5)
+
     def test_designer_can_add_a_field_without_a_rebuild(self):
         self.start()
         self.edit("schemas/Shape.json", '"radius":', '"glow": { "type": "number" }, "radius":')

@@ -68,7 +68,7 @@ static bool touches(const dc_call *call, const flight *ball, dc_entity entity, v
 /* The middle of a paddle aims at the centre, and its ends aim to their own side. */
 static void meet_paddle(const dc_call *call, flight *ball, dc_entity paddle) {
     const Shape *shape = dc_call_get(call, SHAPE, paddle);
-    vector contact;
+    vector contact = {0};
     if (shape && dot(ball->heading, ball->center) > 0 && touches(call, ball, paddle, &contact)) {
         const float side = contact.x / fmaxf(shape->radius, fmaxf(fabsf(contact.x), 1e-6f));
         ball->heading = rotated(unit(times(ball->center, -1)), -side * WIDEST_BOUNCE);
@@ -76,7 +76,7 @@ static void meet_paddle(const dc_call *call, flight *ball, dc_entity paddle) {
 }
 
 static void meet_brick(const dc_call *call, flight *ball, dc_entity entity, Score *score) {
-    vector contact;
+    vector contact = {0};
     if (!touches(call, ball, entity, &contact)) {
         return;
     }
