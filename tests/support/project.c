@@ -225,3 +225,11 @@ void check_entity(dc_world *world, dc_entity entity, const char *path, const cha
     check_json(text.data, path, expected, file, line);
     dc_text_free(&text);
 }
+
+void check_prefab(dc_world *world, const char *name, const char *path, const char *expected,
+                  const char *file, int line) {
+    dc_text text = {0};
+    assert_ok(dc_prefab_describe(world, prefab_named(world, name), &text));
+    check_json(text.data, path, expected, file, line);
+    dc_text_free(&text);
+}

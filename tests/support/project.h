@@ -7,6 +7,8 @@
 #include "support/allocator.h"
 #include "support/suite.h"
 
+#include <stdio.h>
+
 typedef struct test_file {
     char *path;
     char *text;
@@ -56,6 +58,12 @@ void merge_json(dc_world *world, dc_entity entity, const char *component, const 
 #define assert_entity(world, entity, path, expected)                                               \
     check_entity(world, entity, path, expected, __FILE__, __LINE__)
 
+/** As assert_json, on dc_prefab_describe's text. */
+#define assert_prefab(world, name, path, expected)                                                 \
+    check_prefab(world, name, path, expected, __FILE__, __LINE__)
+
+void check_prefab(dc_world *world, const char *name, const char *path, const char *expected,
+                  const char *file, int line);
 void check_json(const char *actual, const char *path, const char *expected, const char *file,
                 int line);
 void check_entity(dc_world *world, dc_entity entity, const char *path, const char *expected,

@@ -1,0 +1,171 @@
+/* Inheritance, children, overrides, patches and references. Each case is one file of prefabs. */
+#include "support/project.h"
+
+#include <string.h>
+
+typedef struct resolution {
+    const char *prefabs;
+    const char *path; /* in the description of P */
+    const char *expected;
+} resolution;
+
+static const resolution RESOLUTIONS[] = {
+    {"{'name': 'B', 'components': {'Armor': {'value': {'$mul': 2}}}},"
+     "{'name': 'L', 'extends': 'B', 'components': {'Armor': {'value': {'$add': 1}}}},"
+     "{'name': 'R', 'extends': 'B', 'components': {'Armor': {'value': {'$mul': 10}}}},"
+     "{'name': 'P', 'extends': ['L', 'R', 'B']}",
+     "components.Armor.value", "30"},
+    {"{'patch': 'B', 'components': {'Armor': {'value': {'$add': 4}}}}, {'name': 'B'},"
+     "{'name': 'P', 'extends': 'B', 'components': {'Armor': {'value': {'$mul': 2}}}}",
+     "components.Armor.value", "10"},
+    {"{'name': 'L', 'children': {'Gun': {'count': 2}}}, {'name': 'R', 'children': {'Gun': "
+     "{'count': 3}}},"
+     "{'name': 'P', 'extends': ['L', 'R']}",
+     "children.Gun.count", "3"},
+    {"{'name': 'Tank', 'children': {'Gun': {}}},"
+     "{'name': 'Twin', 'abstract': true, 'overrides': {'Gun': {'count': 2, 'children': {'Sight': "
+     "{}}}}},"
+     "{'name': 'P', 'extends': ['Tank', 'Twin']}",
+     "children.Gun.children.Sight.components", "{}"},
+    {"{'name': 'B', 'components': {'Enemy': {'$enabled': false}, 'Armor': {'$enabled': false}}},"
+     "{'name': 'P', 'extends': 'B', 'components': {'Armor': {'$replace': {}}, 'Enemy': {}}}",
+     "disabled", "['Enemy']"},
+    {"{'name': 'B', 'components': {'Position': null}}, {'name': 'P', 'extends': 'B', 'components': "
+     "{'Moves': {}}}",
+     "components.Position.x", "0"},
+    {"{'name': 'P', 'components': {'Aim': {'target': 'A/../B[1]'}}, 'children': {'A': {}, 'B': "
+     "{'count': 2}}}",
+     "components.Aim.target", "'A/../B[1]'"},
+};
+
+typedef struct fault {
+    const char *prefabs;
+    const char *codes;
+} fault;
+
+static const fault FAULTS[] = {
+    {"{'name': 'A', 'extends': 'B'}, {'name': 'B', 'children': {'C': {'extends': 'A'}}, "
+     "'overrides': {'C': null}}, {'name': 'H', 'extends': 'A'}",
+     "cycle"},
+    {"{'name': 'A', 'extends': 'Gone', 'components': {'Named': {}, 'Aim': {'target': 'X'}}, "
+     "'overrides': {'X': null}}",
+     "unknown-prefab"},
+    {"{'name': 'A', 'components': {'Named': {}}}, {'name': 'B', 'extends': 'A', 'components': "
+     "{'Named': {}}}",
+     "missing-field"},
+    {"{'name': 'A', 'abstract': true}, {'name': 'B', 'extends': 'A', 'components': {'Named': {}}}, "
+     "{'name': 'C', 'extends': 'A', 'components': {'Named': {}}}",
+     "missing-field missing-field"},
+    {"{'name': 'A', 'children': {'W': {'count': 2}}, 'overrides': {'W[0]': {}}}", "unknown-child"},
+    {"{'name': 'A', 'overrides': {'X': {'components': {'Nope': {}}}}}",
+     "unknown-child unknown-component"},
+    {"{'name': 'A', 'children': {'W': {'count': 2}}, 'components': {'Aim': {'target': 'W[2]'}}}",
+     "unknown-entity"},
+    {"{'name': 'A', 'children': {'W': {'was': 'V'}}, 'components': {'Aim': {'target': 'V'}}}",
+     "renamed"},
+    {"{'name': 'A', 'children': {'W': {'count': 0, 'components': {'Health': {'max': 0}}}}}",
+     "invalid-value"},
+    {"{'name': 'A', 'children': {'W': {'count': 3, 'children': {'X': {'components': {'Health': "
+     "{'max': {'$step': [2, -1]}}}}}}}}",
+     "invalid-value"},
+    {"{'name': 'A', 'children': {'W': null, 'a/b': {}, 'X': {'count': -1}}}",
+     "type-mismatch invalid-value invalid-value"},
+    {"{'name': 'A', 'components': {'Moves': {}, 'Position': null}}", "invalid-value"},
+    {"{'name': 'A', 'was': 'Z'}, {'name': 'B', 'was': 'Z'}, {'name': 'A'}, {}",
+     "duplicate-name duplicate-name missing-field"},
+    {"{'patch': 'Gone', 'components': {'Armor': {'value': 'x'}}}", "unknown-prefab type-mismatch"},
+};
+
+static test_project *project_of(const char *prefabs) {
+    test_project *project = project_new();
+    project_write(project, "schemas/Moves.json", "{'type': 'object', 'x-requires': 'Position'}");
+    project_write(project, "schemas/Named.json",
+                  "{'properties': {'text': {'type': 'string'}}, 'required': ['text']}");
+    project_write(project, "prefabs/all.json", "[%s]", prefabs);
+    return project;
+}
+
+START_TEST(prefabs_resolve) {
+    test_project *project = project_of(RESOLUTIONS[_i].prefabs);
+    assert_ok(project_reload(project));
+    assert_prefab(project->world, "P", RESOLUTIONS[_i].path, RESOLUTIONS[_i].expected);
+    project_free(project);
+}
+END_TEST
+
+START_TEST(each_cause_is_one_diagnostic) {
+    test_project *project = project_of(FAULTS[_i].prefabs);
+    project_reload(project);
+    ck_assert_str_eq(project_codes(project), FAULTS[_i].codes);
+    project_free(project);
+}
+END_TEST
+
+/* Enough trees to share a group, in an abstract prefab that the scene extends. */
+static test_project *forest(const char *base, const char *overrides) {
+    char children[4096] = "";
+    for (int i = 0; i < 20; i++) {
+        const size_t length = strlen(children);
+        (void)snprintf(children + length, sizeof children - length,
+                       "'T%d': {'extends': '%s', 'components': {'Position': {'x': %d}}},\n", i,
+                       base, i);
+    }
+    test_project *project = project_of("{'name': 'Tree', 'components': {'Position': {'y': 1}}}");
+    project_write(project, "prefabs/Forest.json", "{'abstract': true, 'children': {%s}}", children);
+    project_write(project, "prefabs/Scene.json", "{'extends': 'Forest', 'overrides': {%s}}",
+                  overrides);
+    project_write(project, "manifest.json", "{'scene': 'Scene'}");
+    return project;
+}
+
+START_TEST(an_override_sets_one_placed_child_apart) {
+    test_project *project =
+        forest("Tree", "'T0': null, 'T7': {'components': {'Position': {'x': {'$mul': 2}}}}");
+    assert_ok(project_reload(project));
+    dc_world *world = project->world;
+    ck_assert_uint_eq(dc_entity_count(world), 20);
+    assert_entity(world, entity_at(world, "/T7"), "components.Position",
+                  "{'x': 14, 'y': 1, 'z': 0}");
+    assert_entity(world, entity_at(world, "/T8"), "components.Position",
+                  "{'x': 8, 'y': 1, 'z': 0}");
+    assert_entity(world, dc_entity_next_sibling(world, entity_at(world, "/T6")), "name", "'T7'");
+    assert_prefab(world, "Scene", "children.T19.components.Position.x", "19");
+    project_free(project);
+}
+END_TEST
+
+START_TEST(each_placed_child_gets_its_own_error) {
+    test_project *project = forest("Tre", "");
+    assert_status(project_reload(project), DC_UNKNOWN_PREFAB);
+    ck_assert_uint_eq(dc_report_summary(project->report)->errors, 20);
+    project_free(project);
+}
+END_TEST
+
+START_TEST(a_reload_resolves_only_what_the_edit_reaches) {
+    test_project *project =
+        project_of("{'name': 'Other'}, {'name': 'Another', 'extends': 'Other'}");
+    project_write(project, "prefabs/Base.json", "{}");
+    project_write(project, "prefabs/Heir.json", "{'children': {'A': {'extends': 'Base'}}}");
+    project_write(project, "prefabs/Gun.json", "{'components': {'Aim': {'ammo': 'Base'}}}");
+    assert_ok(project_reload(project));
+    project_write(project, "prefabs/Base.json", "{'components': {'Armor': {}}}");
+    assert_ok(project_reload(project));
+    ck_assert_uint_eq(dc_report_summary(project->report)->prefabs, 2);
+    project_write(project, "schemas/Aim.json",
+                  "{'properties': {'ammo': {'type': 'string', 'format': 'prefab'}}}");
+    assert_ok(project_reload(project));
+    ck_assert_uint_eq(dc_report_summary(project->report)->prefabs, 1);
+    project_write(project, "prefabs/Base.json", "{'abstract': true}");
+    assert_status(project_reload(project), DC_ABSTRACT_PREFAB);
+    project_free(project);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, prefabs_resolve, 0, sizeof RESOLUTIONS / sizeof RESOLUTIONS[0]);
+    tcase_add_loop_test(tests, each_cause_is_one_diagnostic, 0, sizeof FAULTS / sizeof FAULTS[0]);
+    tcase_add_test(tests, an_override_sets_one_placed_child_apart);
+    tcase_add_test(tests, each_placed_child_gets_its_own_error);
+    tcase_add_test(tests, a_reload_resolves_only_what_the_edit_reaches);
+}

@@ -1,0 +1,263 @@
+/* What holds for any project and any edit, tried on seeded random ones. */
+#include "support/random_project.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SEEDS = 24,
+    EDITS = 25,
+    SPAWNS = 5
+};
+
+/* Writes a description with each id replaced by that entity's name, since ids may differ. */
+static void write_without_ids(FILE *out, dc_world *world, dc_entity entity) {
+    dc_text text = {0};
+    assert_ok(dc_entity_describe(world, entity, &text));
+    for (char *at = text.data; *at; at++) {
+        if (*at != '#') {
+            (void)fputc(*at, out);
+            continue;
+        }
+        char *id = strndup(at, strcspn(at, "\""));
+        dc_text name = {0};
+        assert_ok(dc_entity_name(world, entity_at(world, id), &name));
+        (void)fputs(name.data ? name.data : "", out);
+        at += strlen(id) - 1;
+        dc_text_free(&name);
+        free(id);
+    }
+    dc_text_free(&text);
+}
+
+static char *without_ids(dc_world *world, dc_entity entity) {
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+    write_without_ids(out, world, entity);
+    (void)fclose(out);
+    return text;
+}
+
+static void assert_same_tree(dc_world *world, dc_entity entity, dc_world *other, dc_entity twin) {
+    char *actual = without_ids(world, entity);
+    char *expected = without_ids(other, twin);
+    assert_json(actual, "", expected);
+    free(actual);
+    free(expected);
+    twin = dc_entity_first_child(other, twin);
+    for (entity = dc_entity_first_child(world, entity); entity.bits;
+         entity = dc_entity_next_sibling(world, entity)) {
+        assert_same_tree(world, entity, other, twin);
+        twin = dc_entity_next_sibling(other, twin);
+    }
+}
+
+static void spawn_each(dc_world *world, dc_entity *out) {
+    for (int i = 0; i < SPAWNS; i++) {
+        out[i] = spawn_named(world, (char[]){'P', (char)('0' + i), '\0'});
+    }
+}
+
+static dc_world *another_world(test_project *project) {
+    const dc_world_desc desc = project_desc(project);
+    dc_world *world = NULL;
+    assert_ok(dc_world_create(&desc, &world));
+    return world;
+}
+
+static void assert_like_cold_start(test_project *project, dc_world *world,
+                                   const dc_entity *spawns) {
+    dc_world *cold = another_world(project);
+    dc_entity twins[SPAWNS];
+    assert_ok(dc_world_reload(cold, NULL, NULL));
+    spawn_each(cold, twins);
+    ck_assert_uint_eq(dc_entity_count(world), dc_entity_count(cold));
+    assert_same_tree(world, entity_at(world, "/"), cold, entity_at(cold, "/"));
+    for (int i = 0; i < SPAWNS; i++) {
+        assert_same_tree(world, spawns[i], cold, twins[i]);
+    }
+    dc_world_destroy(cold);
+}
+
+static test_project *random_start(uint64_t *state, dc_entity *spawns) {
+    test_project *project = project_new();
+    random_project_write(project, state);
+    ck_assert_msg(project_reload(project) == DC_OK, "%s", dc_world_error(project->world));
+    spawn_each(project->world, spawns);
+    return project;
+}
+
+static void edit(test_project *project, uint64_t *state) {
+    for (uint32_t i = 0, count = 1 + random_below(state, 2); i < count; i++) {
+        random_project_edit(project, state);
+    }
+}
+
+START_TEST(an_untouched_world_equals_a_cold_start_after_any_reload_or_restore) {
+    uint64_t state = (uint64_t)_i;
+    dc_entity spawns[SPAWNS];
+    test_project *project = random_start(&state, spawns);
+    for (int i = 0; i < EDITS; i++) {
+        dc_text save = {0};
+        assert_ok(dc_world_save_text(project->world, &save));
+        edit(project, &state);
+        if (i % 5 == 4) {
+            assert_ok(dc_world_restore_text(project->world, save.data, save.length, NULL));
+        } else {
+            assert_ok(project_reload(project));
+        }
+        dc_text_free(&save);
+        assert_like_cold_start(project, project->world, spawns);
+    }
+    project_free(project);
+}
+END_TEST
+
+static dc_entity any_entity(const dc_world *world, uint64_t *state) {
+    dc_entity entity = {0};
+    for (uint32_t i = 0, count = random_below(state, (uint32_t)dc_entity_count(world)); i <= count;
+         i++) {
+        entity = dc_entity_next(world, entity);
+    }
+    return entity;
+}
+
+/* Some of these are refused, as a cycle or a taken name. */
+static void play(dc_world *world, uint64_t *state) {
+    const dc_component component =
+        component_named(world, (char[]){'C', (char)('0' + random_below(state, 3)), '\0'});
+    const dc_entity entity = any_entity(world, state);
+    const dc_entity other = any_entity(world, state);
+    const dc_spawn_desc guest = {sizeof guest, prefab_named(world, "P2"), .parent = entity,
+                                 .name = "key1.1",
+                                 .components = quoted("{'C1': {'u': 9, 'm': {'k1': 9}}}")};
+    switch (random_below(state, 6)) {
+    case 0:
+        dc_entity_reparent(world, entity, other);
+        break;
+    case 1:
+        assert_ok(dc_entity_parent(world, entity).bits ? dc_entity_destroy(world, entity) : DC_OK);
+        break;
+    case 2:
+        assert_ok(dc_entity_remove(world, entity, component));
+        break;
+    case 3:
+        dc_entity_spawn_with(world, &guest, NULL);
+        break;
+    default:
+        assert_ok(
+            dc_entity_merge(world, entity, component,
+                            quoted("{'u': 77, 'l': {'$append': [7]}, 'm': {'k9': 1}, 'e': '.'}")));
+    }
+}
+
+static void assert_same_counts(const dc_report *a, const dc_report *b) {
+    ck_assert_uint_eq(dc_report_summary(a)->changed, dc_report_summary(b)->changed);
+    ck_assert_uint_eq(dc_report_summary(a)->spawned, dc_report_summary(b)->spawned);
+    ck_assert_uint_eq(dc_report_summary(a)->destroyed, dc_report_summary(b)->destroyed);
+}
+
+START_TEST(a_played_world_survives_rejections_dry_runs_and_saves) {
+    uint64_t state = 1000 + (uint64_t)_i;
+    dc_entity spawns[SPAWNS];
+    test_project *project = random_start(&state, spawns);
+    dc_world *world = project->world;
+    for (int i = 0; i < EDITS; i++) {
+        for (int j = 0; j < 6; j++) {
+            play(world, &state);
+        }
+        dc_text save = {0};
+        dc_world *twin = another_world(project);
+        const uint64_t hash = dc_world_hash(world);
+        const size_t count = dc_entity_count(world);
+        assert_ok(dc_world_save_text(world, &save));
+        assert_ok(dc_world_restore_text(twin, save.data, save.length, NULL));
+        ck_assert_uint_eq(dc_world_hash(twin), hash);
+
+        edit(project, &state);
+        project_write(project, "prefabs/Typo.json", "{'components': {'C0': {'nn': 1}}}");
+        assert_status(project_reload(project), DC_UNKNOWN_FIELD);
+        project_remove(project, "prefabs/Typo.json");
+        dc_report *dry = NULL;
+        assert_ok(dc_world_reload(world, &(dc_reload_desc){sizeof(dc_reload_desc), true}, &dry));
+        ck_assert_uint_eq(dc_world_hash(world), hash);
+
+        assert_ok(project_reload(project));
+        assert_same_counts(dry, project->report);
+        ck_assert_uint_eq(dc_entity_count(world), count + dc_report_summary(dry)->spawned -
+                                                      dc_report_summary(dry)->destroyed);
+        dc_report_free(dry);
+        assert_ok(dc_world_reload(twin, NULL, &dry));
+        ck_assert_uint_eq(dc_entity_count(twin), dc_entity_count(world));
+        dc_report_free(dry);
+        dc_text_free(&save);
+        dc_world_destroy(twin);
+    }
+    project_free(project);
+}
+END_TEST
+
+typedef enum operation {
+    LOAD,
+    RELOAD,
+    RESTORE,
+    SPAWN,
+    OPERATIONS
+} operation;
+
+static dc_status attempt(dc_world *world, operation what, const dc_text *save) {
+    if (what == RESTORE) {
+        return dc_world_restore_text(world, save->data, save->length, NULL);
+    }
+    if (what == SPAWN) {
+        const dc_spawn_desc desc = {sizeof desc, dc_prefab_next(world, (dc_prefab){4}), 2,
+                                    .components =
+                                        quoted("{'C1': {'m': {'k': {'$random': [1, 2]}}}}")};
+        return dc_entity_spawn_with(world, &desc, NULL);
+    }
+    return dc_world_reload(world, NULL, NULL);
+}
+
+/* Each attempt gets one allocation further. A few allocations are only caches, and may fail. */
+START_TEST(any_failed_allocation_leaves_the_world_as_it_was) {
+    const operation what = (operation)(_i % OPERATIONS);
+    uint64_t state = 2000 + (uint64_t)_i;
+    dc_entity spawns[SPAWNS];
+    test_project *project = random_start(&state, spawns);
+    dc_text save = {0};
+    assert_ok(dc_world_save_text(project->world, &save));
+    for (int i = 0; what != SPAWN && i < 8; i++) {
+        edit(project, &state);
+    }
+    dc_world *world = what == LOAD ? another_world(project) : project->world;
+    const uint64_t hash = dc_world_hash(world);
+    long failures = 0;
+    for (dc_status status = DC_OUT_OF_MEMORY; status != DC_OK;) {
+        counting_allocator_fail(&project->memory, ++failures);
+        status = attempt(world, what, &save);
+        counting_allocator_failed(&project->memory);
+        ck_assert_msg(status == DC_OK ||
+                          (status == DC_OUT_OF_MEMORY && dc_world_hash(world) == hash),
+                      "%s", dc_world_error(world));
+    }
+    ck_assert_int_gt(failures, 5);
+    if (what == LOAD) {
+        spawn_each(world, spawns);
+    }
+    if (what != SPAWN) {
+        assert_like_cold_start(project, world, spawns);
+    }
+    dc_world_destroy(what == LOAD ? world : NULL);
+    dc_text_free(&save);
+    project_free(project);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, an_untouched_world_equals_a_cold_start_after_any_reload_or_restore,
+                        0, SEEDS);
+    tcase_add_loop_test(tests, a_played_world_survives_rejections_dry_runs_and_saves, 0, SEEDS / 2);
+    tcase_add_loop_test(tests, any_failed_allocation_leaves_the_world_as_it_was, 0, 2 * OPERATIONS);
+}

@@ -1,0 +1,130 @@
+#include "support/project.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define VERSION1 SOURCE_DIR "/tests/save/version1"
+
+static dc_world *restored_version1(void) {
+    dc_world *world = NULL;
+    dc_report *report = NULL;
+    assert_ok(dc_world_create(&(dc_world_desc){sizeof(dc_world_desc), VERSION1}, &world));
+    assert_ok(dc_world_restore(world, VERSION1 "/save.json", &report));
+    ck_assert_uint_eq(dc_report_summary(report)->changed, 0);
+    ck_assert_uint_eq(dc_report_summary(report)->warnings, 0);
+    dc_report_free(report);
+    return world;
+}
+
+START_TEST(a_version_1_save_opens_whole) {
+    dc_world *world = restored_version1();
+    ck_assert_uint_eq(dc_world_tick(world), 5);
+    ck_assert_uint_eq(dc_entity_count(world), 26);
+    const dc_entity tank = entity_at(world, "/Tank");
+    assert_entity(world, tank, "components.All.big", "18446744073709551615");
+    assert_entity(world, tank, "components.All.real", "0.1");
+    assert_entity(world, tank, "components.All.kind", "'b'");
+    assert_entity(world, tank, "components.All.text", "'\\u00e9\\n'");
+    assert_entity(world, tank, "components.All.ammo", "'Shell'");
+    assert_entity(world, tank, "components.All.list", "[{'n': 7}]");
+    assert_entity(world, tank, "components.All.any", "{'k': [1, null]}");
+    assert_entity(world, tank, "components.All.handle", "4");
+    assert_entity(world, tank, "disabled", "['Tag']");
+    assert_entity(world, entity_at(world, "/T3/Gun[2]"), "components.All.big", "5");
+    assert_entity(world, entity_at(world, "/T15"), "components.All.big", "15");
+    assert_entity(world, entity_at(world, "/Guest"), "components.All.text", "'given'");
+    assert_entity(world, spawn_named(world, "Shell"), "id", "'#2v2'");
+    dc_world_destroy(world);
+}
+END_TEST
+
+/* The first `from` in a fresh save of the version 1 world becomes `to`. */
+static const char *const DAMAGE[][2] = {
+    {"\"diecast_save\":1", "\"diecast_save\":999"},
+    {"\"indexes\":27", "\"indexes\":2000000000"},
+    {"\"id\":\"#3v1\"", "\"id\":\"#4v1\""},
+    {"\"free\":[\"#2v2\"]", "\"free\":[\"#1v2\"]"},
+    {"\"children\":[\"#4v1\"]", "\"children\":[\"#0v1\"]"},
+    {"\"children\":[\"#4v1\"]", "\"children\":[\"#3v1\"]"},
+    {"\"children\":[\"#4v1\"]", "\"children\":[\"#99v1\"]"},
+    {"\"name\":\"T1\"", "\"name\":\"T2\""},
+    {"\"count\":3", "\"count\":4000000000"},
+    {"\"count\":3", "\"count\":4"},
+    {"\"shape\":0", "\"shape\":77"},
+    {"\"kind\":\"b\"", "\"kind\":\"z\""},
+    {"\"flag\":true,", ""},
+    {"\"at\":[\"real\"]", "\"at\":[\"text\"]"},
+    {"\"tick\":5", "\"tick\":5,\"tick\":6"},
+};
+
+START_TEST(an_inconsistent_save_changes_nothing) {
+    dc_world *world = restored_version1();
+    dc_text save = {0};
+    assert_ok(dc_world_save_text(world, &save));
+    const char *at = strstr(save.data, DAMAGE[_i][0]);
+    ck_assert_ptr_nonnull(at);
+    const size_t size = save.length + strlen(DAMAGE[_i][1]) + 1;
+    char *damaged = malloc(size);
+    (void)snprintf(damaged, size, "%.*s%s%s", (int)(at - save.data), save.data, DAMAGE[_i][1],
+                   at + strlen(DAMAGE[_i][0]));
+    spawn_named(world, "Tank");
+    const uint64_t hash = dc_world_hash(world);
+    dc_report *report = NULL;
+    assert_status(dc_world_restore_text(world, damaged, strlen(damaged), &report), DC_INVALID_SAVE);
+    ck_assert_uint_eq(dc_report_summary(report)->errors, 1);
+    ck_assert_uint_eq(dc_world_hash(world), hash);
+    dc_report_free(report);
+    free(damaged);
+    dc_text_free(&save);
+    dc_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_save_keeps_its_seed_and_outlives_its_prefabs_and_schemas) {
+    test_project *project = project_new();
+    project_write(project, "prefabs/Shot.json",
+                  "{'components': {'Enemy': {}, 'Aim': {'ammo': 'Shot'}}}");
+    project_write(project, "prefabs/Rock.json",
+                  "{'components': {'Armor': {'value': {'$random': [0, 999999]}}}}");
+    dc_world_desc desc = project_desc(project);
+    desc.seed = &(uint64_t){9};
+    dc_world *first = NULL;
+    assert_ok(dc_world_create(&desc, &first));
+    assert_ok(dc_world_reload(first, NULL, NULL));
+    const dc_entity shot = spawn_named(first, "Shot");
+    spawn_named(first, "Rock");
+    dc_text save = {0};
+    assert_ok(dc_world_save_text(first, &save));
+    dc_text next = {0};
+    assert_ok(dc_entity_describe(first, spawn_named(first, "Rock"), &next));
+
+    project_remove(project, "prefabs/Shot.json");
+    project_remove(project, "schemas/Enemy.json");
+    desc.seed = NULL;
+    assert_ok(dc_world_create(&desc, &project->world));
+    assert_ok(dc_world_restore_text(project->world, save.data, save.length, &project->report));
+    ck_assert_str_eq(project_codes(project), "orphaned-instances value-reset");
+    assert_entity(project->world, shot, "components", "{'Aim': {'target': null, 'ammo': 'Shot'}}");
+    assert_entity(project->world, spawn_named(project->world, "Rock"), "", next.data);
+    dc_text_free(&next);
+    dc_text_free(&save);
+    dc_world_destroy(first);
+    project_free(project);
+}
+END_TEST
+
+START_TEST(a_save_that_cannot_be_written_or_read_is_refused) {
+    dc_world *world = restored_version1();
+    assert_status(dc_world_save(world, VERSION1 "/absent/save.json"), DC_INVALID_SAVE);
+    assert_status(dc_world_restore(world, VERSION1 "/absent/save.json", NULL), DC_INVALID_SAVE);
+    dc_world_destroy(world);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_version_1_save_opens_whole);
+    tcase_add_loop_test(tests, an_inconsistent_save_changes_nothing, 0,
+                        sizeof DAMAGE / sizeof DAMAGE[0]);
+    tcase_add_test(tests, a_save_keeps_its_seed_and_outlives_its_prefabs_and_schemas);
+    tcase_add_test(tests, a_save_that_cannot_be_written_or_read_is_refused);
+}

@@ -1,0 +1,16 @@
+/* Random projects, and random edits of them. Most are valid. */
+#ifndef DIECAST_SUPPORT_RANDOM_PROJECT_H
+#define DIECAST_SUPPORT_RANDOM_PROJECT_H
+
+#include "support/project.h"
+
+/** Writes a whole project: the schemas C0 to C2, the prefabs P0 to P4, and a scene. */
+void random_project_write(test_project *project, uint64_t *state);
+
+/** Writes one of its files anew. */
+void random_project_edit(test_project *project, uint64_t *state);
+
+/** A number below `end`. */
+uint32_t random_below(uint64_t *state, uint32_t end);
+
+#endif
