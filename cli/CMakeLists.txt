@@ -1,4 +1,5 @@
 pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
+pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.74)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(diecast_cli ${sources})
@@ -7,7 +8,7 @@ diecast_source_options(diecast_cli)
 set_target_properties(diecast_cli PROPERTIES OUTPUT_NAME diecast EXPORT_NAME cli
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} C_VISIBILITY_PRESET hidden)
 target_include_directories(diecast_cli PRIVATE .)
-target_link_libraries(diecast_cli PRIVATE PkgConfig::LIBUV m)
+target_link_libraries(diecast_cli PRIVATE PkgConfig::LIBUV PkgConfig::MICROHTTPD m)
 diecast_host_plugins(diecast_cli)
 
 # What `diecast init` writes.
@@ -21,3 +22,9 @@ diecast_embed(diecast_cli cli_starter_settings BASE ${CMAKE_CURRENT_SOURCE_DIR}/
               FILES .github/workflows/diecast.yml .vscode/settings.json)
 diecast_embed(diecast_cli cli_editor_schemas BASE ${CMAKE_CURRENT_SOURCE_DIR}/editor
               FILES manifest.schema.json scenario.schema.json)
+
+# The inspector's page.
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/inspect/page)
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${page} ${page}/*.js)
+diecast_embed(diecast_cli cli_inspector_page BASE ${page}
+              FILES index.html style.css icon.svg ${modules})

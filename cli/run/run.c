@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "common/files.h"
 #include "diecast/save.h"
+#include "inspect/inspector.h"
 #include "rpc/results.h"
 #include "rpc/server.h"
 #include "run/loop.h"
@@ -49,16 +50,31 @@ static int finish(cli_session *session) {
     return saved != CLI_FINE ? saved : dumped;
 }
 
-static int run_loop(cli_loop *loop, bool serves_rpc) {
+/* Standard output, unless it is kept for JSON. */
+static cli_writer *address_writer(cli_call *call) {
+    const char *save = cli_call_option(call, "--save");
+    const char *dump = cli_call_option(call, "--dump");
+    const bool is_kept = cli_call_option(call, "--rpc") || (save && strcmp(save, "-") == 0) ||
+                         (dump && strcmp(dump, "-") == 0);
+    return is_kept ? &call->err : &call->out;
+}
+
+static int run_loop(cli_loop *loop, bool serves_rpc, uint16_t port) {
+    cli_call *call = loop->session->call;
     const int status = cli_loop_open(loop);
     if (status != CLI_FINE) {
         return status;
     }
     cli_server server = {0};
+    cli_inspector inspector = {0};
+    if (cli_call_option(call, "--inspect")) {
+        loop->session->failure = cli_inspector_open(&inspector, loop, port, address_writer(call));
+    }
     if (serves_rpc) {
         cli_server_open(&server, loop);
     }
     cli_loop_run(loop);
+    cli_inspector_close(&inspector);
     cli_server_close(&server);
     cli_loop_close(loop);
     return finish(loop->session);
@@ -76,11 +92,13 @@ static int run(cli_call *call) {
                      .limited = cli_call_option(call, "--ticks") != NULL,
                      .paused = serves_rpc,
                      .quiet = serves_rpc};
-    loop.real_time = !loop.limited || session.watching;
+    loop.real_time = !loop.limited || session.watching || cli_call_option(call, "--inspect");
     uint64_t seed = 0;
     uint64_t threads = 0;
+    uint64_t port = 0;
     if (!cli_call_number(call, "--ticks", 0, UINT64_MAX, &loop.limit) ||
         !cli_call_number(call, "--seed", 0, UINT64_MAX, &seed) ||
+        !cli_call_number(call, "--inspect", 0, UINT16_MAX, &port) ||
         !cli_call_number(call, "--threads", 1, MOST_THREADS, &threads)) {
         return CLI_WRONG_CALL;
     }
@@ -93,7 +111,7 @@ static int run(cli_call *call) {
     call->out.syntax = CLI_SYNTAX_JSON;
     int status = cli_session_open(&session, desc);
     if (status == CLI_FINE) {
-        status = run_loop(&loop, serves_rpc);
+        status = run_loop(&loop, serves_rpc, (uint16_t)port);
     }
     cli_session_close(&session);
     return status;
@@ -106,15 +124,18 @@ const cli_command cli_run_command = {
     .details = "It runs in real time until Ctrl-C. DIR is the project's folder, \".\" by default.\n"
                "\n"
                "  diecast run --watch                 apply each edit as it is saved\n"
+               "  diecast run --watch --inspect       and see the world in a browser\n"
                "  diecast run --ticks 600 --dump -    print the world after 600 ticks\n",
     .most_arguments = 1,
     .options = {{"--watch", NULL, "reload edited files, and say what changed or why not"},
-                {"--ticks", "N", "stop after N ticks; at full speed unless watching"},
+                {"--ticks", "N", "stop after N ticks; at full speed unless watched or inspected"},
                 {"--scene", "NAME", "spawn this prefab in place of the manifest's scene"},
                 {"--seed", "N", "use this seed in place of the manifest's"},
                 {"--threads", "N", "run systems on N threads (default: one for each core)"},
                 {"--load", "FILE", "start from a save"},
                 {"--save", "FILE", "write a save at the end (- is standard output)"},
                 {"--dump", "FILE", "write every entity as JSON at the end (- likewise)"},
-                {"--rpc", NULL, "serve JSON-RPC on standard input; tick only when asked"}},
+                {"--rpc", NULL, "serve JSON-RPC on standard input; tick only when asked"},
+                {"--inspect", "PORT", "serve the inspector on loopback, and print its address",
+                 .value_is_optional = true}},
     .run = run};

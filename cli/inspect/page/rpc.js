@@ -1,0 +1,108 @@
+// Calls to the running world, and repeating them.
+
+/** The server understood a call, and refused it. */
+export class Refusal extends Error {
+  /** @param {{message: string, data?: {code: string}}} error */
+  constructor(error) {
+    super(error.message);
+    /** @type {string | undefined} */
+    this.code = error.data?.code;
+  }
+}
+
+/** The server cannot be reached. */
+export class Silence extends Error {}
+
+/**
+ * @param {string} method
+ * @param {object | string} params A string is JSON, and is sent as it is: no number is rounded.
+ * @returns {Promise<unknown>}
+ */
+export async function call(method, params = {}) {
+  const json = typeof params === "string" ? params : JSON.stringify(params);
+  /** @type {{result?: unknown, error?: {message: string, data?: {code: string}}}} */
+  let reply;
+  try {
+    const response = await fetch("rpc", {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: `{"jsonrpc":"2.0","id":1,"method":"${method}","params":${json}}`,
+    });
+    reply =
+      response.status === 413
+        ? { error: { message: await response.text() } }
+        : await response.json();
+  } catch {
+    throw new Silence("diecast does not answer");
+  }
+  if (reply.error) {
+    throw new Refusal(reply.error);
+  }
+  return reply.result;
+}
+
+/**
+ * The message of a failed call. Any other error is a bug, and is thrown on.
+ * @param {unknown} error
+ * @returns {string}
+ */
+export function explain(error) {
+  if (error instanceof Refusal || error instanceof Silence) {
+    return error.message;
+  }
+  throw error;
+}
+
+const REST_FACTOR = 2;
+const RETRY_MS = 1000;
+
+/** Repeats a task while the page is visible, one run at a time: the slower it is, the rarer. */
+export class Poller {
+  #task;
+  #interval;
+  #hurried = false;
+  /** @type {(value?: unknown) => void} */
+  #wake = () => {};
+
+  /**
+   * @param {() => Promise<void>} task
+   * @param {number} interval The least milliseconds from one start to the next.
+   */
+  constructor(task, interval) {
+    this.#task = task;
+    this.#interval = interval;
+    queueMicrotask(() => this.#run());
+  }
+
+  /**
+   * Runs the task as soon as it can.
+   * @returns {void}
+   */
+  hurry() {
+    this.#hurried = true;
+    this.#wake();
+  }
+
+  /** @returns {Promise<never>} */
+  async #run() {
+    for (;;) {
+      await new Promise(requestAnimationFrame);
+      this.#hurried = false;
+      const start = performance.now();
+      let rest = RETRY_MS;
+      try {
+        await this.#task();
+        const spent = performance.now() - start;
+        rest = spent < this.#interval * 2 ? this.#interval - spent : spent * REST_FACTOR;
+      } catch (error) {
+        explain(error); // the header says that the world is gone, or has not started
+      }
+      if (!this.#hurried && rest > 0) {
+        await new Promise((resolve) => {
+          this.#wake = resolve;
+          setTimeout(resolve, rest);
+        });
+      }
+    }
+  }
+}
