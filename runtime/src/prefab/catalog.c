@@ -59,7 +59,7 @@ static void read_files(loader *load, bool share) {
                                         share);
         }
         const dc__prefab_file *before = load->outline_changed ? NULL : previous->files.items[i];
-        if (file != before) {
+        if (!before || file != before) {
             DC__PUSH(&load->scope->arena, &load->new_files, i);
             load->outline_changed |= !before || before->outline != file->outline;
         }
@@ -210,11 +210,11 @@ static const dc__catalog *load_catalog(dc__scope *scope, const dc__catalog_reque
     loader load = {scope, request, catalog};
     read_files(&load, share);
     const dc__index *index = previous ? previous->index : NULL;
-    catalog->index = load.outline_changed ? dc__index_build(scope, index, catalog->files,
-                                                            request->mentioned, request->incomplete)
-                                          : index;
-    const bool same_defaults =
-        previous && !load.outline_changed && previous->schemas == request->schemas;
+    const bool same_index = previous && !load.outline_changed;
+    catalog->index = same_index ? index
+                                : dc__index_build(scope, index, catalog->files, request->mentioned,
+                                                  request->incomplete);
+    const bool same_defaults = same_index && previous->schemas == request->schemas;
     catalog->defaults = same_defaults ? previous->defaults : build_defaults(scope, catalog);
     dc__unit_hold(unit, catalog->schemas->unit);
     dc__unit_hold(unit, catalog->index->unit);

@@ -4,6 +4,7 @@
 #include "base/scope.h"
 #include "prefab/packer.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* Fewer children than this are not worth packing. */
@@ -224,6 +225,7 @@ static void read_children(reader *read, const dc_json *object, dc__layer *layer)
         const dc__block *name =
             dc__block_own_text(read->scope->allocator, member->key, strlen(member->key));
         dc__scope_require(read->scope, (void *)name);
+        assert(group < children.count);
         const uint32_t rank = children.items[group].group.members++;
         keys->slots[keys->count++] = (dc__slot){name, member, group, rank, rank};
     }
@@ -368,7 +370,7 @@ const dc__prefab_file *dc__prefab_file_read(dc__scope *scope, const dc__source *
     dc__unit_hold(unit, source->unit);
     reader read = {scope, &unit->arena, schemas, share,
                    .file = {unit, source, .incomplete = !source->root}};
-    const bool is_array = dc_json_kind_of(source->root) == DC_JSON_ARRAY;
+    const bool is_array = source->root && source->root->kind == DC_JSON_ARRAY;
     const uint32_t count = is_array ? source->root->count : source->root != NULL;
     dc__entry *entries = dc__arena_take(read.arena, count * sizeof *entries);
     for (uint32_t i = 0; i < count; i++) {

@@ -3,6 +3,7 @@
 #include "base/scope.h"
 #include "base/suggest.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum {
@@ -115,6 +116,7 @@ static dc__operator check_operands(const reading *read, const char *key, dc__ope
                                        dc__kind_name(read->type->kind)));
     }
     if (found.form == DC__OPERATOR_RANDOM || found.form == DC__OPERATOR_STEP) {
+        assert(found.first); /* only $add and $append are second operands */
         return read_pair(read, found.form, found.first);
     }
     const dc_json *const operands[] = {found.first, found.second};

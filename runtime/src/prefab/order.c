@@ -1,5 +1,7 @@
 #include "prefab/order.h"
 
+#include <assert.h>
+
 /* A prefab whose references are being followed. The stack is explicit, since chains can be long. */
 typedef struct visit {
     uint32_t id;
@@ -47,6 +49,7 @@ static void report_loop(walk *work, uint32_t start) {
         MOST_NAMES = 40,
         WORK_BUDGET = 10 * 1000 * 1000
     };
+    assert(start < work->stack.count && work->stack.items);
     const visit *loop = &work->stack.items[start];
     const uint32_t length = work->stack.count - start;
     if (work->loop_work > WORK_BUDGET) {

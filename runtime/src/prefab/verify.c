@@ -155,6 +155,7 @@ static void check_tree(verifier *verify, const frame *at) {
                                         last_copy, at->lenient || group->shape->is_broken});
         }
     }
+    verify->current = at->parent;
     if (verify->scope->diagnostics.errors == errors && !at->lenient) {
         dc__shape_memo_of(shape)->checked = true;
     }

@@ -2,6 +2,8 @@
 
 #include "spawn/given.h"
 
+#include <assert.h>
+
 /* A value being compared, and the list that its differences go to. */
 typedef struct spot {
     const dc__comparison *comparison;
@@ -136,6 +138,7 @@ static void compare(const spot *at, dc__typed before, dc__typed after) {
     const dc_kind kind = after.type->kind;
     const bool has_members = kind == DC_KIND_STRUCT || kind == DC_KIND_MAP;
     if (has_members && before.type->kind == kind) {
+        assert(before.value && after.value);
         (kind == DC_KIND_STRUCT ? compare_fields : compare_entries)(at, before, after);
         return;
     }

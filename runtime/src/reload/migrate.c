@@ -2,6 +2,8 @@
  * entity that has a resolved value for the component is then written once more, by its edit. */
 #include "reload/plan.h"
 
+#include <assert.h>
+
 static void migrate_cell(dc__reload_plan *plan, dc__conversion conversion, void *staged) {
     dc__scope *scope = plan->scope;
     const dc__arena_mark mark = dc__arena_save(&scope->temp);
@@ -34,6 +36,7 @@ static void migrate_column(dc__reload_plan *plan, uint32_t archetype, uint32_t c
     if (!component || component->type == from || component->type->size == 0) {
         return;
     }
+    assert(from); /* the component has a column */
     if (dc__type_same_layout(from, component->type)) {
         copy_column(store, archetype, column, from);
         return;

@@ -1,5 +1,7 @@
 #include "reload/transition.h"
 
+#include <assert.h>
+
 dc__comparison dc__transition_comparison(dc__transitions *transitions,
                                          const dc__transition *transition, dc__arena *arena,
                                          bool varies) {
@@ -70,6 +72,7 @@ static bool compare_parts(dc__transitions *transitions, const dc__transition *tr
 static void add_part_change(dc__transitions *transitions, dc__transition *transition,
                             const dc__transition_key *key, const dc__part *before,
                             const dc__part *after) {
+    assert(before || after);
     const dc__part *part = after ? after : before;
     dc__part_change change = {part->id, part->name, before, after};
     change.varies = (before && before->image.fixup_count > 0) ||

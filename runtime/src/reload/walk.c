@@ -194,8 +194,9 @@ static void walk_entity(walker *walk, const dc__transition *transition, frame *a
         if (alive && slots) {
             DC__PUSH(walk->arena, &plan->arrangements, (dc__arrangement){kin, at->after});
         }
+        return;
     }
-    for (uint32_t i = 0; transition->same_slots && !whole_tree && i < dc__slots_count(slots); i++) {
+    for (uint32_t i = 0; !whole_tree && slots && i < slots->count; i++) {
         for (uint32_t copy = 0; copy < copies_of(at->after.shape, &slots->items[i]); copy++) {
             walk_child(walk, at, &at->before.shape->slots->items[i], &slots->items[i], copy);
         }

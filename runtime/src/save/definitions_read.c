@@ -4,6 +4,7 @@
 #include "schema/member.h"
 #include "schema/value_read.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -168,6 +169,7 @@ static const dc__part *read_part(const dc__saved_definitions *saved, const dc_js
     dc__scope *scope = saved->scope;
     const uint32_t row = dc__save_index(scope, dc__save_member(scope, json, "type", DC_JSON_NUMBER),
                                         saved->types.count);
+    assert(row < saved->types.count);
     const dc__saved_type type = saved->types.items[row];
     const void *value = dc__definitions_read_value(
         saved, &scope->temp, type.type, dc__save_member(scope, json, "value", DC_JSON_OBJECT));
@@ -186,6 +188,7 @@ static const dc__part *read_part(const dc__saved_definitions *saved, const dc_js
 
 static const dc__part *part_at(const dc__saved_definitions *saved, const dc_json *row) {
     const uint32_t index = dc__save_index(saved->scope, row, saved->parts.count);
+    assert(index < saved->parts.count);
     return saved->parts.items[index];
 }
 
