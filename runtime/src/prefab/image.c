@@ -121,6 +121,9 @@ dc__image dc__image_keep(dc__arena *arena, const dc_type *type, dc__image image)
     if (type->block_count) {
         dc__value_keep(arena, type, bytes);
     }
+    if (image.fixup_count == 0) {
+        return (dc__image){bytes};
+    }
     dc__fixup *fixups = dc__arena_copy(arena, image.fixups, image.fixup_count * sizeof *fixups);
     for (uint32_t i = 0; i < image.fixup_count; i++) {
         dc__recipe *recipe = &fixups[i].recipe;

@@ -1,8 +1,8 @@
 #include "prefab/packer.h"
 
 #include "base/scope.h"
+#include "prefab/plain.h"
 #include "schema/check.h"
-#include "schema/value.h"
 
 struct dc__pack {
     uint32_t group;
@@ -26,30 +26,13 @@ static void sign(dc__packer *packer, uint32_t number) {
 }
 
 static bool pack_value(dc__packer *packer, const dc_type *type, const dc_json *json) {
-    union {
-        uint64_t number;
-        uint32_t index;
-        bool flag;
-    } value = {0};
-    if (type->kind == DC_KIND_ARRAY) {
-        bool packed = json->kind == DC_JSON_ARRAY && json->count == type->count;
-        for (uint32_t i = 0; packed && i < type->count; i++) {
-            packed = pack_value(packer, type->item, &json->items[i]);
-        }
-        return packed;
-    }
-    if (dc__kind_is_number(type->kind) && json->kind == DC_JSON_NUMBER &&
-        dc__number_fits(type->kind, json)) {
-        dc__number_store(type->kind, json, &value);
-    } else if (type->kind == DC_KIND_BOOL && json->kind == DC_JSON_BOOL) {
-        value.flag = json->boolean;
-    } else if (type->kind == DC_KIND_ENUM && json->kind == DC_JSON_STRING &&
-               dc__type_enum_index(type, json->string) != DC__NONE) {
-        value.index = dc__type_enum_index(type, json->string);
-    } else {
+    dc__arena *temp = &packer->scope->temp;
+    uint64_t small[8];
+    void *value = type->size <= sizeof small ? small : dc__arena_take(temp, type->size);
+    if (!dc__plain_store(type, json, value)) {
         return false;
     }
-    append(&packer->scope->temp, &packer->values, &value, type->size);
+    append(temp, &packer->values, value, type->size);
     return true;
 }
 
@@ -61,9 +44,8 @@ static bool pack_fields(dc__packer *packer, dc__placed_field base, const dc_type
     sign(packer, object->count);
     for (uint32_t i = 0; i < object->count; i++) {
         const dc_json *member = &object->items[i];
-        const dc__field *field = dc__type_field_named(type, member->key);
-        if (!field || field->is_followed || member->key[0] == '$' ||
-            (field->was.count && strcmp(field->base.name, member->key) != 0)) {
+        const dc__field *field = dc__plain_field(type, member);
+        if (!field) {
             return false;
         }
         const dc_type *inner = field->base.type;

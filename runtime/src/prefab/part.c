@@ -1,5 +1,8 @@
 #include "prefab/part.h"
 
+#include "prefab/plain.h"
+#include "schema/value.h"
+
 const dc__stack *dc__stack_push(dc__arena *arena, const dc__stack *below, dc__statement statement) {
     dc__stack *stack = dc__arena_take(arena, sizeof *stack);
     *stack = (dc__stack){statement, below, below ? below->height + 1 : 1};
@@ -29,12 +32,16 @@ const dc__part *dc__part_build(dc__context *context, uint32_t id, const dc__comp
     dc__scope *scope = context->scope;
     const dc__arena_mark mark = dc__arena_save(&scope->temp);
     const dc__statements statements = dc__stack_statements(scope, stack);
+    const uint32_t lookups = context->lookups.count;
     const dc__draft draft = dc__draft_component(context, component, statements, NULL);
+    const bool has_recipes = dc__draft_has_recipe(&draft);
     dc__part *part = dc__arena_take(&context->unit->arena, sizeof *part);
     *part = (dc__part){
         .id = id,
         .enabled = dc__statements_enable(scope, statements, true),
-        .unchecked = stack && (component->has_assertions || dc__draft_has_recipe(&draft)),
+        .has_recipes = has_recipes,
+        .names_prefabs = context->lookups.count != lookups,
+        .unchecked = stack && (component->has_assertions || has_recipes),
         .name = component->name.text,
         .type = component->type,
         .component = component,
@@ -46,6 +53,35 @@ const dc__part *dc__part_build(dc__context *context, uint32_t id, const dc__comp
     dc__part_seal(part);
     dc__arena_rewind(&scope->temp, mark);
     return part;
+}
+
+/* Prefab names are left to a full merge, which records that the result depends on them. */
+static const dc__part *overlay(dc__context *context, const dc__part *below,
+                               const dc__stack *stack) {
+    dc__arena *temp = &context->scope->temp;
+    dc__arena *arena = &context->unit->arena;
+    const dc_type *type = below->type;
+    char *value = dc__arena_copy(temp, below->image.bytes, type->size);
+    if (below->image.fixup_count > 0 || below->names_prefabs ||
+        !dc__plain_overlay(temp, type, stack->statement.json, value)) {
+        return NULL;
+    }
+    dc__part *part = dc__arena_copy(arena, below, sizeof *below);
+    part->stack = stack;
+    part->unchecked = below->component->has_assertions || below->has_recipes;
+    part->image = dc__image_keep(arena, type, (dc__image){value});
+    if (!below->stack) {
+        dc__unit_hold(context->unit, below->component->unit);
+    }
+    return part;
+}
+
+const dc__part *dc__part_extend(dc__context *context, uint32_t id, const dc__part *below,
+                                const dc__stack *stack) {
+    const dc__arena_mark mark = dc__arena_save(&context->scope->temp);
+    const dc__part *part = below ? overlay(context, below, stack) : NULL;
+    dc__arena_rewind(&context->scope->temp, mark);
+    return part ? part : dc__part_build(context, id, context->schemas->components[id], stack);
 }
 
 void dc__part_check(dc__context *context, const dc__part *part, dc__assertion_options options) {

@@ -19,6 +19,8 @@ typedef struct dc__part {
         has_deep_fixups; /**< some lie in a list or a map, so an instance needs memory of its own */
     bool has_references;
     bool has_steps;
+    bool has_recipes;
+    bool names_prefabs;
     bool unchecked; /**< a memo: dc__part_check has something left to do */
     const char *name;
     const dc_type *type;
@@ -35,6 +37,11 @@ dc__statements dc__stack_statements(dc__scope *scope, const dc__stack *stack);
 /** Merges a stack, which may be null, into the context's unit. The component must have a type. */
 const dc__part *dc__part_build(dc__context *context, uint32_t id, const dc__component *component,
                                const dc__stack *stack);
+
+/** As dc__part_build, given the part of the stack below its top, or the default one if there is
+ * nothing below. `below` may be null. */
+const dc__part *dc__part_extend(dc__context *context, uint32_t id, const dc__part *below,
+                                const dc__stack *stack);
 
 /** Sets the flags that follow from the image. */
 void dc__part_seal(dc__part *part);

@@ -40,13 +40,13 @@ static void state_component(const pass *work, dc__piece *piece, const dc__layer 
         *entry = (dc__piece_part){edit->component, (*remembered)->stack, *remembered};
         return;
     }
+    const dc__part *below =
+        entry->stack ? entry->part : work->resolver->catalog->defaults->parts[edit->component];
     entry->stack = dc__stack_push(&context->unit->arena, entry->stack,
                                   (dc__statement){edit->json, layer->author});
     /* Merging at once is what checks this layer's names and types, whatever comes after it. */
-    entry->part = work->again
-                      ? NULL
-                      : dc__part_build(context, edit->component,
-                                       context->schemas->components[edit->component], entry->stack);
+    entry->part =
+        work->again ? NULL : dc__part_extend(context, edit->component, below, entry->stack);
     if (remembered && !work->again) {
         *remembered = entry->part;
     }
