@@ -124,6 +124,21 @@ START_TEST(what_hangs_below_a_removed_child_is_destroyed_and_not_changed) {
 }
 END_TEST
 
+START_TEST(an_edited_instance_may_go_with_the_child_that_holds_it) {
+    test_project *project = project_new();
+    project_write(project, "prefabs/Ship.json", "{'children': {'Hold': {}}}");
+    reload_with(project, "Crate", "{'components': {'Armor': {}}, 'children': {'Lid': {}}}");
+    dc_world *world = project->world;
+    const dc_entity hold = dc_entity_first_child(world, spawn_named(world, "Ship"));
+    assert_ok(dc_entity_reparent(world, spawn_named(world, "Crate"), hold));
+    project_write(project, "prefabs/Ship.json", "{}");
+    reload_with(project, "Crate",
+                "{'components': {'Armor': {'value': 2}}, 'children': {'Lid': {}}}");
+    assert_counts(project, 0, 0, 3);
+    project_free(project);
+}
+END_TEST
+
 START_TEST(raising_a_count_brings_back_nothing_that_was_destroyed) {
     test_project *project = project_new();
     project_write(project, "manifest.json", "{'scene': 'Wall'}");
@@ -261,6 +276,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, values_given_as_bytes_are_kept);
     tcase_add_test(tests, a_moved_child_follows_its_definition_after_its_maker_is_gone);
     tcase_add_test(tests, what_hangs_below_a_removed_child_is_destroyed_and_not_changed);
+    tcase_add_test(tests, an_edited_instance_may_go_with_the_child_that_holds_it);
     tcase_add_test(tests, raising_a_count_brings_back_nothing_that_was_destroyed);
     tcase_add_test(tests, a_reference_changes_only_with_its_target);
     tcase_add_test(tests, orphans_migrate_and_follow_their_prefab_again);

@@ -185,9 +185,6 @@ static void give_names(const dc__reload_plan *plan, bool defined) {
 
 static void change_entities(dc__reload_plan *plan) {
     dc__store *store = plan->stage->store;
-    for (uint32_t i = 0; i < plan->kins.count; i++) {
-        install_list(plan, plan->kins.items[i]);
-    }
     release_names(plan);
     for (uint32_t i = 0; i < plan->births.count; i++) {
         bear(plan, &plan->births.items[i]);
@@ -219,8 +216,20 @@ static void commit(dc__reload_plan *plan) {
     stage->project = plan->project;
     stage->has_scene = plan->has_scene;
     switch_origins(plan, before.origins.count);
+
+    for (uint32_t i = 0; i < plan->kins.count; i++) {
+        install_list(plan, plan->kins.items[i]);
+    }
+    /* The runs read the instances' lists, which must outlast even the last of their entities. */
+    const bool destroys = plan->deaths.count > 0;
+    if (destroys) {
+        dc__origins_pin_instances(&stage->origins);
+    }
     change_entities(plan);
     dc__plan_run(plan, true);
+    if (destroys) {
+        dc__origins_unpin_instances(&stage->origins);
+    }
     if (dc__announce_wanted(stage->store)) {
         announce_gains(plan);
     }
