@@ -192,10 +192,16 @@ static const dc__part *part_at(const dc__saved_definitions *saved, const dc_json
     return saved->parts.items[index];
 }
 
+/* Shapes leave such a part out: an orphan's outlives the restore, and the part's id does not. */
+static bool is_gone(const dc__saved_definitions *saved, const dc__part *part) {
+    return part->id >= saved->project->schemas->names.count;
+}
+
 /* A group while its slots are read. */
 typedef struct open_group {
     dc__placement *placement;
-    const dc_type **types; /* of the placed fields */
+    const dc_type **types; /* of the placed fields as saved; null for one that is gone */
+    uint32_t type_count;
     DC__LIST(char) values;
 } open_group;
 
@@ -206,10 +212,14 @@ static void read_placement(const dc__saved_definitions *saved, const dc_json *js
     dc__placed_field *fields = DC__NEW_ARRAY(&saved->unit->arena, dc__placed_field, count);
     open->types = DC__NEW_ARRAY(&scope->temp, const dc_type *, count);
     open->placement = DC__NEW(&saved->unit->arena, dc__placement);
-    *open->placement = (dc__placement){fields, count};
+    *open->placement = (dc__placement){fields};
+    open->type_count = count;
     group->placement = open->placement;
     for (uint32_t i = 0; i < count; i++) {
         const dc__part *part = part_at(saved, dc_json_item(&json->items[i], 0));
+        if (is_gone(saved, part)) {
+            continue;
+        }
         const dc__fixup route =
             read_route(scope, part->type, part->image.bytes, dc_json_item(&json->items[i], 1));
         const bool is_plain = route.offset != DC__NONE && route.type->block_count == 0 &&
@@ -218,7 +228,7 @@ static void read_placement(const dc__saved_definitions *saved, const dc_json *js
                          is_plain && dc__shape_part(group->shape, part->id) == part &&
                              route.type->size < DC__NONE - open->placement->stride,
                          json, "a field cannot be placed");
-        fields[i] =
+        fields[open->placement->field_count++] =
             (dc__placed_field){part->id, route.offset, route.type->size, open->placement->stride};
         open->types[i] = route.type;
         open->placement->stride += route.type->size;
@@ -260,8 +270,11 @@ static dc__slot read_slot(const dc__saved_definitions *saved, const dc_json *jso
     group->slot = group->members ? group->slot : index;
     slot.rank = group->members++;
     slot.row = slot.rank;
-    for (uint32_t i = 0; group->placement && i < group->placement->field_count; i++) {
+    for (uint32_t i = 0; i < open[slot.group].type_count; i++) {
         const dc_type *type = open[slot.group].types[i];
+        if (!type) {
+            continue;
+        }
         const char *value = dc__definitions_read_value(saved, &scope->temp, type,
                                                        dc_json_item(json, (size_t)i + 2));
         for (uint32_t j = 0; j < type->size; j++) {
@@ -314,17 +327,19 @@ static const dc__shape *read_shape(const dc__saved_definitions *saved, const dc_
     dc__arena *arena = &saved->unit->arena;
     const dc_json *stated = dc__save_member(scope, json, "parts", DC_JSON_ARRAY);
     const dc__part **parts = DC__NEW_ARRAY(arena, const dc__part *, stated->count);
+    uint32_t count = 0;
     for (uint32_t i = 0; i < stated->count; i++) {
-        parts[i] = part_at(saved, &stated->items[i]);
+        parts[count] = part_at(saved, &stated->items[i]);
+        count += !is_gone(saved, parts[count]);
     }
-    qsort(parts, stated->count, sizeof(const dc__part *), by_component);
-    for (uint32_t i = 1; i < stated->count; i++) {
+    qsort(parts, count, sizeof(const dc__part *), by_component);
+    for (uint32_t i = 1; i < count; i++) {
         dc__save_require(scope, parts[i - 1]->id != parts[i]->id, stated,
                          "a component is repeated");
     }
     const char *prefab = dc_json_string(dc__save_member(scope, json, "prefab", DC_JSON_ABSENT));
     dc__shape *shape = DC__NEW(arena, dc__shape);
-    *shape = (dc__shape){parts, .part_count = stated->count,
+    *shape = (dc__shape){parts, .part_count = count,
                          .prefab = prefab ? dc__names_id(saved->project->prefab_names, prefab) : 0};
     dc__shape_seal(arena, shape, read_children(saved, json, shape));
     const dc_limits *limits = &saved->project->catalog->limits;

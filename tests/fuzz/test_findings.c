@@ -1,0 +1,52 @@
+/* What the fuzz targets have found, each cut down to its cause. */
+#include "support/project.h"
+
+static test_project *project;
+
+static void set_up(void) {
+    project = project_new();
+}
+
+static void tear_down(void) {
+    project_free(project);
+}
+
+/* Saves the world and ends it, as a game does when it is closed. */
+static dc_text save_and_quit(void) {
+    dc_text save = {0};
+    assert_ok(dc_world_save_text(project->world, &save));
+    dc_world_destroy(project->world);
+    const dc_world_desc desc = project_desc(project);
+    assert_ok(dc_world_create(&desc, &project->world));
+    return save;
+}
+
+static void restore(dc_text save) {
+    assert_ok(dc_world_restore_text(project->world, save.data, save.length, NULL));
+    dc_text_free(&save);
+}
+
+START_TEST(an_orphan_whose_component_is_gone_can_be_saved_again) {
+    project_write(project, "prefabs/Orc.json",
+                  "{'components': {'Armor': {}, 'Health': {'max': 7}}, 'children': {"
+                  "'A': {'extends': 'Axe', 'components': {'Armor': {'value': 2}, "
+                  "'Position': {'x': 1}}}, "
+                  "'B': {'extends': 'Axe', 'components': {'Armor': {'value': 3}, "
+                  "'Position': {'x': 2}}}}}");
+    project_write(project, "prefabs/Axe.json", "{'components': {'Armor': {}, 'Position': {}}}");
+    assert_ok(project_reload(project));
+    const dc_entity orc = spawn_named(project->world, "Orc");
+    const dc_text save = save_and_quit();
+    project_remove(project, "prefabs/Orc.json");
+    project_remove(project, "prefabs/Axe.json");
+    project_remove(project, "schemas/Armor.json");
+    restore(save);
+    restore(save_and_quit());
+    assert_entity(project->world, orc, "components", "{'Health': {'max': 7, 'current': 100}}");
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, an_orphan_whose_component_is_gone_can_be_saved_again);
+}
