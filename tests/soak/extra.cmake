@@ -1,0 +1,5 @@
+add_executable(diecast_soak ${CMAKE_CURRENT_LIST_DIR}/soak.c)
+diecast_target_options(diecast_soak)
+target_link_libraries(diecast_soak PRIVATE test_support)
+add_test(NAME soak.short COMMAND diecast_soak 3)
+set_tests_properties(soak.short PROPERTIES LABELS threads)
