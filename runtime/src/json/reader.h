@@ -28,6 +28,7 @@ enum {
 typedef struct dc__read_options {
     uint32_t max_depth; /**< 0 means 512 */
     bool plain;         /**< no comments or trailing commas */
+    uint8_t wrapping;   /**< further levels, for a file that wraps values read under the limit */
 } dc__read_options;
 
 /** A faulty source without text, in a new unit: a place for errors about a file as a whole. */

@@ -5,7 +5,8 @@
 #include "spawn/stage.h"
 
 enum {
-    DC__SAVE_VERSION = 1
+    DC__SAVE_VERSION = 1,
+    DC__SAVE_WRAPPING = 6 /**< the arrays and objects around an entity's component */
 };
 
 /** What replaces the manifest's scene and seed. Either may be null. */

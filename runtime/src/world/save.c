@@ -55,7 +55,7 @@ dc_status dc_world_save(dc_world *world, const char *path) {
 
 static void open_save(dc__scope *scope, void *context) {
     save_job *job = context;
-    const dc__read_options options = {.max_depth = UINT32_MAX};
+    const dc__read_options options = {.max_depth = UINT32_MAX, .wrapping = DC__SAVE_WRAPPING};
     if (job->path) {
         const dc__file_contents contents =
             dc__file_read(scope->allocator, job->path, UINT32_MAX - 1);
