@@ -27,8 +27,8 @@ if(TARGET diecast_cli)
 
   # The dispatcher, from the command's own objects.
   target_include_directories(fuzz_rpc PRIVATE ${PROJECT_SOURCE_DIR}/cli)
-  target_link_libraries(fuzz_rpc PRIVATE
-    "$<FILTER:$<TARGET_OBJECTS:diecast_cli>,INCLUDE,/(common|rpc/(rpc|methods|results)|run/(session|signals|reloads))[/.]>"
-    diecast::static)
+  set(wanted "/(common|rpc/(rpc|methods|results)|run/(session|signals|reloads))[/.]")
+  target_link_libraries(fuzz_rpc PRIVATE "$<FILTER:$<TARGET_OBJECTS:diecast_cli>,INCLUDE,${wanted}>"
+                                         diecast::static)
   add_dependencies(fuzz_rpc diecast_cli)
 endif()

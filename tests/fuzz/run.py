@@ -44,9 +44,7 @@ def save_after(diecast: Path, requests: list[bytes], *versions: Path) -> bytes:
             shutil.copytree(version, folder, dirs_exist_ok=True)
         save = {"jsonrpc": "2.0", "method": "world.save", "params": {"path": "save"}}
         lines = b"".join(requests) + json.dumps(save).encode()
-        subprocess.run(
-            [diecast, "run", "--rpc"], input=lines, cwd=folder, check=True, stdout=subprocess.DEVNULL
-        )
+        subprocess.check_output([diecast, "run", "--rpc"], input=lines, cwd=folder)
         return Path(folder, "save").read_bytes()
 
 

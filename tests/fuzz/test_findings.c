@@ -26,6 +26,14 @@ static void restore(dc_text save) {
     dc_text_free(&save);
 }
 
+static size_t count_of(dc_text text, const char *part) {
+    size_t count = 0;
+    for (const char *at = strstr(text.data, part); at; at = strstr(at + 1, part)) {
+        count++;
+    }
+    return count;
+}
+
 START_TEST(an_orphan_whose_component_is_gone_can_be_saved_again) {
     project_write(project, "prefabs/Orc.json",
                   "{'components': {'Armor': {}, 'Health': {'max': 7}}, 'children': {"
@@ -41,7 +49,11 @@ START_TEST(an_orphan_whose_component_is_gone_can_be_saved_again) {
     project_remove(project, "prefabs/Axe.json");
     project_remove(project, "schemas/Armor.json");
     restore(save);
-    restore(save_and_quit());
+    const dc_text again = save_and_quit();
+    ck_assert_uint_eq(count_of(again, "\"component\":"),
+                      count_of(again, "\"component\":\"Health\"") +
+                          count_of(again, "\"component\":\"Position\""));
+    restore(again);
     assert_entity(project->world, orc, "components", "{'Health': {'max': 7, 'current': 100}}");
 }
 END_TEST
