@@ -2,6 +2,8 @@
 
 #include "json/writer.h"
 
+#include <assert.h>
+
 typedef enum share {
     NONE,
     SOME,
@@ -17,12 +19,12 @@ typedef struct describer {
 
 static const dc__statement *statement_by_layer(const describer *work, const dc__draft *draft) {
     const dc__statement *last =
-        draft && draft->stated ? &draft->history.items[draft->history.count - 1] : NULL;
+        draft->stated ? &draft->history.items[draft->history.count - 1] : NULL;
     return last && last->layer == work->layer->author ? last : NULL;
 }
 
 static share share_of_layer(const describer *work, const dc__draft *draft) {
-    if (!statement_by_layer(work, draft)) {
+    if (!draft || !statement_by_layer(work, draft)) {
         return NONE;
     }
     const bool merges = draft->type->kind == DC_KIND_STRUCT || draft->type->kind == DC_KIND_MAP;
@@ -81,6 +83,7 @@ static void write_entries(const describer *work, const dc__draft *map) {
 static void write_members(const describer *work, const dc_type *type, const dc__draft *draft,
                           uint32_t offset, bool all) {
     if (type->kind == DC_KIND_MAP) {
+        assert(draft); /* only a layer gives part of a map */
         write_entries(work, draft);
         return;
     }

@@ -4,6 +4,8 @@
 #include "store/announce.h"
 #include "store/tree.h"
 
+#include <assert.h>
+
 typedef struct spawn_job {
     dc__stage *stage;
     const dc_spawn_desc *desc;
@@ -17,6 +19,12 @@ typedef struct spawn_job {
     dc_entity *roots;   /* for observers */
 } spawn_job;
 
+static const dc_type *value_type(const spawn_job *job, const dc_spawn_value *value) {
+    const dc_type *type = dc__store_layout(job->stage->store, value->component.id)->type;
+    assert(type); /* the descriptor has been checked */
+    return type;
+}
+
 static uint32_t value_size(const dc_spawn_value *value, const dc_type *type) {
     return value->size ? value->size : type->size;
 }
@@ -29,7 +37,7 @@ static void own_values(dc__scope *scope, spawn_job *job) {
     const size_t per_instance = job->desc->value_count;
     for (size_t i = 0; i < per_instance; i++) {
         const dc_spawn_value *value = &job->desc->values[i];
-        const dc_type *type = dc__store_layout(job->stage->store, value->component.id)->type;
+        const dc_type *type = value_type(job, value);
         if (type->block_count > 0 && !job->owned) {
             job->owned = DC__NEW_ARRAY(&scope->arena, const char *, per_instance * job->count);
         }
@@ -46,7 +54,7 @@ static void give_values(const spawn_job *job, uint32_t instance, dc__row row) {
     dc__store *store = job->stage->store;
     for (size_t i = 0; i < job->desc->value_count; i++) {
         const dc_spawn_value *value = &job->desc->values[i];
-        const dc_type *type = dc__store_layout(store, value->component.id)->type;
+        const dc_type *type = value_type(job, value);
         char *cell =
             dc__store_cell(store, row, dc__store_column(store, row.archetype, value->component.id));
         const char *owned = job->owned ? job->owned[instance * job->desc->value_count + i] : NULL;
@@ -72,7 +80,8 @@ static void prepare_values(dc__scope *scope, spawn_job *job) {
     for (uint32_t i = 0; i < job->count; i++) {
         const dc__family family =
             dc__family_of(stage, ids + (size_t)i * shape->size, job->desc->parent, false);
-        const dc__site root = dc__site_root(shape, dc__stage_seed(stage), (uint32_t)(stage->serial + i + 1));
+        const dc__site root =
+            dc__site_root(shape, dc__stage_seed(stage), (uint32_t)(stage->serial + i + 1));
         dc__emit_prepare(scope, &family, &root, &job->prepared);
     }
 }
