@@ -74,6 +74,16 @@ static const fault FAULTS[] = {
     {"{'name': 'A', 'was': 'Z'}, {'name': 'B', 'was': 'Z'}, {'name': 'A'}, {}",
      "duplicate-name duplicate-name missing-field"},
     {"{'patch': 'Gone', 'components': {'Armor': {'value': 'x'}}}", "unknown-prefab type-mismatch"},
+    {"{'name': 'A', 'colour': 1, 'components': {'Named': {}}}", "unknown-key missing-field"},
+    {"{'name': 'A', 'extend': 'B', 'components': {'Named': {}}}", "unknown-key"},
+    {"{'name': 'A', 'children': {'W': {'was': 'V'}}, 'overrides': {'V': {}, 'W': {}}}",
+     "renamed duplicate-key"},
+    {"{'name': 'A', 'children': {'W': {'was': 'V'}}}, {'patch': 'A', 'children': {'X': {'was': "
+     "'V'}}}",
+     "duplicate-name"},
+    {"{'name': 'A', 'children': {'W': {'was': 'V'}}}, {'patch': 'A', 'children': {'X': {'was': "
+     "'V'}, 'W': {'$replace': {}}}}",
+     ""},
 };
 
 static test_project *project_of(const char *prefabs) {

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/scope.h"
+#include "base/suggest.h"
 #include "prefab/packer.h"
 
 #include <assert.h>
@@ -59,7 +60,23 @@ typedef struct reader {
 typedef struct members {
     const dc_json *of[KEY_COUNT];
     bool has_unknown;
+    bool has_misspelt; /* an unknown key was probably meant as one that bears on the result */
 } members;
+
+static bool has_misspelt_key(const dc_json *object, const char *const *names, size_t count) {
+    for (uint32_t i = 0; i < object->count; i++) {
+        const char *stated = object->items[i].key;
+        bool known = dc__json_is_comment(stated);
+        for (size_t j = 0; !known && j < count; j++) {
+            known = strcmp(stated, names[j]) == 0;
+        }
+        const char *near = known ? NULL : dc_name_suggest(stated, names, count);
+        if (near && near != KEYS[DESCRIPTION]) {
+            return true;
+        }
+    }
+    return false;
+}
 
 static members pick(const reader *read, const dc_json *object, const grammar *rules) {
     const char *names[KEY_COUNT];
@@ -70,6 +87,7 @@ static members pick(const reader *read, const dc_json *object, const grammar *ru
     const uint64_t errors = read->scope->diagnostics.errors;
     dc__json_pick(read->scope, object, rules->noun, names, rules->count, found);
     members picked = {.has_unknown = read->scope->diagnostics.errors != errors};
+    picked.has_misspelt = picked.has_unknown && has_misspelt_key(object, names, rules->count);
     for (size_t i = 0; i < rules->count; i++) {
         picked.of[rules->keys[i]] = found[i];
     }
@@ -151,7 +169,7 @@ static const dc_json *unwrap_child(const reader *read, const dc_json *object) {
 
 static dc__child read_child(reader *read, const dc_json *member) {
     const dc_json *object = unwrap_child(read, member);
-    members found = {.has_unknown = true};
+    members found = {.has_misspelt = true};
     if (typed(read, object, DC_JSON_OBJECT)) {
         found = pick(read, object, &CHILD);
     }
@@ -272,7 +290,7 @@ static const dc__layer *read_layer(reader *read, const members *found) {
     const dc_json *children = typed(read, found->of[CHILDREN], DC_JSON_OBJECT);
     const dc_json *overrides = typed(read, found->of[OVERRIDES], DC_JSON_OBJECT);
     /* A misspelt "extends" or "children" must not make what it would have brought seem missing. */
-    layer->extends_is_faulty = found->has_unknown || read->scope->diagnostics.errors != errors;
+    layer->extends_is_faulty = found->has_misspelt || read->scope->diagnostics.errors != errors;
     if (found->of[COUNT]) {
         read_count(read, found->of[COUNT], layer);
     }

@@ -183,6 +183,25 @@ static void refuse_second_child(dc__scope *scope, const dc__slot *slot, const dc
                                       dc__slot_at(inherited), message});
 }
 
+/* Reports an earlier key of a new child that an inherited child claims too. */
+static void check_inherited_claims(const dc__piece *piece, const dc__layer *layer,
+                                   const dc__group *group) {
+    const dc__block *key = layer->slots->items[group->slot].key;
+    for (uint32_t i = 0; i < group->was.count; i++) {
+        const dc__name name = group->was.items[i];
+        const uint32_t index = dc__piece_find_slot(piece, name.text, strlen(name.text), true);
+        const dc__slot *other = index == DC__NONE ? NULL : dc__piece_slot(piece, index);
+        if (other && strcmp(other->key->data, key->data) != 0 &&
+            strcmp(other->key->data, name.text) != 0) {
+            const char *message =
+                dc__arena_format(&piece->scope->arena,
+                                 "another child also claims the earlier name \"%s\"", name.text);
+            dc__diagnose(piece->scope, (dc__finding){DC_SEVERITY_ERROR, DC_DUPLICATE_NAME, name.at,
+                                                     dc__slot_at(other), message});
+        }
+    }
+}
+
 static void apply_children(const pass *work, dc__piece *piece, const dc__layer *layer) {
     /* The first children of a piece keep their layer's slots, however many there are. */
     const bool adopts = !piece->owns_slots && !piece->shape.slots;
@@ -205,6 +224,9 @@ static void apply_children(const pass *work, dc__piece *piece, const dc__layer *
         }
         slot.group += first_group;
         dc__piece_put_slot(piece, taken, slot);
+    }
+    for (uint32_t i = 0; i < layer->child_count; i++) {
+        check_inherited_claims(piece, layer, &layer->children[i].group);
     }
 }
 
@@ -267,9 +289,25 @@ static uint32_t find_target(const pass *work, dc__piece **parent, dc__name path)
     }
 }
 
-static void apply_override(const pass *work, dc__piece *piece, const dc__override *override) {
+/* Two keys of one `overrides` can lead to the same child only by way of an earlier name. */
+static void claim_target(dc__map *reached, const dc__piece *parent, uint32_t index, dc__name path) {
+    const uintptr_t target[] = {(uintptr_t)parent, index};
+    dc__map_entry *entry = dc__map_put_copy(&parent->scope->temp, reached, target, sizeof target);
+    if (entry->constant) {
+        dc__error(parent->scope, DC_DUPLICATE_KEY, path.at,
+                  "\"%s\" and \"%s\" override the same child, under two of its names",
+                  (const char *)entry->constant, path.text);
+    }
+    entry->constant = path.text;
+}
+
+static void apply_override(const pass *work, dc__piece *piece, const dc__override *override,
+                           dc__map *reached) {
     const dc__layer *layer = override->layer;
     const uint32_t index = find_target(work, &piece, override->path);
+    if (index != DC__NONE && reached) {
+        claim_target(reached, piece, index, override->path);
+    }
     if (index != DC__NONE && !layer) {
         dc__piece_remove_slot(piece, index);
     } else if (index != DC__NONE) {
@@ -294,8 +332,10 @@ static void apply(const pass *work, dc__piece *piece, const dc__layer *layer) {
     if (layer->slots) {
         apply_children(work, piece, layer);
     }
+    dc__map reached = {0};
     for (uint32_t i = 0; i < layer->override_count; i++) {
-        apply_override(work, piece, &layer->overrides[i]);
+        apply_override(work, piece, &layer->overrides[i],
+                       layer->override_count > 1 ? &reached : NULL);
     }
 }
 
