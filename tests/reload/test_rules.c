@@ -72,6 +72,34 @@ START_TEST(what_was_given_follows_renames_and_outlives_the_prefabs_component) {
 }
 END_TEST
 
+START_TEST(a_given_component_keeps_what_it_requires) {
+    test_project *project = project_new();
+    project_write(project, "schemas/Moves.json", "{'type': 'object', 'x-requires': 'Armor'}");
+    reload_with(project, "A", "{'components': {'Armor': {'value': 4}, 'Enemy': {}}}");
+    const dc_entity a = spawn_given(project->world, "A", "{'Moves': {}}");
+    reload_with(project, "A", "{}");
+    assert_entity(project->world, a, "components", "{'Armor': {'value': 4}, 'Moves': {}}");
+    project_free(project);
+}
+END_TEST
+
+START_TEST(widening_a_float_is_no_edit_of_its_value) {
+    test_project *project = project_new();
+    project_write(project, "schemas/S.json", "{'properties': {'v': {'type': 'number'}}}");
+    reload_with(project, "A", "{'components': {'S': {'v': 0.1}}}");
+    dc_world *world = project->world;
+    const dc_entity fresh = spawn_named(world, "A");
+    const dc_entity used = spawn_named(world, "A");
+    merge_json(world, used, "S", "{'v': 5}");
+    project_write(project, "schemas/S.json",
+                  "{'properties': {'v': {'type': 'number', 'format': 'double'}}}");
+    assert_ok(project_reload(project));
+    assert_entity(world, fresh, "components.S.v", "0.1");
+    assert_entity(world, used, "components.S.v", "5");
+    project_free(project);
+}
+END_TEST
+
 START_TEST(values_given_as_bytes_are_kept) {
     test_project *project = project_new();
     reload_with(project, "A", "{'components': {'Position': {}}}");
@@ -273,6 +301,8 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, the_report_says_who_kept_a_value_and_why);
     tcase_add_test(tests, what_was_given_follows_renames_and_outlives_the_prefabs_component);
+    tcase_add_test(tests, a_given_component_keeps_what_it_requires);
+    tcase_add_test(tests, widening_a_float_is_no_edit_of_its_value);
     tcase_add_test(tests, values_given_as_bytes_are_kept);
     tcase_add_test(tests, a_moved_child_follows_its_definition_after_its_maker_is_gone);
     tcase_add_test(tests, what_hangs_below_a_removed_child_is_destroyed_and_not_changed);

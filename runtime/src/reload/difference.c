@@ -134,6 +134,21 @@ static void compare_entries(const spot *at, dc__typed before, dc__typed after) {
     }
 }
 
+/* Whether floats became doubles, and the same stated numbers only gained digits by it. */
+static bool only_gains_precision(const spot *at, dc__typed before, dc__typed after) {
+    const dc_type *from = before.type;
+    const dc_type *to = after.type;
+    while (from->item && to->item) {
+        from = from->item;
+        to = to->item;
+    }
+    if (from->kind != DC_KIND_FLOAT || to->kind != DC_KIND_DOUBLE) {
+        return false;
+    }
+    const void *narrowed = convert(at, after, before.type, before.value);
+    return narrowed && dc__value_equal(before.type, narrowed, before.value);
+}
+
 static void compare(const spot *at, dc__typed before, dc__typed after) {
     const dc_kind kind = after.type->kind;
     const bool has_members = kind == DC_KIND_STRUCT || kind == DC_KIND_MAP;
@@ -146,7 +161,10 @@ static void compare(const spot *at, dc__typed before, dc__typed after) {
     if (converted && has_members) {
         compare(at, (dc__typed){after.type, converted}, after);
     } else if (!converted || !dc__value_equal(after.type, converted, after.value)) {
-        append_whole(at, after.type, before, converted, after.value);
+        dc__difference *whole = append_whole(at, after.type, before, converted, after.value);
+        if (whole->verdict == DC__TAKE && only_gains_precision(at, before, after)) {
+            whole->verdict = DC__TAKE_IF_UNTOUCHED;
+        }
     }
 }
 

@@ -69,6 +69,16 @@ static bool compare_parts(dc__transitions *transitions, const dc__transition *tr
     return sift_differences(change, key->new_placement) && same_sites && !change->migrates;
 }
 
+static bool is_required_by_given(const dc__schemas *schemas, const dc_json *given, uint32_t id) {
+    for (size_t i = 0; i < dc_json_count(given); i++) {
+        const uint32_t holder = dc__names_find(&schemas->names, given->items[i].key);
+        if (holder && dc__schemas_requires(schemas, holder, id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_part_change(dc__transitions *transitions, dc__transition *transition,
                             const dc__transition_key *key, const dc__part *before,
                             const dc__part *after) {
@@ -95,6 +105,8 @@ static void add_part_change(dc__transitions *transitions, dc__transition *transi
         change.presence = dc__ledger_entry(
             &transitions->ledger, transition->after->label, &(dc__trail){.name = change.name},
             before ? value : (dc__typed){0}, after ? value : (dc__typed){0}, false);
+        change.stays = change.given || (current && is_required_by_given(transitions->schemas,
+                                                                        key->given, part->id));
         transition->is_uniform = false;
     }
     if (change.varies || change.migrates || change.presence || change.differences ||

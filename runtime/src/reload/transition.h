@@ -16,8 +16,9 @@ typedef struct dc__part_change {
     const dc__difference *differences; /**< between the images, if they can be compared */
     const dc__difference *enabled;
     dc_change *presence; /**< if it came or went */
-    bool varies;         /**< by site */
-    bool migrates;       /**< live values change their layout */
+    bool stays;    /**< although it went: it was given at spawn, or what was given requires it */
+    bool varies;   /**< by site */
+    bool migrates; /**< live values change their layout */
 } dc__part_change;
 
 typedef struct dc__transition dc__transition;

@@ -156,7 +156,7 @@ static void edit_entity(dc__reload_plan *plan, const dc__visit *visit, dc_entity
         passed += column != DC__NONE;
         if (change->after && (column != DC__NONE || !change->before)) {
             edit_component(&work, visit, change, column);
-        } else if (column != DC__NONE && change->given) {
+        } else if (column != DC__NONE && change->stays) {
             change->presence->kept_given++;
         } else if (column != DC__NONE) {
             change->presence->taken++;
