@@ -58,6 +58,7 @@ static const struct {
     {BYTES("{\"a\": 1\r\n \"b\": 2}"), DC_INVALID_JSON, 2, 2, "comma"},
     {BYTES("{\"x\": 1,5}"), DC_INVALID_JSON, 1, 9, "decimal comma"},
     {BYTES("['a']"), DC_INVALID_JSON, 1, 2, "single quotes"},
+    {BYTES("```json\n{}\n```"), DC_INVALID_JSON, 1, 1, "code fence"},
     {BYTES("[\"兽人\", “a”]"), DC_INVALID_JSON, 1, 8, "curly"},
     {BYTES("[\xc2\xa0]"), DC_INVALID_JSON, 1, 2, "U+00A0"},
     {BYTES("{\r<<<<<<< HEAD\r}"), DC_INVALID_JSON, 2, 1, "merge conflict"},

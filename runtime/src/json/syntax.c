@@ -79,6 +79,9 @@ static const char *explain_character(dc__scope *scope, const dc__syntax_fault *f
         starts_with(at, "|||||||")) {
         return "this is a merge conflict marker; finish the merge and remove it";
     }
+    if (starts_with(at, "```")) {
+        return "this is a Markdown code fence; remove the line, and the one that closes it";
+    }
     if (point == '\'' || point == '`') {
         return "strings and keys take double quotes (\"), not single quotes";
     }
