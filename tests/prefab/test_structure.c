@@ -111,6 +111,22 @@ START_TEST(each_cause_is_one_diagnostic) {
 }
 END_TEST
 
+START_TEST(a_lost_list_in_the_manifest_makes_no_name_unknown) {
+    test_project *project = project_of("{'name': 'A', 'components': {'Boss': {}}}");
+    project_write(project, "manifest.json", "{'labels': 'Boss'}");
+    project_reload(project);
+    ck_assert_str_eq(project_codes(project), "type-mismatch");
+    project_write(project, "manifest.json",
+                  "{'lables': ['Boss'], 'prefab': ['mod'], 'scene': 'B'}");
+    project_reload(project);
+    ck_assert_str_eq(project_codes(project), "unknown-key unknown-key");
+    project_write(project, "manifest.json", "{'colour': 1}");
+    project_reload(project);
+    ck_assert_str_eq(project_codes(project), "unknown-key unknown-component");
+    project_free(project);
+}
+END_TEST
+
 /* Enough trees to share a group, in an abstract prefab that the scene extends. */
 static test_project *forest(const char *base, const char *overrides) {
     char children[4096] = "";
@@ -175,6 +191,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, prefabs_resolve, 0, sizeof RESOLUTIONS / sizeof RESOLUTIONS[0]);
     tcase_add_loop_test(tests, each_cause_is_one_diagnostic, 0, sizeof FAULTS / sizeof FAULTS[0]);
+    tcase_add_test(tests, a_lost_list_in_the_manifest_makes_no_name_unknown);
     tcase_add_test(tests, an_override_sets_one_placed_child_apart);
     tcase_add_test(tests, each_placed_child_gets_its_own_error);
     tcase_add_test(tests, a_reload_resolves_only_what_the_edit_reaches);

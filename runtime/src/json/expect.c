@@ -94,6 +94,18 @@ void dc__json_pick(dc__scope *scope, const dc_json *object, const char *noun,
     }
 }
 
+bool dc__json_misspells(const dc_json *object, const char *const *keys, size_t count,
+                        size_t index) {
+    for (uint32_t i = 0; i < object->count; i++) {
+        const char *key = object->items[i].key;
+        if (index_of(key, keys, count) == count && !dc__json_is_comment(key) &&
+            dc_name_suggest(key, keys, count) == keys[index]) {
+            return true;
+        }
+    }
+    return false;
+}
+
 dc__name_list dc__json_names(dc__arena *arena, const dc_json *value) {
     const dc_json_kind kind = dc_json_kind_of(value);
     if (kind != DC_JSON_STRING && kind != DC_JSON_ARRAY) {

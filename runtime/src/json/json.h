@@ -73,6 +73,9 @@ bool dc__json_expect(dc__scope *scope, const dc_json *value, dc_json_kind kind);
 void dc__json_pick(dc__scope *scope, const dc_json *object, const char *noun,
                    const char *const *keys, size_t count, const dc_json **found);
 
+/** Whether the object has an unknown key that was probably meant as keys[index]. */
+bool dc__json_misspells(const dc_json *object, const char *const *keys, size_t count, size_t index);
+
 /** Reads a string or an array of strings; null gives none. What is neither is DC_TYPE_MISMATCH and
  *  left out. The names borrow the value's text. */
 dc__name_list dc__json_names(dc__arena *arena, const dc_json *value);

@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "base/scope.h"
-#include "base/suggest.h"
 #include "prefab/packer.h"
 
 #include <assert.h>
@@ -63,21 +62,6 @@ typedef struct members {
     bool has_misspelt; /* an unknown key was probably meant as one that bears on the result */
 } members;
 
-static bool has_misspelt_key(const dc_json *object, const char *const *names, size_t count) {
-    for (uint32_t i = 0; i < object->count; i++) {
-        const char *stated = object->items[i].key;
-        bool known = dc__json_is_comment(stated);
-        for (size_t j = 0; !known && j < count; j++) {
-            known = strcmp(stated, names[j]) == 0;
-        }
-        const char *near = known ? NULL : dc_name_suggest(stated, names, count);
-        if (near && near != KEYS[DESCRIPTION]) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static members pick(const reader *read, const dc_json *object, const grammar *rules) {
     const char *names[KEY_COUNT];
     const dc_json *found[KEY_COUNT];
@@ -87,7 +71,10 @@ static members pick(const reader *read, const dc_json *object, const grammar *ru
     const uint64_t errors = read->scope->diagnostics.errors;
     dc__json_pick(read->scope, object, rules->noun, names, rules->count, found);
     members picked = {.has_unknown = read->scope->diagnostics.errors != errors};
-    picked.has_misspelt = picked.has_unknown && has_misspelt_key(object, names, rules->count);
+    for (size_t i = 0; picked.has_unknown && i < rules->count; i++) {
+        picked.has_misspelt |=
+            rules->keys[i] != DESCRIPTION && dc__json_misspells(object, names, rules->count, i);
+    }
     for (size_t i = 0; i < rules->count; i++) {
         picked.of[rules->keys[i]] = found[i];
     }

@@ -381,8 +381,8 @@ dc__files *dc__files_read(dc__scope *scope, const dc__files_request *request) {
     if (files->manifest->unusable) {
         return files;
     }
-    files->schemas_incomplete = files->manifest->bad_schema_folders;
-    files->prefabs_incomplete = files->manifest->bad_prefab_folders;
+    files->schemas_incomplete = files->manifest->may_lack_components;
+    files->prefabs_incomplete = files->manifest->may_lack_prefabs;
     list_tops(files);
     if (rest->partial && searches_as_before(files->manifest, request->committed->manifest)) {
         read_suspects(scope, files);

@@ -157,14 +157,22 @@ static void read_seed(dc__scope *scope, dc__manifest *manifest, const dc_json *v
     }
 }
 
+/* Whether the author gave a list that cannot be read: it is no array, or its key is misspelt. */
+static bool is_list_lost(const dc_json *root, const dc_json *const *found, manifest_key key) {
+    return found[key] ? found[key]->kind != DC_JSON_ARRAY
+                      : dc__json_misspells(root, keys, KEY_COUNT, key);
+}
+
 static void read_settings(dc__scope *scope, dc__manifest *manifest, const dc_json *root) {
     dc__arena *arena = &manifest->unit->arena;
     const dc_json *found[KEY_COUNT];
     dc__json_pick(scope, root, "manifest", keys, KEY_COUNT, found);
-    manifest->bad_schema_folders =
-        !read_folders(arena, found[KEY_SCHEMAS], &manifest->schema_folders);
-    manifest->bad_prefab_folders =
-        !read_folders(arena, found[KEY_PREFABS], &manifest->prefab_folders);
+    manifest->may_lack_components =
+        !read_folders(arena, found[KEY_SCHEMAS], &manifest->schema_folders) ||
+        is_list_lost(root, found, KEY_SCHEMAS) || is_list_lost(root, found, KEY_LABELS);
+    manifest->may_lack_prefabs =
+        !read_folders(arena, found[KEY_PREFABS], &manifest->prefab_folders) ||
+        is_list_lost(root, found, KEY_PREFABS);
     manifest->labels = read_names(arena, found[KEY_LABELS], "label");
     manifest->plugins = read_paths(arena, found[KEY_PLUGINS]);
     read_groups(manifest, found[KEY_GROUPS]);

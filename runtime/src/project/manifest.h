@@ -11,8 +11,8 @@ typedef struct dc__manifest {
     bool unusable;            /**< it does not parse or has a newer format: nothing else is read */
     dc__name_list schema_folders; /**< normalised; a default has no place, and need not exist */
     dc__name_list prefab_folders;
-    bool bad_schema_folders; /**< the key had an error, so the list may lack some */
-    bool bad_prefab_folders;
+    bool may_lack_components; /**< because of an error in a key that brings them */
+    bool may_lack_prefabs;
     dc__name_list labels;
     dc__name scene; /**< null text if there is none */
     double tick_rate;
