@@ -127,6 +127,24 @@ START_TEST(a_lost_list_in_the_manifest_makes_no_name_unknown) {
 }
 END_TEST
 
+START_TEST(a_loop_longer_than_the_limits_is_only_a_loop) {
+    enum {
+        LENGTH = 300
+    };
+    test_project *project = project_of("");
+    for (int i = 0; i < LENGTH; i++) {
+        char path[32];
+        (void)snprintf(path, sizeof path, "prefabs/P%d.json", i);
+        project_write(project, path,
+                      _i ? "{'extends': 'P%d'}" : "{'children': {'C': {'extends': 'P%d'}}}",
+                      (i + 1) % LENGTH);
+    }
+    project_reload(project);
+    ck_assert_str_eq(project_codes(project), "cycle");
+    project_free(project);
+}
+END_TEST
+
 /* Enough trees to share a group, in an abstract prefab that the scene extends. */
 static test_project *forest(const char *base, const char *overrides) {
     char children[4096] = "";
@@ -192,6 +210,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, prefabs_resolve, 0, sizeof RESOLUTIONS / sizeof RESOLUTIONS[0]);
     tcase_add_loop_test(tests, each_cause_is_one_diagnostic, 0, sizeof FAULTS / sizeof FAULTS[0]);
     tcase_add_test(tests, a_lost_list_in_the_manifest_makes_no_name_unknown);
+    tcase_add_loop_test(tests, a_loop_longer_than_the_limits_is_only_a_loop, 0, 2);
     tcase_add_test(tests, an_override_sets_one_placed_child_apart);
     tcase_add_test(tests, each_placed_child_gets_its_own_error);
     tcase_add_test(tests, a_reload_resolves_only_what_the_edit_reaches);

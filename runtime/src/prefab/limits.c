@@ -45,6 +45,11 @@ static const char *excess_at(const dc__shape *shape, uint32_t limit) {
 
 bool dc__limits_check(dc__scope *scope, const dc__prefab *prefab, const dc_limits *limits) {
     const dc__shape *shape = prefab->shape;
+    const bool too_deep =
+        prefab->extends_depth > limits->extends_depth || shape->depth > limits->child_depth;
+    if (too_deep && prefab->reaches_loop) {
+        return false;
+    }
     if (prefab->extends_depth > limits->extends_depth) {
         dc__error(scope, DC_LIMIT_EXCEEDED, deepest_parent_at(prefab),
                   "\"%s\" extends more than %" PRIu32 " prefabs deep", prefab->name,

@@ -5,7 +5,8 @@
 
 #include "prefab/resolve.h"
 
-/** False, with DC_LIMIT_EXCEEDED at the innermost cause, if the prefab is past one. */
+/** False, with DC_LIMIT_EXCEEDED at the innermost cause, if the prefab is past one. A depth that a
+ * loop accounts for is not reported again. */
 bool dc__limits_check(dc__scope *scope, const dc__prefab *prefab, const dc_limits *limits);
 
 #endif

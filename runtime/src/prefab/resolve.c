@@ -103,8 +103,9 @@ static dc__prefab_list find_parents(dc__resolver *resolver, dc__name_list names)
         dc__arena_take(&unit->arena, names.count * sizeof(const dc__prefab *));
     uint32_t count = 0;
     for (uint32_t i = 0; i < names.count; i++) {
-        const dc__prefab *parent = dc__catalog_prefab(
-            resolver->catalog, dc__context_prefab(&resolver->context, names.items[i]));
+        const uint32_t id = dc__context_prefab(&resolver->context, names.items[i]);
+        const dc__prefab *parent = dc__catalog_prefab(resolver->catalog, id);
+        resolver->met_loop |= parent ? parent->reaches_loop : id != 0;
         resolver->met_limit |= parent && parent->is_past_limit;
         if (parent && !parent->is_past_limit) {
             dc__unit_hold(unit, parent->unit);
@@ -368,6 +369,7 @@ const dc__prefab *dc__resolve_prefab(dc__resolver *resolver, uint32_t id, dc__pr
     *context = (dc__context){context->scope, dc__unit_new(context->scope), context->schemas,
                              context->index};
     resolver->met_limit = false;
+    resolver->met_loop = false;
     const dc__entry *own = dc__entry_at(files, entries[0]);
     dc__prefab *prefab = DC__NEW(&context->unit->arena, dc__prefab);
     *prefab = (dc__prefab){context->unit, id, .abstract = own->abstract, .name = own->layer->author,
@@ -390,6 +392,7 @@ const dc__prefab *dc__resolve_prefab(dc__resolver *resolver, uint32_t id, dc__pr
         const uint32_t depth = prefab->shape->parents.items[i]->extends_depth + 1;
         prefab->extends_depth = depth > prefab->extends_depth ? depth : prefab->extends_depth;
     }
+    prefab->reaches_loop = resolver->met_loop;
     prefab->is_past_limit =
         resolver->met_limit || !dc__limits_check(context->scope, prefab, &resolver->limits);
     prefab->lookups = context->lookups.items;

@@ -23,6 +23,7 @@ struct dc__prefab {
     uint32_t extends_depth;
     bool abstract;
     bool is_past_limit; /**< it, or something that it depends on; nothing builds on its shape */
+    bool reaches_loop;  /**< it depends on one, which makes its depth meaningless */
     const char *name;
     const char *description;
     const dc__shape *shape;
@@ -38,6 +39,7 @@ typedef struct dc__resolver {
     const dc__catalog *catalog; /**< where a prefab that is part of a loop is still null */
     dc_limits limits;
     bool met_limit;   /**< the prefab at hand depends on one that is past a limit */
+    bool met_loop;    /**< or on a loop */
     uint32_t *visits; /**< by id, for walks over ancestors */
     uint32_t visit;
     dc__map missing; /**< the missing fields reported for each prefab */
