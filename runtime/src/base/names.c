@@ -3,11 +3,6 @@
 #include "base/scope.h"
 #include "base/suggest.h"
 
-/* Candidates that one scope may compare, so that a file of typos in a large project stays quick. */
-enum {
-    SUGGESTION_BUDGET = 4 * 1000 * 1000
-};
-
 bool dc__name_is_valid(const char *text) {
     if (text[0] == '\0' || text[0] == '$' || text[0] == '#') {
         return false;
@@ -191,8 +186,7 @@ uint32_t dc__names_find(const dc__names *names, const char *text) {
 
 static const char *nearest(dc__scope *scope, const dc__names *names, const char *text) {
     dc__suggestion suggestion = {.name = text};
-    if (scope->diagnostics.suggestion_work < SUGGESTION_BUDGET) {
-        scope->diagnostics.suggestion_work += names->count;
+    if (dc__suggestion_afford(scope, names->count)) {
         for (uint32_t id = 1; id < names->count; id++) {
             if (names->entries[id].defined) {
                 dc__suggestion_offer(&suggestion, names->entries[id].text);

@@ -3,7 +3,8 @@
 #include "base/scope.h"
 
 enum {
-    LONGEST = 96
+    LONGEST = 96,
+    CANDIDATES_PER_SCOPE = 4 * 1000 * 1000
 };
 
 static int fold(char letter) {
@@ -60,6 +61,12 @@ void dc__suggestion_offer(dc__suggestion *suggestion, const char *candidate) {
         suggestion->best = candidate;
         suggestion->distance = distance;
     }
+}
+
+bool dc__suggestion_afford(dc__scope *scope, size_t candidates) {
+    const bool affordable = scope->diagnostics.suggestion_work < CANDIDATES_PER_SCOPE;
+    scope->diagnostics.suggestion_work += candidates;
+    return affordable;
 }
 
 const char *dc__did_you_mean(dc__scope *scope, const char *best) {

@@ -250,11 +250,9 @@ static dc__piece_group *open_child(const pass *work, dc__piece *piece, uint32_t 
 }
 
 static const char *nearest_key(const dc__piece *piece, dc__step step) {
-    enum {
-        MOST_CANDIDATES = 2000
-    };
     dc__suggestion suggestion = {dc__arena_strndup(&piece->scope->temp, step.key, step.length)};
-    for (uint32_t i = 0; i < dc__piece_slot_count(piece) && i < MOST_CANDIDATES; i++) {
+    const bool affordable = dc__suggestion_afford(piece->scope, dc__piece_slot_count(piece));
+    for (uint32_t i = 0; affordable && i < dc__piece_slot_count(piece); i++) {
         const dc__block *key = dc__piece_slot(piece, i)->key;
         if (key) {
             dc__suggestion_offer(&suggestion, key->data);

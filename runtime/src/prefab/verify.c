@@ -84,9 +84,6 @@ static void check_entity(dc__context *context, const dc__shape *shape,
 }
 
 static const char *explain_dead_end(dc__scope *scope, const dc__destination *end) {
-    enum {
-        MOST_CANDIDATES = 2000
-    };
     const dc__step step = end->step;
     if (step.form != DC__STEP_DOWN) {
         return step.form == DC__STEP_UP ? ": it goes above the scene's root" : "";
@@ -104,7 +101,8 @@ static const char *explain_dead_end(dc__scope *scope, const dc__destination *end
                                 count, key);
     }
     dc__suggestion suggestion = {dc__arena_strndup(&scope->arena, step.key, step.length)};
-    for (uint32_t i = 0; i < dc__slots_count(slots) && i < MOST_CANDIDATES; i++) {
+    const bool affordable = dc__suggestion_afford(scope, dc__slots_count(slots));
+    for (uint32_t i = 0; affordable && i < dc__slots_count(slots); i++) {
         dc__suggestion_offer(&suggestion, slots->items[i].key->data);
     }
     return dc__did_you_mean(scope, suggestion.best);
