@@ -197,8 +197,8 @@ export class Field {
   /** @returns {void} */
   #commit() {
     const text = this.#editor.value;
-    if (!this.#isDirty) {
-      return;
+    if (!this.#isDirty && this.#editor instanceof HTMLInputElement) {
+      return; // given up with Escape
     }
     if (isUnquoted(this.#value)) {
       this.#apply(text || this.#value.editor === "text" ? JSON.stringify(text) : "null");

@@ -99,8 +99,19 @@ export class Tree {
    */
   reveal(id, ancestors) {
     ancestors.forEach((ancestor) => this.#open.add(ancestor));
-    this.#wanted = id;
+    this.#wanted = this.#isInSight(id) ? null : id;
     this.#poller.hurry();
+  }
+
+  /**
+   * @param {string} id
+   * @returns {boolean}
+   */
+  #isInSight(id) {
+    const element = this.#list.children[this.#rows.findIndex((row) => row.id === id)];
+    const row = element?.getBoundingClientRect();
+    const frame = this.#scroller.getBoundingClientRect();
+    return Boolean(row) && row.top >= frame.top && row.bottom <= frame.bottom;
   }
 
   /** @returns {Promise<void>} */

@@ -18,6 +18,8 @@ import { call, Poller } from "./rpc.js";
  */
 
 const PLAIN_COLOR = "#aab4c8";
+const FIRST_ZOOM = 10;
+const FIT_SHARE = 0.88; // of the canvas
 const DOT_RADIUS = 2;
 const PICK_DISTANCE = 10;
 const DRAG_DISTANCE = 4;
@@ -31,7 +33,7 @@ export class View {
   #picture = { figures: [], visible: 0, bounds: null };
   /** @type {Point} */
   #centre = { x: 0, y: 0 };
-  #zoom = 10; // pixels for each unit
+  #zoom = FIRST_ZOOM; // pixels for each unit
   #size = { width: 0, height: 0 };
   #wantsFit = true;
   #drawn = ""; // the latest picture, to tell a world that stands still
@@ -132,8 +134,8 @@ export class View {
       const across = (bounds.right - bounds.left) / this.#size.width;
       const up = (bounds.top - bounds.bottom) / this.#size.height;
       this.#centre = { x: (bounds.left + bounds.right) / 2, y: (bounds.bottom + bounds.top) / 2 };
-      this.#zoom = 0.88 / Math.max(across, up) || 10;
-      this.#zoom = Number.isFinite(this.#zoom) ? this.#zoom : 10;
+      const zoom = FIT_SHARE / Math.max(across, up);
+      this.#zoom = zoom > 0 && Number.isFinite(zoom) ? zoom : FIRST_ZOOM;
       this.#redraw();
     }
   }
