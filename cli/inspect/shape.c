@@ -92,15 +92,18 @@ bool cli_shape_same(const cli_shapes *shapes, const void *first, const void *sec
     return first && second ? memcmp(first, second, shapes->size) == 0 : first == second;
 }
 
-double cli_shape_reach(const cli_shapes *shapes, const void *shape) {
+cli_reach cli_shape_reach(const cli_shapes *shapes, const void *shape) {
     if (!shape) {
-        return 0;
+        return (cli_reach){0};
     }
     const outline polygon = read_outline(shapes, shape);
-    double reach = polygon.count > 0 ? 0 : fabs(read_number(shapes->radius, shape));
+    const double radius = polygon.count > 0 ? 0 : fabs(read_number(shapes->radius, shape));
+    cli_reach reach = {radius, radius, radius};
     for (size_t i = 0; i < polygon.count; i++) {
         const char *point = polygon.points + i * polygon.stride;
-        reach = fmax(reach, hypot(read_number(shapes->x, point), read_number(shapes->y, point)));
+        const double x = fabs(read_number(shapes->x, point));
+        const double y = fabs(read_number(shapes->y, point));
+        reach = (cli_reach){fmax(reach.x, x), fmax(reach.y, y), fmax(reach.any, hypot(x, y))};
     }
     return reach;
 }

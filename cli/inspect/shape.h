@@ -18,6 +18,13 @@ typedef struct cli_shapes {
     dc_field y;
 } cli_shapes;
 
+/* How far a shape extends from its entity's origin: along each axis, and in any direction. */
+typedef struct cli_reach {
+    double x;
+    double y;
+    double any;
+} cli_reach;
+
 cli_shapes cli_shapes_find(dc_world *world);
 
 /* The entity's Shape, or null if it has none that is enabled. */
@@ -26,8 +33,7 @@ const void *cli_shape_get(const cli_shapes *shapes, const dc_world *world, dc_en
 /* True if both are null, or hold the same bytes. */
 bool cli_shape_same(const cli_shapes *shapes, const void *first, const void *second);
 
-/* How far it extends from its entity's origin. */
-double cli_shape_reach(const cli_shapes *shapes, const void *shape);
+cli_reach cli_shape_reach(const cli_shapes *shapes, const void *shape);
 
 /* {"radius", "points": [x, y, x, y, ...], "color", "filled"}, or null. */
 void cli_shape_write(cli_writer *out, const cli_shapes *shapes, const void *shape);

@@ -36,7 +36,7 @@ typedef struct picture {
     size_t count;
     size_t capacity;
     const void *measured; /* the latest shape, since neighbours mostly have the same */
-    double reach;
+    cli_reach reach;
 } picture;
 
 static bool are_finite(const float *numbers, size_t count) {
@@ -48,14 +48,19 @@ static bool are_finite(const float *numbers, size_t count) {
     return true;
 }
 
+/* Along one of the world's axes, on which the shape's own x and y have these lengths. */
+static double reach_along(cli_reach reach, double x, double y) {
+    return fmin(reach.any * sqrt(x * x + y * y), reach.x * fabs(x) + reach.y * fabs(y));
+}
+
 static box enclose(picture *scene, const figure *seen) {
     if (!cli_shape_same(&scene->shapes, seen->shape, scene->measured)) {
         scene->measured = seen->shape;
         scene->reach = cli_shape_reach(&scene->shapes, seen->shape);
     }
     const float *frame = seen->frame;
-    const double across = scene->reach * hypotf(frame[0], frame[2]);
-    const double up = scene->reach * hypotf(frame[1], frame[3]);
+    const double across = reach_along(scene->reach, frame[0], frame[2]);
+    const double up = reach_along(scene->reach, frame[1], frame[3]);
     return (box){frame[4] - across, frame[5] - up, frame[4] + across, frame[5] + up};
 }
 
@@ -84,16 +89,23 @@ static void consider(picture *scene, dc_entity entity) {
     }
 }
 
+static void consider_view(dc_view *view, void *scene) {
+    for (uint32_t i = 0; i < view->count; i++) {
+        consider(scene, view->entities[i]);
+    }
+}
+
+/* Everything that has a Position, enabled or not. */
 static void gather(picture *scene) {
+    static const dc_term_kind kinds[] = {DC_TERM_ALL, DC_TERM_DISABLED};
     dc_component position = {0};
     if (dc_component_find(scene->world, "Position", &position) != DC_OK) {
         return;
     }
-    for (dc_entity entity = dc_entity_next(scene->world, (dc_entity){0}); entity.bits;
-         entity = dc_entity_next(scene->world, entity)) {
-        if (dc_entity_has(scene->world, entity, position)) {
-            consider(scene, entity);
-        }
+    for (size_t i = 0; i < CLI_COUNT(kinds); i++) {
+        dc_query query = {0};
+        cli_require(dc_query_create(scene->world, &(dc_term){position, kinds[i]}, 1, &query));
+        cli_require(dc_query_each(scene->world, query, consider_view, scene));
     }
 }
 

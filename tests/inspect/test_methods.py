@@ -71,9 +71,10 @@ class Methods(InspectedTest):
             ([10, 0], None),
             ([15, 0], {"radius": 2, "filled": True, "color": "", "points": []}),
             ([10, 20], {"radius": 0, "filled": False, "color": "red", "points": [0, 0, 0, 3]})])
+        self.call("entity.enable", entity="/Line", component="Position", enabled=False)
         edge = self.call("inspector.view", window={**EVERYWHERE, "left": 16})
         self.assertEqual(edge["figures"], view["figures"][1:2])
-        self.assertEqual(edge["bounds"], {"left": 7, "bottom": -2, "right": 17, "top": 23})
+        self.assertEqual(edge["bounds"], {"left": 10, "bottom": -2, "right": 17, "top": 23})
 
     def test_a_shape_of_another_kind_is_tolerated(self):
         self.write("schemas/Shape.json", struct(radius=STRING, color={"type": "integer"},

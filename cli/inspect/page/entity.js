@@ -78,7 +78,7 @@ export class EntityPanel {
    */
   #show(entity) {
     const values = entity.values.sort((a, b) => a.component.localeCompare(b.component, "en"));
-    const kinds = values.map((value) => [value.component, value.field, value.editor, value.choices]);
+    const kinds = values.map((v) => [v.component, v.field, v.editor, v.choices]);
     const layout = JSON.stringify([entity.id, kinds]);
     if (layout !== this.#layout) {
       this.#layout = layout;
@@ -139,7 +139,7 @@ export class EntityPanel {
    * @returns {Field}
    */
   #addField(entity, value) {
-    const target = `"entity":${JSON.stringify(entity)},"component":${JSON.stringify(value.component)}`;
+    const target = JSON.stringify({ entity, component: value.component }).slice(1, -1);
     const field = new Field(value, async (layer) => {
       await call("entity.set", `{${target},"value":${layer}}`);
       this.#poller.hurry();

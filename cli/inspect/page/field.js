@@ -62,7 +62,8 @@ function escapeKeys(json) {
  */
 function toLayer(value, json) {
   const whole = value.editor === "map" ? `{"$replace":${escapeKeys(json)}}` : json;
-  return value.field.split(".").reduceRight((inner, key) => `{${JSON.stringify(key)}:${inner}}`, whole);
+  const keys = value.field.split(".");
+  return keys.reduceRight((inner, key) => `{${JSON.stringify(key)}:${inner}}`, whole);
 }
 
 /**
@@ -102,7 +103,8 @@ export class Field {
   #merge;
   #editor;
   #reset = make("button", "reset", "↺");
-  #origin = make("button", "origin");
+  #source = make("bdi", "");
+  #origin = make("button", "origin", this.#source);
   #layers = make("div", "layers");
   #error = make("p", "error");
   #isDirty = false; // the user has typed something that is not applied yet
@@ -140,7 +142,8 @@ export class Field {
     }
     const last = value.layers.at(-1);
     const unstated = value.defined === null ? "run time" : "default";
-    setText(this.#origin, (last && place(last).replace(/.*\//, "")) || unstated);
+    const short = last?.layer ? place(last).replace(/.*\//, "") : last && `schema:${last.line}`;
+    setText(this.#source, last?.file && short ? short : unstated);
     this.#origin.title = last ? place(last) : "";
     this.#reset.title = `Back to the prefab's ${value.defined}`;
     this.element.classList.toggle("differs", value.differs);

@@ -76,7 +76,7 @@ function describeChange({ prefab, field, taken, kept }, { before, after }) {
     kept.modified && `${kept.modified} kept a value changed at run time`,
     kept.never && `${kept.never} kept a value that never reloads`,
   ];
-  const tail = make("span", "dim", ` ${reach.filter(Boolean).join("; ")}`);
+  const tail = make("span", "dim", ` · ${reach.filter(Boolean).join("; ")}`);
   return make("p", "", `${prefab}: `, make("code", "", `${field} ${edit}`), tail);
 }
 

@@ -2,7 +2,14 @@
 
 import { byId, make, setText } from "./dom.js";
 
-/** @typedef {{name: string, enabled: boolean, runs: number, seconds: number, total: number}} System */
+/**
+ * @typedef {object} System
+ * @property {string} name
+ * @property {boolean} enabled
+ * @property {number} runs
+ * @property {number} seconds Of its latest run.
+ * @property {number} total The seconds of all its runs.
+ */
 
 /**
  * @param {number} seconds

@@ -156,7 +156,8 @@ export class Tree {
     if (page.revealed >= 0) {
       const { scrollTop, clientHeight } = this.#scroller;
       const top = page.revealed * this.#pitch;
-      this.#scroller.scrollTop = Math.min(top, Math.max(scrollTop, top + ROW_HEIGHT - clientHeight));
+      const least = top + ROW_HEIGHT - clientHeight;
+      this.#scroller.scrollTop = Math.min(top, Math.max(scrollTop, least));
     }
   }
 
@@ -181,7 +182,8 @@ export class Tree {
     const name = (this.#isFlat ? row.path : null) ?? row.name;
     const unnamed = row.path === "/" ? "scene" : row.id;
     setText(label, name ?? row.prefab ?? "Entity");
-    setText(kind, name === null ? unnamed : row.prefab ?? "");
+    const prefab = row.prefab === name ? null : row.prefab;
+    setText(kind, name === null ? unnamed : prefab ?? "");
     setText(count, row.children ? row.children.toLocaleString("en") : "");
     element.title = row.path ?? row.id;
     element.style.paddingLeft = `${4 + Math.min(row.depth, 12) * 14}px`;

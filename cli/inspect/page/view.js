@@ -192,7 +192,9 @@ export class View {
     figures.forEach((figure) => this.#drawFigure(figure));
     const selected = figures.find((figure) => figure.id === this.#selected);
     if (selected) {
-      const { centre, reach } = this.#outline(selected);
+      const { path, centre, reach } = this.#outline(selected);
+      context.strokeStyle = "#ffffff";
+      context.stroke(path);
       context.strokeStyle = "#6cb6ff";
       context.setLineDash([4, 4]);
       context.beginPath();
@@ -203,7 +205,8 @@ export class View {
     const drawn = figures.length.toLocaleString("en");
     const thinned = figures.length < visible ? `, ${drawn} drawn: zoom in for the rest` : "";
     const grid = Number(spacing.toPrecision(1));
-    setText(byId("legend"), `grid ${grid} · ${counted(visible, "entity", "entities")} in sight${thinned}`);
+    const inSight = counted(visible, "entity", "entities");
+    setText(byId("legend"), `grid ${grid} · ${inSight} in sight${thinned}`);
   }
 
   /**
