@@ -38,6 +38,14 @@ static inline void dc__block_retain(const dc__block *block) {
     }
 }
 
+/** As dc__block_retain, for a block that only one thread ever counts, such as a name. It spares the
+ *  locked instruction, which waits for every store before it. */
+static inline void dc__block_retain_unshared(const dc__block *block) {
+    atomic_uint *references = &((dc__block *)block)->references;
+    atomic_store_explicit(references, atomic_load_explicit(references, memory_order_relaxed) + 1,
+                          memory_order_relaxed);
+}
+
 void dc__block_release(const dc_allocator *allocator, const dc__block *block);
 
 /** Hands one reference over to an arena. */

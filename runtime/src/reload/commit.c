@@ -103,8 +103,7 @@ static void bear(dc__reload_plan *plan, const dc__birth *birth) {
     plan->stage->origins.instances[kin->owner - DC__INSTANCE_TAG].live += birth->site->shape->size;
     const dc_entity entity = kin->entities[birth->site->index];
     if (birth->parent.bits) {
-        dc__tree_rename(store, entity, birth->name);
-        dc__tree_append(store, birth->parent, entity, true);
+        dc__tree_adopt(store, birth->parent, entity, birth->name);
     } else {
         dc__tree_set_root(store, entity);
     }

@@ -149,9 +149,8 @@ dc__row dc__emit(const dc__emission *emission, const dc__site *site) {
         for (uint32_t copy = 0; copy < copies; copy++) {
             const dc__site child = dc__site_child(site, slot, copy);
             dc__emit(emission, &child);
-            dc__tree_rename(emission->store, entities[child.index],
-                            dc__slot_name(shape, slot, copy));
-            dc__tree_append(emission->store, entities[site->index], entities[child.index], true);
+            dc__tree_adopt(emission->store, entities[site->index], entities[child.index],
+                           dc__slot_name(shape, slot, copy));
         }
     }
     return row;

@@ -145,13 +145,26 @@ static inline void attach(dc__store *store, uint32_t parent_index, uint32_t inde
     }
 }
 
+static inline void attach_last(dc__store *store, uint32_t parent, uint32_t index) {
+    const uint32_t first = join(store, parent)->first_child;
+    attach(store, parent, index,
+           first == DC__NONE ? DC__NONE : dc__node_at(store, first)->previous);
+}
+
 void dc__tree_append(dc__store *store, dc_entity parent, dc_entity child, bool defined) {
     set_loose(store, dc__entity_index(child), defined);
     if (parent.bits) {
-        const uint32_t first = join(store, dc__entity_index(parent))->first_child;
-        const uint32_t last = first == DC__NONE ? DC__NONE : dc__node_at(store, first)->previous;
-        attach(store, dc__entity_index(parent), dc__entity_index(child), last);
+        attach_last(store, dc__entity_index(parent), dc__entity_index(child));
     }
+}
+
+void dc__tree_adopt(dc__store *store, dc_entity parent, dc_entity child, dc__node_name name) {
+    dc__node *node = join(store, dc__entity_index(child));
+    dc__block_retain_unshared(name.key);
+    node->key = name.key;
+    node->copy = name.copy;
+    node->defined = true;
+    attach_last(store, dc__entity_index(parent), dc__entity_index(child));
 }
 
 void dc__tree_insert(dc__store *store, dc_entity parent, dc_entity child, dc_entity after) {

@@ -40,6 +40,9 @@ bool dc__tree_is_defined(const dc__store *store, dc_entity entity);
  */
 void dc__tree_append(dc__store *store, dc_entity parent, dc_entity child, bool defined);
 
+/** As dc__tree_rename and dc__tree_append, for a defined child that has no name or parent yet. */
+void dc__tree_adopt(dc__store *store, dc_entity parent, dc_entity child, dc__node_name name);
+
 /** Puts a defined child right after its sibling `after`, or first if that is null. */
 void dc__tree_insert(dc__store *store, dc_entity parent, dc_entity child, dc_entity after);
 
