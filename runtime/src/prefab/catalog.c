@@ -95,7 +95,7 @@ static void find_stale(loader *load) {
     for (uint32_t i = 0; !load->outline_changed && i < load->new_files.count; i++) {
         const uint32_t file = load->new_files.items[i];
         for (uint32_t entry = 0; entry < catalog->files.items[file]->entry_count; entry++) {
-            mark_stale(load, index->ids[file][entry]);
+            mark_stale(load, index->ids[file][entry].id);
         }
     }
     for (uint32_t i = 0; i < load->stale_ids.count; i++) {
@@ -166,7 +166,7 @@ static void resolve_stale(const loader *load) {
     /* An entry without a usable name, or a patch of nothing, still has its layers checked. */
     for (uint32_t file = 0; load->outline_changed && file < catalog->files.count; file++) {
         for (uint32_t entry = 0; entry < catalog->files.items[file]->entry_count; entry++) {
-            if (catalog->index->ids[file][entry] == 0) {
+            if (catalog->index->ids[file][entry].id == 0) {
                 dc__resolve_prefab(&resolver, 0, catalog->files, &(dc__entry_place){file, entry},
                                    1);
             }

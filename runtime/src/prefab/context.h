@@ -32,6 +32,9 @@ bool dc__schemas_requires(const dc__schemas *schemas, uint32_t component, uint32
 /** Finds a prefab, reports an unknown or earlier name, and records the look-up. 0 if unknown. */
 uint32_t dc__context_prefab(dc__context *context, dc__name name);
 
+/** As dc__context_prefab, given what the index found for the name. */
+uint32_t dc__context_reference(dc__context *context, dc__name name, uint32_t found);
+
 /** As dc__context_prefab, and an abstract prefab is an error. */
 uint32_t dc__context_concrete_prefab(dc__context *context, dc__name name);
 

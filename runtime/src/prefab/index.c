@@ -6,7 +6,7 @@ typedef struct builder {
     dc__prefab_files files;
     dc__index *index;
     dc__indexed_prefab *prefabs;
-    uint32_t **ids;
+    dc__entry_ids **ids;
     dc__entry_place *places; /* every named entry: the prefabs, then the patches */
     uint32_t prefab_count;
     uint32_t place_count;
@@ -36,16 +36,32 @@ static void assign_ids(builder *build, const dc__index *previous, dc__name_list 
     for (uint32_t i = 0; i < build->place_count; i++) {
         const dc__entry_place place = build->places[i];
         const dc__name name = dc__entry_at(build->files, place)->name;
-        build->ids[place.file][place.entry] =
+        build->ids[place.file][place.entry].id =
             i < build->prefab_count
                 ? claims[i].id
                 : dc__names_look_up(build->scope, &index->names, name, "prefab", unknown);
     }
 }
 
+static void find_references(const builder *build, uint32_t file) {
+    const dc__names *names = &build->index->names;
+    for (uint32_t entry = 0; entry < build->files.items[file]->entry_count; entry++) {
+        const dc__name_list references = build->files.items[file]->entries[entry].references;
+        uint32_t *ids = dc__arena_take(build->arena, references.count * sizeof *ids);
+        for (uint32_t i = 0; i < references.count; i++) {
+            const uint32_t id = dc__names_find(names, references.items[i].text);
+            ids[i] = id && strcmp(names->entries[id].text, references.items[i].text) != 0
+                         ? id | DC__EARLIER_NAME
+                         : id;
+        }
+        build->ids[file][entry].references = ids;
+    }
+}
+
 /* The first pass only counts, since the lists are still null; the second fills them. */
 static void link_entry(builder *build, dc__entry_place place) {
-    const uint32_t id = build->ids[place.file][place.entry];
+    const dc__entry_ids *ids = &build->ids[place.file][place.entry];
+    const uint32_t id = ids->id;
     const dc__entry *entry = dc__entry_at(build->files, place);
     dc__indexed_prefab *prefab = &build->prefabs[id];
     if (prefab->entries) {
@@ -54,8 +70,7 @@ static void link_entry(builder *build, dc__entry_place place) {
     prefab->entry_count++;
     prefab->abstract |= entry->abstract;
     for (uint32_t i = 0; i < entry->references.count; i++) {
-        dc__indexed_prefab *used =
-            &build->prefabs[dc__names_find(&build->index->names, entry->references.items[i].text)];
+        dc__indexed_prefab *used = &build->prefabs[ids->references[i] & ~DC__EARLIER_NAME];
         if (used->dependants) {
             used->dependants[used->dependant_count] = id;
         }
@@ -66,7 +81,7 @@ static void link_entry(builder *build, dc__entry_place place) {
 static void link_entries(builder *build) {
     for (uint32_t i = 0; i < build->place_count; i++) {
         const dc__entry_place place = build->places[i];
-        if (build->ids[place.file][place.entry]) {
+        if (build->ids[place.file][place.entry].id) {
             link_entry(build, place);
         }
     }
@@ -77,11 +92,11 @@ const dc__index *dc__index_build(dc__scope *scope, const dc__index *previous,
     dc__unit *unit = dc__unit_new(scope);
     const dc__arena_mark mark = dc__arena_save(&scope->temp);
     builder build = {scope, &unit->arena, files, DC__NEW(&unit->arena, dc__index)};
-    build.ids = DC__NEW_ARRAY(build.arena, uint32_t *, files.count);
+    build.ids = DC__NEW_ARRAY(build.arena, dc__entry_ids *, files.count);
     build.index->incomplete = incomplete;
     size_t entry_count = 0;
     for (uint32_t i = 0; i < files.count; i++) {
-        build.ids[i] = DC__NEW_ARRAY(build.arena, uint32_t, files.items[i]->entry_count);
+        build.ids[i] = DC__NEW_ARRAY(build.arena, dc__entry_ids, files.items[i]->entry_count);
         build.index->incomplete |= files.items[i]->incomplete;
         entry_count += files.items[i]->entry_count;
     }
@@ -90,6 +105,9 @@ const dc__index *dc__index_build(dc__scope *scope, const dc__index *previous,
     build.prefab_count = build.place_count;
     list_places(&build, true);
     assign_ids(&build, previous, mentioned);
+    for (uint32_t i = 0; i < files.count; i++) {
+        find_references(&build, i);
+    }
 
     build.prefabs = DC__NEW_ARRAY(build.arena, dc__indexed_prefab, build.index->names.count);
     link_entries(&build);
@@ -104,7 +122,7 @@ const dc__index *dc__index_build(dc__scope *scope, const dc__index *previous,
     link_entries(&build);
     build.index->unit = unit;
     build.index->prefabs = build.prefabs;
-    build.index->ids = (const uint32_t *const *)build.ids;
+    build.index->ids = (const dc__entry_ids *const *)build.ids;
     dc__arena_rewind(&scope->temp, mark);
     return build.index;
 }

@@ -16,6 +16,15 @@ typedef struct dc__entry_place {
     uint32_t entry;
 } dc__entry_place;
 
+/** What an entry's names come to. */
+typedef struct dc__entry_ids {
+    uint32_t id; /**< 0 if it belongs to no prefab */
+    const uint32_t
+        *references; /**< 0 for an unknown name; with DC__EARLIER_NAME for an earlier one */
+} dc__entry_ids;
+
+#define DC__EARLIER_NAME 0x80000000U
+
 typedef struct dc__indexed_prefab {
     dc__entry_place *entries; /**< its own, then its patches in order */
     uint32_t *dependants;     /**< those that extend it, or have a child that does */
@@ -28,8 +37,8 @@ struct dc__index {
     dc__unit *unit;
     dc__names names;
     const dc__indexed_prefab *prefabs; /**< by id */
-    const uint32_t *const *ids; /**< by file and entry; 0 for one that belongs to no prefab */
-    bool incomplete;            /**< a file did not parse, so an unknown prefab may be in it */
+    const dc__entry_ids *const *ids;   /**< by file and entry */
+    bool incomplete; /**< a file did not parse, so an unknown prefab may be in it */
 };
 
 /** `previous` may be null. `mentioned` is as for dc__names_assign. */

@@ -269,6 +269,7 @@ static const dc__layer *read_layer(reader *read, const members *found) {
     layer->author = read->author;
     layer->count = DC__NONE;
     const uint64_t errors = read->scope->diagnostics.errors;
+    layer->first_reference = read->references.count;
     layer->extends = dc__json_names(read->arena, found->of[EXTENDS]);
     for (uint32_t i = 0; i < layer->extends.count; i++) {
         DC__PUSH(&read->scope->temp, &read->references, layer->extends.items[i]);

@@ -19,7 +19,8 @@ typedef struct dc__override dc__override;
 typedef struct dc__layer {
     const char *author; /**< the name of the prefab that it belongs to */
     dc__name_list extends;
-    bool extends_is_faulty; /**< so layers may be missing */
+    uint32_t first_reference; /**< where `extends` starts among its entry's references */
+    bool extends_is_faulty;   /**< so layers may be missing */
     const dc__edit *edits;
     const dc__slots *slots;    /**< null if it has no children */
     const dc__child *children; /**< one for each group of the slots */

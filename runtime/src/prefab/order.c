@@ -90,10 +90,10 @@ static void advance(walk *work) {
         work->stack.count--;
         return;
     }
-    const dc__name_list references = dc__entry_at(work->files, place_of(work, top))->references;
-    if (top->next_reference < references.count) {
-        enter(work,
-              dc__names_find(&work->index->names, references.items[top->next_reference++].text));
+    const dc__entry_place place = place_of(work, top);
+    if (top->next_reference < dc__entry_at(work->files, place)->references.count) {
+        enter(work, work->index->ids[place.file][place.entry].references[top->next_reference++] &
+                        ~DC__EARLIER_NAME);
     } else {
         top->entry++;
         top->next_reference = 0;

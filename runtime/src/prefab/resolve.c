@@ -11,6 +11,7 @@ typedef struct pass {
     dc__resolver *resolver;
     const dc__sheet *sheet; /* null if there is nothing to remember */
     bool again;
+    const uint32_t *references; /* the entry's, from the index; or null */
 } pass;
 
 static void apply(const pass *work, dc__piece *piece, const dc__layer *layer);
@@ -97,13 +98,16 @@ dc__prefab_list dc__resolve_lineage(dc__resolver *resolver, dc__prefab_list pare
 }
 
 /* Those that are unknown, loop or are past a limit are left out. */
-static dc__prefab_list find_parents(dc__resolver *resolver, dc__name_list names) {
+static dc__prefab_list find_parents(const pass *work, const dc__layer *layer) {
+    dc__resolver *resolver = work->resolver;
+    const dc__name_list names = layer->extends;
     dc__unit *unit = resolver->context.unit;
     const dc__prefab **parents =
         dc__arena_take(&unit->arena, names.count * sizeof(const dc__prefab *));
     uint32_t count = 0;
     for (uint32_t i = 0; i < names.count; i++) {
-        const uint32_t id = dc__context_prefab(&resolver->context, names.items[i]);
+        const uint32_t found = work->references ? work->references[layer->first_reference + i] : 0;
+        const uint32_t id = dc__context_reference(&resolver->context, names.items[i], found);
         const dc__prefab *parent = dc__catalog_prefab(resolver->catalog, id);
         resolver->met_loop |= parent ? parent->reaches_loop : id != 0;
         resolver->met_limit |= parent && parent->is_past_limit;
@@ -139,7 +143,7 @@ static dc__piece *inherit(dc__resolver *resolver, const dc__layer *layer, dc__pr
 static const dc__shape *resolve_child(const pass *work, const dc__layer *layer,
                                       const dc__slot *slot) {
     dc__context *context = &work->resolver->context;
-    const dc__prefab_list parents = find_parents(work->resolver, layer->extends);
+    const dc__prefab_list parents = find_parents(work, layer);
     const bool adds_nothing = !layer->edit_count && !layer->child_count && !layer->override_count &&
                               !layer->extends_is_faulty;
     if (adds_nothing && parents.count == 1 && layer->extends.count == 1) {
@@ -361,6 +365,28 @@ static void lay_out_sheets(dc__prefab *prefab, dc__prefab_files files,
     }
 }
 
+static const uint32_t *references_at(const dc__context *context, dc__entry_place place) {
+    return context->index->ids[place.file][place.entry].references;
+}
+
+/* A scene may use thousands of prefabs, scattered over memory. In this short loop their cache
+ * misses overlap; met one at a time, they are most of what the reload of a leaf costs. */
+static void prefetch_references(const dc__resolver *resolver, const uint32_t *references,
+                                uint32_t count) {
+    enum {
+        MANY = 64
+    };
+    for (uint32_t i = 0; count >= MANY && i < count; i++) {
+        const dc__prefab *prefab =
+            dc__catalog_prefab(resolver->catalog, references[i] & ~DC__EARLIER_NAME);
+        if (prefab) {
+            __builtin_prefetch(&prefab->unit->references);
+            __builtin_prefetch(&prefab->shape->size);
+            __builtin_prefetch(&prefab->shape->memo);
+        }
+    }
+}
+
 const dc__prefab *dc__resolve_prefab(dc__resolver *resolver, uint32_t id, dc__prefab_files files,
                                      const dc__entry_place *entries, uint32_t entry_count) {
     dc__context *context = &resolver->context;
@@ -373,15 +399,20 @@ const dc__prefab *dc__resolve_prefab(dc__resolver *resolver, uint32_t id, dc__pr
     *prefab = (dc__prefab){context->unit, id, .abstract = own->abstract, .name = own->layer->author,
                            .sheet_count = entry_count};
     lay_out_sheets(prefab, files, entries);
+    prefetch_references(resolver, references_at(context, entries[0]), own->references.count);
 
     const dc__arena_mark mark = dc__arena_save(&context->scope->temp);
-    dc__piece *piece = inherit(resolver, own->layer, find_parents(resolver, own->layer->extends));
+    dc__piece *piece =
+        inherit(resolver, own->layer,
+                find_parents(&(pass){resolver, .references = references_at(context, entries[0])},
+                             own->layer));
     piece->shape.prefab = id;
     piece->shape.label = prefab->name;
     piece->shape.is_broken |= own->is_patch;
     for (uint32_t i = 0; i < entry_count; i++) {
         piece->shape.is_broken |= prefab->sheets[i].entry->layer->extends_is_faulty;
-        apply(&(pass){resolver, &prefab->sheets[i]}, piece, prefab->sheets[i].entry->layer);
+        apply(&(pass){resolver, &prefab->sheets[i], false, references_at(context, entries[i])},
+              piece, prefab->sheets[i].entry->layer);
     }
     prefab->shape = dc__piece_finish(context, piece);
     dc__arena_rewind(&context->scope->temp, mark);

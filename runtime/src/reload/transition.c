@@ -120,12 +120,16 @@ static void compare_entity(dc__transitions *transitions, dc__transition *transit
     const dc__shape *before = key->before;
     const dc__shape *after = key->after;
     transition->is_uniform = dc__placement_same_fields(key->old_placement, key->new_placement);
+    const bool is_constant =
+        before->is_plain && after->is_plain && !key->old_placement && !key->new_placement;
     for (uint32_t i = 0, j = 0; i < before->part_count || j < after->part_count;) {
         const uint32_t old_id = i < before->part_count ? before->components[i] : DC__NONE;
         const uint32_t new_id = j < after->part_count ? after->components[j] : DC__NONE;
         const dc__part *old_part = old_id <= new_id ? before->parts[i++] : NULL;
         const dc__part *new_part = new_id <= old_id ? after->parts[j++] : NULL;
-        add_part_change(transitions, transition, key, old_part, new_part);
+        if (old_part != new_part || !is_constant) {
+            add_part_change(transitions, transition, key, old_part, new_part);
+        }
     }
 }
 

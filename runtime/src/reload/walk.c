@@ -63,6 +63,17 @@ static void add_deaths(dc__reload_plan *plan, const dc_entity *entities, uint32_
 
 static void walk_entity(walker *walk, const dc__transition *transition, frame *at);
 
+/* Tells from the groups alone, without a look at their shapes, since a scene has thousands. */
+static bool is_left_alone(const walker *walk, const frame *parent, const dc__slot *old,
+                          const dc__slot *now) {
+    const dc__group *before = &parent->before.shape->groups[old->group];
+    const dc__group *after = &parent->after.shape->groups[now->group];
+    const bool same_place = parent->before.key == parent->after.key &&
+                            parent->before.copy == parent->after.copy && !walk->kin->entities;
+    return same_place && before->shape == after->shape && before->placement == after->placement &&
+           old->row == now->row && before->was.count == 0 && after->was.count == 0;
+}
+
 static void walk_child(walker *walk, frame *parent, const dc__slot *old, const dc__slot *now,
                        uint32_t copy) {
     frame at = {parent, dc__site_child(&parent->before, old, copy),
@@ -197,8 +208,12 @@ static void walk_entity(walker *walk, const dc__transition *transition, frame *a
         return;
     }
     for (uint32_t i = 0; !whole_tree && slots && i < slots->count; i++) {
-        for (uint32_t copy = 0; copy < copies_of(at->after.shape, &slots->items[i]); copy++) {
-            walk_child(walk, at, &at->before.shape->slots->items[i], &slots->items[i], copy);
+        const dc__slot *before = &at->before.shape->slots->items[i];
+        const uint32_t copies = is_left_alone(walk, at, before, &slots->items[i])
+                                    ? 0
+                                    : copies_of(at->after.shape, &slots->items[i]);
+        for (uint32_t copy = 0; copy < copies; copy++) {
+            walk_child(walk, at, before, &slots->items[i], copy);
         }
     }
 }
