@@ -100,6 +100,29 @@ START_TEST(widening_a_float_is_no_edit_of_its_value) {
 }
 END_TEST
 
+START_TEST(values_follow_a_rename_whose_old_schema_is_deleted_later) {
+    test_project *project = project_new();
+    reload_with(project, "A", "{'components': {'Position': {'x': 1, 'y': 1}}}");
+    dc_world *world = project->world;
+    const dc_entity a = spawn_named(world, "A");
+    dc_entity bare = {0};
+    assert_ok(dc_entity_spawn(world, (dc_prefab){0}, &bare));
+    merge_json(world, a, "Position", "{'x': 5}");
+    merge_json(world, bare, "Position", "{'y': 7, '$enabled': false}");
+    project_write(
+        project, "schemas/Place.json",
+        "{'x-was': 'Position', 'properties': {'y': {'type': 'number'}, 'x': {'type': 'number'}}}");
+    assert_ok(project_reload(project));
+    project_remove(project, "schemas/Position.json");
+    reload_with(project, "A", "{'components': {'Place': {'x': 1, 'y': 2}}}");
+    ck_assert_str_eq(project_codes(project), "");
+    assert_entity(world, a, "components", "{'Place': {'y': 2, 'x': 5}}");
+    assert_entity(world, bare, "components", "{'Place': {'y': 7, 'x': 0}}");
+    assert_entity(world, bare, "disabled", "['Place']");
+    project_free(project);
+}
+END_TEST
+
 START_TEST(values_given_as_bytes_are_kept) {
     test_project *project = project_new();
     reload_with(project, "A", "{'components': {'Position': {}}}");
@@ -303,6 +326,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, what_was_given_follows_renames_and_outlives_the_prefabs_component);
     tcase_add_test(tests, a_given_component_keeps_what_it_requires);
     tcase_add_test(tests, widening_a_float_is_no_edit_of_its_value);
+    tcase_add_test(tests, values_follow_a_rename_whose_old_schema_is_deleted_later);
     tcase_add_test(tests, values_given_as_bytes_are_kept);
     tcase_add_test(tests, a_moved_child_follows_its_definition_after_its_maker_is_gone);
     tcase_add_test(tests, what_hangs_below_a_removed_child_is_destroyed_and_not_changed);

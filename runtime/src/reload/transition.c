@@ -66,7 +66,8 @@ static bool compare_parts(dc__transitions *transitions, const dc__transition *tr
             dc__compare(&comparison, change->name, (dc__typed){before->type, before->image.bytes},
                         (dc__typed){after->type, after->image.bytes}, change->given);
     }
-    return sift_differences(change, key->new_placement) && same_sites && !change->migrates;
+    return sift_differences(change, key->new_placement) && same_sites && !change->migrates &&
+           before->id == after->id;
 }
 
 static bool is_required_by_given(const dc__schemas *schemas, const dc_json *given, uint32_t id) {
@@ -87,7 +88,7 @@ static void add_part_change(dc__transitions *transitions, dc__transition *transi
     dc__part_change change = {part->id, part->name, before, after};
     change.varies = (before && before->image.fixup_count > 0) ||
                     (after && after->image.fixup_count > 0) ||
-                    places(key->old_placement, part->id, DC__NONE) ||
+                    (before && places(key->old_placement, before->id, DC__NONE)) ||
                     places(key->new_placement, part->id, DC__NONE);
     if (before == after && !change.varies) {
         return;
@@ -109,10 +110,23 @@ static void add_part_change(dc__transitions *transitions, dc__transition *transi
                                                                         key->given, part->id));
         transition->is_uniform = false;
     }
-    if (change.varies || change.migrates || change.presence || change.differences ||
+    const bool takes_over = before && before->id != change.id;
+    if (takes_over || change.varies || change.migrates || change.presence || change.differences ||
         change.enabled) {
         DC__PUSH(&transitions->scope->arena, &transition->parts, change);
     }
+}
+
+/* The part of a component that another, which existed already, has taken over with x-was; or null.
+ */
+static const dc__part *merged_part(const dc__schemas *schemas, const dc__shape *shape,
+                                   uint32_t id) {
+    for (uint32_t i = 0; i < shape->part_count; i++) {
+        if (dc__names_follow(&schemas->names, shape->components[i]) == id) {
+            return shape->parts[i];
+        }
+    }
+    return NULL;
 }
 
 static void compare_entity(dc__transitions *transitions, dc__transition *transition,
@@ -125,7 +139,9 @@ static void compare_entity(dc__transitions *transitions, dc__transition *transit
     for (uint32_t i = 0, j = 0; i < before->part_count || j < after->part_count;) {
         const uint32_t old_id = i < before->part_count ? before->components[i] : DC__NONE;
         const uint32_t new_id = j < after->part_count ? after->components[j] : DC__NONE;
-        const dc__part *old_part = old_id <= new_id ? before->parts[i++] : NULL;
+        const dc__part *old_part = old_id <= new_id
+                                       ? before->parts[i++]
+                                       : merged_part(transitions->schemas, before, new_id);
         const dc__part *new_part = new_id <= old_id ? after->parts[j++] : NULL;
         if (old_part != new_part || !is_constant) {
             add_part_change(transitions, transition, key, old_part, new_part);

@@ -1,6 +1,8 @@
 /* Entities whose change is their own: each gets a list of writes, with its new values ready. */
 #include "reload/plan.h"
 
+#include <stdlib.h>
+
 typedef struct editor {
     dc__reload_plan *plan;
     dc__store *store;
@@ -28,11 +30,18 @@ static void add_write(editor *work, dc__write write, const dc_type *type) {
     work->moves |= write.form == DC__WRITE_ADD || write.form == DC__WRITE_REMOVE;
 }
 
-/* The writes are sorted by component, as an archetype's columns are. */
+static int by_component(const void *left, const void *right) {
+    const dc__write *a = left;
+    const dc__write *b = right;
+    return (a->component > b->component) - (a->component < b->component);
+}
+
+/* Sorts the writes by component, as an archetype's columns are. */
 static uint32_t find_archetype(const editor *work) {
     dc__scope *scope = work->plan->scope;
     const dc__id_list old = dc__store_components(work->store, work->row.archetype);
-    const dc__write *writes = &work->plan->writes.items[work->edit.first_write];
+    dc__write *writes = &work->plan->writes.items[work->edit.first_write];
+    qsort(writes, work->edit.write_count, sizeof *writes, by_component);
     uint32_t *ids =
         dc__arena_take(&scope->temp, ((size_t)old.count + work->edit.write_count) * sizeof *ids);
     uint32_t count = 0;
@@ -69,44 +78,82 @@ static bool is_deleted(const dc__reload_plan *plan, uint32_t component) {
     return !dc__schemas_component(plan->project->schemas, component);
 }
 
-/* Removes the deleted components with ids from `*column`'s up to, but without, `end`. */
-static void drop_deleted(editor *work, uint32_t *column, uint32_t end) {
+static uint32_t component_at(const editor *work, uint32_t column) {
+    return dc__store_components(work->store, work->row.archetype).items[column];
+}
+
+/* The column of a component, or else of one that it has just taken over with x-was; or DC__NONE. */
+static uint32_t find_column(const editor *work, uint32_t component) {
+    const dc__names *names = &work->plan->project->schemas->names;
+    const dc__id_list components = dc__store_components(work->store, work->row.archetype);
+    uint32_t column = dc__store_column(work->store, work->row.archetype, component);
+    for (uint32_t i = 0; column == DC__NONE && i < components.count; i++) {
+        column = dc__names_follow(names, components.items[i]) == component ? i : DC__NONE;
+    }
+    return column;
+}
+
+static bool is_written(const editor *work, uint32_t component) {
+    for (uint32_t i = 0; i < work->edit.write_count; i++) {
+        if (work->plan->writes.items[work->edit.first_write + i].component == component) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Given the new type and the fallback, fills in the rest of the conversion and carries it out. */
+static void *migrated_value(const editor *work, uint32_t column, const char *name,
+                            dc__conversion conversion) {
+    dc__arena *temp = &work->plan->scope->temp;
+    const dc__trail trail = {.name = name};
+    conversion.from = dc__store_layout(work->store, component_at(work, column))->type;
+    conversion.value = dc__store_value(work->store, work->row, column);
+    conversion.trail = &trail;
+    void *value = dc__arena_alloc(temp, conversion.to->size);
+    dc__convert(&work->plan->transitions.converter, temp, conversion, value);
+    return value;
+}
+
+/* Hands a deleted component's value to the one that took it over. False if there is none to. */
+static bool pass_on(editor *work, uint32_t column) {
+    const dc__stage_layouts *layouts = &work->plan->layouts;
+    const uint32_t heir =
+        dc__names_follow(&work->plan->project->schemas->names, component_at(work, column));
+    if (is_deleted(work->plan, heir) || find_column(work, heir) != column) {
+        return false;
+    }
+    if (!is_written(work, heir)) {
+        const dc__layout *layout = &layouts->layouts.items[heir];
+        const void *value =
+            migrated_value(work, column, layouts->names[heir],
+                           (dc__conversion){.to = layout->type, .fallback = layout->initial});
+        const bool enabled = dc__store_is_enabled(work->store, work->row, column);
+        add_write(work, (dc__write){DC__WRITE_ADD, heir, value, enabled}, layout->type);
+    }
+    return true;
+}
+
+/* Removes the deleted components that the entity's definition has not removed already. */
+static void drop_deleted(editor *work) {
     dc__reload_plan *plan = work->plan;
     const dc__id_list components = dc__store_components(work->store, work->row.archetype);
-    for (; *column < components.count && components.items[*column] < end; ++*column) {
-        const uint32_t id = components.items[*column];
-        if (!is_deleted(plan, id)) {
+    for (uint32_t column = 0; column < components.count; column++) {
+        const uint32_t id = components.items[column];
+        if (!is_deleted(plan, id) || is_written(work, id)) {
             continue;
         }
         add_write(work, (dc__write){DC__WRITE_REMOVE, id}, NULL);
-        if (dc__map_put_copy(&plan->scope->arena, &plan->transitions.converter.warned, &id,
+        if (!pass_on(work, column) &&
+            dc__map_put_copy(&plan->scope->arena, &plan->transitions.converter.warned, &id,
                              sizeof id)
-                ->number++ == 0) {
+                    ->number++ == 0) {
             dc__warning(
                 plan->scope, DC_VALUE_RESET, NULL,
                 "the component \"%s\" is gone, and was removed from the entities that still had it",
                 plan->stage->layouts.names[id]);
         }
     }
-}
-
-static void *live_value(const editor *work, const dc__part_change *change, uint32_t column,
-                        const void *resolved) {
-    dc__arena *temp = &work->plan->scope->temp;
-    const dc_type *type = change->after->type;
-    const void *cell = dc__store_value(work->store, work->row, column);
-    if (!change->migrates) {
-        return dc__arena_copy(temp, cell, type->size);
-    }
-    void *value = dc__arena_alloc(temp, type->size);
-    const dc__conversion conversion = {dc__store_layout(work->store, change->id)->type,
-                                       cell,
-                                       type,
-                                       resolved,
-                                       true,
-                                       &(dc__trail){.name = change->name}};
-    dc__convert(&work->plan->transitions.converter, temp, conversion, value);
-    return value;
 }
 
 static void edit_component(editor *work, const dc__visit *visit, const dc__part_change *change,
@@ -134,26 +181,33 @@ static void edit_component(editor *work, const dc__visit *visit, const dc__part_
         differences = dc__compare(&comparison, change->name, before,
                                   (dc__typed){after->type, resolved}, change->given);
     }
-    void *value = live_value(work, change, column, resolved);
+    const bool takes_over = component_at(work, column) != change->id;
+    const bool migrates = change->migrates || takes_over;
+    void *value =
+        migrates ? migrated_value(work, column, change->name,
+                                  (dc__conversion){
+                                      .to = after->type, .fallback = resolved, .is_resolved = true})
+                 : dc__arena_copy(temp, dc__store_value(work->store, work->row, column),
+                                  after->type->size);
     const bool edited = dc__differences_apply(temp, differences, value);
     bool enabled = dc__store_is_enabled(work->store, work->row, column);
     const bool switched = dc__differences_apply(temp, change->enabled, &enabled);
-    if (edited || switched || change->migrates) {
-        const dc__write_form form = edited || switched ? DC__WRITE_CHANGE : DC__WRITE_MIGRATE;
+    if (edited || switched || migrates) {
+        const dc__write_form in_place = edited || switched ? DC__WRITE_CHANGE : DC__WRITE_MIGRATE;
         add_write(work,
-                  (dc__write){form, change->id, edited || change->migrates ? value : NULL, enabled},
+                  (dc__write){takes_over ? DC__WRITE_ADD : in_place, change->id,
+                              edited || migrates ? value : NULL, enabled},
                   after->type);
     }
 }
 
 static void edit_entity(dc__reload_plan *plan, const dc__visit *visit, dc_entity entity) {
     editor work = open_editor(plan, entity);
-    uint32_t passed = 0;
     for (uint32_t i = 0; i < visit->transition->parts.count; i++) {
         const dc__part_change *change = &visit->transition->parts.items[i];
-        const uint32_t column = dc__store_column(work.store, work.row.archetype, change->id);
-        drop_deleted(&work, &passed, change->id);
-        passed += column != DC__NONE;
+        const uint32_t column = change->after
+                                    ? find_column(&work, change->id)
+                                    : dc__store_column(work.store, work.row.archetype, change->id);
         if (change->after && (column != DC__NONE || !change->before)) {
             edit_component(&work, visit, change, column);
         } else if (column != DC__NONE && change->stays) {
@@ -163,7 +217,7 @@ static void edit_entity(dc__reload_plan *plan, const dc__visit *visit, dc_entity
             add_write(&work, (dc__write){DC__WRITE_REMOVE, change->id}, NULL);
         }
     }
-    drop_deleted(&work, &passed, DC__NONE);
+    drop_deleted(&work);
     close_editor(&work);
 }
 
@@ -180,7 +234,7 @@ static void strip_archetype(dc__reload_plan *plan, uint32_t archetype) {
         if (!dc__plan_is_marked(plan, entity, DC__MARK_DOOMED | DC__MARK_VISITED)) {
             const dc__arena_mark mark = dc__arena_save(&plan->scope->temp);
             editor work = open_editor(plan, entity);
-            drop_deleted(&work, &(uint32_t){0}, DC__NONE);
+            drop_deleted(&work);
             close_editor(&work);
             dc__arena_rewind(&plan->scope->temp, mark);
         }
