@@ -206,7 +206,21 @@ START_TEST(a_reload_resolves_only_what_the_edit_reaches) {
 }
 END_TEST
 
+START_TEST(asking_for_an_optional_component_leaves_no_error) {
+    test_project *project = project_of("{'name': 'A', 'components': {'Position': {}}}");
+    assert_ok(project_reload(project));
+    dc_world *world = project->world;
+    ck_assert_uint_eq(dc_component_named(world, "Armor").id, component_named(world, "Armor").id);
+    ck_assert_uint_eq(dc_component_named(world, "Scale").id, 0);
+    float matrix[16];
+    assert_ok(dc_entity_to_world(world, spawn_named(world, "A"), matrix));
+    ck_assert_str_eq(dc_world_error(world), "");
+    project_free(project);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, asking_for_an_optional_component_leaves_no_error);
     tcase_add_loop_test(tests, prefabs_resolve, 0, sizeof RESOLUTIONS / sizeof RESOLUTIONS[0]);
     tcase_add_loop_test(tests, each_cause_is_one_diagnostic, 0, sizeof FAULTS / sizeof FAULTS[0]);
     tcase_add_test(tests, a_lost_list_in_the_manifest_makes_no_name_unknown);

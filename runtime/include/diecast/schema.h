@@ -44,6 +44,9 @@ typedef struct dc_field {
 /** Finds a component by its name or an earlier one. Fails with DC_UNKNOWN_COMPONENT. */
 DC_API dc_status dc_component_find(dc_world *world, const char *name, dc_component *out);
 
+/** As dc_component_find, for a component that a project need not have: null, and no error. */
+DC_API dc_component dc_component_named(const dc_world *world, const char *name);
+
 /** Walks the project's components: pass a null handle first, and stop at a null result. */
 DC_API dc_component dc_component_next(const dc_world *world, dc_component previous);
 

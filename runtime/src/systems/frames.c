@@ -13,8 +13,8 @@ enum {
 
 static dc__axes find_axes(dc_world *world, const char *name, size_t count) {
     static const char *const FIELDS[] = {"x", "y", "z", "w"};
-    dc__axes axes = {0};
-    if (dc_component_find(world, name, &axes.component) != DC_OK) {
+    dc__axes axes = {dc_component_named(world, name)};
+    if (!axes.component.id) {
         return (dc__axes){0};
     }
     const dc_type *type = dc_component_type(world, axes.component);

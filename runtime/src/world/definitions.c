@@ -53,6 +53,10 @@ dc_status dc_component_find(dc_world *world, const char *name, dc_component *out
                : DC_INVALID_ARGUMENT;
 }
 
+dc_component dc_component_named(const dc_world *world, const char *name) {
+    return (dc_component){name ? dc__names_find(component_names(world), name) : 0};
+}
+
 dc_component dc_component_next(const dc_world *world, dc_component previous) {
     return (dc_component){next_id(component_names(world), previous.id)};
 }
