@@ -71,7 +71,7 @@ static bool compare_parts(dc__transitions *transitions, const dc__transition *tr
 }
 
 static bool is_required_by_given(const dc__schemas *schemas, const dc_json *given, uint32_t id) {
-    for (size_t i = 0; i < dc_json_count(given); i++) {
+    for (uint32_t i = 0; given && i < given->count; i++) {
         const uint32_t holder = dc__names_find(&schemas->names, given->items[i].key);
         if (holder && dc__schemas_requires(schemas, holder, id)) {
             return true;
