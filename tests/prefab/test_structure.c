@@ -145,6 +145,32 @@ START_TEST(a_loop_longer_than_the_limits_is_only_a_loop) {
 }
 END_TEST
 
+START_TEST(a_path_may_lead_back_into_the_spawn_that_holds_it) {
+    test_project *project = project_of(
+        "{'name': 'Level'}, {'name': 'Hero', 'components': {'Aim': {'target': '/Player/Pet'}},"
+        "'children': {'Pet': {'components': {'Aim': {'target': '../../Player'}}}}}");
+    project_write(project, "manifest.json", "{'scene': 'Level'}");
+    assert_ok(project_reload(project));
+    dc_world *world = project->world;
+    const dc_spawn_desc desc = {sizeof desc, prefab_named(world, "Hero"),
+                                .parent = entity_at(world, "/"), .name = "Player"};
+    dc_entity hero = {0};
+    assert_ok(dc_entity_spawn_with(world, &desc, &hero));
+    const dc_entity pair[] = {hero, entity_at(world, "/Player/Pet")};
+    for (size_t i = 0; i < 2; i++) {
+        const void *aim = NULL;
+        dc_field target;
+        const dc_component component = component_named(world, "Aim");
+        assert_ok(dc_type_find_field(dc_component_type(world, component), "target", &target));
+        assert_ok(dc_entity_get(world, pair[i], component, &aim));
+        dc_entity linked = {0};
+        memcpy(&linked, (const char *)aim + target.offset, sizeof linked);
+        ck_assert_uint_eq(linked.bits, pair[1 - i].bits);
+    }
+    project_free(project);
+}
+END_TEST
+
 /* Enough trees to share a group, in an abstract prefab that the scene extends. */
 static test_project *forest(const char *base, const char *overrides) {
     char children[4096] = "";
@@ -225,6 +251,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_cause_is_one_diagnostic, 0, sizeof FAULTS / sizeof FAULTS[0]);
     tcase_add_test(tests, a_lost_list_in_the_manifest_makes_no_name_unknown);
     tcase_add_loop_test(tests, a_loop_longer_than_the_limits_is_only_a_loop, 0, 2);
+    tcase_add_test(tests, a_path_may_lead_back_into_the_spawn_that_holds_it);
     tcase_add_test(tests, an_override_sets_one_placed_child_apart);
     tcase_add_test(tests, each_placed_child_gets_its_own_error);
     tcase_add_test(tests, a_reload_resolves_only_what_the_edit_reaches);

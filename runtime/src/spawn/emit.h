@@ -13,6 +13,8 @@ typedef struct dc__family {
     const dc_entity *entities;
     dc_entity anchor; /**< the root's parent, for paths that leave the instance */
     bool is_scene;
+    const char
+        *name; /**< that the root is about to get, by which a path may come back in; or null */
 } dc__family;
 
 dc__family dc__family_of(const dc__stage *stage, const dc_entity *entities, dc_entity anchor,

@@ -72,14 +72,19 @@ static void give_values(const spawn_job *job, uint32_t instance, dc__row row) {
     }
 }
 
+static dc__family family_of(const spawn_job *job, const dc_entity *entities) {
+    dc__family family = dc__family_of(job->stage, entities, job->desc->parent, false);
+    family.name = job->desc->name;
+    return family;
+}
+
 static void prepare_values(dc__scope *scope, spawn_job *job) {
     const dc__stage *stage = job->stage;
     const dc__shape *shape = job->order.shape;
     dc_entity *ids = DC__NEW_ARRAY(&scope->arena, dc_entity, (size_t)job->count * shape->size);
     dc__store_peek_ids(stage->store, (size_t)job->count * shape->size, ids);
     for (uint32_t i = 0; i < job->count; i++) {
-        const dc__family family =
-            dc__family_of(stage, ids + (size_t)i * shape->size, job->desc->parent, false);
+        const dc__family family = family_of(job, ids + (size_t)i * shape->size);
         const dc__site root =
             dc__site_root(shape, dc__stage_seed(stage), (uint32_t)(stage->serial + i + 1));
         dc__emit_prepare(scope, &family, &root, &job->prepared);
@@ -135,7 +140,7 @@ static dc_entity emit_instance(spawn_job *job, uint32_t instance) {
         tag.owner = dc__origins_add_instance(
             &stage->origins, (dc__instance){entities, job->order.origin, serial, shape->size});
     }
-    const dc__family family = dc__family_of(stage, entities, job->desc->parent, false);
+    const dc__family family = family_of(job, entities);
     const dc__site root = dc__site_root(shape, dc__stage_seed(stage), serial);
     give_values(job, instance,
                 dc__emit(&(dc__emission){stage->store, &family, tag, &job->prepared}, &root));

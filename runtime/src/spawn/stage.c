@@ -86,6 +86,18 @@ static dc_entity find_renamed_child(const dc__stage *stage, dc_entity parent, dc
     return dc__tree_find_child(stage->store, parent, key->data, key->count, step.copy);
 }
 
+dc_entity dc__stage_step(const dc__stage *stage, dc_entity from, dc__step step) {
+    if (step.form == DC__STEP_UP) {
+        return dc__tree_parent(stage->store, from);
+    }
+    if (step.form == DC__STEP_DOWN) {
+        const dc_entity child =
+            dc__tree_find_child(stage->store, from, step.key, step.length, step.copy);
+        return child.bits ? child : find_renamed_child(stage, from, step);
+    }
+    return step.form == DC__STEP_INVALID ? (dc_entity){0} : from;
+}
+
 dc_entity dc__stage_find(const dc__stage *stage, dc_entity from, const char *path) {
     dc__store *store = stage->store;
     if (path[0] == '#' || path[0] == '\0') {
@@ -94,21 +106,8 @@ dc_entity dc__stage_find(const dc__stage *stage, dc_entity from, const char *pat
     }
     dc_entity at = path[0] == '/' ? dc__tree_root(store) : from;
     path += path[0] == '/';
-    while (dc__store_is_alive(store, at)) {
-        const dc__step step = dc__path_next(&path);
-        if (step.form == DC__STEP_END) {
-            return at;
-        }
-        if (step.form == DC__STEP_INVALID) {
-            break;
-        }
-        if (step.form == DC__STEP_UP) {
-            at = dc__tree_parent(store, at);
-        } else if (step.form == DC__STEP_DOWN) {
-            const dc_entity child =
-                dc__tree_find_child(store, at, step.key, step.length, step.copy);
-            at = child.bits ? child : find_renamed_child(stage, at, step);
-        }
+    while (*path && dc__store_is_alive(store, at)) {
+        at = dc__stage_step(stage, at, dc__path_next(&path));
     }
-    return (dc_entity){0};
+    return dc__store_is_alive(store, at) ? at : (dc_entity){0};
 }

@@ -2,6 +2,7 @@
 #ifndef DIECAST_SPAWN_STAGE_H
 #define DIECAST_SPAWN_STAGE_H
 
+#include "prefab/path.h"
 #include "project/project.h"
 #include "schema/value.h"
 #include "spawn/origins.h"
@@ -76,6 +77,9 @@ dc_status dc__stage_try(dc__stage *stage, dc__task_fn *task, void *context);
 
 /** For writing the stage's values: prefabs by name, and dead entities as null. */
 dc__value_style dc__stage_style(const dc__stage *stage);
+
+/** Where one step of a path leads from a live entity; or null. */
+dc_entity dc__stage_step(const dc__stage *stage, dc_entity from, dc__step step);
 
 /** As dc_entity_find, without a word. Null if there is no such entity. */
 dc_entity dc__stage_find(const dc__stage *stage, dc_entity from, const char *path);
