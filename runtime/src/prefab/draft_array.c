@@ -1,7 +1,8 @@
 /* Fixed arrays and lists, which are replaced whole or spliced. */
 #include "base/hash.h"
+#include "prefab/describe.h"
 #include "prefab/draft.h"
-#include "prefab/image.h"
+#include "prefab/index.h"
 
 #include <inttypes.h>
 
@@ -62,6 +63,15 @@ dc__draft dc__draft_array(const dc__merge *merge) {
     return whole_array(merge, &merge->statements.items[merge->statements.count - 1]);
 }
 
+/* Equal for items whose stored values and entity paths are. */
+static const char *spell_item(const dc__merge *merge, dc__writer *writer, const dc__draft *item) {
+    dc__scope *scope = merge->context->scope;
+    const dc__image image = dc__image_of(scope, item);
+    dc__describe_image(writer, merge->type->item, &image,
+                       &(dc__value_style){&merge->context->index->names});
+    return dc__writer_take(writer, &scope->temp);
+}
+
 static dc__draft splice(const dc__merge *merge, const dc__draft *list,
                         const dc__statement *statement) {
     dc__scope *scope = merge->context->scope;
@@ -70,21 +80,17 @@ static dc__draft splice(const dc__merge *merge, const dc__draft *list,
     const uint32_t additions = found.second ? found.second->count : 0;
     const dc__draft unwanted =
         items_draft(merge, (dc__statement){found.first, statement->layer}, removals);
-    dc__image *images = dc__arena_take(&scope->temp, removals * sizeof *images);
+    dc__writer *writer = removals ? dc__writer_new(&scope->temp) : NULL;
+    dc__map removed = {0};
     for (uint32_t i = 0; i < removals; i++) {
-        images[i] = dc__image_of(scope, &unwanted.members[i]);
+        dc__map_put_text(&scope->temp, &removed, spell_item(merge, writer, &unwanted.members[i]));
     }
     const uint32_t inherited = list->form == DC__DRAFT_MEMBERS ? list->count : 0;
     dc__draft *items =
         dc__arena_take(&scope->temp, ((size_t)inherited + additions) * sizeof *items);
     uint32_t count = 0;
     for (uint32_t i = 0; i < inherited; i++) {
-        const dc__image item = removals ? dc__image_of(scope, &list->members[i]) : (dc__image){0};
-        bool removed = false;
-        for (uint32_t j = 0; j < removals && !removed; j++) {
-            removed = dc__image_equal(merge->type->item, &item, &images[j]);
-        }
-        if (!removed) {
+        if (!writer || !dc__map_find_text(&removed, spell_item(merge, writer, &list->members[i]))) {
             items[count++] = list->members[i];
         }
     }

@@ -151,10 +151,6 @@ bool dc__image_same_fixups(const dc__image *a, const dc__image *b) {
     return same;
 }
 
-bool dc__image_equal(const dc_type *type, const dc__image *a, const dc__image *b) {
-    return dc__value_equal(type, a->bytes, b->bytes) && dc__image_same_fixups(a, b);
-}
-
 void *dc__fixup_target(const dc__fixup *fixup, const dc_type *type, void *value) {
     const char *at = value;
     if (fixup->offset != DC__NONE) {

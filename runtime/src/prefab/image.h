@@ -28,7 +28,6 @@ dc__image dc__image_of(dc__scope *scope, const dc__draft *draft);
 dc__image dc__image_keep(dc__arena *arena, const dc_type *type, dc__image image);
 
 bool dc__image_same_fixups(const dc__image *a, const dc__image *b);
-bool dc__image_equal(const dc_type *type, const dc__image *a, const dc__image *b);
 
 /** Where a fixup goes in a value. If it lies in a block, the value must have been unshared. */
 void *dc__fixup_target(const dc__fixup *fixup, const dc_type *type, void *value);
