@@ -51,7 +51,10 @@ static bool read_array(const dc__value_reader *reader, const dc_type *type, cons
     if (type->kind == DC_KIND_LIST) {
         dc__block *block = dc__block_new(reader->arena, json->count, type->item->size);
         dc__block_put(out, block);
-        out = block ? block->data : NULL;
+        if (!block) {
+            return true; /* the empty list */
+        }
+        out = block->data;
     }
     bool read = true;
     for (uint32_t i = 0; read && i < json->count; i++) {
