@@ -115,6 +115,49 @@ START_TEST(an_untouched_world_equals_a_cold_start_after_any_reload_or_restore) {
 }
 END_TEST
 
+/* Many different children, of which each edit reaches a few. Values that change no prefab's outline
+ * let the scene be refreshed, and the others make it resolve in full. */
+START_TEST(a_wide_scene_equals_a_cold_start_after_edits_of_its_leaves) {
+    enum {
+        LEAVES = 48
+    };
+    uint64_t state = 3000 + (uint64_t)_i;
+    dc_entity spawns[SPAWNS];
+    test_project *project = random_start(&state, spawns);
+    char children[LEAVES * 160] = "";
+    char path[32];
+    for (int i = 0; i < LEAVES; i++) {
+        static const char *const FORMS[] = {"'extends': 'L%d'",
+                                            "'extends': ['P0', 'L%d'], 'count': 2",
+                                            "'children': {'In': {'extends': 'L%d', 'components': "
+                                            "{'Health': {'max': {'$add': -1}}}}}"};
+        char child[120];
+        (void)snprintf(child, sizeof child, FORMS[i % 3], i);
+        (void)snprintf(children + strlen(children), sizeof children - strlen(children),
+                       "'W%d': {%s}, ", i, child);
+        (void)snprintf(path, sizeof path, "prefabs/L%d.json", i);
+        project_write(project, path, "{}");
+    }
+    project_write(project, "prefabs/Wide.json", "{'children': {%s}}", children);
+    project_write(project, "prefabs/Scene.json",
+                  "{'extends': ['Empty', 'Wide'], 'children': {'Fixed': {}, 'Copies': {'count': "
+                  "1}, 'Again': {'extends': 'Wide'}}}");
+    project_write(project, "prefabs/Empty.json", "{}");
+    assert_ok(project_reload(project));
+    for (int i = 0; i < EDITS; i++) {
+        const uint32_t leaf = random_below(&state, LEAVES);
+        (void)snprintf(path, sizeof path, "prefabs/L%u.json", leaf);
+        project_write(project, path, "{'components': {'Health': {'max': 1}}}");
+        assert_status(project_reload(project), leaf % 3 == 2 ? DC_INVALID_VALUE : DC_OK);
+        project_write(project, path, "{'components': {'Health': {'max': %d}}, 'children': {%s}}",
+                      i + 2, i % 7 == 6 ? "'Hat': {}" : "");
+        assert_ok(project_reload(project));
+        assert_like_cold_start(project, project->world, spawns);
+    }
+    project_free(project);
+}
+END_TEST
+
 static dc_entity any_entity(const dc_world *world, uint64_t *state) {
     dc_entity entity = {0};
     for (uint32_t i = 0, count = random_below(state, (uint32_t)dc_entity_count(world)); i <= count;
@@ -258,6 +301,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, an_untouched_world_equals_a_cold_start_after_any_reload_or_restore,
                         0, SEEDS);
+    tcase_add_loop_test(tests, a_wide_scene_equals_a_cold_start_after_edits_of_its_leaves, 0, 2);
     tcase_add_loop_test(tests, a_played_world_survives_rejections_dry_runs_and_saves, 0, SEEDS / 2);
     tcase_add_loop_test(tests, any_failed_allocation_leaves_the_world_as_it_was, 0, 2 * OPERATIONS);
 }

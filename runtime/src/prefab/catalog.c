@@ -1,6 +1,7 @@
 #include "prefab/catalog.h"
 
 #include "prefab/order.h"
+#include "prefab/refresh.h"
 #include "prefab/staleness.h"
 #include "prefab/verify.h"
 
@@ -153,8 +154,13 @@ static void resolve_stale(const loader *load) {
     for (uint32_t i = 0; i < order.count; i++) {
         const uint32_t id = order.items[i];
         const dc__indexed_prefab *indexed = &catalog->index->prefabs[id];
-        const dc__prefab *prefab = dc__resolve_prefab(&resolver, id, catalog->files,
-                                                      indexed->entries, indexed->entry_count);
+        const dc__prefab *before = load->outline_changed ? NULL : prefab_before(load, id);
+        const dc__prefab *prefab =
+            before ? dc__refresh_prefab(&resolver, before, load->stale) : NULL;
+        if (!prefab) {
+            prefab = dc__resolve_prefab(&resolver, id, catalog->files, indexed->entries,
+                                        indexed->entry_count);
+        }
         dc__catalog_page *page = catalog->pages[id / DC__PAGE_PREFABS];
         dc__unit_hold(page->unit, prefab->unit);
         page->prefabs[id % DC__PAGE_PREFABS] = prefab;

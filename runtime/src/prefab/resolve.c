@@ -127,24 +127,6 @@ static const uint32_t *references_at(const dc__context *context, dc__entry_place
     return context->index->ids[place.file][place.entry].references;
 }
 
-/* A scene may use thousands of prefabs, scattered over memory. In this short loop their cache
- * misses overlap; met one at a time, they are most of what the reload of a leaf costs. */
-static void prefetch_references(const dc__resolver *resolver, const uint32_t *references,
-                                uint32_t count) {
-    enum {
-        MANY = 64
-    };
-    for (uint32_t i = 0; count >= MANY && i < count; i++) {
-        const dc__prefab *prefab =
-            dc__catalog_prefab(resolver->catalog, references[i] & ~DC__EARLIER_NAME);
-        if (prefab) {
-            __builtin_prefetch(&prefab->unit->references);
-            __builtin_prefetch(&prefab->shape->size);
-            __builtin_prefetch(&prefab->shape->memo);
-        }
-    }
-}
-
 const dc__prefab *dc__resolve_prefab(dc__resolver *resolver, uint32_t id, dc__prefab_files files,
                                      const dc__entry_place *entries, uint32_t entry_count) {
     dc__context *context = &resolver->context;
@@ -157,7 +139,6 @@ const dc__prefab *dc__resolve_prefab(dc__resolver *resolver, uint32_t id, dc__pr
     *prefab = (dc__prefab){context->unit, id, .abstract = own->abstract, .name = own->layer->author,
                            .sheet_count = entry_count};
     lay_out_sheets(prefab, files, entries);
-    prefetch_references(resolver, references_at(context, entries[0]), own->references.count);
 
     const dc__arena_mark mark = dc__arena_save(&context->scope->temp);
     dc__piece *piece = inherit(

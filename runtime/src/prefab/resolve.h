@@ -7,6 +7,7 @@
 #include "prefab/shape.h"
 
 typedef struct dc__catalog dc__catalog;
+typedef struct dc__refresh dc__refresh;
 
 /** A prefab's own entry or one of its patches, with what it came to. An heir with several parents
  *  applies the entry again, and takes from here what turns out the same. */
@@ -31,6 +32,7 @@ struct dc__prefab {
     uint32_t sheet_count;
     uint32_t lookup_count;
     const dc__lookup *lookups;
+    const dc__refresh *refresh; /**< null if it was resolved in full */
 };
 
 /** Set the context's scope, schemas and index, the catalog and the limits; zero the rest. */
