@@ -129,8 +129,8 @@ START_TEST(a_wide_scene_equals_a_cold_start_after_edits_of_its_leaves) {
     for (int i = 0; i < LEAVES; i++) {
         static const char *const FORMS[] = {"'extends': 'L%d'",
                                             "'extends': ['P0', 'L%d'], 'count': 2",
-                                            "'children': {'In': {'extends': 'L%d', 'components': "
-                                            "{'Health': {'max': {'$add': -1}}}}}"};
+                                            ("'children': {'In': {'extends': 'L%d', 'components': "
+                                             "{'Health': {'max': {'$add': -1}}}}}")};
         char child[120];
         (void)snprintf(child, sizeof child, FORMS[i % 3], i);
         (void)snprintf(children + strlen(children), sizeof children - strlen(children),
