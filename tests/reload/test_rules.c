@@ -246,6 +246,25 @@ START_TEST(orphans_migrate_and_follow_their_prefab_again) {
 }
 END_TEST
 
+START_TEST(a_new_follower_takes_a_given_sibling_and_a_lost_component_is_reported) {
+    test_project *project = project_new();
+    reload_with(project, "A", "{'components': {'Armor': {'value': 3}, 'Enemy': {}}}");
+    const dc_entity given = spawn_given(project->world, "A", "{'Armor': {'value': 8}}");
+    const dc_entity worn = spawn_named(project->world, "A");
+    merge_json(project->world, worn, "Armor", "{'value': 2}");
+    project_remove(project, "schemas/Enemy.json");
+    project_write(project, "schemas/Armor.json",
+                  "{'properties': {'value': {'type': 'integer'}, 'left': {'type': 'integer', "
+                  "'x-default-from': 'value'}}}");
+    reload_with(project, "A", "{'components': {'Armor': {'value': 3}}}");
+    ck_assert_str_eq(project_codes(project), "value-reset");
+    assert_counts(project, 2, 0, 0);
+    assert_entity(project->world, given, "components", "{'Armor': {'value': 8, 'left': 8}}");
+    assert_entity(project->world, worn, "components", "{'Armor': {'value': 2, 'left': 3}}");
+    project_free(project);
+}
+END_TEST
+
 typedef struct migration {
     const char *from;
     const char *value;
@@ -336,5 +355,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, orphans_migrate_and_follow_their_prefab_again);
     tcase_add_loop_test(tests, a_live_value_migrates_or_is_reset, 0,
                         sizeof MIGRATIONS / sizeof MIGRATIONS[0]);
+    tcase_add_test(tests, a_new_follower_takes_a_given_sibling_and_a_lost_component_is_reported);
     tcase_add_test(tests, memory_is_flat_over_ten_thousand_reloads);
 }

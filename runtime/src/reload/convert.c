@@ -5,6 +5,7 @@
 #include "prefab/index.h"
 #include "schema/member.h"
 #include "schema/value_read.h"
+#include "spawn/given.h"
 #include "json/reader.h"
 
 #include <math.h>
@@ -67,6 +68,7 @@ static bool convert_field(dc__converter *converter, dc__arena *arena, const dc__
         .fallback = (const char *)outer->fallback + field->base.offset,
         .is_resolved = outer->is_resolved,
         .trail = outer->trail ? &trail : NULL,
+        .given = dc__given_member(outer->given, field->base.name),
     };
     if (old) {
         inner.from = old->base.type;
@@ -80,6 +82,16 @@ static bool convert_field(dc__converter *converter, dc__arena *arena, const dc__
     return false;
 }
 
+/* Whether a new or reset field takes the live value of the sibling that it defaults from: if it has
+ * no resolved value, or one that follows a sibling which was given at spawn. */
+static bool copies_sibling(const dc__conversion *conversion, const dc__field *field) {
+    const dc_field *sibling = &conversion->to->fields[field->default_from].base;
+    const char *resolved = conversion->fallback;
+    return !conversion->is_resolved || (dc__given_member(conversion->given, sibling->name) &&
+                                        dc__value_equal(sibling->type, resolved + sibling->offset,
+                                                        resolved + field->base.offset));
+}
+
 static void convert_struct(dc__converter *converter, dc__arena *arena,
                            const dc__conversion *conversion, char *out) {
     const dc_type *to = conversion->to;
@@ -91,7 +103,8 @@ static void convert_struct(dc__converter *converter, dc__arena *arena,
     for (uint32_t i = 0; i < to->count; i++) {
         const dc__field *field = &to->fields[i];
         if (field->default_from != DC__NONE &&
-            !convert_field(converter, arena, conversion, field, out) && !conversion->is_resolved) {
+            !convert_field(converter, arena, conversion, field, out) &&
+            copies_sibling(conversion, field)) {
             memcpy(out + field->base.offset, out + to->fields[field->default_from].base.offset,
                    field->base.type->size);
         }

@@ -21,6 +21,7 @@ typedef struct dc__conversion {
     const void *fallback;
     bool is_resolved; /**< the fallback is the entity's own resolved value, and no mere default */
     const dc__trail *trail; /**< for the warning DC_VALUE_RESET; null gives none */
+    const dc_json *given;   /**< what of it was given at spawn, or null */
 } dc__conversion;
 
 /** Writes the new value, with blocks borrowed from the old, the fallback or the arena. False if it

@@ -134,16 +134,18 @@ static bool pass_on(editor *work, uint32_t column) {
     return true;
 }
 
-/* Removes the deleted components that the entity's definition has not removed already. */
+/* Removes the deleted components, and warns of each even if the definition drops it too. */
 static void drop_deleted(editor *work) {
     dc__reload_plan *plan = work->plan;
     const dc__id_list components = dc__store_components(work->store, work->row.archetype);
     for (uint32_t column = 0; column < components.count; column++) {
         const uint32_t id = components.items[column];
-        if (!is_deleted(plan, id) || is_written(work, id)) {
+        if (!is_deleted(plan, id)) {
             continue;
         }
-        add_write(work, (dc__write){DC__WRITE_REMOVE, id}, NULL);
+        if (!is_written(work, id)) {
+            add_write(work, (dc__write){DC__WRITE_REMOVE, id}, NULL);
+        }
         if (!pass_on(work, column) &&
             dc__map_put_copy(&plan->scope->arena, &plan->transitions.converter.warned, &id,
                              sizeof id)
@@ -183,12 +185,13 @@ static void edit_component(editor *work, const dc__visit *visit, const dc__part_
     }
     const bool takes_over = component_at(work, column) != change->id;
     const bool migrates = change->migrates || takes_over;
-    void *value =
-        migrates ? migrated_value(work, column, change->name,
-                                  (dc__conversion){
-                                      .to = after->type, .fallback = resolved, .is_resolved = true})
-                 : dc__arena_copy(temp, dc__store_value(work->store, work->row, column),
-                                  after->type->size);
+    void *value = migrates ? migrated_value(work, column, change->name,
+                                            (dc__conversion){.to = after->type,
+                                                             .fallback = resolved,
+                                                             .is_resolved = true,
+                                                             .given = change->given})
+                           : dc__arena_copy(temp, dc__store_value(work->store, work->row, column),
+                                            after->type->size);
     const bool edited = dc__differences_apply(temp, differences, value);
     bool enabled = dc__store_is_enabled(work->store, work->row, column);
     const bool switched = dc__differences_apply(temp, change->enabled, &enabled);
