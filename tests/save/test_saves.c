@@ -113,6 +113,27 @@ START_TEST(a_save_keeps_its_seed_and_outlives_its_prefabs_and_schemas) {
 }
 END_TEST
 
+START_TEST(a_field_that_became_transient_is_not_restored) {
+    static const char SCHEMA[] = "{'properties': {'mass': {'type': 'integer'}, 'handle': {'type': "
+                                 "'integer', 'x-transient': %s}}}";
+    test_project *project = project_new();
+    project_write(project, "schemas/Body.json", SCHEMA, "false");
+    project_write(project, "prefabs/Rock.json", "{'components': {'Body': {'handle': -1}}}");
+    assert_ok(project_reload(project));
+    const dc_entity rock = spawn_named(project->world, "Rock");
+    merge_json(project->world, rock, "Body", "{'mass': 3, 'handle': 77}");
+    dc_text save = {0};
+    assert_ok(dc_world_save_text(project->world, &save));
+    project_write(project, "schemas/Body.json", SCHEMA, "true");
+    assert_ok(project_reload(project));
+    assert_entity(project->world, rock, "components.Body", "{'mass': 3, 'handle': 77}");
+    assert_ok(dc_world_restore_text(project->world, save.data, save.length, NULL));
+    assert_entity(project->world, rock, "components.Body", "{'mass': 3, 'handle': -1}");
+    dc_text_free(&save);
+    project_free(project);
+}
+END_TEST
+
 START_TEST(a_save_that_cannot_be_written_or_read_is_refused) {
     dc_world *world = restored_version1();
     assert_status(dc_world_save(world, VERSION1 "/absent/save.json"), DC_INVALID_SAVE);
@@ -126,5 +147,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, an_inconsistent_save_changes_nothing, 0,
                         sizeof DAMAGE / sizeof DAMAGE[0]);
     tcase_add_test(tests, a_save_keeps_its_seed_and_outlives_its_prefabs_and_schemas);
+    tcase_add_test(tests, a_field_that_became_transient_is_not_restored);
     tcase_add_test(tests, a_save_that_cannot_be_written_or_read_is_refused);
 }

@@ -70,7 +70,7 @@ static bool convert_field(dc__converter *converter, dc__arena *arena, const dc__
         .trail = outer->trail ? &trail : NULL,
         .given = dc__given_member(outer->given, field->base.name),
     };
-    if (old) {
+    if (old && !(converter->restoring && field->transient)) {
         inner.from = old->base.type;
         inner.value = (const char *)outer->value + old->base.offset;
         if (dc__convert(converter, arena, inner, out + field->base.offset)) {

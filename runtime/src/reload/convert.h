@@ -9,6 +9,8 @@
 /** Set the context, whose unit keeps defaults, and zero the rest. */
 typedef struct dc__converter {
     dc__context context;
+    bool restoring;   /**< transient fields start afresh, even if they were saved before they became
+                         so */
     dc__map defaults; /**< by type */
     dc__map warned;
 } dc__converter;

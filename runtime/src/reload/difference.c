@@ -27,8 +27,9 @@ static dc__verdict verdict_at(const spot *at, dc__policy policy) {
     if (policy == DC__RELOAD_NEVER) {
         return DC__KEEP;
     }
-    return policy == DC__RELOAD_UNTOUCHED || at->comparison->restoring ? DC__TAKE_IF_UNTOUCHED
-                                                                       : DC__TAKE;
+    /* A save is the player's state, so there "always" acts as "untouched". */
+    const bool restoring = at->comparison->converter->restoring;
+    return policy == DC__RELOAD_UNTOUCHED || restoring ? DC__TAKE_IF_UNTOUCHED : DC__TAKE;
 }
 
 static dc__difference *append_whole(const spot *at, const dc_type *type, dc__typed before,

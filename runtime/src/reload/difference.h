@@ -40,8 +40,7 @@ typedef struct dc__comparison {
     dc__ledger *ledger;
     dc__arena *arena;
     const char *label;
-    bool varies;    /**< the values are one instance's */
-    bool restoring; /**< "always" acts as "untouched" */
+    bool varies; /**< the values are one instance's */
 } dc__comparison;
 
 /** The differences between two values of a component. `given` is what was given of it, or null. */

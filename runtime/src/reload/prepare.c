@@ -101,9 +101,8 @@ dc__reload_plan *dc__reload_prepare(dc__scope *scope, dc__stage *stage, const dc
         .transitions = {scope,
                         stage->store,
                         project->schemas,
-                        {context},
-                        {scope, {project->prefab_names}},
-                        options.restoring},
+                        {context, options.restoring},
+                        {scope, {project->prefab_names}}},
         .layouts = stage->layouts.made_from == project->catalog->defaults
                        ? stage->layouts
                        : make_layouts(scope, project),

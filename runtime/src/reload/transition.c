@@ -5,9 +5,8 @@
 dc__comparison dc__transition_comparison(dc__transitions *transitions,
                                          const dc__transition *transition, dc__arena *arena,
                                          bool varies) {
-    return (dc__comparison){
-        &transitions->converter, &transitions->ledger, arena, transition->after->label, varies,
-        transitions->restoring};
+    return (dc__comparison){&transitions->converter, &transitions->ledger, arena,
+                            transition->after->label, varies};
 }
 
 static bool places(const dc__placement *placement, uint32_t component, uint32_t offset) {

@@ -58,7 +58,6 @@ typedef struct dc__transitions {
     const dc__schemas *schemas;
     dc__converter converter;
     dc__ledger ledger;
-    bool restoring;
     dc__map known;
 } dc__transitions;
 

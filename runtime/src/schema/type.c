@@ -187,7 +187,8 @@ bool dc__type_same_layout(const dc_type *a, const dc_type *b) {
             return false;
         }
         if (a->kind == DC_KIND_STRUCT &&
-            !dc__type_same_layout(a->fields[i].base.type, b->fields[i].base.type)) {
+            (a->fields[i].transient != b->fields[i].transient ||
+             !dc__type_same_layout(a->fields[i].base.type, b->fields[i].base.type))) {
             return false;
         }
     }
