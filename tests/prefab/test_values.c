@@ -103,6 +103,25 @@ START_TEST(a_fault_is_reported_at_its_cause) {
 }
 END_TEST
 
+START_TEST(a_bad_default_hides_no_other_fault_and_causes_none) {
+    test_project *project = project_new();
+    project_write(
+        project, "schemas/Gun.json",
+        "{'properties': {'rate': {'type': 'integer', 'minimum': 1, 'default': 'x'},"
+        "'tags': {'type': 'array', 'items': {'type': 'string'}, 'minItems': 2, 'default': 5},"
+        "'range': {'type': 'number', 'maximum': 9}}}");
+    project_write(
+        project, "prefabs/all.json",
+        "[{'name': 'A', 'components': {'Gun': {'rate': {'$mul': 2}, 'tags': {'$append': ['a']}}}},"
+        "{'name': 'B', 'components': {'Gun': {'ragne': 1}}},"
+        "{'name': 'C', 'components': {'Gun': {'range': 10}}}]");
+    ck_assert_int_ne(project_reload(project), DC_OK);
+    ck_assert_str_eq(project_codes(project),
+                     "unknown-field invalid-value invalid-schema invalid-schema");
+    project_free(project);
+}
+END_TEST
+
 START_TEST(a_follower_shares_its_siblings_draw) {
     test_project *project = layered(&(layering){"{'max': {'$random': [1, 1000000]}}", "{}"});
     assert_ok(project_reload(project));
@@ -163,6 +182,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, layers_merge, 0, sizeof VALUES / sizeof VALUES[0]);
     tcase_add_loop_test(tests, a_fault_is_reported_at_its_cause, 0,
                         sizeof FAULTS / sizeof FAULTS[0]);
+    tcase_add_test(tests, a_bad_default_hides_no_other_fault_and_causes_none);
     tcase_add_test(tests, a_follower_shares_its_siblings_draw);
     tcase_add_test(tests, draws_never_change);
     tcase_add_test(tests, explain_names_every_layer);

@@ -4,10 +4,12 @@
 #define STRUCT(fields, rest) "{'type': 'object', 'properties': {" fields "}" rest "}"
 #define INTEGER "{'type': 'integer'}"
 
-static const struct {
+typedef struct problem {
     const char *schema;
     const char *findings;
-} PROBLEMS[] = {
+} problem;
+
+static const problem PROBLEMS[] = {
     {"{}", "invalid-schema@{"},
     {"true", "invalid-schema@true"},
     {"[]", "invalid-schema@["},
@@ -15,7 +17,6 @@ static const struct {
     {"{'type': 'objetc'}", "invalid-schema@objetc"},
     {"{'type': 'object', 'additionalProperties': true}", "invalid-schema@true"},
     {"{'type': 'object', 'x-name': 5}", "invalid-schema@5"},
-    {"{'type': 'object', 'x-was': 'a/b'}", "invalid-value@a/b"},
     {"{'type': 'object', 'x-reload': 'nevr'}", "invalid-schema@nevr"},
     {"{'type': 'object', 'required': ['v']}", "invalid-schema@v"},
     {FIELD("'number'"), "invalid-schema@number"},
@@ -40,6 +41,28 @@ static const struct {
     {FIELD("{'$ref': 'urn:A.json'}"), "invalid-schema@urn:A.json"},
     {"{'$ref': '#'}", "invalid-schema@#"},
     {FIELD("{'not': {'$ref': '#/properties/v'}, 'default': 1}"), "invalid-schema@#/properties/v"},
+    {STRUCT("'a': {'type': 'flaot'}, 'b': {'type': 'integer', 'default': 'x'}", ""),
+     "invalid-schema@flaot invalid-schema@x"},
+    {FIELD("{'x-default-from': 'w'}"), "invalid-schema@w"},
+    {FIELD("{'x-default-from': 'v'}"), "invalid-schema@v"},
+    {STRUCT("'a': " INTEGER ", 'b': {'type': 'number', 'x-default-from': 'a'}", ""),
+     "invalid-schema@a"},
+    {STRUCT("'a': {'type': 'int'}, 'b': {'type': 'integer', 'x-default-from': 'a'}", ""),
+     "invalid-schema@int"},
+    {STRUCT("'a': {'x-was': 'c'}, 'b': {'x-was': ['c']}", ""), "duplicate-name@c"},
+};
+
+START_TEST(a_faulty_component_is_known_and_has_no_type) {
+    fixture *test = fixture_new();
+    fixture_write(test, "schemas/A.json", "%s", PROBLEMS[_i].schema);
+    ck_assert_str_eq(fixture_compile(test), PROBLEMS[_i].findings);
+    ck_assert_ptr_null(fixture_component(test, "A")->type);
+    fixture_free(test);
+}
+END_TEST
+
+static const problem SIDE_PROBLEMS[] = {
+    {"{'type': 'object', 'x-was': 'a/b'}", "invalid-value@a/b"},
     {FIELD("{'type': 'integer', 'default': 2.5}"), "invalid-schema@2.5"},
     {FIELD("{'type': 'integer', 'format': 'int8', 'default': 128}"), "invalid-schema@128"},
     {FIELD("{'type': 'number', 'default': 1e39}"), "invalid-schema@1e39"},
@@ -58,22 +81,13 @@ static const struct {
                                                                  ", 'required': ['w']") "}"),
      "invalid-schema@{"},
     {STRUCT("'v': {'type': 'integer', 'default': 'x'}", ", 'default': {}"), "invalid-schema@x"},
-    {STRUCT("'a': {'type': 'flaot'}, 'b': {'type': 'integer', 'default': 'x'}", ""),
-     "invalid-schema@flaot invalid-schema@x"},
-    {FIELD("{'x-default-from': 'w'}"), "invalid-schema@w"},
-    {FIELD("{'x-default-from': 'v'}"), "invalid-schema@v"},
-    {STRUCT("'a': " INTEGER ", 'b': {'type': 'number', 'x-default-from': 'a'}", ""),
-     "invalid-schema@a"},
-    {STRUCT("'a': {'type': 'int'}, 'b': {'type': 'integer', 'x-default-from': 'a'}", ""),
-     "invalid-schema@int"},
-    {STRUCT("'a': {'x-was': 'c'}, 'b': {'x-was': ['c']}", ""), "duplicate-name@c"},
 };
 
-START_TEST(a_faulty_component_is_known_and_has_no_type) {
+START_TEST(a_fault_beside_the_type_leaves_it_usable) {
     fixture *test = fixture_new();
-    fixture_write(test, "schemas/A.json", "%s", PROBLEMS[_i].schema);
-    ck_assert_str_eq(fixture_compile(test), PROBLEMS[_i].findings);
-    ck_assert_ptr_null(fixture_component(test, "A")->type);
+    fixture_write(test, "schemas/A.json", "%s", SIDE_PROBLEMS[_i].schema);
+    ck_assert_str_eq(fixture_compile(test), SIDE_PROBLEMS[_i].findings);
+    ck_assert_ptr_nonnull(fixture_component(test, "A")->type);
     fixture_free(test);
 }
 END_TEST
@@ -223,6 +237,8 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_faulty_component_is_known_and_has_no_type, 0,
                         DC__COUNT_OF(PROBLEMS));
+    tcase_add_loop_test(tests, a_fault_beside_the_type_leaves_it_usable, 0,
+                        DC__COUNT_OF(SIDE_PROBLEMS));
     tcase_add_loop_test(tests, a_default_is_read_as_a_layer, 0, DC__COUNT_OF(SOUND_DEFAULTS));
     tcase_add_test(tests, an_unknown_keyword_is_a_warning_with_a_suggestion);
     tcase_add_test(tests, a_broken_shared_part_is_one_error);

@@ -130,7 +130,12 @@ static void select_statements(dc__merge *merge, uint32_t replacement, dc__statem
         merge->base = NULL;
     }
     const bool with_defaults = !exact && (replaced || !live);
-    const bool with_fallback = with_defaults && !merge->base && merge->type->fallback;
+    const dc_json *fallback = merge->type->fallback;
+    if (with_defaults && !merge->base && fallback && fallback->kind == DC__JSON_POISONED) {
+        const dc__draft unknown = {.type = merge->type, .form = DC__DRAFT_POISONED};
+        merge->base = dc__arena_copy(&merge->context->scope->temp, &unknown, sizeof unknown);
+    }
+    const bool with_fallback = with_defaults && !merge->base && fallback;
     if (!replaced && with_defaults && !with_fallback) {
         return;
     }
@@ -139,7 +144,7 @@ static void select_statements(dc__merge *merge, uint32_t replacement, dc__statem
         dc__arena_take(&merge->context->scope->temp, (all.count + 1) * sizeof *kept);
     uint32_t count = 0;
     if (with_fallback) {
-        kept[count++] = (dc__statement){merge->type->fallback, NULL};
+        kept[count++] = (dc__statement){fallback, NULL};
     }
     for (uint32_t i = 0; i < all.count; i++) {
         if (all.items[i].layer ? !replaced || i >= replacement : with_defaults) {

@@ -103,11 +103,10 @@ static void compile(dc__compiled *compiled, const dc__schema_input *input,
     refuse_repeated_comments(scope, source->root);
     dc__graph graph = {component->unit, input};
     const dc__node *root = dc__graph_build(&graph, source);
-    const uint64_t errors = scope->diagnostics.errors;
     if (component->name.text) {
         define(component, root, input ? input->component_bytes : 0);
     }
-    if (graph.broken || scope->diagnostics.errors != errors) {
+    if (graph.broken) {
         component->type = NULL;
     }
     compiled->source = source;

@@ -125,12 +125,15 @@ static void fit(const fitting *work, const dc_type *type, dc_json *value) {
     }
 }
 
-void dc__default_check(dc__scope *scope, const dc_type *type, const char *label, bool partial) {
+void dc__default_check(dc__scope *scope, dc_type *type, const char *label, bool partial) {
+    static const dc_json POISONED = {.kind = DC__JSON_POISONED};
     if (type->fallback) {
+        const uint64_t errors = scope->diagnostics.errors;
         const dc__arena_mark mark = dc__arena_save(&scope->temp);
         dc_json value = *type->fallback;
         fit(&(fitting){scope, label, false}, type, &value);
         dc__check_default(scope, type->rule, &value, label, partial);
         dc__arena_rewind(&scope->temp, mark);
+        type->fallback = scope->diagnostics.errors == errors ? type->fallback : &POISONED;
     }
 }

@@ -29,6 +29,7 @@ typedef struct derivation {
     uint64_t recursions; /**< so far. A type in which none happened is the same anywhere */
     dc__map shared;      /**< from a node and a policy to its `derived` */
     dc__map met;
+    uint64_t default_errors; /**< these leave the type sound, so its uses can still be checked */
     bool stopped;
 } derivation;
 
@@ -260,7 +261,9 @@ static derived derive_anew(derivation *work, const slot *place, const dc__view *
     }
     if (!work->stopped) {
         note_assertions(view, type, &result);
+        const uint64_t errors = work->scope->diagnostics.errors;
         dc__default_check(work->scope, type, place->label, recursive || type->kind != DC_KIND_JSON);
+        work->default_errors += work->scope->diagnostics.errors - errors;
     }
     return result;
 }
@@ -291,6 +294,7 @@ static derived derive(derivation *work, const slot *place) {
 void dc__component_derive(dc__component *component, const dc__node *root, uint32_t byte_limit) {
     dc__arena *arena = &component->unit->arena;
     derivation work = {arena->scope, arena, component, byte_limit, .steps = SPARE_STEPS};
+    const uint64_t errors = work.scope->diagnostics.errors;
     slot place = {.label = component->name.text};
     add_part(&work, &place.declarations, root, NULL);
     const dc__view view = follow_refs(&work, &place.declarations);
@@ -298,7 +302,8 @@ void dc__component_derive(dc__component *component, const dc__node *root, uint32
         return;
     }
     const derived result = derive_anew(&work, &place, &view);
-    component->type = work.stopped ? NULL : result.type;
+    const bool is_sound = work.scope->diagnostics.errors == errors + work.default_errors;
+    component->type = is_sound && !work.stopped ? result.type : NULL;
     component->has_assertions = result.asserts;
     component->has_joint_assertions = result.asserts_jointly;
 }

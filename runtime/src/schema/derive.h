@@ -17,7 +17,8 @@ void dc__field_annotate(dc__arena *arena, dc__field *field, const dc__view *view
 void dc__fields_link(dc__scope *scope, const dc_type *type, dc__field *fields,
                      const dc__view *views, const dc__view *view);
 
-/** Reports a `fallback` that does not fit its type or its rule. `partial` spares it `required`. */
-void dc__default_check(dc__scope *scope, const dc_type *type, const char *label, bool partial);
+/** Reports and poisons a `fallback` that does not fit its type or its rule. `partial` spares it
+ *  `required`. */
+void dc__default_check(dc__scope *scope, dc_type *type, const char *label, bool partial);
 
 #endif

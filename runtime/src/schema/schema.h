@@ -13,7 +13,7 @@ typedef struct dc__component {
     dc__name_list requires;
     uint64_t salt; /**< as a field's */
     const dc_type
-        *type; /**< a struct; null if the schema has errors, and then uses of it go unchecked */
+        *type; /**< a struct; null if errors leave it in doubt, and then uses of it go unchecked */
     bool has_assertions; /**< a value with the right stored types could still fail its rule */
     /** Some assertion, `required` aside, is not on the rule of a single number, bool, enum or fixed
      *  array reached through structs: so checking each of those alone would not be enough. */
