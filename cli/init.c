@@ -5,12 +5,18 @@
 #include "commands.h"
 #include "common/embedded.h"
 #include "common/files.h"
+#include "common/json.h"
+#include "common/project.h"
 #include "export/export.h"
 
 extern const cli_embedded cli_starter_schemas[];
 extern const cli_embedded cli_starter_project[];
 extern const cli_embedded cli_starter_settings[];
 extern const cli_embedded cli_editor_schemas[];
+
+enum {
+    LARGEST_MANIFEST = 256 << 20
+};
 
 /* Where .vscode/settings.json looks for the editor's schemas. */
 static const char EDITOR_FOLDER[] = ".diecast/";
@@ -47,28 +53,62 @@ static bool write_prefab_schema(cli_call *call) {
     return written;
 }
 
-static bool is_project(const char *folder) {
-    static const char *const signs[] = {"manifest.json", "schemas", "prefabs"};
-    bool found = false;
-    for (size_t i = 0; i < CLI_COUNT(signs); i++) {
-        char *path = cli_format("%s/%s", folder, signs[i]);
-        found = found || cli_file_exists(path);
-        free(path);
+/* The patterns for the prefab folders that the manifest names; empty if it names none. */
+static void write_prefab_patterns(cli_writer *out, const char *folder) {
+    char *path = cli_format("%s/manifest.json", folder);
+    cli_writer bytes = {0};
+    dc_json_document *manifest = NULL;
+    if (cli_file_read(path, LARGEST_MANIFEST, &bytes) == 0) {
+        dc_json_parse(&(dc_json_desc){sizeof(dc_json_desc), cli_writer_text(&bytes), bytes.length},
+                      &manifest, NULL);
     }
-    return found;
+    const dc_json *folders = dc_json_find(dc_json_root(manifest), "prefabs");
+    for (size_t i = 0; dc_json_string(dc_json_item(folders, i)); i++) {
+        const char *name = dc_json_string(dc_json_item(folders, i));
+        cli_write(out, "%s\"/%s/**/*.json\", \"/%s/**/*.jsonc\"", i ? ", " : "", name, name);
+    }
+    dc_json_free(manifest);
+    cli_writer_free(&bytes);
+    free(path);
+}
+
+/* Writes a file of settings, in which the manifest's prefab folders replace the usual one. */
+static bool write_settings(cli_call *call, const cli_embedded *file) {
+    static const char USUAL[] = "\"/prefabs/**/*.json\", \"/prefabs/**/*.jsonc\"";
+    char *usual = cli_format("%.*s", (int)file->length, file->bytes);
+    const char *at = strstr(usual, USUAL);
+    cli_writer patterns = {.syntax = CLI_SYNTAX_JSON};
+    write_prefab_patterns(&patterns, call->arguments[0]);
+    char *text = at && patterns.length > 0
+                     ? cli_format("%.*s%s%s", (int)(at - usual), usual, cli_writer_text(&patterns),
+                                  at + strlen(USUAL))
+                     : cli_copy(usual);
+    const bool written = write_file(call, "", &(cli_embedded){file->path, text, strlen(text)});
+    cli_writer_free(&patterns);
+    free(text);
+    free(usual);
+    return written;
+}
+
+static bool write_all_settings(cli_call *call) {
+    const cli_embedded *file = cli_starter_settings;
+    while (file->path && write_settings(call, file)) {
+        file++;
+    }
+    return !file->path;
 }
 
 static int init(cli_call *call) {
     if (!*call->arguments[0]) {
         return cli_call_wrong(call, "the folder's name is empty");
     }
-    const bool is_new = !is_project(call->arguments[0]);
+    const bool is_new = !cli_project_is_in(call->arguments[0]);
     if (!is_new) {
         cli_write(&call->out, "A project is there already, so it gets only the settings.\n");
     }
     const bool has_project = !is_new || (write_files(call, "", cli_starter_project) &&
                                          write_files(call, "", cli_starter_schemas));
-    if (!has_project || !write_files(call, "", cli_starter_settings) ||
+    if (!has_project || !write_all_settings(call) ||
         !write_files(call, EDITOR_FOLDER, cli_editor_schemas) || !write_prefab_schema(call)) {
         return CLI_PROBLEM;
     }

@@ -127,10 +127,18 @@ static void write_explanation(cli_writer *out, const dc_json *values) {
             cli_write_styled(out, CLI_BOLD, "%s/", entity);
             cli_write(out, "\n");
         }
-        cli_write_styled(out, CLI_CYAN, "  %s", cli_json_text(value, "component"));
+        const char *component = cli_json_text(value, "component");
+        cli_write_styled(out, CLI_CYAN, "  %s", component ? component : "");
         if (*field) {
-            cli_write(out, ".%s = ", field);
+            cli_write(out, component ? ".%s = " : "%s = ", field);
             cli_json_write(out, dc_json_find(value, "value"));
+        }
+        if (cli_json_text(value, "follows")) {
+            cli_write_styled(out, CLI_DIM, "  (follows %s)", cli_json_text(value, "follows"));
+        }
+        if (cli_json_text(value, "required_by")) {
+            cli_write_styled(out, CLI_DIM, "  (required by %s)",
+                             cli_json_text(value, "required_by"));
         }
         cli_write(out, "\n");
         write_layers(out, dc_json_find(value, "layers"));

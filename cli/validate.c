@@ -76,6 +76,7 @@ const cli_command cli_validate_command = {
     .usage = "[DIR]",
     .summary = "Check a project without running it",
     .details = "It reports every problem in one pass, and exits with 1 if there is an error.\n"
+               "Scenarios are left to \"diecast test\".\n"
                "\n"
                "  diecast validate --strict --format github    annotate a pull request\n",
     .most_arguments = 1,

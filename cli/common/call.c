@@ -121,6 +121,10 @@ static void write_help(cli_writer *out, const cli_command *command) {
     write_option_help(out, &(cli_option){"-h, --help", NULL, "show this help"});
 }
 
+static bool takes(const cli_command *command, const char *option) {
+    return find_option(command, option, strlen(option)) < CLI_MOST_OPTIONS;
+}
+
 static int reject_option(cli_call *call, const char *word, size_t length) {
     const char *names[CLI_MOST_OPTIONS + 1] = {"--help"};
     const size_t count = count_options(call->command);
@@ -129,9 +133,15 @@ static int reject_option(cli_call *call, const char *word, size_t length) {
     }
     char *name = cli_copy(word);
     name[length] = '\0';
-    const int status = cli_call_unknown(call, "option", name, names, count + 1);
+    if (strcmp(name, "--json") == 0 && takes(call->command, "--format")) {
+        cli_call_wrong(call, "unknown option \"--json\"; did you mean \"--format json\"?");
+    } else if (strcmp(name, "--format") == 0 && takes(call->command, "--json")) {
+        cli_call_wrong(call, "unknown option \"--format\"; did you mean \"--json\"?");
+    } else {
+        cli_call_unknown(call, "option", name, names, count + 1);
+    }
     free(name);
-    return status;
+    return CLI_WRONG_CALL;
 }
 
 static int check_choice(cli_call *call, const cli_option *option, const char *value) {

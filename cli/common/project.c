@@ -1,5 +1,9 @@
 #include "common/project.h"
 
+#include <stdlib.h>
+#include <string.h>
+#include <uv.h>
+
 #include "common/diagnostics.h"
 #include "common/files.h"
 
@@ -29,13 +33,51 @@ dc_world *cli_project_create(cli_call *call, dc_world_desc desc) {
     return world;
 }
 
+bool cli_project_is_in(const char *folder) {
+    static const char *const signs[] = {"manifest.json", "schemas", "prefabs"};
+    bool found = false;
+    for (size_t i = 0; i < CLI_COUNT(signs); i++) {
+        char *path = cli_format("%s/%s", folder, signs[i]);
+        found = found || cli_file_exists(path);
+        free(path);
+    }
+    return found;
+}
+
+/* The nearest project folder above a path, or null. The caller frees it. */
+static char *find_project_above(const char *path) {
+    uv_fs_t request;
+    char *folder = uv_fs_realpath(NULL, &request, path, NULL) == 0 ? cli_copy(request.ptr) : NULL;
+    uv_fs_req_cleanup(&request);
+    for (char *slash = NULL; folder && (slash = strrchr(folder, '/')) && slash != folder;) {
+        *slash = '\0';
+        if (cli_project_is_in(folder)) {
+            return folder;
+        }
+    }
+    free(folder);
+    return NULL;
+}
+
+static void suggest_project(cli_call *call, const char *folder) {
+    char *above = find_project_above(folder);
+    if (above) {
+        cli_write(&call->err, "Did you mean the project around it, \"%s\"?\n", above);
+    } else if (cli_call_option(call, "--inspect") && !folder[strspn(folder, "0123456789")]) {
+        cli_write(&call->err, "Did you mean \"--inspect=%s\"?\n", folder);
+    } else {
+        cli_write(&call->err, "\"diecast init DIR\" makes one.\n");
+    }
+    free(above);
+}
+
 int cli_project_check_found(cli_call *call, const char *folder, dc_status status,
                             const dc_report *report) {
     if (status == DC_NO_PROJECT) {
         cli_call_fail(call, "no project in \"%s\": %s", folder,
                       cli_file_exists(folder) ? "it has no manifest.json, schemas/ or prefabs/"
                                               : "there is no such folder");
-        cli_write(&call->err, "\"diecast init DIR\" makes one.\n");
+        suggest_project(call, folder);
         return CLI_WRONG_CALL;
     }
     if (!report) {

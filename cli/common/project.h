@@ -23,4 +23,7 @@ int cli_project_judge(cli_call *call, const char *folder, dc_status status,
 /* Makes a world, loads it and judges the load. `*world` is null unless the result is CLI_FINE. */
 int cli_project_load(cli_call *call, dc_world_desc desc, dc_world **world);
 
+/* Whether the folder has a manifest.json, schemas/ or prefabs/. */
+bool cli_project_is_in(const char *folder);
+
 #endif

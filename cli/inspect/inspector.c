@@ -75,7 +75,7 @@ static void tell_status(cli_rpc_call *call) {
               session->watching ? "true" : "false", inspector->loop->paused ? "true" : "false",
               has_keyboard ? "true" : "false");
     cli_write(out, ",\"tick\":%" PRIu64 ",\"entities\":%zu,\"reloads\":%" PRIu64 ",\"systems\":",
-              dc_world_tick(call->world), dc_entity_count(call->world), session->reloads);
+              dc_world_tick_count(call->world), dc_entity_count(call->world), session->reloads);
     write_systems(out, call->world);
     cli_write(out, "}");
 }
@@ -129,7 +129,7 @@ static void step(cli_rpc_call *call) {
         cli_rpc_fail(call, status, "cannot complete the tick [%s]", dc_status_name(status));
         return;
     }
-    cli_write(cli_rpc_result(call), "{\"tick\":%" PRIu64 "}", dc_world_tick(call->world));
+    cli_write(cli_rpc_result(call), "{\"tick\":%" PRIu64 "}", dc_world_tick_count(call->world));
 }
 
 static const cli_rpc_method methods[] = {

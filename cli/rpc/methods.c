@@ -59,7 +59,7 @@ static void world_step(cli_rpc_call *call) {
         status = cli_session_step(session, &ticks, uv_hrtime() + SLICE_NS);
     } while (ticks > 0 && status == DC_OK && !cli_signals_received(&session->signals));
     if (check_action(call, status, "complete the tick")) {
-        cli_write(cli_rpc_result(call), "{\"tick\":%" PRIu64 "}", dc_world_tick(call->world));
+        cli_write(cli_rpc_result(call), "{\"tick\":%" PRIu64 "}", dc_world_tick_count(call->world));
     }
 }
 
@@ -168,7 +168,7 @@ static void entity_spawn(cli_rpc_call *call) {
     char *components = cli_json_print(dc_json_find(call->params, "components"));
     dc_entity entity = {0};
     desc.components = components;
-    if (cli_rpc_check(call, dc_entity_spawn_with(call->world, &desc, &entity))) {
+    if (cli_rpc_check(call, dc_entity_spawn_with(call->world, &desc, 1, &entity))) {
         char id[DC_ENTITY_ID_SIZE];
         cli_write_json_string(cli_rpc_result(call), dc_entity_id(entity, id));
     }

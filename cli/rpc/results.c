@@ -8,7 +8,7 @@
 #include "diecast/world.h"
 
 void cli_result_write_dump(cli_writer *out, dc_world *world) {
-    cli_write(out, "{\"tick\":%" PRIu64 ",\"entities\":[", dc_world_tick(world));
+    cli_write(out, "{\"tick\":%" PRIu64 ",\"entities\":[", dc_world_tick_count(world));
     dc_entity entity = dc_entity_next(world, (dc_entity){0});
     while (entity.bits && !out->error) {
         dc_text text = {0};

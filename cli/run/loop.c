@@ -38,7 +38,8 @@ static void report_failure(cli_loop *loop, dc_status status) {
     cli_session *session = loop->session;
     if (status != loop->logged) {
         cli_session_log(session);
-        cli_call_fail(session->call, "tick %" PRIu64 " failed [%s]", dc_world_tick(session->world),
+        cli_call_fail(session->call, "tick %" PRIu64 ": %s [%s]",
+                      dc_world_tick_count(session->world), dc_world_error(session->world),
                       dc_status_name(status));
     }
     loop->logged = status;

@@ -105,7 +105,7 @@ void cli_status_draw(cli_status *status, cli_session *session, uint64_t ticks, u
     if (limit > 0) {
         write_progress(out, ticks, limit);
     }
-    cli_write_styled(out, CLI_BOLD, "tick %" PRIu64, dc_world_tick(session->world));
+    cli_write_styled(out, CLI_BOLD, "tick %" PRIu64, dc_world_tick_count(session->world));
     if (paused) {
         cli_write(out, ", paused | ");
     } else {

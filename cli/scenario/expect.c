@@ -84,7 +84,8 @@ static bool judge(const probe *live, const dc_json *expected, bool holds) {
     }
     cli_write(&message, " is ");
     write_actual(&message, live);
-    cli_write(&message, " at tick %" PRIu64 "; expected ", dc_world_tick(live->scenario->world));
+    cli_write(&message, " at tick %" PRIu64 "; expected ",
+              dc_world_tick_count(live->scenario->world));
     write_expectation(&message, expected);
     cli_scenario_error(live->scenario, DC_OK, expected, false, "%s", cli_writer_text(&message));
     cli_writer_free(&message);
@@ -141,35 +142,10 @@ static bool matches_items(const probe *live, const dc_json *expected) {
     return same;
 }
 
-/* A field by its name or an earlier one; null, with an error, if the struct has none. */
-static const dc_field *find_field(const probe *live, const dc_json *member) {
-    const uint32_t count = dc_type_count(live->type);
-    const char **names = cli_allocate(count, sizeof(char *));
-    const dc_field *match = NULL;
-    dc_field renamed = {0};
-    const bool is_known = dc_type_find_field(live->type, dc_json_key(member), &renamed) == DC_OK &&
-                          !strchr(dc_json_key(member), '.');
-    for (uint32_t i = 0; i < count; i++) {
-        const dc_field *field = dc_type_field(live->type, i);
-        names[i] = field->name;
-        if (strcmp(field->name, is_known ? renamed.name : dc_json_key(member)) == 0) {
-            match = field;
-        }
-    }
-    if (!match) {
-        cli_scenario_unknown(live->scenario, DC_UNKNOWN_FIELD, member, live->label, names, count);
-    }
-    free(names);
-    return match;
-}
-
 static bool matches_member(probe live, const dc_json *member) {
     const char *name = dc_json_key(member);
     if (is_kind(&live, DC_KIND_STRUCT)) {
-        const dc_field *field = find_field(&live, member);
-        if (!field) {
-            return false;
-        }
+        const dc_field *field = cli_scenario_field(live.type, name);
         name = field->name;
         live.type = field->type;
     } else {
@@ -211,6 +187,12 @@ static bool matches_scalar(const probe *live, const dc_json *expected) {
     if (is_kind(live, DC_KIND_ENTITY) && dc_json_string(expected)) {
         return is_same_entity(live, dc_json_string(expected));
     }
+    dc_prefab prefab = {0};
+    if (is_kind(live, DC_KIND_PREFAB) && dc_json_string(live->value) &&
+        dc_prefab_find(live->scenario->world, dc_json_string(expected), &prefab) == DC_OK) {
+        return strcmp(dc_prefab_name(live->scenario->world, prefab), dc_json_string(live->value)) ==
+               0;
+    }
     if ((is_kind(live, DC_KIND_FLOAT) || is_kind(live, DC_KIND_DOUBLE)) &&
         dc_json_kind_of(live->value) == DC_JSON_NUMBER &&
         dc_json_kind_of(expected) == DC_JSON_NUMBER) {
@@ -238,14 +220,15 @@ static void report_state(const probe *live, const dc_json *at, const char *actua
                          const char *wanted) {
     cli_scenario_error(live->scenario, DC_OK, at, false,
                        "%s of \"%s\" is %s at tick %" PRIu64 "; expected it to be %s", live->label,
-                       live->owner, actual, dc_world_tick(live->scenario->world), wanted);
+                       live->owner, actual, dc_world_tick_count(live->scenario->world), wanted);
 }
 
 static void expect_component(probe live, const dc_json *components, const dc_json *expected) {
     dc_world *world = live.scenario->world;
     dc_component component = {0};
     const dc_status status = dc_component_find(world, dc_json_key(expected), &component);
-    if (!cli_scenario_succeeds(live.scenario, status, expected, true)) {
+    if (!cli_scenario_succeeds(live.scenario, status, expected, true) ||
+        !cli_scenario_suits(live.scenario, live.entity, component, expected)) {
         return;
     }
     live.label = dc_component_name(world, component);
@@ -279,11 +262,20 @@ static void expect_components(probe live, const dc_json *expected) {
     dc_text_free(&text);
 }
 
+static bool is_unseen(const cli_scenario *scenario, const dc_json *step) {
+    for (size_t i = 0; i < scenario->unseen_count; i++) {
+        if (scenario->unseen[i] == step) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void cli_scenario_expect(cli_scenario *scenario, const dc_json *step) {
     const dc_json *path = dc_json_find(step, "expect");
     const dc_json *exists = dc_json_find(step, "exists");
     const bool wanted = !exists || dc_json_bool(exists);
-    const uint64_t tick = dc_world_tick(scenario->world);
+    const uint64_t tick = dc_world_tick_count(scenario->world);
     probe live = {.scenario = scenario, .owner = dc_json_string(path)};
     if (live.owner[0] != '/') {
         cli_scenario_error(scenario, DC_INVALID_VALUE, path, false,
@@ -300,6 +292,10 @@ void cli_scenario_expect(cli_scenario *scenario, const dc_json *step) {
                            live.owner, tick);
     } else if (wanted) {
         cli_scenario_error(scenario, DC_OK, path, false, "at tick %" PRIu64 ", %s", tick,
+                           dc_world_error(scenario->world));
+    } else if (is_unseen(scenario, step)) {
+        cli_scenario_error(scenario, DC_UNKNOWN_ENTITY, path, false,
+                           "it was never there, so it cannot be gone: %s",
                            dc_world_error(scenario->world));
     }
 }

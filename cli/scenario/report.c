@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "common/diagnostics.h"
 #include "common/memory.h"
 #include "diecast/world.h"
@@ -31,10 +33,8 @@ void cli_scenario_error(cli_scenario *scenario, dc_status code, const dc_json *a
     cli_writer_free(&message);
 }
 
-void cli_scenario_unknown(cli_scenario *scenario, dc_status code, const dc_json *member,
-                          const char *what, const char *const *names, size_t count) {
-    const char *key = dc_json_key(member);
-    const char *best = dc_name_suggest(key, names, count);
+char *cli_scenario_hint(const char *word, const char *const *names, size_t count) {
+    const char *best = dc_name_suggest(word, names, count);
     cli_writer hint = {.syntax = CLI_SYNTAX_NONE};
     if (best) {
         cli_write(&hint, "; did you mean \"%s\"?", best);
@@ -42,9 +42,15 @@ void cli_scenario_unknown(cli_scenario *scenario, dc_status code, const dc_json 
     for (size_t i = 0; !best && i < count; i++) {
         cli_write(&hint, i ? ", \"%s\"" : "; it takes \"%s\"", names[i]);
     }
-    cli_scenario_error(scenario, code, member, true, "%s takes no \"%s\"%s", what, key,
-                       cli_writer_text(&hint));
-    cli_writer_free(&hint);
+    return hint.data ? hint.data : cli_copy("");
+}
+
+void cli_scenario_unknown(cli_scenario *scenario, dc_status code, const dc_json *member,
+                          const char *what, const char *const *names, size_t count) {
+    char *hint = cli_scenario_hint(dc_json_key(member), names, count);
+    cli_scenario_error(scenario, code, member, true, "%s takes no \"%s\"%s", what,
+                       dc_json_key(member), hint);
+    free(hint);
 }
 
 bool cli_scenario_succeeds(cli_scenario *scenario, dc_status status, const dc_json *at, bool key) {

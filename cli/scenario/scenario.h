@@ -1,10 +1,10 @@
-/* A designer's scenario: shape.c checks how it is written, steps.c runs it, and expect.c compares
- * the world with what it expects. */
+/* A designer's scenario: shape.c checks how it is written, steps.c runs it, suit.c checks what
+ * it expects against the schemas, and expect.c compares the world with that. */
 #ifndef CLI_SCENARIO_H
 #define CLI_SCENARIO_H
 
 #include "common/writer.h"
-#include "diecast/json.h"
+#include "diecast/schema.h"
 
 typedef struct cli_scenario {
     const char *file;
@@ -16,6 +16,9 @@ typedef struct cli_scenario {
     size_t failures; /* expectations that were not met */
     size_t errors;   /* mistakes in the scenario, and steps that could not be done */
     double seconds;
+    const dc_json *
+        *unseen; /* while it runs: the steps that expect an entity gone that has yet to be */
+    size_t unseen_count;
 } cli_scenario;
 
 /* The kinds of step, each named by one key. */
@@ -43,6 +46,14 @@ void cli_scenario_check(cli_scenario *scenario);
 /* Runs the steps on the scenario's world, up to the first that cannot be done. */
 void cli_scenario_run(cli_scenario *scenario);
 
+/* Reports whatever in an expected component no value of its type could be, and then gives false.
+ * Paths start from `holder`. */
+bool cli_scenario_suits(cli_scenario *scenario, dc_entity holder, dc_component component,
+                        const dc_json *expected);
+
+/* A struct's field by its name or an earlier one, or null. */
+const dc_field *cli_scenario_field(const dc_type *type, const char *name);
+
 void cli_scenario_expect(cli_scenario *scenario, const dc_json *step);
 void cli_scenario_expect_count(cli_scenario *scenario, const dc_json *step);
 
@@ -55,6 +66,9 @@ void cli_scenario_report(cli_scenario *scenario, const dc_diagnostic *diagnostic
 /* As cli_scenario_report, at a value or its key. */
 void cli_scenario_error(cli_scenario *scenario, dc_status code, const dc_json *at, bool key,
                         const char *format, ...) __attribute__((format(printf, 5, 6)));
+
+/* The end of a message about a word that is none of `names`. The caller frees it. */
+char *cli_scenario_hint(const char *word, const char *const *names, size_t count);
 
 /* Reports that a member's key is none of `names`, and suggests the nearest. */
 void cli_scenario_unknown(cli_scenario *scenario, dc_status code, const dc_json *member,

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "common/json.h"
+#include "common/memory.h"
 #include "diecast/diecast.h"
 #include "scenario/scenario.h"
 
@@ -11,16 +12,32 @@ static bool find_entity(cli_scenario *scenario, const dc_json *path, dc_entity *
     return cli_scenario_succeeds(scenario, status, path, false);
 }
 
+/* Notes which of the entities that steps expect to be gone are there now. A misspelt path would
+ * otherwise pass for one that is gone. */
+static void look_around(cli_scenario *scenario) {
+    for (size_t i = 0; i < scenario->unseen_count;) {
+        dc_entity entity = {0};
+        const char *path = cli_json_text(scenario->unseen[i], "expect");
+        if (dc_entity_find(scenario->world, entity, path, &entity) == DC_OK) {
+            scenario->unseen[i] = scenario->unseen[--scenario->unseen_count];
+        } else {
+            i++;
+        }
+    }
+}
+
 static bool tick(cli_scenario *scenario, const dc_json *count) {
     uint64_t ticks = 0;
     dc_json_uint64(count, &ticks);
     for (uint64_t i = 0; i < ticks; i++) {
         const dc_status status = dc_world_step(scenario->world);
         if (status != DC_OK) {
-            cli_scenario_error(scenario, status, count, false, "tick %" PRIu64 " failed",
-                               dc_world_tick(scenario->world));
+            cli_scenario_error(scenario, status, count, false, "tick %" PRIu64 ": %s",
+                               dc_world_tick_count(scenario->world),
+                               dc_world_error(scenario->world));
             return false;
         }
+        look_around(scenario);
     }
     return true;
 }
@@ -53,9 +70,8 @@ static bool set(cli_scenario *scenario, const dc_json *path, const dc_json *comp
 static bool spawn(cli_scenario *scenario, const dc_json *prefab, const dc_json *step) {
     const dc_json *parent = dc_json_find(step, "parent");
     const dc_json *components = dc_json_find(step, "components");
-    dc_spawn_desc desc = {.size = sizeof desc,
-                          .name = cli_json_text(step, "name"),
-                          .count = (uint32_t)dc_json_number(dc_json_find(step, "times"))};
+    dc_spawn_desc desc = {.size = sizeof desc, .name = cli_json_text(step, "name")};
+    const dc_json *times = dc_json_find(step, "times");
     dc_status status = dc_prefab_find(scenario->world, dc_json_string(prefab), &desc.prefab);
     if (!cli_scenario_succeeds(scenario, status, prefab, false) ||
         (parent && !find_entity(scenario, parent, &desc.parent))) {
@@ -70,7 +86,8 @@ static bool spawn(cli_scenario *scenario, const dc_json *prefab, const dc_json *
     }
     char *layer = cli_json_print(components);
     desc.components = layer;
-    status = dc_entity_spawn_with(scenario->world, &desc, NULL);
+    status = dc_entity_spawn_with(scenario->world, &desc,
+                                  times ? (uint32_t)dc_json_number(times) : 1, NULL);
     free(layer);
     const bool blames_prefab = !components || status == DC_ABSTRACT_PREFAB;
     const dc_json *culprit = blames_prefab ? prefab : components;
@@ -111,9 +128,17 @@ static bool run_step(cli_scenario *scenario, const dc_json *step) {
 
 void cli_scenario_run(cli_scenario *scenario) {
     const dc_json *steps = dc_json_find(dc_json_root(scenario->document), "steps");
+    scenario->unseen = cli_allocate(dc_json_count(steps), sizeof(dc_json *));
     for (size_t i = 0; i < dc_json_count(steps); i++) {
-        if (!run_step(scenario, dc_json_item(steps, i))) {
-            return;
+        const dc_json *exists = dc_json_find(dc_json_item(steps, i), "exists");
+        if (exists && !dc_json_bool(exists)) {
+            scenario->unseen[scenario->unseen_count++] = dc_json_item(steps, i);
         }
     }
+    bool going = true;
+    for (size_t i = 0; going && i < dc_json_count(steps); i++) {
+        look_around(scenario);
+        going = run_step(scenario, dc_json_item(steps, i));
+    }
+    free(scenario->unseen);
 }

@@ -79,9 +79,16 @@ static void play(cli_call *call, cli_scenario *scenario) {
     dc_world_destroy(scenario->world);
 }
 
+/* Standard output, unless the XML goes there. */
+static cli_writer *results_of(cli_call *call) {
+    const char *junit = cli_call_option(call, "--junit");
+    return junit && strcmp(junit, "-") == 0 ? &call->err : &call->out;
+}
+
 static void run_scenario(cli_call *call, cli_scenario *scenario) {
     const uint64_t start = uv_hrtime();
-    cli_writer details = {.colour = call->out.colour};
+    cli_writer *out = results_of(call);
+    cli_writer details = {.colour = out->colour};
     scenario->out = &details;
     read_scenario(scenario, cli_call_folder(call, 0));
     if (scenario->errors == 0) {
@@ -90,7 +97,6 @@ static void run_scenario(cli_call *call, cli_scenario *scenario) {
     scenario->seconds = (double)(uv_hrtime() - start) / 1e9;
     scenario->out = NULL;
 
-    cli_writer *out = &call->out;
     const char *description = cli_json_text(dc_json_root(scenario->document), "description");
     const bool failed = scenario->first_problem != NULL;
     cli_write_styled(out, failed ? CLI_RED : CLI_GREEN, failed ? "FAIL" : "pass");
@@ -129,11 +135,12 @@ static int run_scenarios(cli_call *call, const cli_strings *files) {
         }
     }
     if (count > 0) {
-        cli_write_styled(&call->out, failed ? CLI_RED : CLI_GREEN, "%zu passed, %zu failed",
+        cli_write_styled(results_of(call), failed ? CLI_RED : CLI_GREEN, "%zu passed, %zu failed",
                          count - failed, failed);
-        cli_write(&call->out, "\n");
+        cli_write(results_of(call), "\n");
     } else if (!only) {
-        cli_write(&call->out, "No scenarios: they are JSON files in the project's scenarios/.\n");
+        cli_write(results_of(call),
+                  "No scenarios: they are JSON files in the project's scenarios/.\n");
     }
     const int written = write_junit(call, scenarios, count);
     for (size_t i = 0; i < count; i++) {
@@ -152,6 +159,11 @@ static int test(cli_call *call) {
     dc_world *world = NULL;
     int status = cli_project_load(call, cli_project_definitions(call, folder), &world);
     dc_world_destroy(world);
+    if (status == CLI_PROBLEM) {
+        /* An earlier run's results must not be taken for this one's. */
+        char problem[] = "the project has errors; \"diecast validate\" lists them";
+        write_junit(call, &(cli_scenario){.file = ".", .first_problem = problem, .errors = 1}, 1);
+    }
     if (status != CLI_FINE) {
         return status;
     }

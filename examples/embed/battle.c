@@ -25,7 +25,7 @@ static void poison(const dc_call *call, const dc_batch *batch) {
 static const dc_system_desc poison_system = {
     .size = sizeof(dc_system_desc),
     .name = "poison",
-    .needs = DC_NEEDS({DC_WRITE(Health)}, {"Poisoned"}),
+    .needs = DC_NEEDS({DC_WRITE(Health)}, {DC_WITH("Poisoned")}),
     .params = "{\"properties\": {\"damage\": {\"type\": \"integer\", \"default\": 1}}}",
     .params_size = sizeof(poison_params),
     .chunk = poison,
@@ -73,7 +73,7 @@ static dc_status fight(dc_world *world) {
     if (status == DC_OK) {
         status = heal_the_exposed(world);
     }
-    while (status == DC_OK && dc_world_tick(world) < 3) {
+    while (status == DC_OK && dc_world_tick_count(world) < 3) {
         status = dc_world_step(world);
         printf("%zu entities\n", dc_entity_count(world));
     }

@@ -17,7 +17,7 @@ int main(int argc, char **argv) {
     const bool ok = dc_world_create(NULL, &world) == DC_OK &&
                     dc_system_register(world, &gravity) == DC_OK &&
                     dc_world_reload(world, NULL, NULL) == DC_OK && dc_world_watch(world) == DC_OK;
-    while (ok && dc_world_tick(world) < ticks && dc_world_step(world) == DC_OK) {
+    while (ok && dc_world_tick_count(world) < ticks && dc_world_step(world) == DC_OK) {
         dc_world_poll(world, NULL); /* a bad edit changes nothing */
         printf("%zu entities\n", dc_entity_count(world));
         (void)thrd_sleep(&(struct timespec){.tv_nsec = 100000000}, NULL);

@@ -59,8 +59,8 @@ static void spawn_each(void *user) {
 
 static void spawn_bulk(void *user) {
     const crowd *state = user;
-    const dc_spawn_desc desc = {sizeof desc, state->prefab, (uint32_t)state->count};
-    dc_entity_spawn_with(state->world, &desc, state->entities);
+    const dc_spawn_desc desc = {sizeof desc, state->prefab};
+    dc_entity_spawn_with(state->world, &desc, (uint32_t)state->count, state->entities);
 }
 
 static void destroy_each(void *user) {

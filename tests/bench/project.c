@@ -147,8 +147,8 @@ dc_query query_for(dc_world *world, const char *component) {
 }
 
 void spawn_many(dc_world *world, const char *prefab, size_t count) {
-    const dc_spawn_desc desc = {sizeof desc, prefab_named(world, prefab), (uint32_t)count};
-    require(count == 0 || dc_entity_spawn_with(world, &desc, NULL) == DC_OK, "spawning");
+    const dc_spawn_desc desc = {sizeof desc, prefab_named(world, prefab)};
+    require(dc_entity_spawn_with(world, &desc, (uint32_t)count, NULL) == DC_OK, "spawning");
 }
 
 typedef struct health_sum {

@@ -28,7 +28,9 @@ class Calls(ProjectTest):
         for words, suggestion in ((["valdate"], "validate"), (["run", "--wach"], "--watch"),
                                   (["run", "-ticks=1"], "--ticks"), (["--verison"], "--version"),
                                   (["validate", "--format", "jsno"], "json"),
-                                  (["export", "heder"], "header")):
+                                  (["export", "heder"], "header"), (["list", "--format", "json"], "--json"),
+                                  (["validate", "--json"], "--format json"),
+                                  (["validate", "prefabs/Orc.json"], self.root.resolve())):
             done = self.diecast(*words, status=2)
             self.assertIn(f'"{suggestion}"', done.stderr)
             self.assertEqual(done.stdout, "")

@@ -22,6 +22,7 @@ class Scenarios(ProjectTest):
             "items": {"type": "array", "items": {"type": "string"}, "x-was": "things"},
             "odds": {"type": "object", "additionalProperties": {"type": "number"}},
             "owner": {"type": "string", "format": "entity"},
+            "mood": {"enum": ["idle", "angry"]}, "ammo": {"type": "string", "format": "prefab"},
             "serial": {"type": "integer", "format": "int64"}}})
         return {"set": "/Hero", "components": {"Kit": {
             "items": ["axe"], "odds": {"$$a": 0.1}, "owner": "/Orc[1]", "serial": 2**60}}}
@@ -42,9 +43,9 @@ class Scenarios(ProjectTest):
                  {"expect": "/Nobody"}, {"expect": "/Hero", "exists": False},
                  expect("/Hero", Enemy={}), expect("/Hero", Health=None),
                  expect("/Hero", Health={"$enabled": False}), expect("/Hero", Position={"x": 0.001}),
-                 expect("/Hero", Health={"max": 40.001}), expect("/Hero", Health={"max": {}}),
+                 expect("/Hero", Health={"max": 41}),
                  *(expect("/Hero", Kit=kit) for kit in (
-                     {"items": []}, {"items": {"$contains": "bow"}}, {"items": {"$min": 0}},
+                     {"items": []}, {"items": {"$contains": "bow"}},
                      {"owner": "/Orc[0]"}, {"owner": None}, {"odds": {"b": 0}},
                      {"serial": 2**60 + 1}, {"serial": {"$min": 2**60 + 1}},
                      {"serial": {"$not": 2**60}}))]
@@ -78,6 +79,27 @@ class Scenarios(ProjectTest):
             self.assertEqual(self.problems(step), [code])
         self.assertEqual(self.problems(scene="Levl"), ["unknown-prefab"])
 
+    def test_what_no_value_could_meet_is_an_error_even_under_not(self):
+        kits = [("invalid-value", {"mood": {"$not": "angyr"}}), ("unknown-prefab", {"ammo": {"$not": "Ork"}}),
+                ("unknown-entity", {"owner": {"$not": "/Heor"}}),
+                *(("type-mismatch", kit) for kit in (
+                    {"serial": {"$not": "0"}}, {"serial": 40.001}, {"serial": {}}, {"items": {"$min": 0}},
+                    {"items": {"$not": {"$contains": 5}}}, {"odds": {"b": "1"}}, {"mood": None}))]
+        steps = [expect("/Hero", Kit=kit) for _, kit in kits]
+        self.assertEqual(self.problems(self.add_kit(), *steps), [code for code, _ in kits])
+
+    def test_what_was_never_there_is_not_gone(self):
+        for path, meant in (("/Heor", "/Hero"), ("/Orc", "/Orc[0]")):
+            self.assertEqual(self.problems({"expect": path, "exists": False}), ["unknown-entity"])
+            self.assertIn(f'did you mean "{meant}"?', self.diecast("test", status=1).stdout)
+
+    def test_junit_stands_alone_and_is_never_stale(self):
+        self.write("scenarios/good.json", {"steps": []})
+        for errors in ("0", "1"):
+            output = self.diecast("test", "--junit", "-", status=int(errors)).stdout
+            self.assertEqual(ElementTree.fromstring(output).find("testsuite").get("errors"), errors)
+            self.write("prefabs/Bad.json", "{")
+
     def test_odd_files_neither_hang_nor_pass(self):
         self.write("scenarios/.hidden.json", "{")
         self.write("scenarios/bad.json", "{")
@@ -87,7 +109,7 @@ class Scenarios(ProjectTest):
         self.assertEqual(re.findall(r"\[(.*)\]$", output, re.M), ["invalid-json", "unreadable-file"])
 
     def test_junit_and_only(self):
-        self.write("scenarios/a<&.json", {"steps": [expect("/Hero", Health={"max": "]]>\x01"})]})
+        self.write("scenarios/a<&.json", {"steps": [self.add_kit(), expect("/Hero", Kit={"items": ["]]>\x01"]})]})
         self.write("scenarios/broken.json", {"steps": [{"spawn": "Ork"}]})
         self.write("scenarios/good.json", {"steps": []})
         self.diecast("test", "--junit", "out.xml", status=1)

@@ -20,6 +20,15 @@ class Views(ProjectTest):
                          r"(?s)\nOrc/\n.*Health.max = 80\n.*Unit +prefabs/Unit.json:5 +40\n"
                          r' +Orc +prefabs/Orc.json:5 +\{"\$mul": 2\}\n')
 
+    def test_explain_covers_switches_counts_followers_and_requirements(self):
+        self.write("schemas/Wings.json", {"type": "object", "x-requires": "Enemy"})
+        self.prefab("Camp", {"Wings": {"$enabled": False}}, extends="Level", overrides={"Orc": {"count": 9}})
+        output = self.diecast("show", "Camp", "--explain").stdout
+        self.assertRegex(output, r"Wings.\$enabled = false\n +Camp +prefabs/Camp.json:\d+ +false\n")
+        self.assertRegex(output, r"\nOrc/\n  count = 9\n +Camp +prefabs/Camp.json:\d+ +9\n")
+        self.assertIn("Health.current = 80  (follows max)", output)
+        self.assertIn("  Enemy  (required by Wings)", output)
+
     def test_a_ladder_of_diamonds_lists_each_prefab_once(self):
         self.write("prefabs/ladder.json", [{"name": "L0"}, {"name": "R0"}] + [
             {"name": f"{side}{i}", "extends": [f"L{i - 1}", f"R{i - 1}"]}

@@ -16,7 +16,7 @@ START_TEST(a_chain_of_a_million_parents_is_an_ordinary_tree) {
     dc_status status = DC_OK;
     for (int i = 0; i < DEPTH && status == DC_OK; i++) {
         const dc_spawn_desc desc = {.size = sizeof desc, .parent = last, .name = "n"};
-        status = dc_entity_spawn_with(world, &desc, &last);
+        status = dc_entity_spawn_with(world, &desc, 1, &last);
     }
     assert_ok(status);
     assert_status(dc_entity_reparent(world, entity_at(world, "/n"), last), DC_CYCLE);

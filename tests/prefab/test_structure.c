@@ -155,7 +155,7 @@ START_TEST(a_path_may_lead_back_into_the_spawn_that_holds_it) {
     const dc_spawn_desc desc = {sizeof desc, prefab_named(world, "Hero"),
                                 .parent = entity_at(world, "/"), .name = "Player"};
     dc_entity hero = {0};
-    assert_ok(dc_entity_spawn_with(world, &desc, &hero));
+    assert_ok(dc_entity_spawn_with(world, &desc, 1, &hero));
     const dc_entity pair[] = {hero, entity_at(world, "/Player/Pet")};
     for (size_t i = 0; i < 2; i++) {
         const void *aim = NULL;

@@ -187,7 +187,7 @@ static void play(dc_world *world, uint64_t *state) {
         assert_ok(dc_entity_remove(world, entity, component));
         break;
     case 3:
-        dc_entity_spawn_with(world, &guest, NULL);
+        dc_entity_spawn_with(world, &guest, 1, NULL);
         break;
     default:
         assert_ok(
@@ -255,10 +255,10 @@ static dc_status attempt(dc_world *world, operation what, const dc_text *save) {
         return dc_world_restore_text(world, save->data, save->length, NULL);
     }
     if (what == SPAWN) {
-        const dc_spawn_desc desc = {sizeof desc, dc_prefab_next(world, (dc_prefab){4}), 2,
+        const dc_spawn_desc desc = {sizeof desc, dc_prefab_next(world, (dc_prefab){4}),
                                     .components =
                                         quoted("{'C1': {'m': {'k': {'$random': [1, 2]}}}}")};
-        return dc_entity_spawn_with(world, &desc, NULL);
+        return dc_entity_spawn_with(world, &desc, 2, NULL);
     }
     return dc_world_reload(world, NULL, NULL);
 }

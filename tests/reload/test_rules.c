@@ -12,7 +12,7 @@ static dc_entity spawn_given(dc_world *world, const char *prefab, const char *co
     dc_entity entity = {0};
     const dc_spawn_desc desc = {sizeof desc, prefab_named(world, prefab),
                                 .components = quoted(components)};
-    assert_ok(dc_entity_spawn_with(world, &desc, &entity));
+    assert_ok(dc_entity_spawn_with(world, &desc, 1, &entity));
     return entity;
 }
 
@@ -106,7 +106,7 @@ START_TEST(values_follow_a_rename_whose_old_schema_is_deleted_later) {
     dc_world *world = project->world;
     const dc_entity a = spawn_named(world, "A");
     dc_entity bare = {0};
-    assert_ok(dc_entity_spawn(world, (dc_prefab){0}, &bare));
+    assert_ok(dc_entity_create(world, &bare));
     merge_json(world, a, "Position", "{'x': 5}");
     merge_json(world, bare, "Position", "{'y': 7, '$enabled': false}");
     project_write(
@@ -133,8 +133,8 @@ START_TEST(values_given_as_bytes_are_kept) {
     dc_entity made[2];
     assert_ok(dc_entity_spawn_with(world,
                                    &(dc_spawn_desc){sizeof(dc_spawn_desc), prefab_named(world, "A"),
-                                                    2, .values = &value, .value_count = 1},
-                                   made));
+                                                    .values = &value, .value_count = 1},
+                                   2, made));
     reload_with(project, "A", "{'components': {'Position': {'x': 9, 'y': 9}}}");
     assert_entity(world, made[1], "components.Position", "{'x': 2, 'y': 9, 'z': 0}");
     project_free(project);
@@ -308,7 +308,7 @@ START_TEST(a_live_value_migrates_or_is_reset) {
     dc_entity bare = {0};
     char value[64];
     (void)snprintf(value, sizeof value, "{'v': %s}", edit->value);
-    assert_ok(dc_entity_spawn(project->world, (dc_prefab){0}, &bare));
+    assert_ok(dc_entity_create(project->world, &bare));
     merge_json(project->world, bare, "S", value);
     project_write(project, "schemas/S.json", "{'properties': {'v': %s}}", edit->to);
     assert_ok(project_reload(project));

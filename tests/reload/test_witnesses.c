@@ -43,6 +43,22 @@ static test_project *project_with_orc(void) {
     return project;
 }
 
+START_TEST(a_late_observer_can_hear_of_what_exists) {
+    test_project *project = project_with_orc();
+    hearing early = {""};
+    hearing late = {""};
+    dc_observer_desc desc = {sizeof desc, .notify = hear, .user = &early};
+    assert_ok(dc_observer_add(project->world, &desc, NULL));
+    desc.component = component_named(project->world, "Armor");
+    desc.user = &late;
+    desc.existing = true;
+    assert_ok(dc_observer_add(project->world, &desc, NULL));
+    ck_assert_str_eq(early.events, "");
+    ck_assert_str_eq(late.events, "+Armor3 ");
+    project_free(project);
+}
+END_TEST
+
 START_TEST(observers_hear_each_change_once_and_nothing_of_a_dry_run) {
     test_project *project = project_with_orc();
     hearing heard = {""};
@@ -89,6 +105,7 @@ START_TEST(a_reload_marks_only_the_columns_that_it_writes_and_a_restore_all) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_late_observer_can_hear_of_what_exists);
     tcase_add_loop_test(tests, observers_hear_each_change_once_and_nothing_of_a_dry_run, 0,
                         sizeof EDITS / sizeof EDITS[0]);
     tcase_add_test(tests, a_reload_marks_only_the_columns_that_it_writes_and_a_restore_all);

@@ -18,7 +18,7 @@ static dc_world *restored_version1(void) {
 
 START_TEST(a_version_1_save_opens_whole) {
     dc_world *world = restored_version1();
-    ck_assert_uint_eq(dc_world_tick(world), 5);
+    ck_assert_uint_eq(dc_world_tick_count(world), 5);
     ck_assert_uint_eq(dc_entity_count(world), 26);
     const dc_entity tank = entity_at(world, "/Tank");
     assert_entity(world, tank, "components.All.big", "18446744073709551615");

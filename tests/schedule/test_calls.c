@@ -47,7 +47,7 @@ static dc_status try_register(dc_system_desc desc) {
 }
 
 START_TEST(bad_descriptors_are_refused) {
-    const dc_need *no_data = DC_NEEDS({"Armor", .writes = true});
+    const dc_need *no_data = DC_NEEDS({DC_WITH("Armor"), .writes = true});
     assert_status(dc_system_register(world, NULL), DC_INVALID_ARGUMENT);
     assert_status(try_register((dc_system_desc){.name = "x"}), DC_INVALID_ARGUMENT);
     assert_status(try_register((dc_system_desc){.name = "$x", .entity = add_up}),
@@ -88,9 +88,9 @@ END_TEST
 
 START_TEST(optional_need_is_null_where_it_is_absent) {
     register_system(world, "sum",
-                    DC_NEEDS({"Health", DC_TERM_OPTIONAL, .field = "max"},
-                             {"Mana", DC_TERM_OPTIONAL, .field = "max"}, {"Frozen", DC_TERM_NONE},
-                             {"Armor"}),
+                    DC_NEEDS({DC_WITH("Health"), .field = "max", .term = DC_TERM_OPTIONAL},
+                             {DC_WITH("Mana"), .field = "max", .term = DC_TERM_OPTIONAL},
+                             {DC_WITHOUT("Frozen")}, {DC_WITH("Armor")}),
                     .entity = add_up);
     run_systems("'sum'");
     ck_assert_int_eq(total_of_a_tick(), 2007);
@@ -99,7 +99,8 @@ END_TEST
 
 START_TEST(manifest_any_narrows_the_systems_own_any) {
     register_system(world, "sum",
-                    DC_NEEDS({READS_ARMOR}, {"Enemy", DC_TERM_ANY}, {"Player", DC_TERM_ANY}),
+                    DC_NEEDS({READS_ARMOR}, {DC_WITH("Enemy"), .term = DC_TERM_ANY},
+                             {DC_WITH("Player"), .term = DC_TERM_ANY}),
                     .entity = add_up);
     run_systems("{'name': 'sum', 'query': {'any': []}}");
     ck_assert_int_eq(total_of_a_tick(), 11);
@@ -112,7 +113,8 @@ START_TEST(manifest_any_narrows_the_systems_own_any) {
 END_TEST
 
 START_TEST(changed_sees_every_write_but_its_own) {
-    register_system(world, "sum", DC_NEEDS({WRITES_ARMOR}, {"Armor", DC_TERM_CHANGED}),
+    register_system(world, "sum",
+                    DC_NEEDS({WRITES_ARMOR}, {DC_WITH("Armor"), .term = DC_TERM_CHANGED}),
                     .entity = add_up);
     run_systems("'sum'");
     ck_assert_int_eq(total_of_a_tick(), 111);
@@ -137,8 +139,8 @@ static void steal(const dc_call *call, dc_entity entity, void *const *data) {
 }
 
 START_TEST(named_query_is_narrowed_by_the_manifest) {
-    register_system(world, "steal", DC_NEEDS({WRITES_ARMOR}, {"Player"}),
-                    DC_QUERIES({"victims", DC_NEEDS({READS_ARMOR}, {"Player", DC_TERM_NONE})}),
+    register_system(world, "steal", DC_NEEDS({WRITES_ARMOR}, {DC_WITH("Player")}),
+                    DC_QUERIES({"victims", DC_NEEDS({READS_ARMOR}, {DC_WITHOUT("Player")})}),
                     .entity = steal);
     run_systems("{'name': 'steal', 'queries': {'victims': {'all': ['Enemy']}}}");
     step(world, 2);
@@ -159,7 +161,7 @@ static void add_the_only_maximum(const dc_call *call, dc_entity entity, void *co
 START_TEST(singleton_is_null_unless_one_entity_has_it) {
     register_system(
         world, "sum",
-        DC_NEEDS({"Enemy"},
+        DC_NEEDS({DC_WITH("Enemy")},
                  {DC_READ_FIELD("Health", "max", DC_KIND_INT32), .term = DC_TERM_OPTIONAL},
                  {DC_READ_FIELD("NoSchema", "x", DC_KIND_INT32), .term = DC_TERM_OPTIONAL}),
         .entity = add_the_only_maximum);
@@ -185,8 +187,45 @@ START_TEST(tick_system_walks_its_own_query_and_no_unknown_one) {
     register_system(world, "lost", .tick = walk, .user = "nowhere");
     run_systems("'lost', 'own'");
     assert_status(dc_world_step(world), DC_INVALID_ARGUMENT);
+    ck_assert_ptr_nonnull(strstr(dc_world_error(world), "\"lost\""));
+    ck_assert_ptr_nonnull(strstr(dc_world_error(world), "\"nowhere\""));
     ck_assert_int_eq(total, 111);
-    ck_assert_uint_eq(dc_world_tick(world), 1);
+    ck_assert_uint_eq(dc_world_tick_count(world), 1);
+}
+END_TEST
+
+static void raise_the_only_maximum(const dc_call *call, dc_entity entity, void *const *data) {
+    (void)entity;
+    (void)data;
+    int32_t *max = dc_call_singleton(call, 1);
+    if (max) {
+        total = ++*max;
+    }
+}
+
+START_TEST(writing_to_a_singleton_takes_the_calling_thread) {
+    register_system(world, "raise",
+                    DC_NEEDS({DC_WITH("Enemy")}, {DC_WRITE_FIELD("Health", "max", DC_KIND_INT32),
+                                                  .term = DC_TERM_OPTIONAL}),
+                    .entity = raise_the_only_maximum, .calling_thread = _i);
+    run_systems("'raise'");
+    assert_status(dc_world_step(world), _i ? DC_OK : DC_INVALID_ARGUMENT);
+    ck_assert_int_eq(total, _i ? 8 : 0);
+}
+END_TEST
+
+static void *fail_to_start(const dc_call *call) {
+    dc_call_fail(call, DC_UNREADABLE_FILE, "no sound bank");
+    return NULL;
+}
+
+START_TEST(failure_of_a_hook_is_reported_by_the_next_tick) {
+    register_system(world, "audio", DC_NEEDS({READS_ARMOR}), .entity = add_up,
+                    .start = fail_to_start);
+    run_systems("'audio'");
+    assert_status(dc_world_step(world), DC_UNREADABLE_FILE);
+    ck_assert_ptr_nonnull(strstr(dc_world_error(world), "no sound bank"));
+    assert_ok(dc_world_step(world));
 }
 END_TEST
 
@@ -200,7 +239,7 @@ static void destroy(const dc_call *call, dc_entity entity, void *const *data) {
 }
 
 START_TEST(commands_play_back_at_the_end_of_each_group) {
-    register_system(world, "destroy", DC_NEEDS({"Enemy"}), .entity = destroy);
+    register_system(world, "destroy", DC_NEEDS({DC_WITH("Enemy")}), .entity = destroy);
     register_system(world, "sum", DC_NEEDS({READS_ARMOR}), .entity = add_up);
     run_systems("'destroy', 'sum', {'name': 'later', 'use': 'sum', 'group': 'late'}");
     ck_assert_int_eq(total_of_a_tick(), 111 + 110);
@@ -212,13 +251,13 @@ static void hoard(const dc_call *call, dc_entity entity, void *const *data) {
     dc_entity *kept = call->user;
     assert_status(dc_commands_destroy(dc_world_commands(call->world), *kept), DC_UNKNOWN_ENTITY);
     total += dc_commands_reparent(call->commands, *kept, entity) == DC_OK;
-    assert_ok(dc_commands_spawn(call->commands, (dc_prefab){0}, kept));
+    assert_ok(dc_commands_create(call->commands, kept));
 }
 
 START_TEST(provisional_handle_crosses_batches_only_on_the_calling_thread) {
     dc_entity kept = {0};
-    register_system(world, "hoard", DC_NEEDS({"Armor"}), .entity = hoard, .calling_thread = _i,
-                    .user = &kept);
+    register_system(world, "hoard", DC_NEEDS({DC_WITH("Armor")}), .entity = hoard,
+                    .calling_thread = _i, .user = &kept);
     run_systems("'hoard'");
     ck_assert_int_eq(total_of_a_tick(), _i ? 2 : 0);
 }
@@ -267,7 +306,7 @@ static void roll(const dc_call *call, dc_entity entity, void *const *data) {
 
 START_TEST(random_numbers_differ_by_name_tick_and_entity) {
     uint64_t rolls[24];
-    register_system(world, "roll", DC_NEEDS({"Armor"}), .entity = roll, .user = rolls);
+    register_system(world, "roll", DC_NEEDS({DC_WITH("Armor")}), .entity = roll, .user = rolls);
     run_systems("'roll', {'name': 'other', 'use': 'roll'}");
     step(world, 2);
     ck_assert_int_eq(total, 24);
@@ -308,6 +347,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, named_query_is_narrowed_by_the_manifest);
     tcase_add_test(tests, singleton_is_null_unless_one_entity_has_it);
     tcase_add_test(tests, tick_system_walks_its_own_query_and_no_unknown_one);
+    tcase_add_loop_test(tests, writing_to_a_singleton_takes_the_calling_thread, 0, 2);
+    tcase_add_test(tests, failure_of_a_hook_is_reported_by_the_next_tick);
     tcase_add_test(tests, commands_play_back_at_the_end_of_each_group);
     tcase_add_loop_test(tests, provisional_handle_crosses_batches_only_on_the_calling_thread, 0, 2);
     tcase_add_test(tests, hooks_run_only_when_a_system_comes_or_goes);

@@ -47,7 +47,7 @@ static void tear_down(void) {
 static dc_entity defer_child(const char *name, dc_entity parent) {
     const dc_spawn_desc desc = {.size = sizeof desc, .parent = parent, .name = name};
     dc_entity handle = {0};
-    assert_ok(dc_commands_spawn_with(commands, &desc, &handle));
+    assert_ok(dc_commands_spawn_with(commands, &desc, 1, &handle));
     return handle;
 }
 
@@ -147,13 +147,13 @@ START_TEST(deferred_spawn_carries_a_whole_descriptor) {
     };
     const dc_spawn_desc desc = {.size = sizeof desc,
                                 .prefab = prefab_named(world, "Orc"),
-                                .count = 3,
+
                                 .parent = axe,
                                 .components = quoted("{'Position': {'x': 7}}"),
                                 .values = values,
                                 .value_count = 3};
     dc_entity handles[3];
-    assert_ok(dc_commands_spawn_with(commands, &desc, handles));
+    assert_ok(dc_commands_spawn_with(commands, &desc, 3, handles));
     assert_ok(dc_commands_destroy(commands, handles[0]));
     memset(heights, 0, sizeof heights);
     assert_ok(dc_world_flush(world));
@@ -179,7 +179,7 @@ START_TEST(borrowed_string_outlives_its_owner) {
                                 .name = "Son",
                                 .values = &(dc_spawn_value){looks, .data = value},
                                 .value_count = 1};
-    assert_ok(dc_commands_spawn_with(commands, &desc, NULL));
+    assert_ok(dc_commands_spawn_with(commands, &desc, 1, NULL));
     assert_ok(dc_entity_destroy(world, donor));
     assert_ok(dc_world_flush(world));
     assert_entity(world, orc, "components.Look.title", "'the Bold'");
@@ -218,10 +218,35 @@ START_TEST(bad_arguments_are_refused_at_once) {
     assert_status(dc_commands_set(commands, orc, armor, &value, 2), DC_LAYOUT_MISMATCH);
     assert_status(dc_commands_set(commands, orc, armor, NULL, 4), DC_INVALID_ARGUMENT);
     assert_status(dc_commands_merge(commands, orc, armor, NULL), DC_INVALID_ARGUMENT);
-    assert_status(dc_commands_spawn_with(commands, NULL, NULL), DC_INVALID_ARGUMENT);
-    assert_status(dc_commands_spawn_with(commands, &past_the_end, NULL), DC_LAYOUT_MISMATCH);
+    assert_status(dc_commands_spawn_with(commands, NULL, 1, NULL), DC_INVALID_ARGUMENT);
+    assert_status(dc_commands_spawn_with(commands, &past_the_end, 1, NULL), DC_LAYOUT_MISMATCH);
     assert_ok(dc_world_flush(world));
     ck_assert_uint_eq(dc_entity_count(world), 2);
+}
+END_TEST
+
+START_TEST(a_count_of_zero_and_a_null_prefab_spawn_nothing) {
+    const dc_spawn_desc desc = {sizeof desc, prefab_named(world, "Orc")};
+    dc_entity out = {0};
+    assert_ok(dc_entity_spawn_with(world, &desc, 0, &out));
+    assert_ok(dc_commands_spawn_with(commands, &desc, 0, &out));
+    assert_status(dc_entity_spawn(world, (dc_prefab){0}, &out), DC_UNKNOWN_PREFAB);
+    assert_status(dc_commands_spawn(commands, (dc_prefab){0}, &out), DC_UNKNOWN_PREFAB);
+    assert_ok(dc_world_flush(world));
+    ck_assert_uint_eq(out.bits, 0);
+    ck_assert_uint_eq(dc_entity_count(world), 2);
+}
+END_TEST
+
+START_TEST(direct_calls_refuse_a_provisional_handle_in_a_value) {
+    const dc_component aims = component_named(world, "Aim");
+    const aim values[] = {{orc}, {defer_child("Axe", orc)}};
+    const dc_spawn_value targets = {aims, 0, sizeof(dc_entity), values, sizeof(aim)};
+    const dc_spawn_desc desc = {.size = sizeof desc, .values = &targets, .value_count = 1};
+    assert_status(dc_entity_set(world, orc, aims, &values[1], sizeof(aim)), DC_UNKNOWN_ENTITY);
+    assert_status(dc_entity_spawn_with(world, &desc, 2, NULL), DC_UNKNOWN_ENTITY);
+    ck_assert_uint_eq(dc_entity_count(world), 2);
+    assert_ok(dc_entity_spawn_with(world, &desc, 1, NULL));
 }
 END_TEST
 
@@ -287,6 +312,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, borrowed_string_outlives_its_owner);
     tcase_add_test(tests, failed_command_is_logged_and_the_rest_go_on);
     tcase_add_test(tests, bad_arguments_are_refused_at_once);
+    tcase_add_test(tests, a_count_of_zero_and_a_null_prefab_spawn_nothing);
+    tcase_add_test(tests, direct_calls_refuse_a_provisional_handle_in_a_value);
     tcase_add_test(tests, iteration_refuses_direct_changes_and_takes_deferred_ones);
     tcase_add_loop_test(tests, flush_plays_what_observers_defer_but_not_for_ever, 0, 2);
     tcase_add_test(tests, command_lost_to_memory_fails_the_flush);

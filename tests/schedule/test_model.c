@@ -124,8 +124,8 @@ static dc_status apply_to_world(dc_commands *commands, operation change) {
     case DESTROY:
         return commands ? dc_commands_destroy(commands, entity) : dc_entity_destroy(world, entity);
     default:
-        return commands ? dc_commands_spawn_with(commands, &desc, &model[change.subject].handle)
-                        : dc_entity_spawn_with(world, &desc, &model[change.subject].handle);
+        return commands ? dc_commands_spawn_with(commands, &desc, 1, &model[change.subject].handle)
+                        : dc_entity_spawn_with(world, &desc, 1, &model[change.subject].handle);
     }
 }
 

@@ -44,7 +44,7 @@ static test_project *bonfire(uint32_t threads) {
     register_system(
         create_world(project, threads), "flicker",
         DC_NEEDS({DC_WRITE_FIELD("Position", "z", DC_KIND_FLOAT)},
-                 {DC_READ_FIELD("Look", "title", DC_KIND_STRING)}, {"Spawner"}),
+                 {DC_READ_FIELD("Look", "title", DC_KIND_STRING)}, {DC_WITH("Spawner")}),
         DC_QUERIES({"beacons", DC_NEEDS({DC_READ_FIELD("Armor", "value", DC_KIND_INT32)})}),
         quoted("{'properties': {'spark': {'type': 'string', 'format': 'prefab'}}}"),
         .entity = flicker);
@@ -120,8 +120,8 @@ START_TEST(only_a_large_system_that_allows_it_uses_workers) {
     write_systems(project, "'count'");
     census seen = {.caller = pthread_self(), .waits_for_help = _i == LARGE};
     const dc_need *others =
-        DC_NEEDS({"Health", .writes = _i == WRITES_THROUGH_A_QUERY, .field = "max"});
-    register_system(create_world(project, 4), "count", DC_NEEDS({"Armor"}),
+        DC_NEEDS({DC_WITH("Health"), .writes = _i == WRITES_THROUGH_A_QUERY, .field = "max"});
+    register_system(create_world(project, 4), "count", DC_NEEDS({DC_WITH("Armor")}),
                     DC_QUERIES({"others", others}), .chunk = count_rows,
                     .calling_thread = _i == ASKS_FOR_CALLER, .user = &seen);
     step(reload_well(project), 1);

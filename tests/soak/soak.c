@@ -150,7 +150,7 @@ static void soak(long seconds) {
         const long bytes = bytes_at_rest(&memory);
         warm = ++rounds <= WARM_ROUNDS && bytes > warm ? bytes : warm;
         (void)printf("round %zu: %zu edits, %llu ticks, %zu entities, %ld bytes\n", rounds,
-                     rounds * COUNT(ROUND), (unsigned long long)dc_world_tick(world),
+                     rounds * COUNT(ROUND), (unsigned long long)dc_world_tick_count(world),
                      dc_entity_count(world), bytes);
         require(bytes <= warm, "memory has grown");
     }

@@ -160,8 +160,8 @@ static void register_scripts(void) {
     const dc_script_desc scripts[] = {
         {sizeof(dc_script_desc), "a", NULL, note, "a"},
         {sizeof(dc_script_desc), "b", NULL, note, "b"},
-        {sizeof(dc_script_desc), "quit", DC_NEEDS({"Armor", .writes = true, .field = "value"}),
-         quit},
+        {sizeof(dc_script_desc), "quit",
+         DC_NEEDS({DC_WITH("Armor"), .writes = true, .field = "value"}), quit},
     };
     dc_world *world = create_world(project, 1);
     for (size_t i = 0; i < 3; i++) {

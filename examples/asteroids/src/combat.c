@@ -91,11 +91,11 @@ static void shatter(const dc_call *call, dc_entity entity, void *const *data) {
     for (uint32_t i = 0; i < dc_list_count(debris->pieces); i++) {
         const dc_spawn_desc desc = {.size = sizeof desc,
                                     .prefab = pieces[i].prefab,
-                                    .count = pieces[i].count,
+
                                     .parent = dc_entity_parent(call->world, entity),
                                     .values = &place,
                                     .value_count = 1};
-        dc_commands_spawn_with(call->commands, &desc, NULL);
+        dc_commands_spawn_with(call->commands, &desc, pieces[i].count, NULL);
     }
 }
 
@@ -114,8 +114,8 @@ static void send_wave(const dc_call *call, dc_entity entity, void *const *data) 
     }
     waves->waited += call->dt;
     if (waves->waited >= waves->delay) {
-        const dc_spawn_desc desc = {sizeof desc, waves->prefab, waves->count, .parent = entity};
-        dc_commands_spawn_with(call->commands, &desc, NULL);
+        const dc_spawn_desc desc = {sizeof desc, waves->prefab, .parent = entity};
+        dc_commands_spawn_with(call->commands, &desc, waves->count, NULL);
         waves->count += waves->growth;
         waves->waited = 0;
     }

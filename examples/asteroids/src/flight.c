@@ -31,7 +31,7 @@ static void turn(const dc_call *call, dc_entity entity, void *const *data) {
 const dc_system_desc turn_system = {
     .size = sizeof(dc_system_desc),
     .name = "turn",
-    .needs = DC_NEEDS({READ_KEYBOARD}, {"HumanControlled"}, {DC_WRITE(Rotation)}),
+    .needs = DC_NEEDS({READ_KEYBOARD}, {DC_WITH("HumanControlled")}, {DC_WRITE(Rotation)}),
     .params = "{\"properties\": {\"left\": {\"type\": \"string\"},"
               "                  \"right\": {\"type\": \"string\"}}}",
     .params_size = sizeof(turn_params),
@@ -64,7 +64,7 @@ static void launch(const dc_call *call, void *const *data, dc_prefab prefab, vec
     const dc_spawn_value values[] = {{call->bindings[POSITION].component, .data = &position},
                                      {call->bindings[VELOCITY].component, .data = &velocity}};
     const dc_spawn_desc desc = {sizeof desc, prefab, .values = values, .value_count = 2};
-    dc_commands_spawn_with(call->commands, &desc, NULL);
+    dc_commands_spawn_with(call->commands, &desc, 1, NULL);
 }
 
 static void thrust(const dc_call *call, dc_entity entity, void *const *data) {
@@ -85,7 +85,7 @@ static void thrust(const dc_call *call, dc_entity entity, void *const *data) {
 const dc_system_desc thrust_system = {
     .size = sizeof(dc_system_desc),
     .name = "thrust",
-    .needs = DC_NEEDS({READ_KEYBOARD}, {"HumanControlled"}, {DC_READ(Rotation)},
+    .needs = DC_NEEDS({READ_KEYBOARD}, {DC_WITH("HumanControlled")}, {DC_READ(Rotation)},
                       {DC_READ(Position)}, {DC_WRITE(Velocity)},
                       {DC_READ_FIELD("Shape", "radius", DC_KIND_FLOAT)}, {DC_READ(Thrust)}),
     .params = KEY_PARAMS,
@@ -107,9 +107,9 @@ const dc_system_desc shoot_system = {
     .size = sizeof(dc_system_desc),
     .name = "shoot",
     .needs =
-        DC_NEEDS({READ_KEYBOARD}, {"HumanControlled"}, {DC_READ(Rotation)}, {DC_READ(Position)},
-                 {DC_READ(Velocity)}, {DC_READ_FIELD("Shape", "radius", DC_KIND_FLOAT)},
-                 {DC_WRITE(ProjectileLauncher)}),
+        DC_NEEDS({READ_KEYBOARD}, {DC_WITH("HumanControlled")}, {DC_READ(Rotation)},
+                 {DC_READ(Position)}, {DC_READ(Velocity)},
+                 {DC_READ_FIELD("Shape", "radius", DC_KIND_FLOAT)}, {DC_WRITE(ProjectileLauncher)}),
     .params = KEY_PARAMS,
     .params_size = sizeof(dc_string),
     .entity = shoot,
@@ -157,7 +157,7 @@ static void wrap(const dc_call *call, const dc_batch *batch) {
 const dc_system_desc wrap_system = {
     .size = sizeof(dc_system_desc),
     .name = "wrap",
-    .needs =
-        DC_NEEDS({DC_WRITE(Position)}, {DC_READ(Arena), .term = DC_TERM_OPTIONAL}, {"Velocity"}),
+    .needs = DC_NEEDS({DC_WRITE(Position)}, {DC_READ(Arena), .term = DC_TERM_OPTIONAL},
+                      {DC_WITH("Velocity")}),
     .chunk = wrap,
 };

@@ -116,7 +116,7 @@ static void replace_wall(const dc_call *call, dc_entity entity, Ball rules) {
                                 .parent = dc_entity_parent(call->world, rules.wall),
                                 .name = "Wall"};
     dc_commands_destroy(call->commands, rules.wall);
-    dc_commands_spawn_with(call->commands, &wall, &rules.wall);
+    dc_commands_spawn_with(call->commands, &wall, 1, &rules.wall);
     dc_commands_set(call->commands, entity, call->bindings[BALL].component, &rules, sizeof rules);
 }
 

@@ -4,7 +4,9 @@
  * - A call that can fail returns a dc_status, and changes nothing when it fails.
  * - A look-up that cannot fail returns its result, which is null or zero if there is none.
  * - Options go in a descriptor whose `size` is its sizeof. A zero field means the default.
- * - A struct that the library hands out by pointer may gain fields at its end.
+ * - Descriptors may gain fields at their end. So may the structs that only the library makes, one
+ * at a time: dc_call, dc_batch, dc_view, dc_event, dc_diagnostic, dc_change, dc_summary and
+ *   dc_system_info.
  * - Text is UTF-8 and ends with a zero byte. Arguments are copied unless a comment says otherwise.
  * - One thread at a time uses a world, except as system.h allows. Worlds share nothing. */
 #ifndef DIECAST_BASE_H
@@ -73,7 +75,8 @@ typedef struct dc_world dc_world;
 #ifndef DC_HANDLES_DEFINED
 #define DC_HANDLES_DEFINED
 
-/** A generational handle: once its entity is destroyed it never names another. Zero is null. */
+/** A generational handle: once its entity is destroyed it never names another, until a restore
+ *  brings back the ids of its save. Zero is null. */
 typedef struct dc_entity {
     uint64_t bits;
 } dc_entity;

@@ -30,12 +30,15 @@ DC_API dc_commands *dc_world_commands(dc_world *world);
  *  lost; the others have then been carried out. */
 DC_API dc_status dc_world_flush(dc_world *world);
 
-/** A null prefab makes a bare entity. `out` may be null. */
+/** `out` may be null. */
+DC_API dc_status dc_commands_create(dc_commands *commands, dc_entity *out);
+
+/** `out` may be null. */
 DC_API dc_status dc_commands_spawn(dc_commands *commands, dc_prefab prefab, dc_entity *out);
 
 /** `out` is null or has room for each instance. Dropped if the parent is dead by then. */
 DC_API dc_status dc_commands_spawn_with(dc_commands *commands, const dc_spawn_desc *desc,
-                                        dc_entity *out);
+                                        uint32_t count, dc_entity *out);
 
 DC_API dc_status dc_commands_destroy(dc_commands *commands, dc_entity entity);
 

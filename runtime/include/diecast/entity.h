@@ -15,7 +15,8 @@ extern "C" {
 /** Room for an entity's id as text, with the zero byte. */
 #define DC_ENTITY_ID_SIZE 24
 
-/** A component, or some of its fields, given at spawn. Reloads leave those fields alone. */
+/** A component, or some of its fields, given at spawn. Reloads leave those fields alone. They
+ *  are bytes: a field that follows one by x-default-from does so only in `components`. */
 typedef struct dc_spawn_value {
     dc_component component;
     uint32_t offset;  /**< of the first field given */
@@ -26,8 +27,7 @@ typedef struct dc_spawn_value {
 
 typedef struct dc_spawn_desc {
     size_t size;
-    dc_prefab prefab; /**< null makes a bare entity */
-    uint32_t count;   /**< instances; 1 by default */
+    dc_prefab prefab; /**< null starts from no components */
     dc_entity parent;
     const char *name;       /**< unique among its siblings; for a single instance only */
     const char *components; /**< JSON as in a prefab: one more layer, checked like any other */
@@ -35,12 +35,17 @@ typedef struct dc_spawn_desc {
     size_t value_count;
 } dc_spawn_desc;
 
-/** Structural. Spawns a prefab, or a bare entity for a null one. `out` may be null.
- *  Fails with DC_UNKNOWN_PREFAB or DC_ABSTRACT_PREFAB. */
+/** Structural. Makes an entity with no components. `out` may be null. */
+DC_API dc_status dc_entity_create(dc_world *world, dc_entity *out);
+
+/** Structural. Spawns a prefab. `out` may be null. Fails with DC_ABSTRACT_PREFAB, or with
+ *  DC_UNKNOWN_PREFAB for one that is deleted or null. */
 DC_API dc_status dc_entity_spawn(dc_world *world, dc_prefab prefab, dc_entity *out);
 
-/** Structural. Spawns all the instances or none. `out` is null or has room for each. */
-DC_API dc_status dc_entity_spawn_with(dc_world *world, const dc_spawn_desc *desc, dc_entity *out);
+/** Structural. Spawns `count` instances, or fails and spawns none. `out` is null or has room for
+ * each. */
+DC_API dc_status dc_entity_spawn_with(dc_world *world, const dc_spawn_desc *desc, uint32_t count,
+                                      dc_entity *out);
 
 /** Structural. Destroys the entity and its descendants. */
 DC_API dc_status dc_entity_destroy(dc_world *world, dc_entity entity);
@@ -140,8 +145,9 @@ DC_API const char *dc_entity_id(dc_entity entity, char buffer[DC_ENTITY_ID_SIZE]
 /** JSON: {"id", "name", "path", "prefab", "parent", "children", "components", "disabled"}. */
 DC_API dc_status dc_entity_describe(dc_world *world, dc_entity entity, dc_text *out);
 
-/** As dc_prefab_explain, for the entity's own components and without "entity". "value" is the live
- *  one, "defined" is its definition's (absent if it has none), and "differs" compares the two. */
+/** As dc_prefab_explain, for the fields of the entity's own components, without "entity". "value"
+ * is the live one, "defined" is its definition's (absent if it has none), and "differs" compares
+ * the two. */
 DC_API dc_status dc_entity_explain(dc_world *world, dc_entity entity, dc_text *out);
 
 #ifdef __cplusplus

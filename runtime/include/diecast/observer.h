@@ -38,6 +38,7 @@ typedef struct dc_observer_desc {
     dc_component component; /**< only this one, and the destruction of entities that have it */
     void (*notify)(dc_world *world, const dc_event *event, void *user);
     void *user;
+    bool existing; /**< it first hears DC_EVENT_ADDED for what is there, in order of entity */
 } dc_observer_desc;
 
 /** Observers are called in the order in which they were added, and outlast reloads and restores.

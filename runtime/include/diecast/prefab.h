@@ -28,17 +28,22 @@ DC_API bool dc_prefab_has(const dc_world *world, dc_prefab prefab, dc_component 
 /** The prefabs that it extends, in order. Null past the last. */
 DC_API dc_prefab dc_prefab_parent(const dc_world *world, dc_prefab prefab, size_t index);
 
+/** The key that the descendant at a path of keys has now; the path may use earlier ones. Null if it
+ *  leads nowhere. */
+DC_API const char *dc_prefab_child_key(const dc_world *world, dc_prefab prefab, const char *path);
+
 /** The resolved prefab as JSON: {"name", "components", "disabled", "children"}. */
 DC_API dc_status dc_prefab_describe(dc_world *world, dc_prefab prefab, dc_text *out);
 
 /** Where each value comes from, as a JSON array with one item for each value:
  *
  *      {"entity": "Turret/Barrel", "component": "Gun", "field": "damage", "value": 80,
- *       "layers": [{"layer": "Tank", "file": "prefabs/Tank.json", "line": 7, "stated": {"$mul":
- * 2}}]}
+ *       "layers": [{"layer": "Tank", "file": "Tank.json", "line": 7, "stated": {"$mul": 2}}]}
  *
- *  `entity` is "." for the prefab itself. `field` is dotted, and "" for a label. Layers come
- *  earliest first; the `layer` of a schema's default is null. */
+ *  `entity` is "." for the prefab itself. `field` is dotted, "" for a label, or "$enabled" if that
+ *  is stated. A child's count has a null `component` and the field "count". Layers come earliest
+ *  first; the `layer` of a schema's default is null. "follows" names the sibling that a field
+ *  defaults from, and "required_by" the component whose x-requires alone brings this one. */
 DC_API dc_status dc_prefab_explain(dc_world *world, dc_prefab prefab, dc_text *out);
 
 #ifdef __cplusplus

@@ -9,7 +9,7 @@
  *     dc_system_register(world, &(dc_system_desc){
  *         .size = sizeof(dc_system_desc),
  *         .name = "drag",
- *         .needs = DC_NEEDS({DC_WRITE(Velocity)}, {DC_READ(Drag)}, {"Anchored", DC_TERM_NONE}),
+ *         .needs = DC_NEEDS({DC_WRITE(Velocity)}, {DC_READ(Drag)}, {DC_WITHOUT("Anchored")}),
  *         .entity = drag});
  *
  * Registering only offers a system: the manifest decides which run, and in what order.
@@ -39,19 +39,33 @@ extern "C" {
  *  DC_TERM_OPTIONAL and DC_TERM_NONE may the project lack the component. */
 typedef struct dc_need {
     const char *component; /**< null ends a list */
-    dc_term_kind term;
     bool writes;
     uint64_t layout;   /**< for the whole struct: NAME_LAYOUT from `diecast export header` */
     const char *field; /**< or for one field, wherever the schema puts it: its dotted path */
     dc_kind kind;      /**< the field's; 0 takes any kind of number */
     dc_kind item;      /**< that of an array's, a list's or a map's items; 0 takes any */
     uint32_t count;    /**< a fixed array's length; 0 takes any */
+    dc_term_kind term;
 } dc_need;
 
+/* An array that ends with a zero item. In C it lasts to the end of its block. A temporary in C++
+ * would not, so there it is static, and its items must be constants. */
+#ifdef __cplusplus
+#define DC_LIST_OF(type, ...)                                                                      \
+    ([]() -> const type * {                                                                        \
+        static const type items[] = {__VA_ARGS__, {}};                                             \
+        return items;                                                                              \
+    }())
+#else
+#define DC_LIST_OF(type, ...) ((const type[]){__VA_ARGS__, {0}})
+#endif
+
 /** A list of needs, each in braces. */
-#define DC_NEEDS(...) ((const dc_need[]){__VA_ARGS__, {0}})
+#define DC_NEEDS(...) DC_LIST_OF(dc_need, __VA_ARGS__)
 
 /** The start of a need, which more may follow: {DC_READ(Scale), .term = DC_TERM_OPTIONAL}. */
+#define DC_WITH(name) .component = (name)
+#define DC_WITHOUT(name) .component = (name), .term = DC_TERM_NONE
 #define DC_READ(type) .component = #type, .layout = type##_LAYOUT
 #define DC_WRITE(type) .component = #type, .writes = true, .layout = type##_LAYOUT
 #define DC_READ_FIELD(name, path, stored) .component = (name), .field = (path), .kind = (stored)
@@ -110,7 +124,7 @@ typedef struct dc_named_query {
 } dc_named_query;
 
 /** A list of named queries, each in braces. */
-#define DC_QUERIES(...) ((const dc_named_query[]){__VA_ARGS__, {0}})
+#define DC_QUERIES(...) DC_LIST_OF(dc_named_query, __VA_ARGS__)
 
 typedef struct dc_system_desc {
     size_t size;
@@ -126,7 +140,9 @@ typedef struct dc_system_desc {
     void (*tick)(const dc_call *call); /**< once a turn, on the calling thread */
 
     /** Called when a reload has switched the system on. Its result is the calls' `state`, for
-     *  caches and outside resources: what the simulation depends on belongs in components. */
+     *  caches and outside resources: what the simulation depends on belongs in components. It also
+     * runs in a world that was just restored, and after each rebuild of its plugin, so what it
+     * spawns may be there already. */
     void *(*start)(const dc_call *call);
     /** Called before the system is switched off, its plugin is replaced, or the world ends. */
     void (*stop)(const dc_call *call);
@@ -175,19 +191,21 @@ DC_API dc_cursor dc_call_query(const dc_call *call, const char *name);
 DC_API bool dc_cursor_next(dc_cursor *cursor);
 
 /** The data of one of the call's needs in any entity, which is marked changed if the need writes.
- *  Null if the entity is dead or lacks the component. */
+ *  Null if the entity is dead or lacks the component. For the rules on threads, see above. */
 DC_API void *dc_call_get(const dc_call *call, uint32_t need, dc_entity entity);
 
 /** As dc_call_get, in the one entity that has the need's component. Null if none has or several
- *  have. Make the need DC_TERM_OPTIONAL, or the system runs for that entity alone. */
+ *  have. Make the need DC_TERM_OPTIONAL, or the system runs for that entity alone. A need that
+ *  writes takes `calling_thread`: without it the result is null, and the tick fails. */
 DC_API void *dc_call_singleton(const dc_call *call, uint32_t need);
 
 /** Runs a script for an entity, if it meets the script's needs. Scripts are known while the
  *  manifest lists `scripts`: any other name is DC_UNKNOWN_SYSTEM. Not for workers. */
 DC_API dc_status dc_call_script(const dc_call *call, const char *name, dc_entity entity);
 
-/** Makes dc_world_step return `status`, once the tick has run to its end. */
-DC_API void dc_call_fail(const dc_call *call, dc_status status);
+/** Makes dc_world_step return `status` once the tick, or after a hook the next one, has run to its
+ *  end. dc_world_error then gives the system's name and `reason`, which may be null. */
+DC_API void dc_call_fail(const dc_call *call, dc_status status, const char *reason);
 
 /** A stream of random numbers. */
 typedef struct dc_random {

@@ -63,12 +63,13 @@ DC_API dc_status dc_world_create(const dc_world_desc *desc, dc_world **world);
 /** Null is allowed. Not for use inside one of the world's own callbacks. */
 DC_API void dc_world_destroy(dc_world *world);
 
-/** Explains the latest failure of a call that took a name, a path or JSON. Valid until the next. */
+/** Explains the latest failure of a tick, or of a call that took a name, a path or JSON. Valid
+ * until the next. */
 DC_API const char *dc_world_error(const dc_world *world);
 
-/** Reads the project and applies it as one transaction; the first success spawns the scene.
- *  Returns the first error's code, and then the world is as it was. `desc` and `report` may be
- * null.
+/** Plays back waiting commands, unless it is a dry run. Then reads the project and applies it as
+ *  one transaction; the first success spawns the scene. Returns the first error's code, and then
+ *  nothing more has changed. `desc` and `report` may be null.
  *  `*report` is null only for DC_OUT_OF_MEMORY, DC_WORLD_BUSY and DC_INVALID_ARGUMENT. */
 DC_API dc_status dc_world_reload(dc_world *world, const dc_reload_desc *desc, dc_report **report);
 
@@ -84,7 +85,7 @@ DC_API dc_status dc_world_poll(dc_world *world, dc_report **report);
 DC_API dc_status dc_world_step(dc_world *world);
 
 /** The number of ticks that have run. */
-DC_API uint64_t dc_world_tick(const dc_world *world);
+DC_API uint64_t dc_world_tick_count(const dc_world *world);
 
 /** The manifest's ticks a second. */
 DC_API double dc_world_tick_rate(const dc_world *world);

@@ -211,6 +211,7 @@ static void apply_override(const dc__layering *work, dc__piece *piece, const dc_
         if (layer->count != DC__NONE) {
             target->group.count = layer->count;
             target->group.count_at = layer->count_at;
+            target->group.count_author = layer->author;
         }
         target->open->shape.is_broken |= layer->extends_is_faulty;
         dc__layer_apply(work, target->open, layer);

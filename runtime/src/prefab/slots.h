@@ -48,7 +48,8 @@ typedef struct dc__group {
     uint32_t count; /**< the copies of its one member, or DC__NONE */
     uint32_t first; /**< where its entities start in an instance, from their parent's index */
     const char *count_at;
-    const char *author; /**< the prefab whose layer brought it */
+    const char *count_author; /**< if an override gave the count */
+    const char *author;       /**< the prefab whose layer brought it */
     dc__name_list was;
 } dc__group;
 

@@ -2,6 +2,8 @@
 #include "base/hash.h"
 #include "schedule/run.h"
 
+#include <stdio.h>
+
 typedef struct gatherer {
     const dc_allocator *allocator;
     dc__gathering *gathering;
@@ -11,8 +13,17 @@ static const dc__call *whole(const dc_call *call) {
     return (const dc__call *)call;
 }
 
-void dc_call_fail(const dc_call *call, dc_status status) {
-    dc__commands_fail(call->commands, status);
+void dc_call_fail(const dc_call *call, dc_status status, const char *reason) {
+    dc__failure *failure = &whole(call)->runner->failure;
+    const dc__system_entry *entry = whole(call)->entry;
+    const bool is_script = entry->system->is_script;
+    int none = DC_OK;
+    if (status != DC_OK && atomic_compare_exchange_strong(&failure->status, &none, (int)status)) {
+        (void)snprintf(failure->reason, sizeof failure->reason, "the %s \"%s\" failed: %s",
+                       dc__system_noun(is_script),
+                       is_script ? entry->system->desc.name : entry->info.name,
+                       reason ? reason : dc_status_name(status));
+    }
 }
 
 /* Cursors */
@@ -44,7 +55,7 @@ const dc__gathering *dc__call_gather(const dc__call *call, uint32_t query) {
                        &(gatherer){call->runner->allocator, gathering});
     }
     if (gathering->failed) {
-        dc_call_fail(&call->call, DC_OUT_OF_MEMORY);
+        dc_call_fail(&call->call, DC_OUT_OF_MEMORY, NULL);
     }
     return gathering;
 }
@@ -64,7 +75,10 @@ static uint32_t query_index(const dc__system *system, const char *name) {
 dc_cursor dc_call_query(const dc_call *call, const char *name) {
     const uint32_t index = query_index(whole(call)->entry->system, name);
     if (index == DC__NONE) {
-        dc_call_fail(call, DC_INVALID_ARGUMENT);
+        char reason[256];
+        (void)snprintf(reason, sizeof reason, "it has no query \"%s\"", name ? name : "");
+        dc_call_fail(call, DC_INVALID_ARGUMENT,
+                     name ? reason : "only a tick system walks its own query");
         return (dc_cursor){0};
     }
     const dc__gathering *gathering = dc__call_gather(whole(call), index);
@@ -116,10 +130,21 @@ void *dc_call_get(const dc_call *call, uint32_t need, dc_entity entity) {
     return data_in_row(store, query, need, dc__store_row(store, entity));
 }
 
+/* Decided by the descriptor, and not by today's size, so that a race shows in a small world too. */
+static bool may_run_on_workers(const dc__system *system) {
+    return !system->is_script && !system->desc.tick && !system->desc.calling_thread;
+}
+
 void *dc_call_singleton(const dc_call *call, uint32_t need) {
     dc__store *store = whole(call)->runner->store;
     const dc__bound_query *query = &whole(call)->entry->queries[0];
     const uint32_t id = need < query->needs->count ? query->bindings[need].component.id : 0;
+    if (id != 0 && query->needs->items[need].writes &&
+        may_run_on_workers(whole(call)->entry->system)) {
+        dc_call_fail(call, DC_INVALID_ARGUMENT,
+                     "it writes to a singleton, so it must set calling_thread");
+        return NULL;
+    }
     dc_entity holder;
     if (id == 0 || dc__store_singleton(store, id, &holder) != DC_OK) {
         return NULL;

@@ -51,46 +51,6 @@ void dc__commands_free(dc_commands *commands) {
 
 /* Handles */
 
-bool dc__commands_visit_fields(const dc_commands *commands, const dc_type *type, void *value,
-                               dc__reference_fn *visit) {
-    if (type->kind == DC_KIND_ENTITY) {
-        return visit(commands, value);
-    }
-    const bool is_array = type->kind == DC_KIND_ARRAY;
-    if (type->alignment < _Alignof(dc_entity) || (!is_array && type->kind != DC_KIND_STRUCT)) {
-        return true;
-    }
-    for (uint32_t i = 0; i < type->count; i++) {
-        const dc_type *part = is_array ? type->item : type->fields[i].base.type;
-        const uint32_t offset = is_array ? i * part->size : type->fields[i].base.offset;
-        if (!dc__commands_visit_fields(commands, part, (char *)value + offset, visit)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-const char *dc__commands_find_id(const char *json, dc_entity *handle, size_t *length) {
-    for (const char *open = strchr(json, '"'); open; open = strchr(open + *length, '"')) {
-        const char *close = open + 1;
-        while (*close != '"' && *close != '\0') {
-            close += close[0] == '\\' && close[1] != '\0' ? 2 : 1;
-        }
-        if (*close == '\0') {
-            break;
-        }
-        *length = (size_t)(close - open) + 1;
-        char id[DC_ENTITY_ID_SIZE] = {0};
-        if (open[1] == '#' && *length - 2 < sizeof id) {
-            *handle = dc__entity_parse(memcpy(id, open + 1, *length - 2));
-            if (dc__entity_is_provisional(*handle)) {
-                return open;
-            }
-        }
-    }
-    return NULL;
-}
-
 /* False for a provisional handle of another buffer, or of an earlier call or playback. */
 static bool is_usable(const dc_commands *commands, dc_entity entity) {
     const uint32_t number = dc__entity_index(entity) & ~DC__PROVISIONAL;
@@ -252,8 +212,8 @@ static uint32_t given_size(const dc_spawn_value *value, const dc_type *type) {
     return value->size ? value->size : type->size;
 }
 
-static uint32_t given_count(const dc_spawn_desc *desc, const dc_spawn_value *value) {
-    return value->stride ? desc->count : 1;
+static uint32_t given_count(const dc_spawn_value *value, uint32_t instances) {
+    return value->stride ? instances : 1;
 }
 
 static bool cuts_block(const dc_type *type, uint32_t offset) {
@@ -271,7 +231,7 @@ static size_t text_size(const char *text) {
 
 /* Checks the values, and adds the room that they take to `size`. */
 static dc_status measure_values(const dc_commands *commands, const dc_spawn_desc *desc,
-                                size_t *size) {
+                                uint32_t count, size_t *size) {
     for (size_t i = 0; i < desc->value_count; i++) {
         const dc_spawn_value *value = &desc->values[i];
         const dc_type *type = type_of(commands, value->component);
@@ -287,7 +247,7 @@ static dc_status measure_values(const dc_commands *commands, const dc_spawn_desc
             return DC_INVALID_ARGUMENT;
         }
         *size += sizeof *value + sizeof(dc__carried_value) +
-                 dc__align((size_t)type->size * given_count(desc, value), 8);
+                 dc__align((size_t)type->size * given_count(value, count), 8);
     }
     return DC_OK;
 }
@@ -320,11 +280,11 @@ static uint32_t copy_text(dc__command *command, const char *text, uint32_t *at) 
     return start;
 }
 
-static dc_status fill_spawn(dc_commands *commands, dc__command *command,
-                            const dc_spawn_desc *desc) {
+static dc_status fill_spawn(dc_commands *commands, dc__command *command, const dc_spawn_desc *desc,
+                            uint32_t count) {
     dc__spawn_command *spawn = dc__command_spawn(command);
     *spawn = (dc__spawn_command){
-        .prefab = desc->prefab, .count = desc->count, .value_count = (uint32_t)desc->value_count};
+        .prefab = desc->prefab, .count = count, .value_count = (uint32_t)desc->value_count};
     dc__carried_value *givens = dc__spawn_givens(spawn);
     memset(givens, 0, spawn->value_count * sizeof *givens);
     uint32_t at = (uint32_t)((char *)(givens + spawn->value_count) - (char *)command);
@@ -335,8 +295,8 @@ static dc_status fill_spawn(dc_commands *commands, dc__command *command,
         spawn->values[i] = *value;
         spawn->values[i].stride = value->stride ? type->size : 0;
         givens[i] = (dc__carried_value){.type = type, .at = at};
-        const dc_status status =
-            copy_given(commands, value, given_count(desc, value), (char *)command + at, &givens[i]);
+        const dc_status status = copy_given(commands, value, given_count(value, count),
+                                            (char *)command + at, &givens[i]);
         if (status != DC_OK) {
             release_command(commands, command);
             return status;
@@ -348,16 +308,17 @@ static dc_status fill_spawn(dc_commands *commands, dc__command *command,
     return DC_OK;
 }
 
-static dc_status draft_spawn(dc_commands *commands, const dc_spawn_desc *desc, dc__command **out) {
+static dc_status draft_spawn(dc_commands *commands, const dc_spawn_desc *desc, uint32_t count,
+                             dc__command **out) {
     if (desc->components && !is_json_usable(commands, desc->components)) {
         return DC_UNKNOWN_ENTITY;
     }
     size_t size = sizeof(dc__spawn_command) + text_size(desc->name) + text_size(desc->components);
-    const dc_status status = measure_values(commands, desc, &size);
+    const dc_status status = measure_values(commands, desc, count, &size);
     if (status != DC_OK) {
         return status;
     }
-    const size_t spawned = (size_t)commands->spawned_count + desc->count;
+    const size_t spawned = (size_t)commands->spawned_count + count;
     if (spawned >= DC__PROVISIONAL) {
         return DC_LIMIT_EXCEEDED;
     }
@@ -373,23 +334,26 @@ static dc_status draft_spawn(dc_commands *commands, const dc_spawn_desc *desc, d
     return draft(commands, command, size, out);
 }
 
-dc_status dc_commands_spawn_with(dc_commands *commands, const dc_spawn_desc *desc, dc_entity *out) {
+dc_status dc_commands_spawn_with(dc_commands *commands, const dc_spawn_desc *desc, uint32_t count,
+                                 dc_entity *out) {
     dc_spawn_desc whole;
     if (!commands || !desc || !dc__desc_read(&whole, sizeof whole, desc) ||
-        (whole.value_count > 0 && !whole.values) || (whole.name && whole.count > 1)) {
+        (whole.value_count > 0 && !whole.values) || (whole.name && count > 1)) {
         return DC_INVALID_ARGUMENT;
     }
-    whole.count = whole.count ? whole.count : 1;
+    if (count == 0) {
+        return DC_OK;
+    }
     dc__command *drafted = NULL;
-    dc_status status = draft_spawn(commands, &whole, &drafted);
+    dc_status status = draft_spawn(commands, &whole, count, &drafted);
     if (status == DC_OK) {
-        status = fill_spawn(commands, drafted, &whole);
+        status = fill_spawn(commands, drafted, &whole, count);
     }
     if (status != DC_OK) {
         return status;
     }
     keep(commands, drafted);
-    for (uint32_t i = 0; i < whole.count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         commands->spawned[commands->spawned_count++] = (dc_entity){0};
         if (out) {
             out[i] = (dc_entity){drafted->entity.bits + i};
@@ -400,5 +364,9 @@ dc_status dc_commands_spawn_with(dc_commands *commands, const dc_spawn_desc *des
 
 dc_status dc_commands_spawn(dc_commands *commands, dc_prefab prefab, dc_entity *out) {
     const dc_spawn_desc desc = {.size = sizeof desc, .prefab = prefab};
-    return dc_commands_spawn_with(commands, &desc, out);
+    return prefab.id ? dc_commands_spawn_with(commands, &desc, 1, out) : DC_UNKNOWN_PREFAB;
+}
+
+dc_status dc_commands_create(dc_commands *commands, dc_entity *out) {
+    return dc_commands_spawn_with(commands, &(dc_spawn_desc){sizeof(dc_spawn_desc)}, 1, out);
 }

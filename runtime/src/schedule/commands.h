@@ -97,6 +97,10 @@ typedef bool dc__reference_fn(const dc_commands *commands, dc_entity *reference)
 bool dc__commands_visit_fields(const dc_commands *commands, const dc_type *type, void *value,
                                dc__reference_fn *visit);
 
+/** Whether a host's bytes, for any of so many instances, have a provisional handle in a field. */
+bool dc__value_is_provisional(const dc__store *store, const dc_spawn_value *value,
+                              uint32_t instances);
+
 /** The first JSON string in the text that is the id of a provisional handle: returns its opening
  *  quote, or null, and sets the handle and the length with both quotes. */
 const char *dc__commands_find_id(const char *json, dc_entity *handle, size_t *length);

@@ -79,7 +79,7 @@ static dc_status play_spawn(dc__stage *stage, dc_commands *commands, dc__command
     dc_spawn_desc desc = {
         .size = sizeof desc,
         .prefab = spawn->prefab,
-        .count = spawn->count,
+
         .parent = parent,
         .name = text_at(command, spawn->name_at),
         .components = text_at(command, spawn->components_at),
@@ -90,7 +90,7 @@ static dc_status play_spawn(dc__stage *stage, dc_commands *commands, dc__command
     dc_text copy = {0};
     dc_status status = resolve_json(commands, &desc.components, &copy);
     if (status == DC_OK) {
-        status = dc__stage_spawn(stage, &desc, out);
+        status = dc__stage_spawn(stage, &desc, spawn->count, out);
     }
     if (status != DC_OK) {
         memset(out, 0, spawn->count * sizeof *out);

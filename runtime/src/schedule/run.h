@@ -18,6 +18,12 @@ typedef struct dc__gathering {
     bool failed;
 } dc__gathering;
 
+/** The first dc_call_fail that no tick has reported yet. */
+typedef struct dc__failure {
+    atomic_int status; /**< whoever sets it writes the reason */
+    char reason[512];
+} dc__failure;
+
 /** Set the fields up to `threads`, and zero the rest. */
 typedef struct dc__runner {
     dc_world *world;
@@ -30,6 +36,7 @@ typedef struct dc__runner {
     dc__gathering *gatherings; /**< one for each query of the running system */
     uint32_t gathering_count;
     uint64_t tick;
+    dc__failure failure;
 } dc__runner;
 
 /** What a dc_call really is. */

@@ -175,6 +175,19 @@ dc_status dc__schedule_flush(dc__schedule *schedule) {
     return status;
 }
 
+/* A system's own account comes before the scheduler's. */
+static dc_status report_failure(dc__schedule *schedule, dc_status status) {
+    dc__failure *failure = &schedule->runner.failure;
+    if (atomic_load(&failure->status) != DC_OK) {
+        return dc__stage_fail(schedule->queue.stage,
+                              (dc_status)atomic_exchange(&failure->status, DC_OK), "%s",
+                              failure->reason);
+    }
+    return status == DC_OK
+               ? DC_OK
+               : dc__stage_fail(schedule->queue.stage, status, "%s", dc_status_name(status));
+}
+
 dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick) {
     const dc__schedule_plan *plan = schedule->plan;
     if (is_blocked(schedule)) {
@@ -201,5 +214,5 @@ dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick) {
     }
     schedule->runner.tick = 0;
     schedule->busy = false;
-    return status;
+    return report_failure(schedule, status);
 }

@@ -41,10 +41,6 @@ static const dc__prefab *read_prefab(const reading *read) {
 static dc__node_name read_name(const reading *read) {
     const dc_spawn_desc *desc = read->desc;
     dc__scope *scope = read->scope;
-    if (desc->count > 1) {
-        dc__error(scope, DC_INVALID_ARGUMENT, NULL,
-                  "several instances cannot share the name \"%s\"", desc->name);
-    }
     dc__name_check(scope, (dc__name){desc->name}, "child");
     const size_t length = strlen(desc->name);
     if (desc->parent.bits &&

@@ -190,7 +190,7 @@ static void announce_all(const spawn_job *job) {
 static void spawn_task(dc__scope *scope, void *context) {
     spawn_job *job = context;
     job->order = dc__spawn_order_read(scope, job->stage, job->desc, &job->bare);
-    if (!job->order.shape) {
+    if (!job->order.shape || job->count == 0) {
         return;
     }
     reserve(scope, job);
@@ -201,15 +201,19 @@ static void spawn_task(dc__scope *scope, void *context) {
     announce_all(job);
 }
 
-dc_status dc__stage_spawn(dc__stage *stage, const dc_spawn_desc *desc, dc_entity *out) {
+dc_status dc__stage_spawn(dc__stage *stage, const dc_spawn_desc *desc, uint32_t count,
+                          dc_entity *out) {
     if (dc__store_is_locked(stage->store)) {
         return DC_WORLD_BUSY;
     }
     if (desc->value_count > 0 && !desc->values) {
         return DC_INVALID_ARGUMENT;
     }
-    spawn_job job = {stage, desc, out, desc->count ? desc->count : 1,
-                     .bare = {.size = 1, .weight = 1, .is_plain = true}};
+    if (desc->name && count > 1) {
+        return dc__stage_fail(stage, DC_INVALID_ARGUMENT,
+                              "several instances cannot share the name \"%s\"", desc->name);
+    }
+    spawn_job job = {stage, desc, out, count, .bare = {.size = 1, .weight = 1, .is_plain = true}};
     const dc_status status = dc__stage_try(stage, spawn_task, &job);
     while (job.spare_lists) {
         dc__free(stage->allocator, take_list(&job));
@@ -228,7 +232,9 @@ dc_status dc__stage_spawn_one(dc__stage *stage, dc_prefab prefab, dc_entity *out
         dc__store_is_locked(store) || dc__announce_wanted(store) ||
         dc__store_reserve_rows(store, shape->memo.archetype, 1) != DC_OK ||
         dc__store_reserve_entities(store, 1, false) != DC_OK) {
-        return dc__stage_spawn(stage, &(dc_spawn_desc){sizeof(dc_spawn_desc), prefab}, out);
+        return prefab.id
+                   ? dc__stage_spawn(stage, &(dc_spawn_desc){sizeof(dc_spawn_desc), prefab}, 1, out)
+                   : dc__stage_fail(stage, DC_UNKNOWN_PREFAB, "the prefab is null");
     }
     const dc_entity entity = dc__store_take_id(store);
     dc__store_place(store, entity, shape->memo.archetype, shape->images,

@@ -88,7 +88,8 @@ dc_entity dc__stage_find(const dc__stage *stage, dc_entity from, const char *pat
 dc_status dc__stage_spawn_one(dc__stage *stage, dc_prefab prefab, dc_entity *out);
 
 /** As dc_entity_spawn_with, for a descriptor that is whole. */
-dc_status dc__stage_spawn(dc__stage *stage, const dc_spawn_desc *desc, dc_entity *out);
+dc_status dc__stage_spawn(dc__stage *stage, const dc_spawn_desc *desc, uint32_t count,
+                          dc_entity *out);
 
 /** As dc_entity_merge. */
 dc_status dc__stage_merge(dc__stage *stage, dc_entity entity, uint32_t component, const char *json);

@@ -24,44 +24,6 @@ static void sweep(dc__store *store) {
     store->observer_count = kept;
 }
 
-dc_status dc__observer_add(dc__store *store, dc_world *world, const dc_observer_desc *desc,
-                           dc_observer *out) {
-    if (!desc->notify || (desc->events & ~(uint32_t)ALL_EVENTS) != 0) {
-        return DC_INVALID_ARGUMENT;
-    }
-    if (dc__store_is_locked(store)) {
-        return DC_WORLD_BUSY;
-    }
-    if (desc->component.id != 0 && !dc__store_type(store, desc->component)) {
-        return DC_UNKNOWN_COMPONENT;
-    }
-    sweep(store);
-    if (!dc__reserve(store->allocator, (void *)&store->observers, &store->observer_capacity,
-                     (size_t)store->observer_count + 1, sizeof *store->observers)) {
-        return DC_OUT_OF_MEMORY;
-    }
-    dc__observer *observer = &store->observers[store->observer_count++];
-    *observer = (dc__observer){*desc, world, ++store->last_observer_id};
-    observer->desc.events = desc->events ? desc->events : ALL_EVENTS;
-    if (out) {
-        out->id = observer->id;
-    }
-    return DC_OK;
-}
-
-dc_status dc__observer_remove(dc__store *store, dc_observer observer) {
-    for (uint32_t i = 0; i < store->observer_count; i++) {
-        if (store->observers[i].id == observer.id && store->observers[i].desc.events != 0) {
-            store->observers[i].desc.events = 0;
-            if (!dc__store_is_locked(store)) {
-                sweep(store);
-            }
-            return DC_OK;
-        }
-    }
-    return DC_INVALID_ARGUMENT;
-}
-
 /* What happened to an entity, and to which of its components. */
 typedef struct news {
     dc_event_kind kind;
@@ -101,6 +63,56 @@ static void tell(const dc__store *store, const dc__observer *observer, news what
             tell_of_component(store, observer, what, components.items[i]);
         }
     }
+}
+
+static void tell_of_existing(dc__store *store, const dc__observer *observer) {
+    dc__store_lock(store);
+    for (dc_entity at = dc__store_next_entity(store, (dc_entity){0}); at.bits;
+         at = dc__store_next_entity(store, at)) {
+        tell(store, observer, (news){DC_EVENT_ADDED, at, 0, DC__NONE});
+    }
+    dc__store_unlock(store);
+}
+
+dc_status dc__observer_add(dc__store *store, dc_world *world, const dc_observer_desc *desc,
+                           dc_observer *out) {
+    if (!desc->notify || (desc->events & ~(uint32_t)ALL_EVENTS) != 0) {
+        return DC_INVALID_ARGUMENT;
+    }
+    if (dc__store_is_locked(store)) {
+        return DC_WORLD_BUSY;
+    }
+    if (desc->component.id != 0 && !dc__store_type(store, desc->component)) {
+        return DC_UNKNOWN_COMPONENT;
+    }
+    sweep(store);
+    if (!dc__reserve(store->allocator, (void *)&store->observers, &store->observer_capacity,
+                     (size_t)store->observer_count + 1, sizeof *store->observers)) {
+        return DC_OUT_OF_MEMORY;
+    }
+    dc__observer *observer = &store->observers[store->observer_count++];
+    *observer = (dc__observer){*desc, world, ++store->last_observer_id};
+    observer->desc.events = desc->events ? desc->events : ALL_EVENTS;
+    if (out) {
+        out->id = observer->id;
+    }
+    if (desc->existing) {
+        tell_of_existing(store, observer);
+    }
+    return DC_OK;
+}
+
+dc_status dc__observer_remove(dc__store *store, dc_observer observer) {
+    for (uint32_t i = 0; i < store->observer_count; i++) {
+        if (store->observers[i].id == observer.id && store->observers[i].desc.events != 0) {
+            store->observers[i].desc.events = 0;
+            if (!dc__store_is_locked(store)) {
+                sweep(store);
+            }
+            return DC_OK;
+        }
+    }
+    return DC_INVALID_ARGUMENT;
 }
 
 /* Observer by observer, so that the order of their commands does not follow component ids. */

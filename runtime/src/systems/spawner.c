@@ -16,7 +16,7 @@ static void spawn_in_place(const dc_call *call, const dc__frames *frames, dc_ent
     float matrix[DC__MATRIX_ITEMS];
     const dc_status status = dc__frames_to_world(frames, call->world, spawner, matrix);
     if (status != DC_OK) {
-        dc_call_fail(call, status);
+        dc_call_fail(call, status, NULL);
         return;
     }
     dc_spawn_value values[AXES];
@@ -32,7 +32,7 @@ static void spawn_in_place(const dc_call *call, const dc__frames *frames, dc_ent
     }
     const dc_spawn_desc desc = {
         .size = sizeof desc, .prefab = prefab, .values = values, .value_count = count};
-    dc_commands_spawn_with(call->commands, &desc, NULL);
+    dc_commands_spawn_with(call->commands, &desc, 1, NULL);
 }
 
 static void run_timers(const dc_call *call, const dc_batch *batch) {

@@ -31,7 +31,7 @@ static void bury(const dc_call *call, const dc_batch *batch) {
 static const dc_system_desc death_system = {
     .size = sizeof(dc_system_desc),
     .name = "death",
-    .needs = DC_NEEDS({"Health", .field = "current"}),
+    .needs = DC_NEEDS({DC_WITH("Health"), .field = "current"}),
     .chunk = bury,
 };
 

@@ -142,7 +142,7 @@ static void run_pass(const dc_call *call, transform_state *state) {
         dc_query_each(call->world, call->query, update_carried, &self);
     }
     if (state->cache.failed) {
-        dc_call_fail(call, DC_OUT_OF_MEMORY);
+        dc_call_fail(call, DC_OUT_OF_MEMORY, NULL);
     }
 }
 

@@ -1,6 +1,7 @@
 /* The calls about components and prefabs as the project defines them. */
 #include "diecast/prefab.h"
 #include "prefab/describe.h"
+#include "prefab/path.h"
 #include "world/text.h"
 
 static const dc__names NO_NAMES = {0};
@@ -102,6 +103,25 @@ dc_prefab dc_prefab_parent(const dc_world *world, dc_prefab prefab, size_t index
     const dc__prefab *found = dc__world_prefab(world, prefab);
     return (dc_prefab){
         found && index < found->shape->parents.count ? found->shape->parents.items[index]->id : 0};
+}
+
+const char *dc_prefab_child_key(const dc_world *world, dc_prefab prefab, const char *path) {
+    const dc__prefab *found = dc__world_prefab(world, prefab);
+    const dc__shape *shape = found && path ? found->shape : NULL;
+    const char *key = NULL;
+    while (shape && *path) {
+        const dc__step step = dc__path_next(&path);
+        const bool is_key = step.form == DC__STEP_DOWN && step.copy == DC__NONE;
+        const uint32_t index =
+            is_key ? dc__shape_find_slot(shape, step.key, step.length) : DC__NONE;
+        if (index == DC__NONE) {
+            return NULL;
+        }
+        const dc__slot *slot = &shape->slots->items[index];
+        key = slot->key->data;
+        shape = shape->groups[slot->group].shape;
+    }
+    return key;
 }
 
 static void write_prefab(dc__scope *scope, dc__writer *writer, const dc__subject *subject) {

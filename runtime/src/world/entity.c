@@ -1,4 +1,5 @@
 /* The calls of entity.h that need only the store: life and components. */
+#include "schedule/commands.h"
 #include "store/edit.h"
 #include "world/world.h"
 #include "json/unicode.h"
@@ -91,6 +92,9 @@ dc_status dc_entity_set(dc_world *world, dc_entity entity, dc_component componen
     const dc_type *type = dc__store_type(world->store, component);
     if (type && type->size != size) {
         return DC_LAYOUT_MISMATCH;
+    }
+    if (dc__value_is_provisional(world->store, &(dc_spawn_value){component, .data = value}, 1)) {
+        return DC_UNKNOWN_ENTITY;
     }
     return dc__edit_set(world->store, entity, component.id, value);
 }

@@ -1,10 +1,8 @@
 /* Where each value comes from: merges a part's statements again, and reads off the draft. */
 #include "prefab/describe.h"
-#include "json/cursor.h"
-
 #include "spawn/emit.h"
-
 #include "world/text.h"
+#include "json/cursor.h"
 
 /* Places mostly repeat, or move forward in their file, so each file keeps a cursor. */
 typedef struct reading_position {
@@ -22,6 +20,7 @@ typedef struct explainer {
     reading_position *positions; /* by source */
     const char *entity;          /* null for a live one */
     const char *component;
+    const char *required_by; /* the component that brings this one, if no layer does */
 } explainer;
 
 /* One value: its draft, and for a live entity its bytes as they are and as they are defined. */
@@ -31,6 +30,7 @@ typedef struct subject {
     const void *live;
     const void *defined;
     const char *field;
+    const char *follows; /* the sibling that it defaults from */
 } subject;
 
 static explainer open_explainer(dc__scope *scope, dc__writer *writer, const dc_world *world) {
@@ -84,18 +84,29 @@ static void write_layers(explainer *work, dc__statements history) {
     dc__write_close(writer, ']');
 }
 
-static void write_item(explainer *work, const subject *at) {
+static void write_if_any(dc__writer *writer, const char *key, const char *text) {
+    if (text) {
+        dc__write_key(writer, key);
+        dc__write_string(writer, text);
+    }
+}
+
+/* Up to the key of its value. */
+static void open_item(explainer *work, const char *field, const char *follows) {
     dc__writer *writer = work->writer;
     dc__write_open(writer, '{');
-    if (work->entity) {
-        dc__write_key(writer, "entity");
-        dc__write_string(writer, work->entity);
-    }
+    write_if_any(writer, "entity", work->entity);
     dc__write_key(writer, "component");
     dc__write_string(writer, work->component);
-    dc__write_key(writer, "field");
-    dc__write_string(writer, at->field);
+    write_if_any(writer, "field", field);
+    write_if_any(writer, "follows", follows);
+    write_if_any(writer, "required_by", work->required_by);
     dc__write_key(writer, "value");
+}
+
+static void write_item(explainer *work, const subject *at) {
+    dc__writer *writer = work->writer;
+    open_item(work, at->field, at->follows);
     if (at->live) {
         dc__value_write(writer, at->type, at->live, &work->style);
         dc__write_key(writer, "differs");
@@ -126,6 +137,8 @@ static void explain_value(explainer *work, const subject *at) {
         const dc__draft *member = has_members ? &at->draft->members[i] : NULL;
         const dc_field field =
             by_entry ? (dc_field){member->key.text, type->item} : type->fields[i].base;
+        const uint32_t sibling =
+            member && member->follows && !by_entry ? type->fields[i].default_from : DC__NONE;
         const subject inner = {
             .type = field.type,
             .draft = member,
@@ -133,6 +146,7 @@ static void explain_value(explainer *work, const subject *at) {
             .defined = at->defined ? (const char *)at->defined + field.offset : NULL,
             .field = dc__arena_format(&work->scope->temp, "%s%s%s", at->field,
                                       *at->field ? "." : "", field.name),
+            .follows = sibling == DC__NONE ? at->follows : type->fields[sibling].base.name,
         };
         explain_value(work, &inner);
     }
@@ -149,19 +163,69 @@ static const dc__shape *own_shape(explainer *work, const dc__shape *parent, cons
     return group->placement ? dc__resolve_member(&work->resolver, group, slot) : group->shape;
 }
 
+static void explain_switch(explainer *work, const dc__part *part) {
+    const dc__statements all = dc__stack_statements(work->scope, part->stack);
+    DC__LIST(dc__statement) history = {0};
+    for (uint32_t i = 0; i < all.count; i++) {
+        const dc_json *replacement = dc_json_find(all.items[i].json, "$replace");
+        const dc_json *flag = dc_json_find(all.items[i].json, "$enabled");
+        flag = flag ? flag : dc_json_find(replacement, "$enabled");
+        history.count = replacement ? 0 : history.count;
+        if (flag) {
+            DC__PUSH(&work->scope->temp, &history, (dc__statement){flag, all.items[i].layer});
+        }
+    }
+    if (history.count > 0) {
+        open_item(work, "$enabled", NULL);
+        dc__write_bool(work->writer, part->enabled);
+        write_layers(work, (dc__statements){history.items, history.count});
+        dc__write_close(work->writer, '}');
+    }
+}
+
+static void explain_count(explainer *work, const dc__group *group, const char *path) {
+    dc_json count = dc__json_from_uint64(group->count);
+    count.at = group->count_at;
+    const dc__statement last = {&count, group->count_author ? group->count_author : group->author};
+    work->entity = path;
+    work->component = NULL;
+    work->required_by = NULL;
+    open_item(work, "count", NULL);
+    dc__write_json(work->writer, &count);
+    write_layers(work, (dc__statements){&last, 1});
+    dc__write_close(work->writer, '}');
+}
+
+static void begin_component(explainer *work, const dc__shape *shape, const dc__part *part,
+                            const char *name) {
+    work->component = name;
+    work->required_by = NULL;
+    for (uint32_t i = 0; part && !part->stack && !work->required_by && i < shape->part_count; i++) {
+        const dc__part *other = shape->parts[i];
+        if (other->stack &&
+            dc__schemas_requires(work->resolver.context.schemas, other->id, part->id)) {
+            work->required_by = other->name;
+        }
+    }
+}
+
 static void explain_shape(explainer *work, const dc__shape *shape, const char *path) {
     const dc__arena_mark mark = dc__arena_save(&work->scope->temp);
     for (uint32_t i = 0; i < shape->part_count; i++) {
         const dc__draft draft = draft_of(work, shape->parts[i]);
         work->entity = path ? path : ".";
-        work->component = shape->parts[i]->name;
+        begin_component(work, shape, shape->parts[i], shape->parts[i]->name);
         explain_value(work, &(subject){draft.type, &draft, .field = ""});
+        explain_switch(work, shape->parts[i]);
     }
     for (uint32_t i = 0; i < dc__slots_count(shape->slots); i++) {
         const dc__slot *slot = &shape->slots->items[i];
         const char *key = slot->key->data;
-        explain_shape(work, own_shape(work, shape, slot),
-                      path ? dc__arena_format(&work->scope->temp, "%s/%s", path, key) : key);
+        const char *below = path ? dc__arena_format(&work->scope->temp, "%s/%s", path, key) : key;
+        if (shape->groups[slot->group].count != DC__NONE) {
+            explain_count(work, &shape->groups[slot->group], below);
+        }
+        explain_shape(work, own_shape(work, shape, slot), below);
     }
     dc__arena_rewind(&work->scope->temp, mark);
 }
@@ -194,7 +258,7 @@ static void explain_components(explainer *work, const dc__stage *stage, dc_entit
         const dc__part *part = shape ? dc__shape_part(shape, components.items[column]) : NULL;
         const dc__draft draft = part ? draft_of(work, part) : (dc__draft){0};
         const void *defined = part ? dc__site_value(temp, site, part, &family.linker) : NULL;
-        work->component = component->name.text;
+        begin_component(work, shape, part, component->name.text);
         explain_value(work, &(subject){component->type, part ? &draft : NULL,
                                        dc__store_value(store, row, column), defined, ""});
     }

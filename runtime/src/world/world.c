@@ -107,7 +107,7 @@ dc_status dc_world_step(dc_world *world) {
     return dc__schedule_step(world->schedule, ++world->tick);
 }
 
-uint64_t dc_world_tick(const dc_world *world) {
+uint64_t dc_world_tick_count(const dc_world *world) {
     return world ? world->tick : 0;
 }
 
