@@ -3,6 +3,7 @@
 
 #include "common/json.h"
 #include "diecast/prefab.h"
+#include "diecast/schema.h"
 #include "diff/diff.h"
 
 /* Where in the project a comparison is. */
@@ -12,10 +13,21 @@ typedef struct site {
     dc_prefab handle;
     const char *child;
     const char *field;
+    dc_world *world;     /* the new one */
+    const dc_type *type; /* of `field` there; null inside a `json` value */
 } site;
 
 /* Is given the members of one key; one of them may be null. */
 typedef void pair_fn(site here, const char *key, const dc_json *before, const dc_json *after);
+
+/* What the new project calls a member of the old one, or null if it does not know it. */
+typedef const char *rename_fn(site here, const char *key);
+
+/* A member, under the key that it is compared by. */
+typedef struct member {
+    const char *key;
+    const dc_json *value;
+} member;
 
 static const char *keep(cli_diff *diff, char *text) {
     return text ? cli_strings_take(&diff->strings, text) : NULL;
@@ -44,34 +56,94 @@ static void note_switch(site here, cli_subject subject, const char *name, bool n
          cli_copy(now_on ? "true" : "false"));
 }
 
-static int by_key(const void *a, const void *b) {
-    return strcmp(dc_json_key(*(const dc_json *const *)a), dc_json_key(*(const dc_json *const *)b));
+static char *quote(const char *text) {
+    cli_writer json = {0};
+    cli_write_json_string(&json, text);
+    return json.data;
 }
 
-/* The list ends with null. */
-static const dc_json **sort_members(const dc_json *object) {
-    const size_t count = dc_json_count(object);
-    const dc_json **members = cli_allocate(count + 1, sizeof(dc_json *));
-    for (size_t i = 0; i < count; i++) {
-        members[i] = dc_json_item(object, i);
+/* Notes a member that is paired with one of another key. */
+static void note_rename(site here, const char *name, const dc_json *before, const dc_json *after) {
+    if (before && after && strcmp(dc_json_key(before), dc_json_key(after)) != 0) {
+        note(here, CLI_SUBJECT_NAME, name, quote(dc_json_key(before)), quote(dc_json_key(after)));
     }
-    cli_sort(members, count, sizeof(dc_json *), by_key);
+}
+
+static int by_key(const void *a, const void *b) {
+    return strcmp(((const member *)a)->key, ((const member *)b)->key);
+}
+
+/* The list ends with a null key. */
+static member *sort_members(const dc_json *object) {
+    const size_t count = dc_json_count(object);
+    member *members = cli_allocate(count + 1, sizeof *members);
+    for (size_t i = 0; i < count; i++) {
+        members[i] = (member){dc_json_key(dc_json_item(object, i)), dc_json_item(object, i)};
+    }
+    cli_sort(members, count, sizeof *members, by_key);
     return members;
 }
 
-static void pair_members(site here, const dc_json *before, const dc_json *after, pair_fn *visit) {
-    const dc_json **old_members = sort_members(before);
-    const dc_json **new_members = sort_members(after);
-    const dc_json **a = old_members;
-    const dc_json **b = new_members;
-    while (*a || *b) {
-        const int order = *a && *b ? by_key(a, b) : (*b != NULL) - (*a != NULL);
-        const dc_json *old_member = order <= 0 ? *a++ : NULL;
-        const dc_json *new_member = order >= 0 ? *b++ : NULL;
-        visit(here, dc_json_key(old_member ? old_member : new_member), old_member, new_member);
+static bool has_key(const member *members, const dc_json *object, const char *key) {
+    return bsearch(&(member){key}, members, dc_json_count(object), sizeof *members, by_key);
+}
+
+/* The old members, each under its new key unless another of them has that. */
+static member *sort_renamed(site here, const dc_json *before, rename_fn *rename) {
+    member *members = sort_members(before);
+    member *renamed = sort_members(before);
+    for (member *at = renamed; at->key; at++) {
+        const char *key = rename(here, at->key);
+        at->key = key && !has_key(members, before, key) ? key : at->key;
+    }
+    cli_sort(renamed, dc_json_count(before), sizeof *renamed, by_key);
+    free(members);
+    return renamed;
+}
+
+static void pair_members(site here, const dc_json *before, const dc_json *after, rename_fn *rename,
+                         pair_fn *visit) {
+    member *old_members = sort_renamed(here, before, rename);
+    member *new_members = sort_members(after);
+    const member *a = old_members;
+    const member *b = new_members;
+    while (a->key || b->key) {
+        const int order = a->key && b->key ? by_key(a, b) : (b->key != NULL) - (a->key != NULL);
+        const dc_json *old_member = order <= 0 ? a++->value : NULL;
+        const dc_json *new_member = order >= 0 ? b++->value : NULL;
+        visit(here, dc_json_key(new_member ? new_member : old_member), old_member, new_member);
     }
     free(old_members);
     free(new_members);
+}
+
+static dc_field field_named(site here, const char *key) {
+    dc_field field = {0};
+    if (dc_type_kind(here.type) == DC_KIND_MAP) {
+        field.type = dc_type_item(here.type);
+    } else if (strchr(key, '.') || dc_type_find_field(here.type, key, &field) != DC_OK) {
+        field = (dc_field){0};
+    }
+    return field;
+}
+
+static const char *rename_field(site here, const char *key) {
+    return field_named(here, key).name;
+}
+
+static const char *rename_component(site here, const char *key) {
+    return dc_component_name(here.world, dc_component_named(here.world, key));
+}
+
+static char *child_path(site here, const char *key) {
+    return cli_format("%s%s%s", here.child, *here.child ? "/" : "", key);
+}
+
+static const char *rename_child(site here, const char *key) {
+    char *path = child_path(here, key);
+    const char *renamed = dc_prefab_child_key(here.world, here.handle, path);
+    free(path);
+    return renamed;
 }
 
 /* True for an object that is no operator, such as {"$random": [1, 6]}. */
@@ -81,14 +153,13 @@ static bool has_fields(const dc_json *value) {
 }
 
 static void compare_field(site here, const char *key, const dc_json *before, const dc_json *after) {
-    if (before && after && dc_json_equal(before, after)) {
-        return;
-    }
     char *field = cli_format("%s.%s", here.field, key);
+    here.type = field_named(here, key).type;
     here.field = field;
+    note_rename(here, field, before, after);
     if (has_fields(before) && has_fields(after)) {
-        pair_members(here, before, after, compare_field);
-    } else {
+        pair_members(here, before, after, rename_field, compare_field);
+    } else if (!before || !after || !dc_json_equal(before, after)) {
         note_values(here, CLI_SUBJECT_VALUE, field, before, after);
     }
     free(field);
@@ -97,23 +168,34 @@ static void compare_field(site here, const char *key, const dc_json *before, con
 static void compare_component(site here, const char *key, const dc_json *before,
                               const dc_json *after) {
     here.field = key;
+    here.type = dc_component_type(here.world, dc_component_named(here.world, key));
+    note_rename(here, key, before, after);
     if (!before || !after) {
         note_values(here, CLI_SUBJECT_COMPONENT, key, before, after);
     } else if (!dc_json_equal(before, after)) {
-        pair_members(here, before, after, compare_field);
+        pair_members(here, before, after, rename_field, compare_field);
     }
 }
 
-/* Notes the components that `one` has disabled and `other` has not. */
-static void compare_disabled(site here, const dc_json *one, const dc_json *other,
-                             const dc_json *after) {
-    const dc_json *names = dc_json_find(one, "disabled");
+/* Whether a list of components has this one, under any of its names. */
+static bool lists_component(site here, const dc_json *names, const char *name) {
     for (size_t i = 0; i < dc_json_count(names); i++) {
-        const char *name = dc_json_string(dc_json_item(names, i));
-        if (dc_json_find(dc_json_find(after, "components"), name) &&
-            !cli_json_lists(dc_json_find(other, "disabled"), name)) {
+        const char *now = rename_component(here, dc_json_string(dc_json_item(names, i)));
+        if (now && strcmp(now, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void compare_disabled(site here, const dc_json *before, const dc_json *after) {
+    const dc_json *components = dc_json_find(after, "components");
+    for (size_t i = 0; i < dc_json_count(components); i++) {
+        const char *name = dc_json_key(dc_json_item(components, i));
+        const bool was_disabled = lists_component(here, dc_json_find(before, "disabled"), name);
+        if (was_disabled != cli_json_lists(dc_json_find(after, "disabled"), name)) {
             char *field = cli_format("%s.$enabled", name);
-            note_switch(here, CLI_SUBJECT_VALUE, field, other == after);
+            note_switch(here, CLI_SUBJECT_VALUE, field, was_disabled);
             free(field);
         }
     }
@@ -121,13 +203,13 @@ static void compare_disabled(site here, const dc_json *one, const dc_json *other
 
 /* A JSON array of the keys of `object` that `other` has too, in their order. */
 static char *print_shared_keys(const dc_json *object, const dc_json *other) {
-    const dc_json **others = sort_members(other);
+    member *others = sort_members(other);
     cli_writer keys = {.syntax = CLI_SYNTAX_JSON};
     cli_write(&keys, "[");
     for (size_t i = 0; i < dc_json_count(object); i++) {
-        const dc_json *member = dc_json_item(object, i);
-        if (bsearch(&member, others, dc_json_count(other), sizeof(dc_json *), by_key)) {
-            cli_write(&keys, "%s\"%s\"", keys.length > 1 ? "," : "", dc_json_key(member));
+        const char *key = dc_json_key(dc_json_item(object, i));
+        if (has_key(others, other, key)) {
+            cli_write(&keys, "%s\"%s\"", keys.length > 1 ? "," : "", key);
         }
     }
     cli_write(&keys, "]");
@@ -155,12 +237,11 @@ static void compare_entity(site here, const dc_json *before, const dc_json *afte
         note_values(here, CLI_SUBJECT_COUNT, "", old_count, new_count);
     }
     pair_members(here, dc_json_find(before, "components"), dc_json_find(after, "components"),
-                 compare_component);
-    compare_disabled(here, before, after, after);
-    compare_disabled(here, after, before, after);
+                 rename_component, compare_component);
+    compare_disabled(here, before, after);
     compare_order(here, dc_json_find(before, "children"), dc_json_find(after, "children"));
     pair_members(here, dc_json_find(before, "children"), dc_json_find(after, "children"),
-                 compare_child);
+                 rename_child, compare_child);
 }
 
 static void compare_child(site here, const char *key, const dc_json *before, const dc_json *after) {
@@ -168,16 +249,11 @@ static void compare_child(site here, const char *key, const dc_json *before, con
         note_values(here, CLI_SUBJECT_CHILD, key, before, after);
         return;
     }
-    char *path = cli_format("%s%s%s", here.child, *here.child ? "/" : "", key);
+    char *path = child_path(here, key);
     here.child = path;
+    note_rename(here, "", before, after);
     compare_entity(here, before, after);
     free(path);
-}
-
-static char *quote(const char *text) {
-    cli_writer json = {0};
-    cli_write_json_string(&json, text);
-    return json.data;
 }
 
 static void compare_prefab(site here, dc_world *old_world, dc_prefab old_prefab,
@@ -230,7 +306,10 @@ static bool *allocate_flags(const dc_world *world) {
 void cli_diff_compare(cli_diff *diff, dc_world *old_world, dc_world *new_world) {
     bool *matched = allocate_flags(new_world);
     for (dc_prefab prefab = {0}; old_world && (prefab = dc_prefab_next(old_world, prefab)).id;) {
-        site here = {.diff = diff, .prefab = dc_prefab_name(old_world, prefab), .child = ""};
+        site here = {.diff = diff,
+                     .prefab = dc_prefab_name(old_world, prefab),
+                     .child = "",
+                     .world = new_world};
         const size_t count = diff->count;
         here.handle = find_successor(old_world, here.prefab, new_world);
         if (here.handle.id) {

@@ -61,6 +61,8 @@ static void write_places(cli_writer *out, span places, size_t most, const char *
 static void write_subject(cli_writer *out, const cli_difference *difference) {
     if (difference->subject == CLI_SUBJECT_CHILD) {
         cli_write(out, "child ");
+    } else if (difference->subject == CLI_SUBJECT_NAME && *difference->name) {
+        cli_write(out, "name of ");
     }
     cli_write(out, "%s", *difference->name ? difference->name : SUBJECTS[difference->subject]);
     cli_write(out, difference->subject == CLI_SUBJECT_ORDER ? " of children" : "");

@@ -34,6 +34,20 @@ class Diff(ProjectTest):
                     extends="Unit")
         self.assertEqual(self.changes(), {})
 
+    def test_renamed_children_components_and_fields_are_compared_with_their_earlier_selves(self):
+        self.write("schemas/Gun.json", {"properties": {"rate": {"type": "integer"}}})
+        self.write("prefabs/Fort.json", {"children": {"Tower": {"components": {
+            "Gun": {"rate": 1, "$enabled": False}}}}})
+        self.remember()
+        self.write("schemas/Gun.json", {"x-name": "Cannon", "x-was": "Gun", "properties": {
+            "shots": {"type": "integer", "x-was": "rate"}}})
+        self.write("prefabs/Fort.json", {"children": {"Keep": {"was": "Tower", "components": {
+            "Cannon": {"shots": 2, "$enabled": False}}}}})
+        self.assertEqual(self.changes(), {
+            key: [{"before": before, "after": after, "in": ["Fort/Keep"]}] for key, before, after in (
+                (("name", None), "Tower", "Keep"), (("name", "Cannon"), "Gun", "Cannon"),
+                (("name", "Cannon.shots"), "rate", "shots"), (("value", "Cannon.shots"), 1, 2))})
+
     def test_an_edit_of_a_base_is_one_change(self):
         self.write("prefabs/many.json", [{"name": f"P{i}", "extends": "Unit",
                                           "components": {"Health": {"max": {"$add": i}}}}
