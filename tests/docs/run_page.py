@@ -8,8 +8,9 @@ and DIECAST_BUILD set to the checkout and the build folder.
 ```c from=examples/a/main.c      must be an excerpt of that file of the repository, at any
                                  indentation; a line `...` or `/* ... */` skips ahead
 ```console                       each `$ ` line is run by sh, and may go on after a backslash. The
-                                 lines after it must be lines of its output, in that order, where
-                                 `...` matches anything. A last line `[exit 1]` gives the status.
+                                 lines after it, if any, must be all its output but the blank
+                                 lines; `...` stands for any lines, or any part of one. A last
+                                 line `[exit 1]` gives the status.
                                  `$ cd FOLDER` on its own holds for the blocks that follow.
 
 Other fences are not run.
@@ -49,17 +50,17 @@ def parse_commands(lines: list[str]) -> list[Command]:
             commands.append(Command(line[2:], []))
         elif not commands:
             raise Mismatch("a console block starts with `$ `")
-        elif line.strip() not in ("", "..."):
+        elif line.strip():
             commands[-1].expected.append(line.strip())
     return commands
 
 
 def check_output(expected: list[str], output: str) -> None:
-    remaining = iter(output.splitlines())
-    for line in expected:
-        pattern = re.compile(".*".join(map(re.escape, line.split("..."))))
-        if not any(pattern.fullmatch(actual.strip()) for actual in remaining):
-            raise Mismatch(f"this line is missing or out of order:\n{line}\n--- output\n{output}")
+    pattern = "".join(r"(?:.*\n)*?" if line == "..." else
+                      ".*".join(map(re.escape, line.split("..."))) + r"\n" for line in expected)
+    lines = "".join(line.strip() + "\n" for line in output.splitlines() if line.strip())
+    if expected and not re.fullmatch(pattern, lines):
+        raise Mismatch("\n".join(["--- the page has", *expected, "--- the output is", output]))
 
 
 def check_excerpt(lines: list[str], path: str) -> None:
