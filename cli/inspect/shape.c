@@ -80,12 +80,9 @@ cli_shapes cli_shapes_find(dc_world *world) {
 }
 
 const void *cli_shape_get(const cli_shapes *shapes, const dc_world *world, dc_entity entity) {
-    const void *shape = NULL;
-    if (shapes->size == 0 || !dc_entity_is_enabled(world, entity, shapes->component) ||
-        dc_entity_get(world, entity, shapes->component, &shape) != DC_OK) {
-        return NULL;
-    }
-    return shape;
+    const bool is_drawn =
+        shapes->size > 0 && dc_entity_is_enabled(world, entity, shapes->component);
+    return is_drawn ? dc_entity_read(world, entity, shapes->component) : NULL;
 }
 
 bool cli_shape_same(const cli_shapes *shapes, const void *first, const void *second) {

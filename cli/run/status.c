@@ -18,10 +18,9 @@ enum {
 /* False if the entity has no such component. An axis that its schema lacks reads 0. */
 static bool read_vector(dc_world *world, dc_entity entity, const char *name, double vector[3]) {
     static const char *const axes[] = {"x", "y", "z"};
-    dc_component component = {0};
-    const void *data = NULL;
-    if (dc_component_find(world, name, &component) != DC_OK ||
-        dc_entity_get(world, entity, component, &data) != DC_OK || !data) {
+    const dc_component component = dc_component_named(world, name);
+    const void *data = dc_entity_read(world, entity, component);
+    if (!data) {
         return false;
     }
     for (size_t i = 0; i < 3; i++) {

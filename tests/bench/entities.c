@@ -125,9 +125,9 @@ static void get_each(void *user) {
     const crowd state = *(crowd *)user;
     size_t total = 0;
     for (size_t i = 0; i < state.count; i++) {
-        const void *found = NULL;
-        if (dc_entity_get(state.world, state.entities[i], state.health, &found) == DC_OK) {
-            total += (size_t)(int)((const health *)found)->max;
+        const health *found = dc_entity_read(state.world, state.entities[i], state.health);
+        if (found) {
+            total += (size_t)(int)found->max;
         }
     }
     ((crowd *)user)->result = (double)total;

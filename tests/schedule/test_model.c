@@ -132,6 +132,7 @@ static dc_status apply_to_world(dc_commands *commands, operation change) {
 static int32_t value_of(dc_entity entity, dc_component component) {
     const void *data = NULL;
     assert_ok(dc_entity_get(world, entity, component, &data));
+    ck_assert_ptr_eq(dc_entity_read(world, entity, component), data);
     return *(const int32_t *)data;
 }
 

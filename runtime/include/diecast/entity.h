@@ -77,6 +77,9 @@ DC_API bool dc_entity_is_enabled(const dc_world *world, dc_entity entity, dc_com
 DC_API dc_status dc_entity_get(const dc_world *world, dc_entity entity, dc_component component,
                                const void **out);
 
+/** As dc_entity_get, but quicker, and with a null result for every failure. */
+DC_API const void *dc_entity_read(const dc_world *world, dc_entity entity, dc_component component);
+
 /** Borrows a component to write, and marks it changed. */
 DC_API dc_status dc_entity_modify(dc_world *world, dc_entity entity, dc_component component,
                                   void **out);

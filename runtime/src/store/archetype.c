@@ -56,21 +56,36 @@ void dc__archetype_set_type(dc__archetype *archetype, uint32_t strip, const dc_t
     archetype->columns[strip].type = type;
     archetype->columns[strip].size = type ? type->size : 0;
     archetype->has_blocks |= type && type->block_count > 0;
+    const uint32_t id = archetype->components[strip - DC__FIRST_STRIP];
+    dc__shortcut *shortcut = &archetype->shortcuts[id & archetype->column_of.mask];
+    if (type && type->size > 0) {
+        *shortcut = (dc__shortcut){id, type->size, strip * (uint32_t)sizeof(dc__strip)};
+    } else if (shortcut->component == id) {
+        shortcut->component = UINT64_MAX;
+    }
 }
 
-/* An archetype's columns and its list of components share one allocation. */
+/* An archetype's columns, its shortcuts and its list of components share one allocation. */
 static bool set_up(dc__store *store, dc__id_list components, dc__archetype *archetype) {
     const uint32_t width = DC__FIRST_STRIP + components.count;
-    *archetype = (dc__archetype){
-        .width = width, .column_of = dc__id_map_empty(), .edges = dc__id_map_empty()};
-    archetype->columns = dc__alloc_zeroed(
-        store->allocator, width * sizeof(dc__column) + components.count * sizeof(uint32_t));
-    if (!archetype->columns ||
-        !dc__id_map_reserve(store->allocator, &archetype->column_of, components.count)) {
-        dc__free(store->allocator, archetype->columns);
+    *archetype = (dc__archetype){.chunk_bytes = width * sizeof(dc__strip),
+                                 .width = width,
+                                 .column_of = dc__id_map_empty(),
+                                 .edges = dc__id_map_empty()};
+    if (!dc__id_map_reserve(store->allocator, &archetype->column_of, components.count)) {
         return false;
     }
-    uint32_t *ids = (uint32_t *)(archetype->columns + width);
+    const size_t shortcut_count = (size_t)archetype->column_of.mask + 1;
+    archetype->columns = dc__alloc_zeroed(
+        store->allocator, width * sizeof(dc__column) + shortcut_count * sizeof(dc__shortcut) +
+                              components.count * sizeof(uint32_t));
+    if (!archetype->columns) {
+        dc__id_map_clear(store->allocator, &archetype->column_of);
+        return false;
+    }
+    archetype->shortcuts =
+        memset(archetype->columns + width, 0xff, shortcut_count * sizeof(dc__shortcut));
+    uint32_t *ids = (uint32_t *)(archetype->shortcuts + shortcut_count);
     archetype->components = ids;
     archetype->columns[DC__ENTITY_STRIP].size = sizeof(dc_entity);
     archetype->columns[DC__TAG_STRIP].size = sizeof(dc__tag);

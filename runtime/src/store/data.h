@@ -63,11 +63,20 @@ typedef struct dc__column {
     uint32_t previous_holder; /**< the latest earlier archetype with the component, or DC__NONE */
 } dc__column;
 
+/** All that a look-up by entity needs of a column, so that few instructions wait for its record. */
+typedef struct dc__shortcut {
+    uint64_t component; /**< UINT64_MAX, which is no id, in an empty one */
+    uint32_t size;      /**< never 0 */
+    uint32_t offset;    /**< of its strip among a chunk's, in bytes */
+} dc__shortcut;
+
 typedef struct dc__archetype {
     dc__strip *strips;   /**< chunk by chunk, `width` for each */
     dc__column *columns; /**< `width` of them, in step with a chunk's strips */
     dc__id_map column_of;
-    uint32_t width; /**< DC__FIRST_STRIP, plus the number of components */
+    dc__shortcut *shortcuts; /**< by id & column_of.mask; of ids that collide, one has it */
+    size_t chunk_bytes;      /**< of a chunk's strips */
+    uint32_t width;          /**< DC__FIRST_STRIP, plus the number of components */
     uint32_t count;
     uint32_t capacity;
     bool has_blocks;         /**< some column's values hold references */
@@ -79,6 +88,7 @@ typedef struct dc__archetype {
     dc__strip *staged; /**< as `strips`, with data for the columns whose layout is changing */
     uint32_t chunk_capacity;
     uint32_t hash;
+    uint64_t padding; /**< to 128 bytes, so that finding an archetype by its number is one shift */
 } dc__archetype;
 
 /** By an entity's index. A free one has the generation that it will be given out with. */

@@ -129,16 +129,18 @@ static inline void *dc__store_cell(const dc__store *store, dc__row row, uint32_t
 static inline bool dc__store_try_cell(const dc__store *store, dc_entity entity, uint32_t component,
                                       const void **out) {
     const dc__record *record = dc__record_find(store, entity);
-    if (!record || component == 0) {
+    if (!record) {
         return false;
     }
     const dc__archetype *archetype = dc__archetype_at(store, record->archetype);
-    const dc__id_entry *entry =
-        &archetype->column_of.entries[component & archetype->column_of.mask];
-    if (entry->id != component) {
+    const dc__shortcut *shortcut = &archetype->shortcuts[component & archetype->column_of.mask];
+    if (shortcut->component != component) {
         return false;
     }
-    *out = dc__store_cell(store, (dc__row){record->archetype, record->row}, entry->value);
+    const char *strips =
+        (const char *)archetype->strips + record->row / DC__CHUNK_ROWS * archetype->chunk_bytes;
+    *out =
+        dc__strip_cell((const dc__strip *)(strips + shortcut->offset), record->row, shortcut->size);
     return true;
 }
 

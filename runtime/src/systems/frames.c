@@ -36,8 +36,7 @@ dc__frames dc__frames_find(dc_world *world) {
 }
 
 static const char *component_of(const dc_world *world, dc_entity entity, const dc__axes *axes) {
-    const void *data = NULL;
-    return dc_entity_get(world, entity, axes->component, &data) == DC_OK ? data : NULL;
+    return dc_entity_read(world, entity, axes->component);
 }
 
 bool dc__frames_pose(const dc__frames *frames, const dc_world *world, dc_entity entity,

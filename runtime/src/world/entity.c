@@ -50,8 +50,8 @@ bool dc_entity_is_enabled(const dc_world *world, dc_entity entity, dc_component 
            dc__store_is_enabled(world->store, at.row, at.column);
 }
 
-__attribute__((noinline)) static dc_status get_slowly(const dc_world *world, dc_entity entity,
-                                                      dc_component component, const void **out) {
+dc_status dc_entity_get(const dc_world *world, dc_entity entity, dc_component component,
+                        const void **out) {
     place at;
     const dc_status status = out ? locate(world, entity, component, &at) : DC_INVALID_ARGUMENT;
     if (status == DC_OK) {
@@ -60,14 +60,20 @@ __attribute__((noinline)) static dc_status get_slowly(const dc_world *world, dc_
     return status;
 }
 
+__attribute__((noinline)) static const void *read_slowly(const dc_world *world, dc_entity entity,
+                                                         dc_component component) {
+    const void *value = NULL;
+    return dc_entity_get(world, entity, component, &value) == DC_OK ? value : NULL;
+}
+
 /* Look-ups wait on memory, and the fewer instructions each has, the more of them wait at once. So
  * the usual case stands alone, with no loop and no stack frame. */
-dc_status dc_entity_get(const dc_world *world, dc_entity entity, dc_component component,
-                        const void **out) {
-    if (world && out && dc__store_try_cell(world->store, entity, component.id, out)) {
-        return DC_OK;
+const void *dc_entity_read(const dc_world *world, dc_entity entity, dc_component component) {
+    const void *value = NULL;
+    if (world && dc__store_try_cell(world->store, entity, component.id, &value)) {
+        return value;
     }
-    return get_slowly(world, entity, component, out);
+    return read_slowly(world, entity, component);
 }
 
 dc_status dc_entity_modify(dc_world *world, dc_entity entity, dc_component component, void **out) {
