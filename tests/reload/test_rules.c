@@ -1,20 +1,5 @@
 /* What a reload does to live entities. */
-#include "support/project.h"
-
-static void reload_with(test_project *project, const char *name, const char *json) {
-    char path[64];
-    (void)snprintf(path, sizeof path, "prefabs/%s.json", name);
-    project_write(project, path, "%s", json);
-    ck_assert_msg(project_reload(project) == DC_OK, "%s", dc_world_error(project->world));
-}
-
-static dc_entity spawn_given(dc_world *world, const char *prefab, const char *components) {
-    dc_entity entity = {0};
-    const dc_spawn_desc desc = {sizeof desc, prefab_named(world, prefab),
-                                .components = quoted(components)};
-    assert_ok(dc_entity_spawn_with(world, &desc, 1, &entity));
-    return entity;
-}
+#include "reload/fixture.h"
 
 static void assert_counts(const test_project *project, uint64_t changed, uint64_t spawned,
                           uint64_t destroyed) {

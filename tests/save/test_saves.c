@@ -50,6 +50,7 @@ static const char *const DAMAGE[][2] = {
     {"\"name\":\"T1\"", "\"name\":\"T2\""},
     {"\"count\":3", "\"count\":4000000000"},
     {"\"count\":3", "\"count\":4"},
+    {"\"copy\":2", "\"copy\":3"},
     {"\"shape\":0", "\"shape\":77"},
     {"\"kind\":\"b\"", "\"kind\":\"z\""},
     {"\"flag\":true,", ""},

@@ -133,6 +133,21 @@ static void note_plugins(dc__scope *scope, dc__files *files) {
     }
 }
 
+/* Whether a caller's path may stand for files that it does not name as the project does. */
+static bool is_vague(dc__scope *scope, const dc__files_request *request, const char *path) {
+    if (find_record(request->committed, path)) {
+        return false;
+    }
+    const dc__file_records *found = &request->committed->inventory.found;
+    const char *folder = dc__arena_format(&scope->arena, "%s/", path);
+    const uint32_t next = dc__records_position(found, folder);
+    const bool held_files =
+        next < found->count && strncmp(found->items[next].path, folder, strlen(folder)) == 0;
+    return path[0] == '/' || held_files ||
+           (!request->system->host.read &&
+            dc__file_stat(dc__path_join(&scope->arena, request->system->root, path)).is_folder);
+}
+
 /* Decides whether the caller's paths are enough to go by, and which files to look at if so. */
 static void choose_suspects(dc__scope *scope, dc__files *files) {
     struct dc__files_rest *rest = files->rest;
@@ -148,7 +163,11 @@ static void choose_suspects(dc__scope *scope, dc__files *files) {
         if (request->paths[i]) {
             const char *path = dc__path_normalise(&scope->arena, request->paths[i]);
             DC__PUSH(&scope->arena, &suspects, path);
+            rest->partial = rest->partial && !is_vague(scope, request, path);
         }
+    }
+    if (!rest->partial) {
+        return;
     }
     if (latest) {
         dc__inventory_diff(&scope->arena, &request->committed->inventory, &latest->inventory,

@@ -63,6 +63,11 @@ static void switch_origins(dc__reload_plan *plan, uint32_t count) {
             origin->unit = change->target->unit;
             origin->shape = change->target->shape;
             origin->seed = plan->project->seed;
+        } else if (change->pruned) {
+            dc__unit_retain(change->pruned_unit);
+            change->retired = origin->unit;
+            origin->unit = change->pruned_unit;
+            origin->shape = change->pruned;
         }
     }
 }

@@ -41,23 +41,6 @@ static void warn_of_reset(dc__converter *converter, const dc__trail *trail) {
     }
 }
 
-const dc__field *dc__field_predecessor(const dc_type *from, const dc_type *to,
-                                       const dc__field *field) {
-    const dc__field *same = dc__type_field_named(from, field->base.name);
-    if (same && strcmp(same->base.name, field->base.name) == 0) {
-        return same;
-    }
-    for (uint32_t i = field->was.count; i-- > 0;) {
-        const char *name = field->was.items[i].text;
-        const dc__field *earlier = dc__type_field_named(from, name);
-        if (earlier && strcmp(earlier->base.name, name) == 0 &&
-            dc__type_field_named(to, name) == field) {
-            return earlier;
-        }
-    }
-    return NULL;
-}
-
 /* False if the field is new or was reset, and then it has the fallback. */
 static bool convert_field(dc__converter *converter, dc__arena *arena, const dc__conversion *outer,
                           const dc__field *field, char *out) {

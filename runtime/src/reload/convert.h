@@ -33,8 +33,4 @@ bool dc__convert(dc__converter *converter, dc__arena *arena, dc__conversion conv
 /** A type's default, which lasts as long as the scope. */
 const void *dc__converter_default(void *converter, const dc_type *type);
 
-/** The field of `from` that a field of `to` continues, or null. */
-const dc__field *dc__field_predecessor(const dc_type *from, const dc_type *to,
-                                       const dc__field *field);
-
 #endif

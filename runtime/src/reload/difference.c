@@ -71,17 +71,30 @@ static spot spot_within(const spot *at, const char *name, uint32_t offset) {
         at->comparison, at->tail, offset, dc__given_member(at->given, name), {&at->trail, name}};
 }
 
+/* Live values got the default when the field came, for want of a resolved value. */
+static void compare_with_default(const spot *at, const dc_type *type, const void *initial,
+                                 const void *after) {
+    if (!dc__value_equal(type, initial, after)) {
+        append_whole(at, type, (dc__typed){type, initial}, initial, after)->verdict =
+            at->given ? DC__KEEP_GIVEN : DC__TAKE_IF_UNTOUCHED;
+    }
+}
+
 static void compare_fields(const spot *at, dc__typed before, dc__typed after) {
     for (uint32_t i = 0; i < after.type->count; i++) {
         const dc__field *field = &after.type->fields[i];
         const dc__field *old = before.type == after.type
                                    ? field
                                    : dc__field_predecessor(before.type, after.type, field);
+        const spot inner = spot_within(at, field->base.name, at->offset + field->base.offset);
+        const char *value = (const char *)after.value + field->base.offset;
         if (old) {
-            const spot inner = spot_within(at, field->base.name, at->offset + field->base.offset);
             compare(&inner,
                     (dc__typed){old->base.type, (const char *)before.value + old->base.offset},
-                    (dc__typed){field->base.type, (const char *)after.value + field->base.offset});
+                    (dc__typed){field->base.type, value});
+        } else if (at->comparison->is_behind) {
+            const char *initial = dc__converter_default(at->comparison->converter, after.type);
+            compare_with_default(&inner, field->base.type, initial + field->base.offset, value);
         }
     }
 }
@@ -150,6 +163,22 @@ static bool only_gains_precision(const spot *at, dc__typed before, dc__typed aft
     return narrowed && dc__value_equal(before.type, narrowed, before.value);
 }
 
+static bool is_zero(dc__typed typed) {
+    const char *bytes = typed.value;
+    for (uint32_t i = 0; i < typed.type->size; i++) {
+        if (bytes[i] != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether a field that has no value in the definition only became another kind, with another zero.
+ */
+static bool only_changes_zero(dc__typed before, dc__typed after) {
+    return before.type->kind != after.type->kind && is_zero(before) && is_zero(after);
+}
+
 static void compare(const spot *at, dc__typed before, dc__typed after) {
     const dc_kind kind = after.type->kind;
     const bool has_members = kind == DC_KIND_STRUCT || kind == DC_KIND_MAP;
@@ -163,7 +192,8 @@ static void compare(const spot *at, dc__typed before, dc__typed after) {
         compare(at, (dc__typed){after.type, converted}, after);
     } else if (!converted || !dc__value_equal(after.type, converted, after.value)) {
         dc__difference *whole = append_whole(at, after.type, before, converted, after.value);
-        if (whole->verdict == DC__TAKE && only_gains_precision(at, before, after)) {
+        if (whole->verdict == DC__TAKE &&
+            (only_changes_zero(before, after) || only_gains_precision(at, before, after))) {
             whole->verdict = DC__TAKE_IF_UNTOUCHED;
         }
     }

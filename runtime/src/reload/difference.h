@@ -40,7 +40,9 @@ typedef struct dc__comparison {
     dc__ledger *ledger;
     dc__arena *arena;
     const char *label;
-    bool varies; /**< the values are one instance's */
+    bool varies;    /**< the values are one instance's */
+    bool is_behind; /**< the old value is an orphan's, and lacks fields that its entities have
+                       gained */
 } dc__comparison;
 
 /** The differences between two values of a component. `given` is what was given of it, or null. */

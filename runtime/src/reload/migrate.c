@@ -4,11 +4,16 @@
 
 #include <assert.h>
 
-static void migrate_cell(dc__reload_plan *plan, dc__conversion conversion, void *staged) {
+/* `previous` is null, or an earlier row's result, whose blocks it shares where they are equal. */
+static void migrate_cell(dc__reload_plan *plan, dc__conversion conversion, const void *previous,
+                         void *staged) {
     dc__scope *scope = plan->scope;
     const dc__arena_mark mark = dc__arena_save(&scope->temp);
     void *value = dc__arena_alloc(&scope->temp, conversion.to->size);
     dc__convert(&plan->transitions.converter, &scope->temp, conversion, value);
+    if (previous) {
+        dc__value_share(conversion.to, value, previous);
+    }
     dc__scope_require_ok(
         scope, dc__value_own(scope->allocator, conversion.to, value) ? DC_OK : DC_OUT_OF_MEMORY);
     memcpy(staged, value, conversion.to->size);
@@ -44,11 +49,14 @@ static void migrate_column(dc__reload_plan *plan, uint32_t archetype, uint32_t c
     const dc__trail trail = {.name = component->name.text};
     dc__conversion conversion = {
         from, NULL, component->type, plan->layouts.layouts.items[id].initial, false, &trail};
+    const void *previous = NULL;
     for (dc__row row = {archetype, 0}; row.index < dc__store_row_count(store, archetype);
          row.index++) {
         if (!dc__plan_is_marked(plan, *dc__store_entity_at(store, row), DC__MARK_DOOMED)) {
             conversion.value = dc__store_value(store, row, column);
-            migrate_cell(plan, conversion, dc__store_staged_cell(store, row, column));
+            void *staged = dc__store_staged_cell(store, row, column);
+            migrate_cell(plan, conversion, previous, staged);
+            previous = staged;
         }
     }
 }

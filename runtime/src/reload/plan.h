@@ -12,6 +12,8 @@ typedef struct dc__origin_change {
     const dc__given *given;
     const dc__transition *transition; /**< null if its entities are left alone */
     bool is_uniform;
+    const dc__shape *pruned; /**< an orphan's shape, less the components that are now gone */
+    dc__unit *pruned_unit;
     dc__unit *retired; /**< of its old shape, during the commit */
 } dc__origin_change;
 
@@ -97,7 +99,8 @@ struct dc__reload_plan {
     dc__stage_layouts layouts;
     uint32_t archetype_count; /**< before the plan */
     bool has_scene;
-    bool has_lone_runs; /**< some origin of lone entities has uniform writes */
+    bool has_lone_runs;     /**< some origin of lone entities has uniform writes */
+    bool has_outward_paths; /**< some run-time spawn that is walked may refer beyond itself */
     bool committed;
 
     dc__origin_change *origins;
@@ -111,6 +114,8 @@ struct dc__reload_plan {
     DC__LIST(dc_entity) evictions; /**< run-time children that lose their names */
     DC__LIST(dc__entity_edit) edits;
     DC__LIST(dc__write) writes;
+    dc__map latest_values; /**< by component: of the writes */
+    dc__map arrivals;      /**< filled only for outward paths */
     dc__prepared prepared;
     uint32_t index_count; /**< before the plan */
     uint8_t *marks;       /**< by entity index; null until one is set */
@@ -129,6 +134,11 @@ static inline bool dc__plan_is_marked(const dc__reload_plan *plan, dc_entity ent
 void dc__plan_mark(dc__reload_plan *plan, dc_entity entity, unsigned mark);
 
 /* The steps of preparing, in order */
+
+/** prune.c: a copy of a shape in `unit` without the deleted components, or the shape if it has
+ * none. So an orphan gains them again if they return with its prefab. */
+const dc__shape *dc__shape_prune(dc__unit *unit, const dc__schemas *schemas,
+                                 const dc__shape *shape);
 
 /** walk.c: matches old and new definitions, and fills in runs, visits, births, deaths and names. */
 void dc__plan_instances(dc__reload_plan *plan);

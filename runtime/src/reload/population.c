@@ -73,10 +73,41 @@ static void settle_births(dc__reload_plan *plan) {
     dc__arena_rewind(&scope->temp, mark);
 }
 
+static void add_arrival(dc__reload_plan *plan, dc_entity parent, dc__node_name name,
+                        dc__arrival arrival) {
+    dc__arena *arena = &plan->scope->arena;
+    const uint64_t key = name.key
+                             ? dc__arrival_key(parent, name.key->data, name.key->count, name.copy)
+                             : dc__arrival_key(parent, "", 0, DC__NONE);
+    const dc__arrival *kept = dc__arena_copy(arena, &arrival, sizeof arrival);
+    dc__map_put_copy(arena, &plan->arrivals, &key, sizeof key)->constant = kept;
+}
+
+/* A path that leaves a run-time spawn may name what this same edit adds or renames. */
+static void list_arrivals(dc__reload_plan *plan) {
+    const dc__store *store = plan->stage->store;
+    for (uint32_t i = 0; i < plan->renamings.count; i++) {
+        const dc__renaming *renaming = &plan->renamings.items[i];
+        if (dc__tree_is_defined(store, renaming->entity)) {
+            add_arrival(plan, dc__tree_parent(store, renaming->entity), renaming->name,
+                        (dc__arrival){renaming->entity});
+        }
+    }
+    for (uint32_t i = 0; i < plan->births.count; i++) {
+        const dc__birth *birth = &plan->births.items[i];
+        add_arrival(plan, birth->parent, birth->name,
+                    (dc__arrival){birth->kin->entities[birth->site->index], &birth->kin->after,
+                                  birth->site});
+    }
+}
+
 void dc__plan_population(dc__reload_plan *plan) {
     const dc__store *store = plan->stage->store;
     settle_deaths(plan);
     settle_births(plan);
+    if (plan->has_outward_paths) {
+        list_arrivals(plan);
+    }
     for (uint32_t i = 0; i < plan->births.count; i++) {
         const dc__birth *birth = &plan->births.items[i];
         claim_name(plan, birth->parent, birth->name);

@@ -43,13 +43,30 @@ static void drop_plan(const dc_allocator *allocator, void *object) {
     }
 }
 
-static const dc__given *follow_given(const dc__reload_plan *plan, const dc__given *given) {
-    const dc__project *before = plan->stage->project;
-    if (!given || (before && before->schemas == plan->project->schemas)) {
+static bool changes_schemas(const dc__reload_plan *plan) {
+    return !plan->stage->project || plan->stage->project->schemas != plan->project->schemas;
+}
+
+static const dc__given *follow_given(const dc__reload_plan *plan, const dc__given *given,
+                                     const dc__prefab *target) {
+    if (!given || !changes_schemas(plan)) {
         return given;
     }
-    const char *text = dc__given_follow(plan->scope, given->root, plan->project->schemas);
+    const dc__given_change change = {plan->project->schemas, plan->stage->layouts.layouts,
+                                     plan->layouts.layouts, target ? target->shape : NULL};
+    const char *text = dc__given_follow(plan->scope, given->root, &change);
     return strcmp(text, given->text) == 0 ? given : dc__given_new(plan->scope, text);
+}
+
+static void prune_orphan(const dc__reload_plan *plan, const dc__origin *origin,
+                         dc__origin_change *change) {
+    dc__unit *unit = dc__unit_new(plan->scope);
+    const dc__shape *pruned = dc__shape_prune(unit, plan->project->schemas, origin->shape);
+    if (pruned != origin->shape) {
+        dc__unit_hold(unit, origin->unit);
+        change->pruned = pruned;
+        change->pruned_unit = unit;
+    }
 }
 
 static dc__origin_change plan_origin(dc__reload_plan *plan, const dc__origin *origin) {
@@ -57,13 +74,16 @@ static dc__origin_change plan_origin(dc__reload_plan *plan, const dc__origin *or
     const dc__prefab *target =
         dc__catalog_prefab(project->catalog, origin->is_scene ? project->scene : origin->prefab);
     dc__origin_change change = {target && !target->abstract ? target : NULL,
-                                follow_given(plan, origin->given)};
+                                follow_given(plan, origin->given, target)};
     if (!change.target) {
         if (!origin->is_scene && !origin->orphaned) {
             dc__warning(plan->scope, DC_ORPHANED_INSTANCES, NULL,
                         "the prefab \"%s\" is %s, so its live instances stay as they are",
                         dc__names_text(project->prefab_names, origin->prefab),
                         target ? "abstract now" : "gone");
+        }
+        if (!origin->is_scene && changes_schemas(plan)) {
+            prune_orphan(plan, origin, &change);
         }
         return change;
     }

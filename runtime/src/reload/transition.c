@@ -3,10 +3,12 @@
 #include <assert.h>
 
 dc__comparison dc__transition_comparison(dc__transitions *transitions,
-                                         const dc__transition *transition, dc__arena *arena,
+                                         const dc__transition *transition,
+                                         const dc__part_change *change, dc__arena *arena,
                                          bool varies) {
-    return (dc__comparison){&transitions->converter, &transitions->ledger, arena,
-                            transition->after->label, varies};
+    return (dc__comparison){
+        &transitions->converter, &transitions->ledger, arena, transition->after->label, varies,
+        change->is_behind};
 }
 
 static bool places(const dc__placement *placement, uint32_t component, uint32_t offset) {
@@ -51,8 +53,8 @@ static bool compare_parts(dc__transitions *transitions, const dc__transition *tr
                           const dc__transition_key *key, dc__part_change *change) {
     const dc__part *before = change->before;
     const dc__part *after = change->after;
-    const dc__comparison comparison =
-        dc__transition_comparison(transitions, transition, &transitions->scope->arena, false);
+    const dc__comparison comparison = dc__transition_comparison(transitions, transition, change,
+                                                                &transitions->scope->arena, false);
     if (before->enabled != after->enabled) {
         change->enabled = dc__compare_enabled(&comparison, change->name, after->type,
                                               before->enabled, change->given);
@@ -97,6 +99,7 @@ static void add_part_change(dc__transitions *transitions, dc__transition *transi
     change.given = current ? dc__given_member(key->given, current->name.text) : NULL;
     change.migrates =
         after && live && live != after->type && !dc__type_same_layout(live, after->type);
+    change.is_behind = before && live && !dc__type_same_layout(live, before->type);
     if (before && after) {
         transition->is_uniform &= compare_parts(transitions, transition, key, &change);
         transition->has_writes |= change.differences || change.enabled;
@@ -121,7 +124,7 @@ static void add_part_change(dc__transitions *transitions, dc__transition *transi
 static const dc__part *merged_part(const dc__schemas *schemas, const dc__shape *shape,
                                    uint32_t id) {
     for (uint32_t i = 0; i < shape->part_count; i++) {
-        if (dc__names_follow(&schemas->names, shape->components[i]) == id) {
+        if (dc__heir_of(schemas, shape->components[i], shape->parts[i]->name) == id) {
             return shape->parts[i];
         }
     }

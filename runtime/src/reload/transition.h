@@ -16,9 +16,10 @@ typedef struct dc__part_change {
     const dc__difference *differences; /**< between the images, if they can be compared */
     const dc__difference *enabled;
     dc_change *presence; /**< if it came or went */
-    bool stays;    /**< although it went: it was given at spawn, or what was given requires it */
-    bool varies;   /**< by site */
-    bool migrates; /**< live values change their layout */
+    bool stays;     /**< although it went: it was given at spawn, or what was given requires it */
+    bool varies;    /**< by site */
+    bool migrates;  /**< live values change their layout */
+    bool is_behind; /**< they changed it earlier, while `before` was an orphan's */
 } dc__part_change;
 
 typedef struct dc__transition dc__transition;
@@ -61,11 +62,19 @@ typedef struct dc__transitions {
     dc__map known;
 } dc__transitions;
 
+/** The id that an old component has now, or 0. One that only a save knows has an id past the
+ *  project's, and goes by its name. */
+static inline uint32_t dc__heir_of(const dc__schemas *schemas, uint32_t id, const char *name) {
+    const dc__names *names = &schemas->names;
+    return id < names->count ? dc__names_follow(names, id) : dc__names_find(names, name);
+}
+
 const dc__transition *dc__transition_between(dc__transitions *transitions, dc__transition_key key);
 
 /** For comparing the values of a transition's shapes, with the results in `arena`. */
 dc__comparison dc__transition_comparison(dc__transitions *transitions,
-                                         const dc__transition *transition, dc__arena *arena,
+                                         const dc__transition *transition,
+                                         const dc__part_change *change, dc__arena *arena,
                                          bool varies);
 
 #endif

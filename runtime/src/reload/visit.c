@@ -17,12 +17,28 @@ static editor open_editor(dc__reload_plan *plan, dc_entity entity) {
     return (editor){plan, plan->stage->store, row, {entity, row.archetype, plan->writes.count}};
 }
 
+/* Instances mostly end up alike, and then they go on sharing their strings, lists and maps. */
+static const void *keep_value(dc__reload_plan *plan, dc__write write, const dc_type *type) {
+    dc__arena *arena = &plan->scope->arena;
+    dc__map_entry *latest = type->block_count > 0
+                                ? dc__map_put_copy(arena, &plan->latest_values, &write.component,
+                                                   sizeof write.component)
+                                : NULL;
+    void *kept = dc__arena_copy(arena, write.value, type->size);
+    if (latest && latest->constant) {
+        dc__value_share(type, kept, latest->constant);
+    }
+    dc__value_keep(arena, type, kept);
+    if (latest) {
+        latest->constant = kept;
+    }
+    return kept;
+}
+
 static void add_write(editor *work, dc__write write, const dc_type *type) {
     dc__arena *arena = &work->plan->scope->arena;
     if (write.value) {
-        void *kept = dc__arena_copy(arena, write.value, type->size);
-        dc__value_keep(arena, type, kept);
-        write.value = kept;
+        write.value = keep_value(work->plan, write, type);
     }
     DC__PUSH(arena, &work->plan->writes, write);
     work->edit.write_count++;
@@ -82,13 +98,16 @@ static uint32_t component_at(const editor *work, uint32_t column) {
     return dc__store_components(work->store, work->row.archetype).items[column];
 }
 
+static uint32_t heir_of(const dc__reload_plan *plan, uint32_t component) {
+    return dc__heir_of(plan->project->schemas, component, plan->stage->layouts.names[component]);
+}
+
 /* The column of a component, or else of one that it has just taken over with x-was; or DC__NONE. */
 static uint32_t find_column(const editor *work, uint32_t component) {
-    const dc__names *names = &work->plan->project->schemas->names;
     const dc__id_list components = dc__store_components(work->store, work->row.archetype);
     uint32_t column = dc__store_column(work->store, work->row.archetype, component);
     for (uint32_t i = 0; column == DC__NONE && i < components.count; i++) {
-        column = dc__names_follow(names, components.items[i]) == component ? i : DC__NONE;
+        column = heir_of(work->plan, components.items[i]) == component ? i : DC__NONE;
     }
     return column;
 }
@@ -116,14 +135,13 @@ static void *migrated_value(const editor *work, uint32_t column, const char *nam
 }
 
 /* Hands a deleted component's value to the one that took it over. False if there is none to. */
-static bool pass_on(editor *work, uint32_t column) {
+static bool pass_on(editor *work, uint32_t column, bool is_dropped) {
     const dc__stage_layouts *layouts = &work->plan->layouts;
-    const uint32_t heir =
-        dc__names_follow(&work->plan->project->schemas->names, component_at(work, column));
+    const uint32_t heir = heir_of(work->plan, component_at(work, column));
     if (is_deleted(work->plan, heir) || find_column(work, heir) != column) {
         return false;
     }
-    if (!is_written(work, heir)) {
+    if (!is_dropped && !is_written(work, heir)) {
         const dc__layout *layout = &layouts->layouts.items[heir];
         const void *value =
             migrated_value(work, column, layouts->names[heir],
@@ -143,10 +161,11 @@ static void drop_deleted(editor *work) {
         if (!is_deleted(plan, id)) {
             continue;
         }
-        if (!is_written(work, id)) {
+        const bool is_dropped = is_written(work, id);
+        if (!is_dropped) {
             add_write(work, (dc__write){DC__WRITE_REMOVE, id}, NULL);
         }
-        if (!pass_on(work, column) &&
+        if (!pass_on(work, column, is_dropped) &&
             dc__map_put_copy(&plan->scope->arena, &plan->transitions.converter.warned, &id,
                              sizeof id)
                     ->number++ == 0) {
@@ -175,8 +194,8 @@ static void edit_component(editor *work, const dc__visit *visit, const dc__part_
     if (!change->before) {
         ++*(change->given ? &change->presence->kept_given : &change->presence->kept_modified);
     } else if (change->varies) {
-        const dc__comparison comparison =
-            dc__transition_comparison(&work->plan->transitions, visit->transition, temp, true);
+        const dc__comparison comparison = dc__transition_comparison(
+            &work->plan->transitions, visit->transition, change, temp, true);
         const dc__typed before = {
             change->before->type,
             dc__site_value(temp, visit->before, change->before, &visit->kin->before.linker)};

@@ -230,7 +230,9 @@ static void walk_instance(walker *walk, uint32_t owner, dc__instance instance) {
     dc__reload_plan *plan = walk->plan;
     const dc__origin *origin = &plan->stage->origins.items[instance.origin];
     const dc__transition *transition = plan->origins[instance.origin].transition;
-    const dc__family family = dc__family_at(plan->stage, instance.entities, origin->is_scene);
+    dc__family family = dc__family_at(plan->stage, instance.entities, origin->is_scene);
+    family.arrivals = &plan->arrivals;
+    plan->has_outward_paths |= !origin->is_scene && transition->after->reach > 0;
     walk->kin = dc__arena_copy(
         walk->arena, &(dc__kin){family, family, .owner = owner, .serial = instance.serial},
         sizeof(dc__kin));

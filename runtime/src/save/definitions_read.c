@@ -192,15 +192,10 @@ static const dc__part *part_at(const dc__saved_definitions *saved, const dc_json
     return saved->parts.items[index];
 }
 
-/* Shapes leave such a part out: an orphan's outlives the restore, and the part's id does not. */
-static bool is_gone(const dc__saved_definitions *saved, const dc__part *part) {
-    return part->id >= saved->project->schemas->names.count;
-}
-
 /* A group while its slots are read. */
 typedef struct open_group {
     dc__placement *placement;
-    const dc_type **types; /* of the placed fields as saved; null for one that is gone */
+    const dc_type **types; /* of the placed fields as saved */
     uint32_t type_count;
     DC__LIST(char) values;
 } open_group;
@@ -217,9 +212,6 @@ static void read_placement(const dc__saved_definitions *saved, const dc_json *js
     group->placement = open->placement;
     for (uint32_t i = 0; i < count; i++) {
         const dc__part *part = part_at(saved, dc_json_item(&json->items[i], 0));
-        if (is_gone(saved, part)) {
-            continue;
-        }
         const dc__fixup route =
             read_route(scope, part->type, part->image.bytes, dc_json_item(&json->items[i], 1));
         const bool is_plain = route.offset != DC__NONE && route.type->block_count == 0 &&
@@ -272,9 +264,6 @@ static dc__slot read_slot(const dc__saved_definitions *saved, const dc_json *jso
     slot.row = slot.rank;
     for (uint32_t i = 0; i < open[slot.group].type_count; i++) {
         const dc_type *type = open[slot.group].types[i];
-        if (!type) {
-            continue;
-        }
         const char *value = dc__definitions_read_value(saved, &scope->temp, type,
                                                        dc_json_item(json, (size_t)i + 2));
         for (uint32_t j = 0; j < type->size; j++) {
@@ -327,10 +316,9 @@ static const dc__shape *read_shape(const dc__saved_definitions *saved, const dc_
     dc__arena *arena = &saved->unit->arena;
     const dc_json *stated = dc__save_member(scope, json, "parts", DC_JSON_ARRAY);
     const dc__part **parts = DC__NEW_ARRAY(arena, const dc__part *, stated->count);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < stated->count; i++) {
-        parts[count] = part_at(saved, &stated->items[i]);
-        count += !is_gone(saved, parts[count]);
+    const uint32_t count = stated->count;
+    for (uint32_t i = 0; i < count; i++) {
+        parts[i] = part_at(saved, &stated->items[i]);
     }
     qsort(parts, count, sizeof(const dc__part *), by_component);
     for (uint32_t i = 1; i < count; i++) {

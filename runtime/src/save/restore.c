@@ -1,6 +1,7 @@
 /* Builds a stage from a save, and checks that it is one that could have been saved. */
 #include "save/definitions.h"
 #include "save/expect.h"
+#include "spawn/emit.h"
 #include "store/tree.h"
 
 typedef struct restorer {
@@ -11,6 +12,8 @@ typedef struct restorer {
     dc__stage *live;
     dc__saved_definitions saved;
     uint32_t origin_count;
+    uint64_t defined_count; /* of the children that the tree says are defined */
+    uint64_t matched_count; /* of those that are as an instance defines them */
     bool has_scene_instance;
 } restorer;
 
@@ -233,7 +236,7 @@ static void restore_archetype(const restorer *work, uint32_t number) {
     }
 }
 
-static void restore_children(const restorer *work, const dc_json *json) {
+static void restore_children(restorer *work, const dc_json *json) {
     dc__scope *scope = work->scope;
     dc__store *store = work->stage->store;
     const dc_entity parent = id_of(work, json);
@@ -254,10 +257,11 @@ static void restore_children(const restorer *work, const dc_json *json) {
                                            .bits,
                          id, "two siblings have one name");
         dc__tree_append(store, parent, child, i < defined);
+        work->defined_count += i < defined;
     }
 }
 
-static void restore_tree(const restorer *work) {
+static void restore_tree(restorer *work) {
     for (uint32_t archetype = 0; archetype < work->archetypes->count; archetype++) {
         const dc_json *rows = rows_of(work, archetype);
         for (uint32_t i = 0; i < rows->count; i++) {
@@ -275,6 +279,28 @@ static void restore_tree(const restorer *work) {
                          root, "the scene's root is not a root");
         dc__tree_set_root(work->stage->store, entity);
     }
+}
+
+/* The descendants of a site that hang where it defines them, under the names that it gives. */
+static uint64_t count_defined(const dc__store *store, const dc_entity *entities,
+                              const dc__site *site) {
+    const dc__shape *shape = site->shape;
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < dc__slots_count(shape->slots); i++) {
+        const dc__slot *slot = &shape->slots->items[i];
+        for (uint32_t copy = 0; copy < dc__group_copies(&shape->groups[slot->group]); copy++) {
+            const dc__site child = dc__site_child(site, slot, copy);
+            const dc_entity entity = entities[child.index];
+            count += count_defined(store, entities, &child);
+            if (dc__store_is_alive(store, entity) && dc__tree_is_defined(store, entity)) {
+                const dc__node_name name = dc__tree_name(store, entity);
+                count += dc__tree_parent(store, entity).bits == entities[site->index].bits &&
+                         name.key && strcmp(name.key->data, slot->key->data) == 0 &&
+                         name.copy == dc__slot_name(shape, slot, copy).copy;
+            }
+        }
+    }
+    return count;
 }
 
 static void restore_instance(restorer *work, const dc_json *json) {
@@ -295,7 +321,10 @@ static void restore_instance(restorer *work, const dc_json *json) {
         dc__origins_add_instance(origins, (dc__instance){entities, from.owner, from.detail});
     dc__instance *instance = &origins->instances[owner - DC__INSTANCE_TAG];
     for (uint32_t i = 0; i < ids->count; i++) {
-        if (ids->items[i].kind != DC_JSON_NULL) {
+        entities[i] = ids->items[i].kind == DC_JSON_NULL ? (dc_entity){0}
+                                                         : dc__save_id(scope, &ids->items[i]);
+        if (ids->items[i].kind != DC_JSON_NULL &&
+            !dc__store_is_past(work->stage->store, entities[i])) {
             entities[i] = live_entity(work, &ids->items[i]);
             dc__tag *tag = dc__store_tag_at(work->stage->store,
                                             dc__store_row(work->stage->store, entities[i]));
@@ -305,6 +334,8 @@ static void restore_instance(restorer *work, const dc_json *json) {
         }
     }
     dc__save_require(scope, instance->live > 0, json, "an instance has no entity");
+    const dc__site root = {.shape = origins->items[from.owner].shape};
+    work->matched_count += count_defined(work->stage->store, entities, &root);
 }
 
 /* Shapes may remember archetypes of either stage, so the one that goes on gets an epoch of its own.
@@ -343,6 +374,8 @@ dc__stage *dc__save_restore(dc__scope *scope, dc__save *save, const dc__project 
     for (uint32_t i = 0; i < instances->count; i++) {
         restore_instance(work, &instances->items[i]);
     }
+    dc__save_require(scope, work->matched_count == work->defined_count, instances,
+                     "a child is not the one that its parent defines");
     save->stage = work->stage;
     return work->stage;
 }

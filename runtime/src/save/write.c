@@ -94,9 +94,7 @@ static void write_instances(const saver *save) {
         write_count(writer, "serial", instance->serial);
         open_array(writer, "entities");
         for (uint32_t j = 0; j < origins->items[instance->origin].shape->size; j++) {
-            dc__write_entity(writer, dc__store_is_alive(save->stage->store, instance->entities[j])
-                                         ? instance->entities[j]
-                                         : (dc_entity){0});
+            dc__write_entity(writer, instance->entities[j]);
         }
         dc__write_close(writer, ']');
         dc__write_close(writer, '}');

@@ -175,6 +175,23 @@ const char *dc__type_suggest(const dc_type *type, const char *name) {
     return suggestion.best;
 }
 
+const dc__field *dc__field_predecessor(const dc_type *from, const dc_type *to,
+                                       const dc__field *field) {
+    const dc__field *same = dc__type_field_named(from, field->base.name);
+    if (same && strcmp(same->base.name, field->base.name) == 0) {
+        return same;
+    }
+    for (uint32_t i = field->was.count; i-- > 0;) {
+        const char *name = field->was.items[i].text;
+        const dc__field *earlier = dc__type_field_named(from, name);
+        if (earlier && strcmp(earlier->base.name, name) == 0 &&
+            dc__type_field_named(to, name) == field) {
+            return earlier;
+        }
+    }
+    return NULL;
+}
+
 bool dc__type_same_layout(const dc_type *a, const dc_type *b) {
     if (a == b) {
         return true;

@@ -64,6 +64,10 @@ bool dc__type_lay_out(dc__arena *arena, dc_type *type, dc__field *fields, uint32
 /** The field with this name, or else with this earlier name; or null. */
 const dc__field *dc__type_field_named(const dc_type *type, const char *name);
 
+/** The field of `from` that a field of `to` continues, or null. */
+const dc__field *dc__field_predecessor(const dc_type *from, const dc_type *to,
+                                       const dc__field *field);
+
 /** The index of an enum's name, or DC__NONE. */
 uint32_t dc__type_enum_index(const dc_type *type, const char *name);
 

@@ -206,3 +206,18 @@ bool dc__value_equal(const dc_type *type, const void *a, const void *b) {
     }
     return true;
 }
+
+void dc__value_share(const dc_type *type, void *value, const void *other) {
+    if (dc__kind_is_block(type->kind)) {
+        if (dc__value_equal(type, value, other)) {
+            dc__block_put(value, dc__block_at(other));
+        }
+        return;
+    }
+    const bool is_array = type->kind == DC_KIND_ARRAY;
+    for (uint32_t i = 0; type->block_count > 0 && i < type->count; i++) {
+        const dc_type *part = is_array ? type->item : type->fields[i].base.type;
+        const uint32_t offset = is_array ? i * part->size : type->fields[i].base.offset;
+        dc__value_share(part, (char *)value + offset, (const char *)other + offset);
+    }
+}

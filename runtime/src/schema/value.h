@@ -29,6 +29,10 @@ void dc__value_keep(dc__arena *arena, const dc_type *type, void *value);
  */
 void dc__value_unshare(dc__arena *arena, const dc_type *type, void *value);
 
+/** Replaces each block of a value by the one that `other` has in its place, if the two are equal.
+ */
+void dc__value_share(const dc_type *type, void *value, const void *other);
+
 /** Deep. Floats compare by their bits, and padding does not count. */
 bool dc__value_equal(const dc_type *type, const void *a, const void *b);
 

@@ -2,65 +2,6 @@
 
 #include "store/tree.h"
 
-static bool leads_to_root(const dc__family *family, dc_entity from, dc__step step) {
-    return family->name && from.bits == family->anchor.bits && step.form == DC__STEP_DOWN &&
-           step.copy == DC__NONE && strncmp(family->name, step.key, step.length) == 0 &&
-           family->name[step.length] == '\0';
-}
-
-/* Follows a path that leaves the instance, and sets `*end` to where it ends. If it comes back in
- * first, returns the rest of it, from the root; otherwise null. */
-static const char *follow_outside(const dc__family *family, const char *rest, dc_entity *end) {
-    const dc__store *store = family->stage->store;
-    dc_entity at = family->anchor;
-    if (rest[0] == '/') {
-        at = dc__tree_root(store);
-        rest++;
-    } else {
-        dc__path_next(&rest);
-    }
-    while (*rest && dc__store_is_alive(store, at)) {
-        const dc__step step = dc__path_next(&rest);
-        if (leads_to_root(family, at, step) && rest[0] != '/') {
-            return *rest ? rest : ".";
-        }
-        at = dc__stage_step(family->stage, at, step);
-    }
-    *end = dc__store_is_alive(store, at) ? at : (dc_entity){0};
-    return NULL;
-}
-
-static dc_entity link_relative(const dc__linker *linker, const dc__site *site, const char *path) {
-    const dc__family *family = (const dc__family *)linker;
-    if (path[0] == '#') {
-        return dc__stage_find(family->stage, family->anchor, path);
-    }
-    dc_entity outside = {0};
-    while (path) {
-        const dc__destination end = dc__site_follow(site, path, family->is_scene);
-        if (end.form != DC__PATH_OUTSIDE) {
-            return end.form == DC__PATH_INSIDE ? family->entities[end.index] : (dc_entity){0};
-        }
-        path = follow_outside(family, end.rest, &outside);
-        while (site->parent) {
-            site = site->parent;
-        }
-    }
-    return outside;
-}
-
-dc__family dc__family_of(const dc__stage *stage, const dc_entity *entities, dc_entity anchor,
-                         bool is_scene) {
-    return (dc__family){{link_relative}, stage, entities, anchor, is_scene};
-}
-
-dc__family dc__family_at(const dc__stage *stage, const dc_entity *entities, bool is_scene) {
-    const bool has_root = dc__store_is_alive(stage->store, entities[0]);
-    return dc__family_of(stage, entities,
-                         has_root ? dc__tree_parent(stage->store, entities[0]) : (dc_entity){0},
-                         is_scene);
-}
-
 void dc__demand_clear(dc__stage *stage) {
     dc__demand *demand = &stage->demand;
     while (demand->touched_count > 0) {

@@ -3,25 +3,7 @@
 #ifndef DIECAST_SPAWN_EMIT_H
 #define DIECAST_SPAWN_EMIT_H
 
-#include "prefab/site.h"
-#include "spawn/stage.h"
-
-/** One instance's entities, as its references see them. */
-typedef struct dc__family {
-    dc__linker linker;
-    const dc__stage *stage;
-    const dc_entity *entities;
-    dc_entity anchor; /**< the root's parent, for paths that leave the instance */
-    bool is_scene;
-    const char
-        *name; /**< that the root is about to get, by which a path may come back in; or null */
-} dc__family;
-
-dc__family dc__family_of(const dc__stage *stage, const dc_entity *entities, dc_entity anchor,
-                         bool is_scene);
-
-/** The family of a live instance, anchored where its root is now. */
-dc__family dc__family_at(const dc__stage *stage, const dc_entity *entities, bool is_scene);
+#include "spawn/family.h"
 
 /** Forgets any demand that was not reserved. */
 void dc__demand_clear(dc__stage *stage);

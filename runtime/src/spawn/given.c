@@ -1,5 +1,6 @@
 #include "spawn/given.h"
 
+#include "schema/value.h"
 #include "json/writer.h"
 
 #include <assert.h>
@@ -150,7 +151,40 @@ static bool yields(const dc_json *object, const dc_json *member, const char *nam
     return false;
 }
 
-static void follow_value(dc__writer *writer, const dc_json *given, const dc_type *type) {
+/* A value's type today and, for a struct reached through structs, its old one and resolved bytes.
+ */
+typedef struct followed {
+    const dc_type *type;
+    const dc_type *old_type;
+    const char *resolved;
+} followed;
+
+static followed follow_field(followed outer, const dc__field *field) {
+    const bool was_struct = outer.old_type && outer.old_type->kind == DC_KIND_STRUCT;
+    const dc__field *old =
+        was_struct ? dc__field_predecessor(outer.old_type, outer.type, field) : NULL;
+    return old ? (followed){field->base.type, old->base.type, outer.resolved + field->base.offset}
+               : (followed){field->base.type};
+}
+
+static void write_new_followers(dc__writer *writer, const dc_json *given, followed at,
+                                const dc__field *sibling) {
+    for (uint32_t i = 0; at.old_type && at.old_type->kind == DC_KIND_STRUCT && i < at.type->count;
+         i++) {
+        const dc__field *field = &at.type->fields[i];
+        if (field->default_from == (uint32_t)(sibling - at.type->fields) &&
+            !dc_json_find(given, field->base.name) &&
+            !dc__field_predecessor(at.old_type, at.type, field) &&
+            dc__value_equal(field->base.type, at.resolved + field->base.offset,
+                            at.resolved + sibling->base.offset)) {
+            dc__write_key(writer, field->base.name);
+            dc__write_bool(writer, true);
+        }
+    }
+}
+
+static void follow_value(dc__writer *writer, const dc_json *given, followed at) {
+    const dc_type *type = at.type;
     const bool is_struct = type && type->kind == DC_KIND_STRUCT;
     if (given->kind != DC_JSON_OBJECT || !type || (!is_struct && type->kind != DC_KIND_MAP)) {
         dc__write_bool(writer, true);
@@ -162,25 +196,35 @@ static void follow_value(dc__writer *writer, const dc_json *given, const dc_type
         const dc__field *field = is_struct ? dc__type_field_named(type, member->key) : NULL;
         if (field && !yields(given, member, field->base.name)) {
             dc__write_key(writer, field->base.name);
-            follow_value(writer, member, field->base.type);
+            follow_value(writer, member, follow_field(at, field));
+            write_new_followers(writer, given, at, field);
         } else if (!is_struct || strcmp(member->key, "$enabled") == 0) {
             dc__write_key(writer, member->key);
-            follow_value(writer, member, type->item);
+            follow_value(writer, member, (followed){type->item});
         }
     }
     dc__write_close(writer, '}');
 }
 
-const char *dc__given_follow(dc__scope *scope, const dc_json *root, const dc__schemas *schemas) {
+static followed follow_component(const dc__given_change *change, uint32_t id) {
+    const dc__layout *layout = &change->after.items[id];
+    const dc__part *part = change->shape ? dc__shape_part(change->shape, id) : NULL;
+    return (followed){layout->type,
+                      id < change->before.count ? change->before.items[id].type : NULL,
+                      part ? part->image.bytes : layout->initial};
+}
+
+const char *dc__given_follow(dc__scope *scope, const dc_json *root,
+                             const dc__given_change *change) {
     dc__writer *writer = dc__writer_new(&scope->arena);
     dc__write_open(writer, '{');
     for (uint32_t i = 0; i < root->count; i++) {
         const dc_json *member = &root->items[i];
-        const dc__component *component =
-            dc__schemas_component(schemas, dc__names_find(&schemas->names, member->key));
+        const uint32_t id = dc__names_find(&change->schemas->names, member->key);
+        const dc__component *component = dc__schemas_component(change->schemas, id);
         if (component && !yields(root, member, component->name.text)) {
             dc__write_key(writer, component->name.text);
-            follow_value(writer, member, component->type);
+            follow_value(writer, member, follow_component(change, id));
         }
     }
     dc__write_close(writer, '}');

@@ -58,6 +58,15 @@ uint32_t dc__store_free_id_count(const dc__store *store) {
     return store->contents.free_count;
 }
 
+bool dc__store_is_past(const dc__store *store, dc_entity entity) {
+    if (dc__entity_index(entity) >= store->contents.index_count ||
+        dc__entity_generation(entity) == 0) {
+        return false;
+    }
+    const uint32_t generation = dc__record_at(store, dc__entity_index(entity))->generation;
+    return generation == 0 || generation > dc__entity_generation(entity);
+}
+
 uint32_t dc__store_index_count(const dc__store *store) {
     return store->contents.index_count;
 }

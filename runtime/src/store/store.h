@@ -264,6 +264,9 @@ void dc__store_discard_layouts(dc__store *store);
 /** The number of ids that the free list holds. dc__store_peek_ids gives them in order. */
 uint32_t dc__store_free_id_count(const dc__store *store);
 
+/** Whether a handle is of an entity that has been destroyed, and not one that is yet to come. */
+bool dc__store_is_past(const dc__store *store, dc_entity entity);
+
 /** One past the highest index in use, free, or retired after its last generation. */
 uint32_t dc__store_index_count(const dc__store *store);
 
