@@ -1,5 +1,6 @@
 /* One entity: dc_entity_explain's values, each with what an editor needs to know of its type. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/json.h"
 #include "common/memory.h"
@@ -19,6 +20,87 @@ static void write_member(cli_writer *out, const dc_json *object, const char *key
     free(json);
 }
 
+/* A struct's field whose name starts a dotted path, or null. A name may have dots of its own. */
+static const dc_field *first_field(const dc_type *type, const char *path) {
+    const dc_field *longest = NULL;
+    for (uint32_t i = 0; dc_type_field(type, i); i++) {
+        const dc_field *field = dc_type_field(type, i);
+        const size_t length = strlen(field->name);
+        if (strncmp(path, field->name, length) == 0 &&
+            (path[length] == '\0' || path[length] == '.') &&
+            (!longest || length > strlen(longest->name))) {
+            longest = field;
+        }
+    }
+    return longest;
+}
+
+/* Writes the keys that lead to a field, and returns its type. */
+static const dc_type *write_keys(cli_writer *out, const dc_type *type, const char *path) {
+    cli_write(out, ",\"keys\":[");
+    const dc_field *field = NULL;
+    for (const char *rest = path; *rest && (field = first_field(type, rest));) {
+        cli_write(out, "%s\"%s\"", rest == path ? "" : ",", field->name);
+        type = field->type;
+        rest += strlen(field->name);
+        rest += *rest == '.';
+    }
+    cli_write(out, "]");
+    return type;
+}
+
+static void write_reference(cli_writer *out, dc_world *world, const char *id) {
+    dc_entity target = {0};
+    dc_text path = {0};
+    if (id && dc_entity_find(world, target, id, &target) == DC_OK) {
+        cli_require(dc_entity_path(world, target, &path));
+    }
+    cli_write_json_string(out, path.data ? path.data : id);
+    dc_text_free(&path);
+}
+
+/* Writes a value as a designer would type it: with "$$" in a map's keys, and paths for ids. */
+static void write_as_input(cli_writer *out, dc_world *world, const dc_type *type,
+                           const dc_json *value) {
+    const dc_kind kind = dc_type_kind(type);
+    const bool is_object = kind == DC_KIND_STRUCT || kind == DC_KIND_MAP;
+    if (kind == DC_KIND_ENTITY) {
+        write_reference(out, world, dc_json_string(value));
+        return;
+    }
+    if (!is_object && kind != DC_KIND_ARRAY && kind != DC_KIND_LIST) {
+        char *json = cli_json_print(value);
+        cli_write_raw(out, json);
+        free(json);
+        return;
+    }
+    cli_write(out, is_object ? "{" : "[");
+    for (uint32_t i = 0; i < dc_json_count(value); i++) {
+        const dc_json *member = dc_json_item(value, i);
+        const char *key = dc_json_key(member);
+        cli_write(out, i ? "," : "");
+        if (is_object) {
+            cli_write(out, "\"%s%s\":", kind == DC_KIND_MAP && key[0] == '$' ? "$" : "", key);
+        }
+        write_as_input(out, world,
+                       kind == DC_KIND_STRUCT ? dc_type_field(type, i)->type : dc_type_item(type),
+                       member);
+    }
+    cli_write(out, is_object ? "}" : "]");
+}
+
+/* As write_member with `quoted`, for a value of a type. */
+static void write_input(cli_writer *out, dc_world *world, const dc_type *type, const dc_json *item,
+                        const char *key) {
+    cli_writer json = {.syntax = CLI_SYNTAX_JSON};
+    if (dc_json_find(item, key)) {
+        write_as_input(&json, world, type, dc_json_find(item, key));
+    }
+    cli_write(out, ",\"%s\":", key);
+    cli_write_json_string(out, json.data);
+    cli_writer_free(&json);
+}
+
 /* Which of the page's editors suits a type. */
 static const char *name_editor(const dc_type *type) {
     switch (dc_type_kind(type)) {
@@ -32,7 +114,11 @@ static const char *name_editor(const dc_type *type) {
     case DC_KIND_ENTITY:
         return "entity";
     case DC_KIND_MAP:
-        return "map";
+    case DC_KIND_JSON:
+        return "whole";
+    case DC_KIND_ARRAY:
+    case DC_KIND_LIST:
+        return "list";
     default:
         return "json";
     }
@@ -66,17 +152,14 @@ static void write_value(cli_writer *out, dc_world *world, dc_entity entity, cons
     const char *name = cli_json_text(item, "component");
     dc_component component = {0};
     cli_require(dc_component_find(world, name, &component));
-    const dc_type *type = dc_component_type(world, component);
-    dc_field field = {0};
-    if (dc_type_find_field(type, cli_json_text(item, "field"), &field) == DC_OK) {
-        type = field.type;
-    }
     cli_write(out, "{\"component\":\"%s\",\"enabled\":%s", name,
               dc_entity_is_enabled(world, entity, component) ? "true" : "false");
     write_member(out, item, "field", false);
     write_member(out, item, "differs", false);
-    write_member(out, item, "value", true);
-    write_member(out, item, "defined", true);
+    const dc_type *type =
+        write_keys(out, dc_component_type(world, component), cli_json_text(item, "field"));
+    write_input(out, world, type, item, "value");
+    write_input(out, world, type, item, "defined");
     write_type(out, type);
     write_layers(out, dc_json_find(item, "layers"));
     cli_write(out, "}");

@@ -31,6 +31,7 @@ static void write_change(cli_writer *out, const dc_change *change) {
         cli_write(out, ",\"after\":");
         cli_write_raw(out, change->after);
     }
+    cli_write(out, change->varies ? ",\"varies\":true" : "");
     cli_write(out,
               ",\"taken\":%" PRIu64 ",\"kept\":{\"given\":%" PRIu64 ",\"modified\":%" PRIu64
               ",\"never\":%" PRIu64 "}}",

@@ -89,6 +89,7 @@ static void write_edit(cli_writer *out, const edit *edited) {
         cli_write_brief(out, change->before, LONGEST_VALUE);
         cli_write(out, " -> ");
         cli_write_brief(out, change->after, LONGEST_VALUE);
+        cli_write(out, change->varies ? " in one instance" : "");
     } else {
         cli_write(out, change->after ? "added" : "removed");
     }

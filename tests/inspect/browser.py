@@ -79,7 +79,7 @@ class Page(InspectedTest):
         self.enter("Tag.serial", str(2**64 - 1))
         self.enter("Tag.text", 'a "b"')
         self.enter("Tag.size.w", "0.1")
-        self.enter("Tag.loot", '{"$gem": 2}')
+        self.enter("Tag.loot", '{"$$gem": 2}')
         self.browser.click('[id="field:Tag.mood"] > :last-child')
         self.eventually(lambda: self.live("/", "Tag"), {
             "serial": 2**64 - 1, "text": 'a "b"', "mood": "angry", "size": {"w": 0.1},
@@ -87,6 +87,19 @@ class Page(InspectedTest):
         self.see('[id="field:Tag.serial"]', str(2**64 - 1), attribute="value")
         self.browser.click(".component h3 input")
         self.eventually(lambda: self.call("entity.get", entity="/")["disabled"], ["Tag"])
+
+    def test_odd_keys_and_references_can_be_edited_and_put_back(self):
+        self.write("schemas/Odd.json", {"properties": {
+            "a.b": {"type": "integer"}, "owner": {"type": "string", "format": "entity"},
+            "maps": {"type": "array", "items": {"type": "object", "additionalProperties": {}}}}})
+        self.prefab("Level", {"Odd": {"owner": "Kid", "maps": [{"$$a": 1}]}}, children={"Kid": {}})
+        self.open("/")
+        self.see('[id="field:Odd.owner"]', "/Kid", attribute="value")
+        self.enter("Odd.a.b", "3")
+        self.enter("Odd.maps", '[{"b": 2}]')
+        self.see(".differs > label", "a.b", "maps")
+        self.browser.click('[id="field:Odd.maps"] ~ .reset')
+        self.eventually(lambda: self.live("/", "Odd")["maps"], [{"$a": 1}])
 
     def test_the_tree_filters_and_follows_the_keyboard(self):
         self.open("/Hero")

@@ -181,6 +181,18 @@ START_TEST(instances_go_on_sharing_an_edited_or_migrated_map) {
 }
 END_TEST
 
+START_TEST(the_report_says_when_its_values_are_one_instances) {
+    reload_with(project, "Orc", "{'components': {'Position': {'x': {'$random': [0, 1]}}}}");
+    spawn_named(project->world, "Orc");
+    spawn_named(project->world, "Orc");
+    reload_with(project, "Orc",
+                _i ? "{'components': {'Position': {'x': {'$random': [1, 2]}}}}"
+                   : "{'components': {'Position': {'x': 5}}}");
+    ck_assert_uint_eq(dc_report_change(project->report, 0)->taken, 2);
+    ck_assert_int_eq(dc_report_change(project->report, 0)->varies, _i);
+}
+END_TEST
+
 START_TEST(a_folder_or_an_absolute_path_makes_a_reload_look_for_itself) {
     const char *path = _i ? "prefabs" : "/games/mine/prefabs/Orc.json";
     reload_with(project, "Orc", "{'components': {'Armor': {'value': 1}}}");
@@ -202,5 +214,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_new_follower_of_a_given_field_counts_as_given, 0, 2);
     tcase_add_loop_test(tests, retyping_a_field_that_nobody_states_keeps_live_values, 0, 2);
     tcase_add_loop_test(tests, instances_go_on_sharing_an_edited_or_migrated_map, 0, 2);
+    tcase_add_loop_test(tests, the_report_says_when_its_values_are_one_instances, 0, 2);
     tcase_add_loop_test(tests, a_folder_or_an_absolute_path_makes_a_reload_look_for_itself, 0, 2);
 }

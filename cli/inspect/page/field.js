@@ -11,10 +11,11 @@ import { explain } from "./rpc.js";
  * @property {string} component
  * @property {boolean} enabled
  * @property {string} field Dotted; empty for a label.
+ * @property {string[]} keys Those that lead to the field.
  * @property {string} value
  * @property {string | null} defined
  * @property {boolean} differs
- * @property {"choice" | "text" | "prefab" | "entity" | "map" | "json"} editor
+ * @property {"choice" | "text" | "prefab" | "entity" | "whole" | "list" | "json"} editor
  * @property {(string | boolean)[]} choices
  * @property {string | null} description
  * @property {Layer[]} layers
@@ -44,26 +45,14 @@ function isUnquoted(value) {
 }
 
 /**
- * Doubles the "$" that starts a key of a map, which would otherwise be read as an operator.
- * @param {string} json
- * @returns {string}
- */
-function escapeKeys(json) {
-  return json.replace(/"(?:[^"\\]|\\.)*"(\s*:)?/g, (text, colon) =>
-    colon && text[1] === "$" ? `"$${text.slice(1)}` : text,
-  );
-}
-
-/**
  * The layer that sets one field.
  * @param {Value} value
  * @param {string} json
  * @returns {string}
  */
 function toLayer(value, json) {
-  const whole = value.editor === "map" ? `{"$replace":${escapeKeys(json)}}` : json;
-  const keys = value.field.split(".");
-  return keys.reduceRight((inner, key) => `{${JSON.stringify(key)}:${inner}}`, whole);
+  const whole = value.editor === "whole" ? `{"$replace":${json}}` : json;
+  return value.keys.reduceRight((inner, key) => `{${JSON.stringify(key)}:${inner}}`, whole);
 }
 
 /**
@@ -127,6 +116,7 @@ export class Field {
     const parts = [label, this.#editor, this.#reset, this.#origin, this.#error, this.#layers];
     /** @type {HTMLElement} */
     this.element = make("div", "field", ...parts);
+    this.element.classList.toggle("wide", ["whole", "list"].includes(value.editor));
     this.#listen(this.#editor);
   }
 

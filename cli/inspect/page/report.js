@@ -16,6 +16,7 @@ import { call } from "./rpc.js";
  * @property {string} prefab
  * @property {string} field
  * @property {number} taken
+ * @property {boolean} [varies]
  * @property {{given: number, modified: number, never: number}} kept
  *
  * @typedef {object} Report
@@ -67,9 +68,10 @@ function shorten(json) {
  * @param {Values} values
  * @returns {HTMLElement}
  */
-function describeChange({ prefab, field, taken, kept }, { before, after }) {
+function describeChange({ prefab, field, taken, kept, varies }, { before, after }) {
   const presence = after ? "added" : "removed";
-  const edit = before && after ? `${shorten(before)} → ${shorten(after)}` : presence;
+  const sample = varies ? " in one instance" : "";
+  const edit = before && after ? `${shorten(before)} → ${shorten(after)}${sample}` : presence;
   const reach = [
     counted(taken, "entity", "entities"),
     kept.given && `${kept.given} kept a value given at spawn`,

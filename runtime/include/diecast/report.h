@@ -43,6 +43,7 @@ typedef struct dc_change {
     uint64_t kept_given;    /**< kept theirs, since it was given at spawn */
     uint64_t kept_modified; /**< kept theirs, since it had changed at run time */
     uint64_t kept_never;    /**< kept theirs, since the field's x-reload is "never" */
+    bool varies; /**< from instance to instance, as a draw does: the values are those of one */
 } dc_change;
 
 typedef struct dc_summary {

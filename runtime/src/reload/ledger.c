@@ -3,6 +3,19 @@
 #include "base/hash.h"
 #include "base/scope.h"
 
+/* A change whose value depends on the instance, with the first instance's to tell if it does. */
+typedef struct sampled {
+    dc_change change;
+    dc__typed first;
+} sampled;
+
+static dc_change *compare_sample(sampled *known, dc__typed after) {
+    if (known->first.type && known->first.type == after.type && !known->change.varies) {
+        known->change.varies = !dc__value_equal(after.type, known->first.value, after.value);
+    }
+    return &known->change;
+}
+
 static const char *spell(const dc__ledger *ledger, dc__typed typed) {
     dc__arena *temp = &ledger->scope->temp;
     if (!typed.type) {
@@ -26,7 +39,7 @@ dc_change *dc__ledger_entry(dc__ledger *ledger, const char *label, const dc__tra
     }
     const dc__map_entry *known = varies ? dc__map_find(&ledger->by_key, &key, sizeof key) : NULL;
     if (known) {
-        return known->pointer;
+        return compare_sample(known->pointer, after);
     }
     const dc__arena_mark mark = dc__arena_save(&scope->temp);
     const char *old_text = spell(ledger, before);
@@ -39,7 +52,13 @@ dc_change *dc__ledger_entry(dc__ledger *ledger, const char *label, const dc__tra
         const dc_change change = {label, dc__trail_text(&scope->arena, trail),
                                   copy_text(&scope->arena, old_text),
                                   copy_text(&scope->arena, new_text)};
-        entry->pointer = dc__arena_copy(&scope->arena, &change, sizeof change);
+        sampled *kept = dc__arena_copy(&scope->arena, &(sampled){change}, sizeof(sampled));
+        if (varies && after.type) {
+            void *first = dc__arena_copy(&scope->arena, after.value, after.type->size);
+            dc__value_keep(&scope->arena, after.type, first);
+            kept->first = (dc__typed){after.type, first};
+        }
+        entry->pointer = kept;
         DC__PUSH(&scope->arena, &ledger->changes, entry->pointer);
     }
     dc__arena_rewind(&scope->temp, mark);
@@ -65,6 +84,7 @@ void dc__ledger_settle(const dc__ledger *ledger, dc_report *report) {
         change.kept_given = counts->kept_given;
         change.kept_modified = counts->kept_modified;
         change.kept_never = counts->kept_never;
+        change.varies = counts->varies;
         if (change.taken || change.kept_given || change.kept_modified || change.kept_never) {
             report->changes.items[report->changes.count++] = change;
         }
