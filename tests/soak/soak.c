@@ -28,6 +28,8 @@ typedef struct edit {
 #define VECTOR(more) "{'properties': {" more NUMBER("x") NUMBER("y") NUMBER("z") "}}"
 #define MANIFEST(seed, systems)                                                                    \
     "{'scene': 'Level', 'tick_rate': 8, 'seed': " seed ", 'systems': [" systems "]}"
+/* Enough that `movement` is always shared out, so the pool starts in the first round. */
+#define MANY_ROCKS "66000"
 #define SYSTEMS "'spawner', 'movement', 'lifetime'"
 #define LEVEL(rocks)                                                                               \
     "{'children': {'Rock': {'count': " rocks ", 'components': {'Position': {}, 'Velocity': {'x': " \
@@ -47,7 +49,7 @@ static const edit PROJECT[] = {
     {"schemas/Spawner.json", "{'properties': {" NUMBER("interval") NUMBER(
                                  "timer") "'prefab': {'type': 'string', 'format': 'prefab'}}}"},
     {"schemas/Notes.json", NOTES("")},
-    {"prefabs/Level.json", LEVEL("20000")},
+    {"prefabs/Level.json", LEVEL(MANY_ROCKS)},
     {"prefabs/Spark.json", SPARK("'hot'", "")},
 };
 
@@ -67,7 +69,7 @@ static const edit ROUND[] = {
     {"manifest.json", MANIFEST("2", "'lifetime', 'spawner'")},
     {"manifest.json", MANIFEST("2", "'moovement'"), DC_UNKNOWN_SYSTEM},
     {"manifest.json", MANIFEST("1", SYSTEMS)},
-    {"prefabs/Level.json", LEVEL("20000")},
+    {"prefabs/Level.json", LEVEL(MANY_ROCKS)},
     {"schemas/Notes.json", NOTES("")},
 };
 
