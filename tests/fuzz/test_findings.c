@@ -1,6 +1,8 @@
 /* What the fuzz targets have found, each cut down to its cause. */
 #include "support/project.h"
 
+#include <string.h>
+
 static test_project *project;
 
 static void set_up(void) {
@@ -58,7 +60,22 @@ START_TEST(an_orphan_whose_component_is_gone_can_be_saved_again) {
 }
 END_TEST
 
+START_TEST(a_saved_component_needs_a_valid_name) {
+    project_write(project, "prefabs/Orc.json", "{'components': {'Armor': {}}}");
+    assert_ok(project_reload(project));
+    spawn_named(project->world, "Orc");
+    dc_text save = save_and_quit();
+    char *name = strstr(save.data, "\"Armor\"");
+    memset(name, ' ', strlen("\"Armor\""));
+    memset(name, '"', 2);
+    assert_status(dc_world_restore_text(project->world, save.data, save.length, NULL),
+                  DC_INVALID_SAVE);
+    dc_text_free(&save);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_saved_component_needs_a_valid_name);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, an_orphan_whose_component_is_gone_can_be_saved_again);
 }

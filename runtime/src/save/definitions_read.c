@@ -69,6 +69,7 @@ static void read_types(dc__saved_definitions *saved, const dc_json *types) {
     for (uint32_t i = 0; i < types->count; i++) {
         const char *name =
             dc__save_member(scope, &types->items[i], "component", DC_JSON_STRING)->string;
+        dc__save_require(scope, dc__name_is_valid(name), &types->items[i], "a name is not valid");
         const uint32_t id = dc__names_find(names, name);
         if (id && strcmp(names->entries[id].text, name) == 0) {
             dc__map_put_text(&scope->arena, &ids, name)->number = id;
