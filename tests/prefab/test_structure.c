@@ -74,6 +74,45 @@ static const fault FAULTS[] = {
     {"{'name': 'A', 'was': 'Z'}, {'name': 'B', 'was': 'Z'}, {'name': 'A'}, {}",
      "duplicate-name duplicate-name missing-field"},
     {"{'patch': 'Gone', 'components': {'Armor': {'value': 'x'}}}", "unknown-prefab type-mismatch"},
+    {"{'name': 'A', 'children': {'W': {}}}, {'name': 'B', 'extends': 'A', 'children': {'W': null}}",
+     "type-mismatch"},
+    {"{'name': 'A', 'components': {'Naemd': {'text': 'a'}, 'Helth': {'max': 500}}}, {'name': 'B', "
+     "'extends': 'A', 'components': {'Named': {}, 'Health': {'max': {'$add': -200}}}}",
+     "unknown-component unknown-component"},
+    {"{'name': 'A', 'components': {'Health': {'mxa': 500}}}, {'name': 'B', 'extends': 'A', "
+     "'components': {'Health': {'max': {'$add': -200}}}}",
+     "unknown-field"},
+    {"{'name': 'A', 'components': {'Helth': {}}}, {'name': 'B', 'extends': 'A', 'components': "
+     "{'Health': {'max': 0}}}",
+     "unknown-component invalid-value"},
+    {"{'name': 'A', 'components': {'Health': {'$enable': false, 'max': 'x'}}}",
+     "invalid-operator type-mismatch"},
+    {"{'name': 'A', 'children': {'W': {'count': '3'}}, 'components': {'Aim': {'target': 'W[2]'}}}",
+     "type-mismatch"},
+    {"{'name': 'A', 'abstract': 'true', 'components': {'Named': {}}}", "type-mismatch"},
+    {"{'name': 'A', 'components': {'Pair': {'tags': [1, 2, 3]}}}, {'name': 'B', 'extends': 'A', "
+     "'components': {'Pair': {'tags': {'$append': [4]}}}}",
+     "invalid-value"},
+    {"{'name': 'A', 'components': {'Pair': {'tags': [1, 2, 3]}}}, {'name': 'B', 'extends': 'A', "
+     "'components': {'Pair': {'tags': [4, 5, 6]}}}",
+     "invalid-value invalid-value"},
+    {"{'name': 'A', 'components': {'Pair': {'tags': [], 'fade': 1}}}, {'name': 'B', 'extends': "
+     "'A', 'components': {'Pair': {'$enabled': false}}}",
+     "invalid-value"},
+    {"{'name': 'A', 'components': {'Named': {}}}, {'name': 'B', 'extends': 'A', 'components': "
+     "{'Named': {'$replace': {}}}}",
+     "missing-field missing-field"},
+    {"{'name': 'A', 'children': {'W': {'count': 8, 'components': {'Pair': {'fade': {'$step': [0.7, "
+     "-0.1]}}}}}}",
+     ""},
+    {"{'name': 'A', 'children': {'W': {'count': 9, 'components': {'Pair': {'fade': {'$step': [0.7, "
+     "-0.1]}}}}}}",
+     "invalid-value"},
+    {"{'name': 'A', 'components': {'Pair': {'move': {'x': 'far'}}}}",
+     "missing-field type-mismatch"},
+    {"{'name': 'Tank'}, {'patch': 'Tnak', 'children': {'Gun': {}}}, {'name': 'B', 'extends': "
+     "'Tank', 'overrides': {'Gun': {}}}",
+     "unknown-prefab"},
     {"{'name': 'A', 'colour': 1, 'components': {'Named': {}}}", "unknown-key missing-field"},
     {"{'name': 'A', 'extend': 'B', 'components': {'Named': {}}}", "unknown-key"},
     {"{'name': 'A', 'children': {'W': {'was': 'V'}}, 'overrides': {'V': {}, 'W': {}}}",
@@ -91,6 +130,11 @@ static test_project *project_of(const char *prefabs) {
     project_write(project, "schemas/Moves.json", "{'type': 'object', 'x-requires': 'Position'}");
     project_write(project, "schemas/Named.json",
                   "{'properties': {'text': {'type': 'string'}}, 'required': ['text']}");
+    project_write(project, "schemas/Pair.json",
+                  "{'maxProperties': 1, 'properties': {"
+                  "'tags': {'type': 'array', 'items': {'type': 'integer'}, 'maxItems': 2},"
+                  "'fade': {'type': 'number', 'minimum': 0},"
+                  "'move': {'properties': {'x': {'type': 'integer'}}, 'required': ['speed']}}}");
     project_write(project, "prefabs/all.json", "[%s]", prefabs);
     return project;
 }
@@ -107,6 +151,16 @@ START_TEST(each_cause_is_one_diagnostic) {
     test_project *project = project_of(FAULTS[_i].prefabs);
     project_reload(project);
     ck_assert_str_eq(project_codes(project), FAULTS[_i].codes);
+    project_free(project);
+}
+END_TEST
+
+START_TEST(a_patch_that_does_not_parse_makes_nothing_missing) {
+    test_project *project = project_of("{'name': 'A', 'components': {'Named': {}}}");
+    project_write(project, "prefabs/mod.json",
+                  _i ? "{'patch': 'A', 'components': {" : "{'components': {");
+    project_reload(project);
+    ck_assert_str_eq(project_codes(project), _i ? "invalid-json" : "missing-field invalid-json");
     project_free(project);
 }
 END_TEST
@@ -249,6 +303,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, asking_for_an_optional_component_leaves_no_error);
     tcase_add_loop_test(tests, prefabs_resolve, 0, sizeof RESOLUTIONS / sizeof RESOLUTIONS[0]);
     tcase_add_loop_test(tests, each_cause_is_one_diagnostic, 0, sizeof FAULTS / sizeof FAULTS[0]);
+    tcase_add_loop_test(tests, a_patch_that_does_not_parse_makes_nothing_missing, 0, 2);
     tcase_add_test(tests, a_lost_list_in_the_manifest_makes_no_name_unknown);
     tcase_add_loop_test(tests, a_loop_longer_than_the_limits_is_only_a_loop, 0, 2);
     tcase_add_test(tests, a_path_may_lead_back_into_the_spawn_that_holds_it);

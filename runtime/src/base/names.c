@@ -1,5 +1,6 @@
 #include "base/names.h"
 
+#include "base/hash.h"
 #include "base/scope.h"
 #include "base/suggest.h"
 
@@ -184,7 +185,12 @@ uint32_t dc__names_find(const dc__names *names, const char *text) {
     return id && names->entries[id].defined ? id : 0;
 }
 
-static const char *nearest(dc__scope *scope, const dc__names *names, const char *text) {
+const char *dc__names_nearest(dc__scope *scope, const dc__names *names, const char *text) {
+    const uint64_t key[] = {(uintptr_t)names->entries, dc__hash_text(0, text)};
+    const dc__map_entry *known = dc__map_find(&scope->diagnostics.suggestions, key, sizeof key);
+    if (known) {
+        return known->constant;
+    }
     dc__suggestion suggestion = {.name = text};
     if (dc__suggestion_afford(scope, names->count)) {
         for (uint32_t id = 1; id < names->count; id++) {
@@ -193,6 +199,8 @@ static const char *nearest(dc__scope *scope, const dc__names *names, const char 
             }
         }
     }
+    dc__map_put_copy(&scope->arena, &scope->diagnostics.suggestions, key, sizeof key)->constant =
+        suggestion.best;
     return suggestion.best;
 }
 
@@ -204,7 +212,7 @@ uint32_t dc__names_look_up(dc__scope *scope, const dc__names *names, dc__name na
                     name.text, names->entries[id].text);
     } else if (!id && unknown != DC_OK) {
         dc__error(scope, unknown, name.at, "there is no %s \"%s\"%s", noun, name.text,
-                  dc__did_you_mean(scope, nearest(scope, names, name.text)));
+                  dc__did_you_mean(scope, dc__names_nearest(scope, names, name.text)));
     }
     return id;
 }

@@ -55,6 +55,9 @@ uint32_t dc__names_id(const dc__names *names, const char *text);
 /** The id of the defined thing with this current or earlier name, or 0. */
 uint32_t dc__names_find(const dc__names *names, const char *text);
 
+/** The defined name that an unknown one may be a misspelling of, or null. */
+const char *dc__names_nearest(dc__scope *scope, const dc__names *names, const char *text);
+
 /** As dc__names_find, with the warning DC_RENAMED for an earlier name and, unless `unknown` is
  * DC_OK, that error and a suggestion for an unknown one. */
 uint32_t dc__names_look_up(dc__scope *scope, const dc__names *names, dc__name name,

@@ -212,6 +212,7 @@ static void apply_override(const dc__layering *work, dc__piece *piece, const dc_
             target->group.count = layer->count;
             target->group.count_at = layer->count_at;
             target->group.count_author = layer->author;
+            target->group.count_is_faulty = layer->count_is_faulty;
         }
         target->open->shape.is_broken |= layer->extends_is_faulty;
         dc__layer_apply(work, target->open, layer);

@@ -4,6 +4,8 @@
 #include "schema/check.h"
 #include "schema/value.h"
 
+#include <math.h>
+
 typedef struct checking {
     dc__scope *scope;
     dc__assertion_options options;
@@ -21,6 +23,17 @@ bool dc__draft_has_recipe(const dc__draft *draft) {
 
 static bool is_bad(const checking *check, const dc_type *type, const dc_json *number) {
     return !dc__number_fits(type->kind, number) || !dc__accepts(check->scope, type->rule, number);
+}
+
+/* 0.7 less seven steps of 0.1 is 0 to its author, and a hair below that in doubles. */
+static dc_json forgive_rounding(const checking *check, const dc_type *type, dc_json number) {
+    if (number.is_integer || dc__kind_is_integer(type->kind) || !is_bad(check, type, &number)) {
+        return number;
+    }
+    dc_json decimal = number;
+    decimal.real = round(number.real * 1e9) / 1e9;
+    const bool is_near = fabs(decimal.real - number.real) <= 1e-14 * fmax(1, fabs(number.real));
+    return is_near && !is_bad(check, type, &decimal) ? decimal : number;
 }
 
 /* A recipe's result. A bad one has the place of the earliest layer since which it has been bad. */
@@ -41,6 +54,7 @@ static dc_json result_of(const checking *check, const dc__draft *draft, const dc
             bad_since = recipe->terms[i].at;
         }
     }
+    number = forgive_rounding(check, type, number);
     number.at = bad_since ? bad_since : draft->source->at;
     number.key_distance = 0;
     if (!dc__number_fits(type->kind, &number)) {
@@ -87,8 +101,24 @@ static bool is_object(const dc__draft *draft) {
 
 static dc_json stated_json(const checking *check, const dc__draft *draft, const dc__trail *trail);
 
-static dc_json members_json(const checking *check, const dc__draft *draft, const dc__trail *trail) {
+/* The first of the authors' statements that a struct, a map or a spliced list still builds on. */
+static const char *beginning_of(const dc__draft *draft) {
+    const char *at = NULL;
+    for (uint32_t i = draft->history.count; i-- > 0 && draft->history.items[i].layer;) {
+        at = draft->history.items[i].json->at;
+        if (draft->history.items[i].json->kind == DC_JSON_ARRAY) {
+            break;
+        }
+    }
+    return at;
+}
 
+static dc_json members_json(const checking *check, const dc__draft *draft, const dc__trail *trail) {
+    if (check->options.beginnings && draft->source && draft->history.count > 1) {
+        dc__map_put_copy(&check->scope->arena, check->options.beginnings, &draft->source->at,
+                         sizeof draft->source->at)
+            ->constant = beginning_of(draft);
+    }
     const bool object = is_object(draft);
     dc_json *items = DC__NEW_ARRAY(&check->scope->temp, dc_json, draft->count);
     dc_json json = {.at = draft->source ? draft->source->at : NULL,

@@ -121,6 +121,24 @@ static uint32_t find_replacement(const dc__merge *merge, dc__statement *inner) {
     return DC__NONE;
 }
 
+static const dc__draft *unknown_base(const dc__merge *merge, bool stated) {
+    const dc__draft unknown = {.type = merge->type, .form = DC__DRAFT_POISONED, .stated = stated};
+    return dc__arena_copy(&merge->context->scope->temp, &unknown, sizeof unknown);
+}
+
+/* A poisoned statement stands for a misspelt key. What it meant may have replaced all before it. */
+static bool skip_to_doubt(dc__merge *merge) {
+    for (uint32_t i = merge->statements.count; i-- > 0;) {
+        if (merge->statements.items[i].json->kind == DC__JSON_POISONED) {
+            merge->statements.items += i + 1;
+            merge->statements.count -= i + 1;
+            merge->base = unknown_base(merge, true);
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Puts the type's default first, and leaves out what a $replace or a live value makes void. */
 static void select_statements(dc__merge *merge, uint32_t replacement, dc__statement inner) {
     const bool replaced = replacement != DC__NONE;
@@ -132,8 +150,7 @@ static void select_statements(dc__merge *merge, uint32_t replacement, dc__statem
     const bool with_defaults = !exact && (replaced || !live);
     const dc_json *fallback = merge->type->fallback;
     if (with_defaults && !merge->base && fallback && fallback->kind == DC__JSON_POISONED) {
-        const dc__draft unknown = {.type = merge->type, .form = DC__DRAFT_POISONED};
-        merge->base = dc__arena_copy(&merge->context->scope->temp, &unknown, sizeof unknown);
+        merge->base = unknown_base(merge, false);
     }
     const bool with_fallback = with_defaults && !merge->base && fallback;
     if (!replaced && with_defaults && !with_fallback) {
@@ -177,6 +194,7 @@ static dc__draft merge_by_kind(const dc__merge *merge, bool last_is_replacement)
 }
 
 dc__draft dc__draft_merge(dc__merge merge) {
+    const bool is_doubted = skip_to_doubt(&merge);
     dc__statement inner = {0};
     const uint32_t replacement = find_replacement(&merge, &inner);
     const bool last_is_replacement =
@@ -185,7 +203,7 @@ dc__draft dc__draft_merge(dc__merge merge) {
     dc__draft draft = merge_by_kind(&merge, last_is_replacement);
     const uint32_t count = merge.statements.count;
     draft.type = merge.type;
-    draft.stated = count > 0 && merge.statements.items[count - 1].layer;
+    draft.stated = is_doubted || (count > 0 && merge.statements.items[count - 1].layer);
     draft.replaced = replacement != DC__NONE;
     if (count > 0) {
         draft.history = merge.statements;

@@ -92,9 +92,11 @@ static bool check_json(const dc__merge *merge, const dc_json *value) {
     dc__scope *scope = merge->context->scope;
     const uint64_t errors = scope->diagnostics.errors;
     check_json_data(merge, value);
+    const bool is_data = scope->diagnostics.errors == errors;
+    /* A wrong type inside leaves the rest of the value worth checking. */
     dc__check(scope, merge->type->rule, value, dc__trail_text(&scope->temp, &merge->trail),
               DC__CHECK_TYPES);
-    return scope->diagnostics.errors == errors;
+    return is_data;
 }
 
 static bool read_reference(const dc__merge *merge, const dc__statement *statement,

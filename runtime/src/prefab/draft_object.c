@@ -40,23 +40,42 @@ typedef struct field_statements {
     dc__statement *items;
     uint32_t count;
     uint32_t last_statement; /* plus one */
-    bool doubtful;           /* a misspelt key or a broken statement may have meant it */
 } field_statements;
 
-static void refuse_field(const dc__merge *merge, const dc_json *member, field_statements *fields) {
+static const dc_json UNKNOWN = {.kind = DC__JSON_POISONED};
+
+/* Adds what the merge's statement at `index` says of a field. */
+static void add_statement(const dc__merge *merge, uint32_t index, field_statements *own,
+                          const dc_json *json) {
+    if (!own->items) {
+        own->items = dc__arena_take(&merge->context->scope->temp,
+                                    (merge->statements.count - index) * sizeof *own->items);
+    }
+    own->items[own->count++] = (dc__statement){json, merge->statements.items[index].layer};
+    own->last_statement = index + 1;
+}
+
+/* Puts a field in doubt, unless that statement gives it. */
+static void doubt_field(const dc__merge *merge, uint32_t index, field_statements *own) {
+    if (own->last_statement != index + 1) {
+        add_statement(merge, index, own, &UNKNOWN);
+    }
+}
+
+/* Returns the field that the member probably meant, or null. */
+static const dc__field *refuse_field(const dc__merge *merge, const dc_json *member) {
     dc__scope *scope = merge->context->scope;
     const char *near = dc__type_suggest(merge->type, member->key);
     dc__error(scope, DC_UNKNOWN_FIELD, dc__json_key_at(member), "\"%s\" has no field \"%s\"%s",
               dc__trail_text(&scope->arena, &merge->trail), member->key,
               dc__did_you_mean(scope, near));
-    if (near) {
-        fields[dc__type_field_named(merge->type, near) - merge->type->fields].doubtful = true;
-    }
+    return near ? dc__type_field_named(merge->type, near) : NULL;
 }
 
 static void sort_into_fields(const dc__merge *merge, uint32_t index, field_statements *fields) {
     dc__scope *scope = merge->context->scope;
     const dc__statement *statement = &merge->statements.items[index];
+    DC__LIST(const dc__field *) meant = {0};
     for (uint32_t i = 0; i < statement->json->count; i++) {
         const dc_json *member = &statement->json->items[i];
         if (dc__json_is_comment(member->key) || (member->key[0] == '$' && statement->layer)) {
@@ -64,7 +83,8 @@ static void sort_into_fields(const dc__merge *merge, uint32_t index, field_state
         }
         const dc__field *field = dc__type_field_named(merge->type, member->key);
         if (!field) {
-            refuse_field(merge, member, fields);
+            field = refuse_field(merge, member);
+            DC__PUSH(&scope->temp, &meant, field);
             continue;
         }
         field_statements *own = &fields[field - merge->type->fields];
@@ -78,12 +98,12 @@ static void sort_into_fields(const dc__merge *merge, uint32_t index, field_state
             dc__warning(scope, DC_RENAMED, dc__json_key_at(member),
                         "the field \"%s\" is now called \"%s\"", member->key, field->base.name);
         }
-        if (!own->items) {
-            own->items = dc__arena_take(&scope->temp,
-                                        (merge->statements.count - index) * sizeof *own->items);
+        add_statement(merge, index, own, member);
+    }
+    for (uint32_t i = 0; i < meant.count; i++) {
+        if (meant.items[i]) {
+            doubt_field(merge, index, &fields[meant.items[i] - merge->type->fields]);
         }
-        own->items[own->count++] = (dc__statement){member, statement->layer};
-        own->last_statement = index + 1;
     }
 }
 
@@ -92,11 +112,12 @@ static dc__draft merge_field(const dc__merge *merge, const dc__field *field,
     dc__merge inner = member_merge(merge, field->base.type, field->base.name, field->salt);
     inner.base = base;
     inner.statements = (dc__statements){own->items, own->count};
-    dc__draft draft = dc__draft_merge(inner);
-    if (own->doubtful && !draft.stated) {
-        draft.form = DC__DRAFT_POISONED;
-        draft.stated = true;
+    if (!merge->base || merge->base->form != DC__DRAFT_POISONED) {
+        return dc__draft_merge(inner);
     }
+    inner.base = &(dc__draft){.type = inner.type, .form = DC__DRAFT_POISONED};
+    dc__draft draft = dc__draft_merge(inner);
+    draft.stated |= merge->base->stated;
     return draft;
 }
 
@@ -104,19 +125,19 @@ dc__draft dc__draft_struct(const dc__merge *merge) {
     dc__scope *scope = merge->context->scope;
     const dc_type *type = merge->type;
     field_statements *fields = DC__NEW_ARRAY(&scope->temp, field_statements, type->count);
-    bool doubtful = false;
     for (uint32_t i = 0; i < merge->statements.count; i++) {
-        if (is_plain_object(merge, &merge->statements.items[i])) {
+        const bool plain = is_plain_object(merge, &merge->statements.items[i]);
+        if (merge->statements.items[i].json->kind == DC_JSON_OBJECT) {
             sort_into_fields(merge, i, fields);
-        } else {
-            doubtful = true;
+        }
+        for (uint32_t j = 0; !plain && j < type->count; j++) {
+            doubt_field(merge, i, &fields[j]);
         }
     }
     const dc__draft base = merge->base ? dc__draft_expand(scope, merge->base) : (dc__draft){0};
     const bool has_base = base.form == DC__DRAFT_MEMBERS;
     dc__draft *members = dc__arena_take(&scope->temp, type->count * sizeof *members);
     for (uint32_t i = 0; i < type->count; i++) {
-        fields[i].doubtful |= doubtful;
         if (has_base || type->fields[i].default_from == DC__NONE) {
             members[i] = merge_field(merge, &type->fields[i], &fields[i],
                                      has_base ? &base.members[i] : NULL);
@@ -161,9 +182,13 @@ static mention_list list_mentions(const dc__merge *merge, bool *doubtful) {
         const dc__statement *statement = &merge->statements.items[i];
         const bool plain = is_plain_object(merge, statement);
         *doubtful |= !plain;
-        for (uint32_t j = 0; plain && j < statement->json->count; j++) {
+        for (uint32_t j = 0; statement->json->kind == DC_JSON_OBJECT && j < statement->json->count;
+             j++) {
             const dc_json *member = &statement->json->items[j];
             const bool escaped = member->key[0] == '$' && member->key[1] == '$';
+            if (!plain && member->key[0] == '$' && !escaped) {
+                continue;
+            }
             const mention next = {{member->key + escaped, dc__json_key_at(member)},
                                   mentions.count + 1,
                                   statement->json,
@@ -211,7 +236,7 @@ static bool merge_entry(const dc__merge *merge, const mention *mentions, uint32_
 }
 
 dc__draft dc__draft_map(const dc__merge *merge) {
-    bool doubtful = false;
+    bool doubtful = merge->base && merge->base->form == DC__DRAFT_POISONED;
     const mention_list mentions = list_mentions(merge, &doubtful);
     dc__draft *entries =
         dc__arena_take(&merge->context->scope->temp, mentions.count * sizeof *entries);

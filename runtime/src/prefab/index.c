@@ -87,6 +87,20 @@ static void link_entries(builder *build) {
     }
 }
 
+static void doubt_misspelt_targets(const builder *build) {
+    const dc__names *names = &build->index->names;
+    for (uint32_t i = build->prefab_count; i < build->place_count; i++) {
+        const dc__entry_place place = build->places[i];
+        const char *target = dc__entry_at(build->files, place)->name.text;
+        const char *near = build->ids[place.file][place.entry].id
+                               ? NULL
+                               : dc__names_nearest(build->scope, names, target);
+        if (near) {
+            build->prefabs[dc__names_find(names, near)].may_lack_patch = true;
+        }
+    }
+}
+
 const dc__index *dc__index_build(dc__scope *scope, const dc__index *previous,
                                  dc__prefab_files files, dc__name_list mentioned, bool incomplete) {
     dc__unit *unit = dc__unit_new(scope);
@@ -98,6 +112,7 @@ const dc__index *dc__index_build(dc__scope *scope, const dc__index *previous,
     for (uint32_t i = 0; i < files.count; i++) {
         build.ids[i] = DC__NEW_ARRAY(build.arena, dc__entry_ids, files.items[i]->entry_count);
         build.index->incomplete |= files.items[i]->incomplete;
+        build.index->may_lack_patch |= files.items[i]->may_hide_patch;
         entry_count += files.items[i]->entry_count;
     }
     build.places = DC__NEW_ARRAY(&scope->temp, dc__entry_place, entry_count);
@@ -120,6 +135,7 @@ const dc__index *dc__index_build(dc__scope *scope, const dc__index *previous,
         };
     }
     link_entries(&build);
+    doubt_misspelt_targets(&build);
     build.index->unit = unit;
     build.index->prefabs = build.prefabs;
     build.index->ids = (const dc__entry_ids *const *)build.ids;

@@ -31,6 +31,7 @@ typedef struct dc__indexed_prefab {
     uint32_t entry_count;
     uint32_t dependant_count;
     bool abstract;
+    bool may_lack_patch; /**< one is for a name much like its own */
 } dc__indexed_prefab;
 
 struct dc__index {
@@ -38,7 +39,8 @@ struct dc__index {
     dc__names names;
     const dc__indexed_prefab *prefabs; /**< by id */
     const dc__entry_ids *const *ids;   /**< by file and entry */
-    bool incomplete; /**< a file did not parse, so an unknown prefab may be in it */
+    bool incomplete;     /**< a file did not parse, so an unknown prefab may be in it */
+    bool may_lack_patch; /**< any prefab may, since a file with a patch did not parse */
 };
 
 /** `previous` may be null. `mentioned` is as for dc__names_assign. */

@@ -95,6 +95,18 @@ static bool is_stated_twice(const dc__edit *edits, uint32_t count, uint32_t comp
     return false;
 }
 
+/* Makes what a misspelt key probably meant unknown, so that nothing seems to be missing from it. */
+static void doubt_nearest(const reader *read, const dc_json *object, const dc_json *member,
+                          dc__edit *edits, uint32_t *count) {
+    const dc__names *names = &read->schemas->names;
+    const char *near = dc__names_nearest(read->scope, names, member->key);
+    const uint32_t id = near && !dc_json_find(object, near) ? dc__names_find(names, near) : 0;
+    if (id && read->schemas->components[id]->type && !is_stated_twice(edits, *count, id)) {
+        const dc_json unknown = {.at = member->at, .kind = DC__JSON_POISONED};
+        edits[(*count)++] = (dc__edit){id, dc__arena_copy(read->arena, &unknown, sizeof unknown)};
+    }
+}
+
 static void read_components(const reader *read, const dc_json *object, dc__layer *layer) {
     const dc__schemas *schemas = read->schemas;
     dc__edit *edits = dc__arena_take(read->arena, object->count * sizeof *edits);
@@ -114,6 +126,8 @@ static void read_components(const reader *read, const dc_json *object, dc__layer
                       component->name.text);
         } else if (component && component->type) {
             edits[layer->edit_count++] = (dc__edit){id, member};
+        } else if (!id && unknown != DC_OK) {
+            doubt_nearest(read, object, member, edits, &layer->edit_count);
         }
     }
 }
@@ -121,6 +135,7 @@ static void read_components(const reader *read, const dc_json *object, dc__layer
 static void read_count(const reader *read, const dc_json *count, dc__layer *layer) {
     layer->count = 1;
     layer->count_at = count->at;
+    layer->count_is_faulty = true;
     const double number = dc_json_number(count);
     if (count->kind != DC_JSON_NUMBER || number != floor(number)) {
         dc__error(read->scope, DC_TYPE_MISMATCH, count->at,
@@ -130,6 +145,7 @@ static void read_count(const reader *read, const dc_json *count, dc__layer *laye
                   "\"count\" must be a finite number, 0 or more");
     } else {
         layer->count = number < DC__NONE ? (uint32_t)number : DC__NONE - 1;
+        layer->count_is_faulty = false;
     }
 }
 
@@ -157,15 +173,21 @@ static const dc_json *unwrap_child(const reader *read, const dc_json *object) {
 static dc__child read_child(reader *read, const dc_json *member) {
     const dc_json *object = unwrap_child(read, member);
     members found = {.has_misspelt = true};
-    if (typed(read, object, DC_JSON_OBJECT)) {
+    if (object->kind == DC_JSON_NULL) {
+        dc__error(read->scope, DC_TYPE_MISMATCH, object->at,
+                  "\"%s\" takes an object; to remove a child, put the null under \"overrides\"",
+                  member->key);
+    } else if (typed(read, object, DC_JSON_OBJECT)) {
         found = pick(read, object, &CHILD);
     }
     typed(read, found.of[DESCRIPTION], DC_JSON_STRING);
-    dc__child child = {.number = read->child_count++, .replaces = object != member};
+    dc__child child = {.number = read->child_count++,
+                       .replaces = object != member || object->kind != DC_JSON_OBJECT};
     child.layer = read_layer(read, &found);
     child.group = (dc__group){
         .count = child.layer->count,
         .count_at = child.layer->count_at,
+        .count_is_faulty = child.layer->count_is_faulty,
         .author = read->author,
         .was = read_earlier_names(read, found.of[WAS], "child"),
     };
@@ -339,12 +361,13 @@ static dc__entry read_entry(reader *read, const dc_json *object) {
     read->child_count = 0;
     dc__entry entry = {.unit = read->file.unit,
                        .is_patch = dc_json_find(object, KEYS[PATCH]) != NULL};
-    const members found = pick(read, object, entry.is_patch ? &PATCH_ENTRY : &PREFAB);
+    members found = pick(read, object, entry.is_patch ? &PATCH_ENTRY : &PREFAB);
     entry.name = read_name(read, object, &found);
     read->author = entry.name.text ? entry.name.text : "";
     entry.was = read_earlier_names(read, found.of[WAS], "prefab");
     entry.description = dc_json_string(typed(read, found.of[DESCRIPTION], DC_JSON_STRING));
     entry.abstract = dc_json_bool(typed(read, found.of[ABSTRACT], DC_JSON_BOOL));
+    found.has_misspelt |= found.of[ABSTRACT] && found.of[ABSTRACT]->kind != DC_JSON_BOOL;
     entry.layer = read_layer(read, &found);
     entry.child_count = read->child_count;
     entry.references = entry.layer->extends;
@@ -391,6 +414,7 @@ const dc__prefab_file *dc__prefab_file_read(dc__scope *scope, const dc__source *
         *entry = read_entry(&read, object);
         read.file.outline = hash_outline(read.file.outline, entry);
     }
+    read.file.may_hide_patch = !source->root && source->text && strstr(source->text, "\"patch\"");
     read.file.entries = entries;
     read.file.outline = dc__hash_mix(read.file.outline, read.file.incomplete);
     return dc__arena_copy(read.arena, &read.file, sizeof read.file);

@@ -21,6 +21,7 @@ typedef struct dc__layer {
     dc__name_list extends;
     uint32_t first_reference; /**< where `extends` starts among its entry's references */
     bool extends_is_faulty;   /**< so layers may be missing */
+    bool count_is_faulty;
     const dc__edit *edits;
     const dc__slots *slots;    /**< null if it has no children */
     const dc__child *children; /**< one for each group of the slots */
@@ -67,7 +68,8 @@ typedef struct dc__prefab_file {
     const dc__layer *layers; /**< all of them, linked */
     uint64_t outline;        /**< a hash of all that the index is made from */
     bool has_shared_groups;
-    bool incomplete; /**< it may define prefabs that could not be read */
+    bool incomplete;     /**< it may define prefabs that could not be read */
+    bool may_hide_patch; /**< it could not be read, and any prefab may lack a layer for it */
 } dc__prefab_file;
 
 /** Without `share`, each child is a group of its own, and so is checked on its own. */

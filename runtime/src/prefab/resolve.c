@@ -147,7 +147,7 @@ const dc__prefab *dc__resolve_prefab(dc__resolver *resolver, uint32_t id, dc__pr
                      own->layer));
     piece->shape.prefab = id;
     piece->shape.label = prefab->name;
-    piece->shape.is_broken |= own->is_patch;
+    piece->shape.is_broken |= own->is_patch || (id && context->index->prefabs[id].may_lack_patch);
     for (uint32_t i = 0; i < entry_count; i++) {
         piece->shape.is_broken |= prefab->sheets[i].entry->layer->extends_is_faulty;
         dc__layer_apply(&(dc__layering){resolver, &prefab->sheets[i], false,

@@ -44,7 +44,7 @@ typedef struct dc__resolver {
     bool met_loop;    /**< or on a loop */
     uint32_t *visits; /**< by id, for walks over ancestors */
     uint32_t visit;
-    dc__map missing; /**< the missing fields reported for each prefab */
+    dc__map reported; /**< the faults of objects that are reported for each prefab */
 } dc__resolver;
 
 /** Resolves a prefab, from its own entry and its patches, into a new unit. Those that it depends on

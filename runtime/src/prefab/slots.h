@@ -47,6 +47,7 @@ typedef struct dc__group {
     uint32_t slot;  /**< its first member */
     uint32_t count; /**< the copies of its one member, or DC__NONE */
     uint32_t first; /**< where its entities start in an instance, from their parent's index */
+    bool count_is_faulty;
     const char *count_at;
     const char *count_author; /**< if an override gave the count */
     const char *author;       /**< the prefab whose layer brought it */

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/suggest.h"
+#include "prefab/index.h"
 #include "prefab/site.h"
 
 #include <inttypes.h>
@@ -20,33 +21,46 @@ typedef struct verifier {
     const dc__prefab *prefab;
     bool is_scene;
     const frame *current;
+    dc__map beginnings;
 } verifier;
 
-static bool ancestor_missed_it(const verifier *verify, const dc__shape *shape, uint64_t what) {
+static bool ancestor_had_it(const verifier *verify, const dc__shape *shape, uint64_t what) {
     const dc__prefab_list lineage = dc__resolve_lineage(verify->resolver, shape->parents);
     for (uint32_t i = 0; i < lineage.count; i++) {
         const uint64_t key[] = {lineage.items[i]->id, what};
-        if (dc__map_find(&verify->resolver->missing, key, sizeof key)) {
+        if (dc__map_find(&verify->resolver->reported, key, sizeof key)) {
             return true;
         }
     }
     return false;
 }
 
-/* A field that a concrete prefab misses is not reported again for its heirs. */
+/* The same for one fault of one object, whatever layers add to it: so without a count of items. */
+static uint64_t identify(const verifier *verify, const dc__finding *finding) {
+    const dc__map_entry *begun =
+        dc__map_find(&verify->beginnings, &finding->at, sizeof finding->at);
+    uint64_t what = (uintptr_t)(begun && begun->constant ? begun->constant : finding->at);
+    for (const char *letter = finding->message; *letter; letter++) {
+        const bool is_count = finding->code == DC_INVALID_VALUE && *letter >= '0' && *letter <= '9';
+        what = is_count ? what : dc__hash_mix(what, (uint8_t)*letter);
+    }
+    return what;
+}
+
+/* What is wrong with an object of a concrete prefab is not reported again for its heirs. */
 static bool is_news(void *user, const dc__finding *finding) {
     const verifier *verify = user;
-    if (finding->code != DC_MISSING_FIELD) {
+    if (finding->code != DC_MISSING_FIELD && finding->code != DC_INVALID_VALUE) {
         return true;
     }
-    bool repeated = verify->current->lenient;
-    uint64_t what = dc__hash_text(0, finding->message);
+    bool repeated = verify->current->lenient && finding->code == DC_MISSING_FIELD;
+    uint64_t what = identify(verify, finding);
     for (const frame *at = verify->current; at; at = at->parent) {
-        repeated = repeated || ancestor_missed_it(verify, at->site.shape, what);
+        repeated = repeated || ancestor_had_it(verify, at->site.shape, what);
         what = at->parent ? dc__hash_text(what, at->key) : what;
     }
     const uint64_t key[] = {verify->prefab->id, what};
-    dc__map_put_copy(&verify->scope->arena, &verify->resolver->missing, key, sizeof key);
+    dc__map_put_copy(&verify->scope->arena, &verify->resolver->reported, key, sizeof key);
     return !repeated;
 }
 
@@ -108,10 +122,20 @@ static const char *explain_dead_end(dc__scope *scope, const dc__destination *end
     return dc__did_you_mean(scope, suggestion.best);
 }
 
+/* Whether another error may be why a path leads nowhere. */
+static bool is_in_doubt(const dc__destination *end) {
+    const dc__shape *shape = end->shape;
+    const uint32_t slot = end->step.form == DC__STEP_DOWN
+                              ? dc__shape_find_slot(shape, end->step.key, end->step.length)
+                              : DC__NONE;
+    return shape->is_broken ||
+           (slot != DC__NONE && shape->groups[shape->slots->items[slot].group].count_is_faulty);
+}
+
 static void check_path(const verifier *verify, const frame *at, dc__name path) {
     dc__scope *scope = verify->scope;
     const dc__destination end = dc__site_follow(&at->site, path.text, verify->is_scene);
-    if (end.form == DC__PATH_NOWHERE && !at->lenient && !end.shape->is_broken) {
+    if (end.form == DC__PATH_NOWHERE && !at->lenient && !is_in_doubt(&end)) {
         dc__error(scope, DC_UNKNOWN_ENTITY, path.at, "there is no entity at \"%s\"%s", path.text,
                   explain_dead_end(scope, &end));
     } else if (end.form == DC__PATH_INSIDE && end.step.key) {
@@ -140,8 +164,9 @@ static void check_tree(verifier *verify, const frame *at) {
     const dc__shape *shape = at->site.shape;
     const uint64_t errors = verify->scope->diagnostics.errors;
     verify->current = at;
-    check_entity(&verify->resolver->context, shape,
-                 (dc__assertion_options){at->last_copy, at->lenient});
+    check_entity(
+        &verify->resolver->context, shape,
+        (dc__assertion_options){at->last_copy, at->lenient, .beginnings = &verify->beginnings});
     check_paths(verify, at);
     for (uint32_t i = 0; i < shape->group_count; i++) {
         const dc__group *group = &shape->groups[i];
@@ -167,7 +192,9 @@ void dc__verify_prefab(dc__resolver *resolver, const dc__prefab *prefab, bool is
     dc__diagnostics *diagnostics = &verify.scope->diagnostics;
     diagnostics->filter = is_news;
     diagnostics->filter_user = &verify;
-    check_tree(&verify, &(frame){.site.shape = prefab->shape, .lenient = prefab->shape->is_broken});
+    check_tree(&verify, &(frame){.site.shape = prefab->shape,
+                                 .lenient = prefab->shape->is_broken ||
+                                            resolver->context.index->may_lack_patch});
     diagnostics->filter = NULL;
     diagnostics->filter_user = NULL;
 }
