@@ -84,7 +84,7 @@ static member *sort_members(const dc_json *object) {
     return members;
 }
 
-static bool has_key(const member *members, const dc_json *object, const char *key) {
+static const member *find_member(const member *members, const dc_json *object, const char *key) {
     return bsearch(&(member){key}, members, dc_json_count(object), sizeof *members, by_key);
 }
 
@@ -94,7 +94,7 @@ static member *sort_renamed(site here, const dc_json *before, rename_fn *rename)
     member *renamed = sort_members(before);
     for (member *at = renamed; at->key; at++) {
         const char *key = rename(here, at->key);
-        at->key = key && !has_key(members, before, key) ? key : at->key;
+        at->key = key && !find_member(members, before, key) ? key : at->key;
     }
     cli_sort(renamed, dc_json_count(before), sizeof *renamed, by_key);
     free(members);
@@ -177,49 +177,48 @@ static void compare_component(site here, const char *key, const dc_json *before,
     }
 }
 
-/* Whether a list of components has this one, under any of its names. */
-static bool lists_component(site here, const dc_json *names, const char *name) {
-    for (size_t i = 0; i < dc_json_count(names); i++) {
-        const char *now = rename_component(here, dc_json_string(dc_json_item(names, i)));
-        if (now && strcmp(now, name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void compare_disabled(site here, const dc_json *before, const dc_json *after) {
+    const dc_json *old_components = dc_json_find(before, "components");
     const dc_json *components = dc_json_find(after, "components");
+    member *olds = sort_renamed(here, old_components, rename_component);
     for (size_t i = 0; i < dc_json_count(components); i++) {
         const char *name = dc_json_key(dc_json_item(components, i));
-        const bool was_disabled = lists_component(here, dc_json_find(before, "disabled"), name);
+        const member *old = find_member(olds, old_components, name);
+        const bool was_disabled =
+            old && cli_json_lists(dc_json_find(before, "disabled"), dc_json_key(old->value));
         if (was_disabled != cli_json_lists(dc_json_find(after, "disabled"), name)) {
             char *field = cli_format("%s.$enabled", name);
             note_switch(here, CLI_SUBJECT_VALUE, field, was_disabled);
             free(field);
         }
     }
+    free(olds);
 }
 
-/* A JSON array of the keys of `object` that `other` has too, in their order. */
-static char *print_shared_keys(const dc_json *object, const dc_json *other) {
-    member *others = sort_members(other);
+/* A JSON array of the children of `one` side that the other has too, in order, by their new keys.
+ */
+static char *print_shared_keys(site here, const dc_json *one, const dc_json *before,
+                               const dc_json *after) {
+    member *olds = sort_renamed(here, before, rename_child);
     cli_writer keys = {.syntax = CLI_SYNTAX_JSON};
     cli_write(&keys, "[");
-    for (size_t i = 0; i < dc_json_count(object); i++) {
-        const char *key = dc_json_key(dc_json_item(object, i));
-        if (has_key(others, other, key)) {
+    for (size_t i = 0; i < dc_json_count(one); i++) {
+        const dc_json *child = dc_json_item(one, i);
+        const char *key =
+            one == after ? dc_json_key(child) : rename_child(here, dc_json_key(child));
+        const member *old = key ? find_member(olds, before, key) : NULL;
+        if (old && (one == after || old->value == child)) {
             cli_write(&keys, "%s\"%s\"", keys.length > 1 ? "," : "", key);
         }
     }
     cli_write(&keys, "]");
-    free(others);
+    free(olds);
     return keys.data;
 }
 
 static void compare_order(site here, const dc_json *old_children, const dc_json *new_children) {
-    char *before = print_shared_keys(old_children, new_children);
-    char *after = print_shared_keys(new_children, old_children);
+    char *before = print_shared_keys(here, old_children, old_children, new_children);
+    char *after = print_shared_keys(here, new_children, old_children, new_children);
     if (strcmp(before, after) != 0) {
         note(here, CLI_SUBJECT_ORDER, "", before, after);
     } else {

@@ -284,6 +284,7 @@ void cli_scenario_expect(cli_scenario *scenario, const dc_json *step) {
     }
     const bool found =
         dc_entity_find(scenario->world, live.entity, live.owner, &live.entity) == DC_OK;
+    char *miss = found ? NULL : cli_scenario_explain_miss(scenario, live.owner);
     if (found && wanted) {
         expect_components(live, dc_json_find(step, "components"));
     } else if (found) {
@@ -291,13 +292,12 @@ void cli_scenario_expect(cli_scenario *scenario, const dc_json *step) {
                            "\"%s\" is there at tick %" PRIu64 "; expected it to be gone",
                            live.owner, tick);
     } else if (wanted) {
-        cli_scenario_error(scenario, DC_OK, path, false, "at tick %" PRIu64 ", %s", tick,
-                           dc_world_error(scenario->world));
+        cli_scenario_error(scenario, DC_OK, path, false, "at tick %" PRIu64 ", %s", tick, miss);
     } else if (is_unseen(scenario, step)) {
         cli_scenario_error(scenario, DC_UNKNOWN_ENTITY, path, false,
-                           "it was never there, so it cannot be gone: %s",
-                           dc_world_error(scenario->world));
+                           "it was never there, so it cannot be gone: %s", miss);
     }
+    free(miss);
 }
 
 void cli_scenario_expect_count(cli_scenario *scenario, const dc_json *step) {

@@ -67,6 +67,9 @@ void cli_scenario_report(cli_scenario *scenario, const dc_diagnostic *diagnostic
 void cli_scenario_error(cli_scenario *scenario, dc_status code, const dc_json *at, bool key,
                         const char *format, ...) __attribute__((format(printf, 5, 6)));
 
+/* Says that there is no such entity, and suggests a path. The caller frees it. */
+char *cli_scenario_explain_miss(const cli_scenario *scenario, const char *path);
+
 /* The end of a message about a word that is none of `names`. The caller frees it. */
 char *cli_scenario_hint(const char *word, const char *const *names, size_t count);
 

@@ -9,7 +9,12 @@
 static bool find_entity(cli_scenario *scenario, const dc_json *path, dc_entity *out) {
     const dc_status status =
         dc_entity_find(scenario->world, (dc_entity){0}, dc_json_string(path), out);
-    return cli_scenario_succeeds(scenario, status, path, false);
+    if (status != DC_OK) {
+        char *miss = cli_scenario_explain_miss(scenario, dc_json_string(path));
+        cli_scenario_error(scenario, status, path, false, "%s", miss);
+        free(miss);
+    }
+    return status == DC_OK;
 }
 
 /* Notes which of the entities that steps expect to be gone are there now. A misspelt path would

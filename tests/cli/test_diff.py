@@ -48,6 +48,13 @@ class Diff(ProjectTest):
                 (("name", None), "Tower", "Keep"), (("name", "Cannon"), "Gun", "Cannon"),
                 (("name", "Cannon.shots"), "rate", "shots"), (("value", "Cannon.shots"), 1, 2))})
 
+    def test_a_reorder_shows_through_a_rename(self):
+        self.write("prefabs/Fort.json", {"children": {"a": {}, "b": {}}})
+        self.remember()
+        self.write("prefabs/Fort.json", {"children": {"b": {}, "z": {"was": "a"}}})
+        self.assertEqual(self.changes()["order", None],
+                         [{"before": ["z", "b"], "after": ["b", "z"], "in": ["Fort"]}])
+
     def test_an_edit_of_a_base_is_one_change(self):
         self.write("prefabs/many.json", [{"name": f"P{i}", "extends": "Unit",
                                           "components": {"Health": {"max": {"$add": i}}}}

@@ -113,6 +113,15 @@ static const fault FAULTS[] = {
     {"{'name': 'Tank'}, {'patch': 'Tnak', 'children': {'Gun': {}}}, {'name': 'B', 'extends': "
      "'Tank', 'overrides': {'Gun': {}}}",
      "unknown-prefab"},
+    {"{'name': 'L', 'abstract': true, 'components': {'Named': {}}}, {'name': 'R', 'components': "
+     "{'Named': {}}}, {'name': 'D', 'extends': ['L', 'R'], 'components': {'Named': {}}}",
+     "missing-field"},
+    {"{'name': 'A', 'components': {'Naemd': {}}}, {'name': 'B', 'extends': 'A', 'components': "
+     "{'Named': {'$replace': {}}}}",
+     "unknown-component missing-field"},
+    {"{'name': 'A', 'components': {'Pair': {'fade': 5e-15}}}, {'name': 'B', 'extends': 'A', "
+     "'components': {'Pair': {'fade': {'$mul': -1}}}}",
+     "invalid-value"},
     {"{'name': 'A', 'colour': 1, 'components': {'Named': {}}}", "unknown-key missing-field"},
     {"{'name': 'A', 'extend': 'B', 'components': {'Named': {}}}", "unknown-key"},
     {"{'name': 'A', 'children': {'W': {'was': 'V'}}, 'overrides': {'V': {}, 'W': {}}}",
@@ -158,7 +167,7 @@ END_TEST
 START_TEST(a_patch_that_does_not_parse_makes_nothing_missing) {
     test_project *project = project_of("{'name': 'A', 'components': {'Named': {}}}");
     project_write(project, "prefabs/mod.json",
-                  _i ? "{'patch': 'A', 'components': {" : "{'components': {");
+                  _i ? "{'patch': 'A', 'components': {" : "{'description': 'patch', ");
     project_reload(project);
     ck_assert_str_eq(project_codes(project), _i ? "invalid-json" : "missing-field invalid-json");
     project_free(project);

@@ -55,6 +55,24 @@ START_TEST(a_spawn_can_refer_to_what_the_same_edit_renames_or_adds) {
 }
 END_TEST
 
+START_TEST(only_an_edited_path_of_a_spawn_is_resolved_again) {
+    project_write(project, "manifest.json", "{'scene': 'Scene'}");
+    project_write(project, "prefabs/Scene.json", "{'children': {'A': {}}}");
+    project_write(project, "prefabs/Kept.json", "{'components': {'Aim': {'target': '/B'}}}");
+    reload_with(project, "Edited", "{'extends': 'Kept'}");
+    const dc_entity kept = spawn_named(project->world, "Kept");
+    const dc_entity edited = spawn_named(project->world, "Edited");
+    take_save();
+    project_write(project, "prefabs/Scene.json", "{'children': {'A': {}, 'B': {}}}");
+    project_write(project, "prefabs/Kept.json",
+                  "{'components': {'Aim': {'target': '/B'}, 'Enemy': {}}}");
+    project_write(project, "prefabs/Edited.json", "{'components': {'Aim': {'target': '/A'}}}");
+    apply(_i);
+    assert_entity(project->world, kept, "components.Aim.target", "null");
+    assert_target(edited, "/A");
+}
+END_TEST
+
 START_TEST(a_reference_to_a_destroyed_child_is_still_untouched) {
     static const char SCENE[] =
         "{'components': {'Aim': {'target': '%s'}}, 'children': {'A': {}, 'B': {}}}";
@@ -131,6 +149,50 @@ START_TEST(a_component_that_is_merged_into_another_keeps_its_values) {
     assert_entity(project->world, knight, "components", "{'Armor': {'value': 7}}");
     assert_entity(project->world, bare, "components", "{'Armor': {'value': 3}}");
     assert_entity(project->world, page, "components", "{}");
+}
+END_TEST
+
+START_TEST(an_orphan_follows_its_prefab_through_a_merge) {
+    project_write(project, "schemas/Plate.json", "{'properties': {'value': {'type': 'integer'}}}");
+    project_write(project, "prefabs/Orc.json", "{'components': {'Armor': {}}}");
+    reload_with(project, "Knight", "{'components': {'Plate': {'value': 3}}}");
+    spawn_named(project->world, "Orc");
+    const dc_entity knight = spawn_named(project->world, "Knight");
+    take_save();
+    project_remove(project, "prefabs/Knight.json");
+    project_remove(project, "schemas/Plate.json");
+    project_write(project, "schemas/Armor.json",
+                  "{'x-was': 'Plate', 'properties': {'value': {'type': 'integer'}}}");
+    apply(_i);
+    reload_with(project, "Knight", "{'components': {'Armor': {'value': 8}}}");
+    assert_entity(project->world, knight, "components", "{'Armor': {'value': 8}}");
+}
+END_TEST
+
+START_TEST(a_stated_field_is_no_follower_of_a_given_one) {
+    static const char ORC[] = "{'components': {'Armor': {'value': 10, 'left': %d}}}";
+    reload_with(project, "Orc", "{'components': {'Armor': {'value': 10}}}");
+    const dc_entity orc = spawn_given(project->world, "Orc", "{'Armor': {'value': 50}}");
+    take_save();
+    project_write(project, "schemas/Armor.json",
+                  "{'properties': {'value': {'type': 'integer'}, 'left': {'type': 'integer', "
+                  "'x-default-from': 'value'}}}");
+    project_write(project, "prefabs/Orc.json", ORC, 10);
+    apply(_i);
+    project_write(project, "prefabs/Orc.json", ORC, 77);
+    apply(false);
+    assert_entity(project->world, orc, "components.Armor", "{'value': 50, 'left': 77}");
+}
+END_TEST
+
+START_TEST(a_stated_zero_is_a_changed_value_whatever_the_old_kind) {
+    project_write(project, "schemas/Spell.json", "{'properties': {'power': {}}}");
+    reload_with(project, "Wand", "{'components': {'Spell': {}}}");
+    const dc_entity wand = spawn_named(project->world, "Wand");
+    merge_json(project->world, wand, "Spell", "{'power': 7}");
+    project_write(project, "schemas/Spell.json", "{'properties': {'power': {'type': 'integer'}}}");
+    reload_with(project, "Wand", "{'components': {'Spell': {'power': 0}}}");
+    assert_entity(project->world, wand, "components.Spell.power", "0");
 }
 END_TEST
 
@@ -215,5 +277,9 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, retyping_a_field_that_nobody_states_keeps_live_values, 0, 2);
     tcase_add_loop_test(tests, instances_go_on_sharing_an_edited_or_migrated_map, 0, 2);
     tcase_add_loop_test(tests, the_report_says_when_its_values_are_one_instances, 0, 2);
+    tcase_add_loop_test(tests, only_an_edited_path_of_a_spawn_is_resolved_again, 0, 2);
+    tcase_add_loop_test(tests, an_orphan_follows_its_prefab_through_a_merge, 0, 2);
+    tcase_add_loop_test(tests, a_stated_field_is_no_follower_of_a_given_one, 0, 2);
+    tcase_add_test(tests, a_stated_zero_is_a_changed_value_whatever_the_old_kind);
     tcase_add_loop_test(tests, a_folder_or_an_absolute_path_makes_a_reload_look_for_itself, 0, 2);
 }

@@ -25,14 +25,16 @@ static bool is_bad(const checking *check, const dc_type *type, const dc_json *nu
     return !dc__number_fits(type->kind, number) || !dc__accepts(check->scope, type->rule, number);
 }
 
-/* 0.7 less seven steps of 0.1 is 0 to its author, and a hair below that in doubles. */
-static dc_json forgive_rounding(const checking *check, const dc_type *type, dc_json number) {
+/* 0.7 less seven steps of 0.1 is 0 to its author, and a hair below that in doubles. `largest` is
+ * the size of the numbers that it came from, and so of the error that it may have. */
+static dc_json forgive_rounding(const checking *check, const dc_type *type, dc_json number,
+                                double largest) {
     if (number.is_integer || dc__kind_is_integer(type->kind) || !is_bad(check, type, &number)) {
         return number;
     }
     dc_json decimal = number;
     decimal.real = round(number.real * 1e9) / 1e9;
-    const bool is_near = fabs(decimal.real - number.real) <= 1e-14 * fmax(1, fabs(number.real));
+    const bool is_near = fabs(decimal.real - number.real) <= 1e-14 * largest;
     return is_near && !is_bad(check, type, &decimal) ? decimal : number;
 }
 
@@ -45,16 +47,20 @@ static dc_json result_of(const checking *check, const dc__draft *draft, const dc
     if (check->high && recipe->form == DC__RECIPE_STEP) {
         number = dc__recipe_start(recipe, type->kind, 0, check->options.last_copy);
     }
+    double largest = fmax(fabs(dc_json_number(&recipe->first)), fabs(dc_json_number(&number)));
     const char *bad_since = is_bad(check, type, &number) ? recipe->at : NULL;
     for (uint32_t i = 0; i < recipe->term_count; i++) {
         number = dc__term_apply(&recipe->terms[i], type->kind, number);
+        largest = fmax(largest, fabs(dc_json_number(&number)));
         if (!is_bad(check, type, &number)) {
             bad_since = NULL;
         } else if (!bad_since) {
             bad_since = recipe->terms[i].at;
         }
     }
-    number = forgive_rounding(check, type, number);
+    number = recipe->term_count > 0 || recipe->form == DC__RECIPE_STEP
+                 ? forgive_rounding(check, type, number, largest)
+                 : number;
     number.at = bad_since ? bad_since : draft->source->at;
     number.key_distance = 0;
     if (!dc__number_fits(type->kind, &number)) {
@@ -101,23 +107,24 @@ static bool is_object(const dc__draft *draft) {
 
 static dc_json stated_json(const checking *check, const dc__draft *draft, const dc__trail *trail);
 
-/* The first of the authors' statements that a struct, a map or a spliced list still builds on. */
-static const char *beginning_of(const dc__draft *draft) {
-    const char *at = NULL;
-    for (uint32_t i = draft->history.count; i-- > 0 && draft->history.items[i].layer;) {
-        at = draft->history.items[i].json->at;
+/* The places of the authors' statements that a struct, a map or a spliced list builds on. */
+static const char *const *places_of(dc__arena *arena, const dc__draft *draft) {
+    const char **places = DC__NEW_ARRAY(arena, const char *, draft->history.count + 1);
+    for (uint32_t i = draft->history.count, count = 0; i-- > 0 && draft->history.items[i].layer;) {
+        places[count++] = draft->history.items[i].json->at;
         if (draft->history.items[i].json->kind == DC_JSON_ARRAY) {
             break;
         }
     }
-    return at;
+    return places;
 }
 
 static dc_json members_json(const checking *check, const dc__draft *draft, const dc__trail *trail) {
-    if (check->options.beginnings && draft->source && draft->history.count > 1) {
-        dc__map_put_copy(&check->scope->arena, check->options.beginnings, &draft->source->at,
-                         sizeof draft->source->at)
-            ->constant = beginning_of(draft);
+    if (check->options.layered && draft->source && draft->history.count > 1) {
+        dc__arena *temp = &check->scope->temp;
+        const char *const *places = places_of(temp, draft);
+        dc__map_put(temp, check->options.layered, &draft->source->at, sizeof draft->source->at)
+            ->constant = places;
     }
     const bool object = is_object(draft);
     dc_json *items = DC__NEW_ARRAY(&check->scope->temp, dc_json, draft->count);
@@ -186,5 +193,8 @@ void dc__draft_check(dc__scope *scope, const dc__component *component, const dc_
         } else {
             check_whole(&check, draft, &trail);
         }
+    }
+    if (options.layered) {
+        *options.layered = (dc__map){0};
     }
 }

@@ -8,9 +8,9 @@ typedef struct dc__assertion_options {
     uint32_t last_copy; /**< the highest index that $step can see */
     bool skip_results;  /**< layers are missing, so what operators give means nothing */
     bool partial;       /**< check each stated value alone, and no struct or map as a whole */
-    /** If not null, learns where each value that several layers build was begun, by its last place.
-     */
-    dc__map *beginnings;
+    /** Null, or an empty map for a filter of findings. During the check it leads from the place of
+     * a value that several layers build to the places of them all, which end with null. */
+    dc__map *layered;
 } dc__assertion_options;
 
 void dc__draft_check(dc__scope *scope, const dc__component *component, const dc__draft *draft,

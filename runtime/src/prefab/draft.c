@@ -126,7 +126,8 @@ static const dc__draft *unknown_base(const dc__merge *merge, bool stated) {
     return dc__arena_copy(&merge->context->scope->temp, &unknown, sizeof unknown);
 }
 
-/* A poisoned statement stands for a misspelt key. What it meant may have replaced all before it. */
+/* A poisoned statement stands for one that is wrong or misspelt, and may have replaced all before.
+ */
 static bool skip_to_doubt(dc__merge *merge) {
     for (uint32_t i = merge->statements.count; i-- > 0;) {
         if (merge->statements.items[i].json->kind == DC__JSON_POISONED) {
@@ -144,7 +145,8 @@ static void select_statements(dc__merge *merge, uint32_t replacement, dc__statem
     const bool replaced = replacement != DC__NONE;
     const bool live = merge->base && merge->base->form == DC__DRAFT_STORED && !merge->base->follows;
     const bool exact = replaced && merge->type->kind == DC_KIND_MAP;
-    if (exact || (replaced && live)) {
+    const bool unknown = merge->base && merge->base->form == DC__DRAFT_POISONED;
+    if (exact || (replaced && (live || unknown))) {
         merge->base = NULL;
     }
     const bool with_defaults = !exact && (replaced || !live);

@@ -88,7 +88,7 @@ static const dc_json *typed(const reader *read, const dc_json *value, dc_json_ki
 
 static bool is_stated_twice(const dc__edit *edits, uint32_t count, uint32_t component) {
     for (uint32_t i = 0; i < count; i++) {
-        if (edits[i].component == component) {
+        if (edits[i].component == component && edits[i].json->kind != DC__JSON_POISONED) {
             return true;
         }
     }
@@ -393,6 +393,17 @@ static uint64_t hash_outline(uint64_t hash, const dc__entry *entry) {
     return dc__hash_mix(hash, entry->is_patch ? 2U : entry->abstract);
 }
 
+static bool has_patch_key(const char *text) {
+    static const char KEY[] = "\"patch\"";
+    for (const char *at = strstr(text, KEY); at; at = strstr(at, KEY)) {
+        at += strlen(KEY);
+        if (at[strspn(at, " \t\r\n")] == ':') {
+            return true;
+        }
+    }
+    return false;
+}
+
 const dc__prefab_file *dc__prefab_file_read(dc__scope *scope, const dc__source *source,
                                             const dc__schemas *schemas, bool share) {
     dc__unit *unit = dc__unit_new(scope);
@@ -414,7 +425,7 @@ const dc__prefab_file *dc__prefab_file_read(dc__scope *scope, const dc__source *
         *entry = read_entry(&read, object);
         read.file.outline = hash_outline(read.file.outline, entry);
     }
-    read.file.may_hide_patch = !source->root && source->text && strstr(source->text, "\"patch\"");
+    read.file.may_hide_patch = !source->root && source->text && has_patch_key(source->text);
     read.file.entries = entries;
     read.file.outline = dc__hash_mix(read.file.outline, read.file.incomplete);
     return dc__arena_copy(read.arena, &read.file, sizeof read.file);

@@ -21,7 +21,7 @@ typedef struct verifier {
     const dc__prefab *prefab;
     bool is_scene;
     const frame *current;
-    dc__map beginnings;
+    dc__map layered;
 } verifier;
 
 static bool ancestor_had_it(const verifier *verify, const dc__shape *shape, uint64_t what) {
@@ -35,16 +35,28 @@ static bool ancestor_had_it(const verifier *verify, const dc__shape *shape, uint
     return false;
 }
 
-/* The same for one fault of one object, whatever layers add to it: so without a count of items. */
-static uint64_t identify(const verifier *verify, const dc__finding *finding) {
-    const dc__map_entry *begun =
-        dc__map_find(&verify->beginnings, &finding->at, sizeof finding->at);
-    uint64_t what = (uintptr_t)(begun && begun->constant ? begun->constant : finding->at);
+/* The same for one fault, whatever layers add to the value: so without a count of its items. */
+static uint64_t hash_fault(const dc__finding *finding) {
+    uint64_t hash = 0;
+    bool in_name = false;
     for (const char *letter = finding->message; *letter; letter++) {
-        const bool is_count = finding->code == DC_INVALID_VALUE && *letter >= '0' && *letter <= '9';
-        what = is_count ? what : dc__hash_mix(what, (uint8_t)*letter);
+        in_name ^= *letter == '"';
+        hash =
+            in_name || *letter < '0' || *letter > '9' ? dc__hash_mix(hash, (uint8_t)*letter) : hash;
     }
-    return what;
+    return hash;
+}
+
+/* Whether a prefab that the current entity inherits from had this fault at this place. `*key` is
+ * what the prefab that is being verified would know it by. */
+static bool is_inherited(const verifier *verify, uint64_t fault, const char *place, uint64_t *key) {
+    bool inherited = false;
+    *key = dc__hash_mix(fault, (uintptr_t)place);
+    for (const frame *at = verify->current; at; at = at->parent) {
+        inherited = inherited || ancestor_had_it(verify, at->site.shape, *key);
+        *key = at->parent ? dc__hash_text(*key, at->key) : *key;
+    }
+    return inherited;
 }
 
 /* What is wrong with an object of a concrete prefab is not reported again for its heirs. */
@@ -53,14 +65,16 @@ static bool is_news(void *user, const dc__finding *finding) {
     if (finding->code != DC_MISSING_FIELD && finding->code != DC_INVALID_VALUE) {
         return true;
     }
-    bool repeated = verify->current->lenient && finding->code == DC_MISSING_FIELD;
-    uint64_t what = identify(verify, finding);
-    for (const frame *at = verify->current; at; at = at->parent) {
-        repeated = repeated || ancestor_had_it(verify, at->site.shape, what);
-        what = at->parent ? dc__hash_text(what, at->key) : what;
-    }
-    const uint64_t key[] = {verify->prefab->id, what};
+    const uint64_t fault = hash_fault(finding);
+    uint64_t key[] = {verify->prefab->id, 0};
+    bool repeated = is_inherited(verify, fault, finding->at, &key[1]);
+    repeated |= verify->current->lenient && finding->code == DC_MISSING_FIELD;
     dc__map_put_copy(&verify->scope->arena, &verify->resolver->reported, key, sizeof key);
+    const dc__map_entry *layered = dc__map_find(&verify->layered, &finding->at, sizeof finding->at);
+    for (const char *const *place = layered ? layered->constant : NULL;
+         place && *place && !repeated; place++) {
+        repeated = is_inherited(verify, fault, *place, &key[1]);
+    }
     return !repeated;
 }
 
@@ -164,9 +178,8 @@ static void check_tree(verifier *verify, const frame *at) {
     const dc__shape *shape = at->site.shape;
     const uint64_t errors = verify->scope->diagnostics.errors;
     verify->current = at;
-    check_entity(
-        &verify->resolver->context, shape,
-        (dc__assertion_options){at->last_copy, at->lenient, .beginnings = &verify->beginnings});
+    check_entity(&verify->resolver->context, shape,
+                 (dc__assertion_options){at->last_copy, at->lenient, .layered = &verify->layered});
     check_paths(verify, at);
     for (uint32_t i = 0; i < shape->group_count; i++) {
         const dc__group *group = &shape->groups[i];

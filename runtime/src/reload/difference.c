@@ -173,10 +173,32 @@ static bool is_zero(dc__typed typed) {
     return true;
 }
 
-/* Whether a field that has no value in the definition only became another kind, with another zero.
- */
-static bool only_changes_zero(dc__typed before, dc__typed after) {
-    return before.type->kind != after.type->kind && is_zero(before) && is_zero(after);
+/* The draft of a field that is reached through structs; or of the map that holds it. */
+static const dc__draft *draft_at(const dc__draft *component, const dc__trail *trail) {
+    if (!trail->parent) {
+        return component;
+    }
+    const dc__draft *outer = draft_at(component, trail->parent);
+    const dc_type *type = outer->type;
+    const dc__field *field =
+        type->kind == DC_KIND_STRUCT ? dc__type_field_named(type, trail->name) : NULL;
+    return field && outer->form == DC__DRAFT_MEMBERS ? &outer->members[field - type->fields]
+                                                     : outer;
+}
+
+/* Whether a field that no layer states only became another kind, with another zero. */
+static bool only_changes_zero(const spot *at, dc__typed before, dc__typed after) {
+    if (before.type->kind == after.type->kind || !is_zero(before) || !is_zero(after)) {
+        return false;
+    }
+    dc__context *context = &at->comparison->converter->context;
+    const dc__part *part = at->comparison->after;
+    const dc__arena_mark mark = dc__arena_save(&context->scope->temp);
+    const dc__draft draft = dc__draft_component(
+        context, part->component, dc__stack_statements(context->scope, part->stack), NULL);
+    const bool is_stated = draft_at(&draft, &at->trail)->stated;
+    dc__arena_rewind(&context->scope->temp, mark);
+    return !is_stated;
 }
 
 static void compare(const spot *at, dc__typed before, dc__typed after) {
@@ -193,7 +215,7 @@ static void compare(const spot *at, dc__typed before, dc__typed after) {
     } else if (!converted || !dc__value_equal(after.type, converted, after.value)) {
         dc__difference *whole = append_whole(at, after.type, before, converted, after.value);
         if (whole->verdict == DC__TAKE &&
-            (only_changes_zero(before, after) || only_gains_precision(at, before, after))) {
+            (only_changes_zero(at, before, after) || only_gains_precision(at, before, after))) {
             whole->verdict = DC__TAKE_IF_UNTOUCHED;
         }
     }

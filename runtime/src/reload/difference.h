@@ -2,6 +2,7 @@
 #ifndef DIECAST_RELOAD_DIFFERENCE_H
 #define DIECAST_RELOAD_DIFFERENCE_H
 
+#include "prefab/part.h"
 #include "reload/convert.h"
 #include "reload/ledger.h"
 
@@ -43,6 +44,7 @@ typedef struct dc__comparison {
     bool varies;    /**< the values are one instance's */
     bool is_behind; /**< the old value is an orphan's, and lacks fields that its entities have
                        gained */
+    const dc__part *after;
 } dc__comparison;
 
 /** The differences between two values of a component. `given` is what was given of it, or null. */

@@ -47,14 +47,14 @@ static bool changes_schemas(const dc__reload_plan *plan) {
     return !plan->stage->project || plan->stage->project->schemas != plan->project->schemas;
 }
 
-static const dc__given *follow_given(const dc__reload_plan *plan, const dc__given *given,
+static const dc__given *follow_given(dc__reload_plan *plan, const dc__given *given,
                                      const dc__prefab *target) {
     if (!given || !changes_schemas(plan)) {
         return given;
     }
-    const dc__given_change change = {plan->project->schemas, plan->stage->layouts.layouts,
-                                     plan->layouts.layouts, target ? target->shape : NULL};
-    const char *text = dc__given_follow(plan->scope, given->root, &change);
+    const dc__given_change change = {&plan->transitions.converter.context,
+                                     plan->stage->layouts.layouts, target ? target->shape : NULL};
+    const char *text = dc__given_follow(given->root, &change);
     return strcmp(text, given->text) == 0 ? given : dc__given_new(plan->scope, text);
 }
 

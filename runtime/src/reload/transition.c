@@ -8,7 +8,7 @@ dc__comparison dc__transition_comparison(dc__transitions *transitions,
                                          bool varies) {
     return (dc__comparison){
         &transitions->converter, &transitions->ledger, arena, transition->after->label, varies,
-        change->is_behind};
+        change->is_behind,       change->after};
 }
 
 static bool places(const dc__placement *placement, uint32_t component, uint32_t offset) {
@@ -99,7 +99,8 @@ static void add_part_change(dc__transitions *transitions, dc__transition *transi
     change.given = current ? dc__given_member(key->given, current->name.text) : NULL;
     change.migrates =
         after && live && live != after->type && !dc__type_same_layout(live, after->type);
-    change.is_behind = before && live && !dc__type_same_layout(live, before->type);
+    change.is_behind =
+        before && before->id == part->id && live && !dc__type_same_layout(live, before->type);
     if (before && after) {
         transition->is_uniform &= compare_parts(transitions, transition, key, &change);
         transition->has_writes |= change.differences || change.enabled;

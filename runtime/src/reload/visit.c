@@ -177,6 +177,24 @@ static void drop_deleted(editor *work) {
     }
 }
 
+static const char *next_path(const dc__image *image, uint32_t *index) {
+    const char *path = NULL;
+    while (!path && *index < image->fixup_count) {
+        path = image->fixups[(*index)++].path.text;
+    }
+    return path;
+}
+
+static bool has_same_paths(const dc__part_change *change) {
+    for (uint32_t i = 0, j = 0;;) {
+        const char *old = next_path(&change->before->image, &i);
+        const char *now = next_path(&change->after->image, &j);
+        if (!old || !now || strcmp(old, now) != 0) {
+            return !old && !now;
+        }
+    }
+}
+
 static void edit_component(editor *work, const dc__visit *visit, const dc__part_change *change,
                            uint32_t column) {
     dc__arena *temp = &work->plan->scope->temp;
@@ -196,9 +214,12 @@ static void edit_component(editor *work, const dc__visit *visit, const dc__part_
     } else if (change->varies) {
         const dc__comparison comparison = dc__transition_comparison(
             &work->plan->transitions, visit->transition, change, temp, true);
+        /* A path that the edit left alone was resolved once, so both sides must see one tree. */
+        dc__family family = visit->kin->before;
+        family.arrivals = has_same_paths(change) ? family.arrivals : NULL;
         const dc__typed before = {
             change->before->type,
-            dc__site_value(temp, visit->before, change->before, &visit->kin->before.linker)};
+            dc__site_value(temp, visit->before, change->before, &family.linker)};
         differences = dc__compare(&comparison, change->name, before,
                                   (dc__typed){after->type, resolved}, change->given);
     }

@@ -1,6 +1,5 @@
 #include "spawn/given.h"
 
-#include "schema/value.h"
 #include "json/writer.h"
 
 #include <assert.h>
@@ -151,19 +150,19 @@ static bool yields(const dc_json *object, const dc_json *member, const char *nam
     return false;
 }
 
-/* A value's type today and, for a struct reached through structs, its old one and resolved bytes.
- */
+/* A value's type today and, for a struct reached through structs, its old one and its draft. */
 typedef struct followed {
     const dc_type *type;
     const dc_type *old_type;
-    const char *resolved;
+    const dc__draft *draft;
 } followed;
 
 static followed follow_field(followed outer, const dc__field *field) {
     const bool was_struct = outer.old_type && outer.old_type->kind == DC_KIND_STRUCT;
     const dc__field *old =
         was_struct ? dc__field_predecessor(outer.old_type, outer.type, field) : NULL;
-    return old ? (followed){field->base.type, old->base.type, outer.resolved + field->base.offset}
+    return old ? (followed){field->base.type, old->base.type,
+                            &outer.draft->members[field - outer.type->fields]}
                : (followed){field->base.type};
 }
 
@@ -174,9 +173,8 @@ static void write_new_followers(dc__writer *writer, const dc_json *given, follow
         const dc__field *field = &at.type->fields[i];
         if (field->default_from == (uint32_t)(sibling - at.type->fields) &&
             !dc_json_find(given, field->base.name) &&
-            !dc__field_predecessor(at.old_type, at.type, field) &&
-            dc__value_equal(field->base.type, at.resolved + field->base.offset,
-                            at.resolved + sibling->base.offset)) {
+            !dc__field_predecessor(at.old_type, at.type, field) && at.draft->members[i].follows &&
+            !at.draft->members[i].stated) {
             dc__write_key(writer, field->base.name);
             dc__write_bool(writer, true);
         }
@@ -206,25 +204,31 @@ static void follow_value(dc__writer *writer, const dc_json *given, followed at) 
     dc__write_close(writer, '}');
 }
 
-static followed follow_component(const dc__given_change *change, uint32_t id) {
-    const dc__layout *layout = &change->after.items[id];
+static void follow_component(dc__writer *writer, const dc_json *given,
+                             const dc__given_change *change, uint32_t id) {
+    dc__scope *scope = change->context->scope;
+    const dc__component *component = change->context->schemas->components[id];
     const dc__part *part = change->shape ? dc__shape_part(change->shape, id) : NULL;
-    return (followed){layout->type,
-                      id < change->before.count ? change->before.items[id].type : NULL,
-                      part ? part->image.bytes : layout->initial};
+    const dc__arena_mark mark = dc__arena_save(&scope->temp);
+    const dc__draft draft = dc__draft_component(
+        change->context, component, dc__stack_statements(scope, part ? part->stack : NULL), NULL);
+    const dc_type *old_type = id < change->before.count ? change->before.items[id].type : NULL;
+    follow_value(writer, given, (followed){component->type, old_type, &draft});
+    dc__arena_rewind(&scope->temp, mark);
 }
 
-const char *dc__given_follow(dc__scope *scope, const dc_json *root,
-                             const dc__given_change *change) {
+const char *dc__given_follow(const dc_json *root, const dc__given_change *change) {
+    dc__scope *scope = change->context->scope;
+    const dc__schemas *schemas = change->context->schemas;
     dc__writer *writer = dc__writer_new(&scope->arena);
     dc__write_open(writer, '{');
     for (uint32_t i = 0; i < root->count; i++) {
         const dc_json *member = &root->items[i];
-        const uint32_t id = dc__names_find(&change->schemas->names, member->key);
-        const dc__component *component = dc__schemas_component(change->schemas, id);
+        const uint32_t id = dc__names_find(&schemas->names, member->key);
+        const dc__component *component = dc__schemas_component(schemas, id);
         if (component && !yields(root, member, component->name.text)) {
             dc__write_key(writer, component->name.text);
-            follow_value(writer, member, follow_component(change, id));
+            follow_component(writer, member, change, id);
         }
     }
     dc__write_close(writer, '}');

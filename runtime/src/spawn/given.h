@@ -23,15 +23,14 @@ const char *dc__given_text(dc__context *context, const dc__shape *shape, const d
 
 /** An edit of the schemas, as it bears on one origin. */
 typedef struct dc__given_change {
-    const dc__schemas *schemas;
+    dc__context *context; /**< with the new schemas */
     dc__layouts before;
-    dc__layouts after;
     const dc__shape *shape; /**< the new one; or null */
 } dc__given_change;
 
 /** The text of a given mask under today's names, less what no longer exists, and with each new
  * field that follows a given one. */
-const char *dc__given_follow(dc__scope *scope, const dc_json *root, const dc__given_change *change);
+const char *dc__given_follow(const dc_json *root, const dc__given_change *change);
 
 /** Copies the text into a new unit. */
 const dc__given *dc__given_new(dc__scope *scope, const char *text);

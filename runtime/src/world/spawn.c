@@ -33,6 +33,15 @@ dc_status dc_entity_merge(dc_world *world, dc_entity entity, dc_component compon
                          : DC_INVALID_ARGUMENT;
 }
 
+dc_status dc_entity_find(dc_world *world, dc_entity from, const char *path, dc_entity *out) {
+    if (!world || !path || !out) {
+        return DC_INVALID_ARGUMENT;
+    }
+    *out = dc__stage_find(world->stage, from, path);
+    return out->bits ? DC_OK
+                     : dc__world_fail(world, DC_UNKNOWN_ENTITY, "there is no entity \"%s\"", path);
+}
+
 dc_prefab dc_entity_prefab(const dc_world *world, dc_entity entity) {
     if (!dc_entity_is_alive(world, entity)) {
         return (dc_prefab){0};
