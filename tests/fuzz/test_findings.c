@@ -74,7 +74,22 @@ START_TEST(a_saved_component_needs_a_valid_name) {
 }
 END_TEST
 
+START_TEST(a_saved_enum_needs_a_name) {
+    project_write(project, "schemas/Mood.json", "{'properties': {'is': {'enum': ['calm']}}}");
+    project_write(project, "prefabs/Orc.json", "{'components': {'Mood': {}}}");
+    assert_ok(project_reload(project));
+    spawn_named(project->world, "Orc");
+    dc_text save = save_and_quit();
+    memset(strstr(save.data, "[\"calm\"]") + 1, ' ', strlen("\"calm\""));
+    project_write(project, "prefabs/Orc.json", "{}");
+    assert_status(dc_world_restore_text(project->world, save.data, save.length, NULL),
+                  DC_INVALID_SAVE);
+    dc_text_free(&save);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_saved_enum_needs_a_name);
     tcase_add_test(tests, a_saved_component_needs_a_valid_name);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, an_orphan_whose_component_is_gone_can_be_saved_again);

@@ -38,6 +38,7 @@ static const dc_type *read_type(const dc__saved_definitions *saved, const dc_jso
         }
     } else if (type->kind == DC_KIND_ENUM) {
         type->count = dc__save_member(scope, json, "enum", DC_JSON_ARRAY)->count;
+        dc__save_require(scope, type->count > 0, json, "an enum has no names");
         const char **names = DC__NEW_ARRAY(arena, const char *, type->count);
         for (uint32_t i = 0; i < type->count; i++) {
             names[i] = dc__arena_strdup(arena, dc__save_string(scope, dc_json_item(inner, i)));

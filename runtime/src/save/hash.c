@@ -25,11 +25,10 @@ static uint64_t hash_value(const dc__stage *stage, const dc_type *type, const vo
     switch (type->kind) {
     case DC_KIND_BOOL:
         return *(const unsigned char *)value != 0;
-    case DC_KIND_ENUM:
-        return type->count ? hash_name(type->names[*(const uint32_t *)value < type->count
-                                                       ? *(const uint32_t *)value
-                                                       : 0])
-                           : 0;
+    case DC_KIND_ENUM: {
+        const uint32_t index = *(const uint32_t *)value;
+        return hash_name(type->names[index < type->count ? index : 0]);
+    }
     case DC_KIND_PREFAB:
         return hash_name(dc__names_text(stage->project->prefab_names, *(const uint32_t *)value));
     case DC_KIND_ENTITY:

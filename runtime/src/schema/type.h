@@ -30,7 +30,7 @@ struct dc_type {
     uint32_t alignment;
     uint32_t count;           /**< of fields, enum names or a fixed array's items */
     const dc__field *fields;  /**< of a struct */
-    const char *const *names; /**< of an enum */
+    const char *const *names; /**< of an enum; at least one */
     const dc_type *item;      /**< of an array, a list or a map */
     const uint32_t
         *blocks;          /**< the offset of each block pointer, through structs and fixed arrays */

@@ -96,8 +96,8 @@ static bool read_name(const dc__value_reader *reader, const dc_type *type, const
     const char *text = dc_json_string(json);
     switch (type->kind) {
     case DC_KIND_ENUM:
-        *(uint32_t *)out = text && type->count > 0 ? dc__type_enum_index(type, text) : 0;
-        return type->count == 0 || (text && *(uint32_t *)out != DC__NONE);
+        *(uint32_t *)out = text ? dc__type_enum_index(type, text) : 0;
+        return text && *(uint32_t *)out != DC__NONE;
     case DC_KIND_PREFAB:
         *(uint32_t *)out = text ? dc__names_id(reader->prefabs, text) : 0;
         return json->kind == DC_JSON_NULL || *(uint32_t *)out != 0;
