@@ -179,6 +179,7 @@ START_TEST(a_stated_field_is_no_follower_of_a_given_one) {
                   "'x-default-from': 'value'}}}");
     project_write(project, "prefabs/Orc.json", ORC, 10);
     apply(_i);
+    assert_entity(project->world, orc, "components.Armor", "{'value': 50, 'left': 10}");
     project_write(project, "prefabs/Orc.json", ORC, 77);
     apply(false);
     assert_entity(project->world, orc, "components.Armor", "{'value': 50, 'left': 77}");

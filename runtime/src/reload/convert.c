@@ -66,13 +66,11 @@ static bool convert_field(dc__converter *converter, dc__arena *arena, const dc__
 }
 
 /* Whether a new or reset field takes the live value of the sibling that it defaults from: if it has
- * no resolved value, or one that follows a sibling which was given at spawn. */
+ * no resolved value, or counts as given because that sibling was. */
 static bool copies_sibling(const dc__conversion *conversion, const dc__field *field) {
     const dc_field *sibling = &conversion->to->fields[field->default_from].base;
-    const char *resolved = conversion->fallback;
     return !conversion->is_resolved || (dc__given_member(conversion->given, sibling->name) &&
-                                        dc__value_equal(sibling->type, resolved + sibling->offset,
-                                                        resolved + field->base.offset));
+                                        dc__given_member(conversion->given, field->base.name));
 }
 
 static void convert_struct(dc__converter *converter, dc__arena *arena,
