@@ -56,12 +56,6 @@ static void locate_all(dc__arena *arena, dc__source_list sources, request *reque
     }
 }
 
-dc_location dc__locate(dc__arena *arena, dc__source_list sources, const char *at) {
-    dc_location location = {0};
-    locate_all(arena, sources, &(request){at, &location}, 1);
-    return location;
-}
-
 static int compare_locations(const dc_location *a, const dc_location *b) {
     if (!a->file || !b->file) {
         return (a->file != NULL) - (b->file != NULL);

@@ -26,7 +26,4 @@ dc_report *dc__report_new(dc__scope *scope, dc__source_list sources);
 /** The code of the report's first error, or DC_OK. */
 dc_status dc__report_status(const dc_report *report);
 
-/** Finds a place. The location's strings are copied into the arena. */
-dc_location dc__locate(dc__arena *arena, dc__source_list sources, const char *at);
-
 #endif

@@ -144,11 +144,6 @@ static void put_integer(dc__writer *writer, bool negative, uint64_t magnitude) {
     dc__write_bytes(writer, first, (size_t)(buffer + sizeof buffer - first));
 }
 
-void dc__write_int(dc__writer *writer, int64_t value) {
-    begin_value(writer);
-    put_integer(writer, value < 0, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
-}
-
 void dc__write_uint(dc__writer *writer, uint64_t value) {
     begin_value(writer);
     put_integer(writer, false, value);

@@ -31,7 +31,6 @@ void dc__write_key(dc__writer *writer, const char *key);
 
 void dc__write_null(dc__writer *writer);
 void dc__write_bool(dc__writer *writer, bool value);
-void dc__write_int(dc__writer *writer, int64_t value);
 void dc__write_uint(dc__writer *writer, uint64_t value);
 
 /** The shortest text that reads back the same, as a double that is then rounded in the case of a
