@@ -65,3 +65,16 @@ bool dc__path_is_json(const char *path) {
     const char *dot = strrchr(path, '.');
     return dot && (equals_in_any_case(dot + 1, "json") || equals_in_any_case(dot + 1, "jsonc"));
 }
+
+const char *dc__path_stem(dc__arena *arena, const char *path, const char *kind) {
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    const char *extension = strrchr(name, '.');
+    const size_t length = extension ? (size_t)(extension - name) : strlen(name);
+    char *stem = dc__arena_strndup(arena, name, length);
+    char *dot = strrchr(stem, '.');
+    if (dot && equals_in_any_case(dot + 1, kind)) {
+        *dot = '\0';
+    }
+    return stem;
+}

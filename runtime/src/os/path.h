@@ -14,6 +14,10 @@ const char *dc__path_join(dc__arena *arena, const char *folder, const char *path
 /** The folder that holds a path. */
 const char *dc__path_parent(dc__arena *arena, const char *path);
 
+/** A JSON file's name, less its extension and a `.kind` before that, in any letter case. `kind` is
+ * in lower case. */
+const char *dc__path_stem(dc__arena *arena, const char *path, const char *kind);
+
 /** Whether a path ends in .json or .jsonc, in any letter case. */
 bool dc__path_is_json(const char *path);
 

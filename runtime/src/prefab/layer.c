@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/scope.h"
+#include "os/path.h"
 #include "prefab/packer.h"
 
 #include <assert.h>
@@ -316,32 +317,14 @@ static const dc__layer *read_layer(reader *read, const members *found) {
     return layer;
 }
 
-static size_t without_suffix(const char *text, size_t length, const char *suffix) {
-    const size_t size = strlen(suffix);
-    for (size_t i = 0; i < size; i++) {
-        const int letter = length < size ? 0 : text[length - size + i];
-        if (letter != suffix[i] && (i == 0 || letter != suffix[i] - 'a' + 'A')) {
-            return length;
-        }
-    }
-    return length - size;
-}
-
-static const char *name_from_path(dc__arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    const char *dot = strrchr(name, '.');
-    const size_t stem = dot ? (size_t)(dot - name) : strlen(name);
-    return dc__arena_strndup(arena, name, without_suffix(name, stem, ".prefab"));
-}
-
 static dc__name read_name(reader *read, const dc_json *object, const members *found) {
     const dc_json *stated = found->of[PATCH] ? found->of[PATCH] : found->of[NAME];
     dc__name name = {0};
     if (typed(read, stated, DC_JSON_STRING)) {
         name = dc__json_string_name(stated);
     } else if (!stated && object == read->file.source->root) {
-        name = (dc__name){name_from_path(read->arena, read->file.source->path), object->at};
+        name =
+            (dc__name){dc__path_stem(read->arena, read->file.source->path, "prefab"), object->at};
     } else if (!stated && !found->has_unknown) {
         dc__error(read->scope, DC_MISSING_FIELD, object->at,
                   "a prefab in an array needs a \"name\"");

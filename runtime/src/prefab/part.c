@@ -84,6 +84,11 @@ const dc__part *dc__part_extend(dc__context *context, uint32_t id, const dc__par
     return part ? part : dc__part_build(context, id, context->schemas->components[id], stack);
 }
 
+dc__draft dc__part_draft(dc__context *context, const dc__part *part) {
+    return dc__draft_component(context, part->component,
+                               dc__stack_statements(context->scope, part->stack), NULL);
+}
+
 void dc__part_check(dc__context *context, const dc__part *part, dc__assertion_options options) {
     if (!part->unchecked) {
         return;
@@ -91,8 +96,7 @@ void dc__part_check(dc__context *context, const dc__part *part, dc__assertion_op
     dc__scope *scope = context->scope;
     const dc__arena_mark mark = dc__arena_save(&scope->temp);
     const uint64_t errors = scope->diagnostics.errors;
-    const dc__draft draft = dc__draft_component(context, part->component,
-                                                dc__stack_statements(scope, part->stack), NULL);
+    const dc__draft draft = dc__part_draft(context, part);
     dc__draft_check(scope, part->component, &draft, options);
     if (scope->diagnostics.errors == errors && !options.skip_results && !part->has_steps) {
         ((dc__part *)part)->unchecked = false;

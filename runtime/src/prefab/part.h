@@ -43,6 +43,9 @@ const dc__part *dc__part_build(dc__context *context, uint32_t id, const dc__comp
 const dc__part *dc__part_extend(dc__context *context, uint32_t id, const dc__part *below,
                                 const dc__stack *stack);
 
+/** Merges a part's statements again, in the scope's temporary arena. Not for a part from a save. */
+dc__draft dc__part_draft(dc__context *context, const dc__part *part);
+
 /** Sets the flags that follow from the image. */
 void dc__part_seal(dc__part *part);
 

@@ -192,10 +192,8 @@ static bool only_changes_zero(const spot *at, dc__typed before, dc__typed after)
         return false;
     }
     dc__context *context = &at->comparison->converter->context;
-    const dc__part *part = at->comparison->after;
     const dc__arena_mark mark = dc__arena_save(&context->scope->temp);
-    const dc__draft draft = dc__draft_component(
-        context, part->component, dc__stack_statements(context->scope, part->stack), NULL);
+    const dc__draft draft = dc__part_draft(context, at->comparison->after);
     const bool is_stated = draft_at(&draft, &at->trail)->stated;
     dc__arena_rewind(&context->scope->temp, mark);
     return !is_stated;

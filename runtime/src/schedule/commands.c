@@ -2,6 +2,7 @@
 #include "schedule/commands.h"
 
 #include "schema/value.h"
+#include "spawn/order.h"
 
 #include <assert.h>
 
@@ -208,21 +209,8 @@ dc_status dc_commands_set(dc_commands *commands, dc_entity entity, dc_component 
 
 /* Spawns */
 
-static uint32_t given_size(const dc_spawn_value *value, const dc_type *type) {
-    return value->size ? value->size : type->size;
-}
-
 static uint32_t given_count(const dc_spawn_value *value, uint32_t instances) {
     return value->stride ? instances : 1;
-}
-
-static bool cuts_block(const dc_type *type, uint32_t offset) {
-    for (uint32_t i = 0; i < type->block_count; i++) {
-        if (offset > type->blocks[i] && offset < type->blocks[i] + sizeof(void *)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static size_t text_size(const char *text) {
@@ -238,9 +226,7 @@ static dc_status measure_values(const dc_commands *commands, const dc_spawn_desc
         if (!type) {
             return DC_UNKNOWN_COMPONENT;
         }
-        const uint64_t end = (uint64_t)value->offset + given_size(value, type);
-        if (end > type->size || cuts_block(type, value->offset) ||
-            cuts_block(type, (uint32_t)end)) {
+        if (!dc__spawn_value_fits(value, type)) {
             return DC_LAYOUT_MISMATCH;
         }
         if (!value->data && type->size > 0) {
@@ -259,7 +245,7 @@ static dc_status copy_given(dc_commands *commands, const dc_spawn_value *value, 
     for (; given->count < count && type->size > 0; given->count++) {
         char *component = memset(out + (size_t)given->count * type->size, 0, type->size);
         memcpy(component + value->offset, (const char *)value->data + given->count * value->stride,
-               given_size(value, type));
+               dc__spawn_value_size(value, type));
         const dc_status status = adopt_value(commands, type, component);
         if (status != DC_OK) {
             return status;

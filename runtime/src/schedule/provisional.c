@@ -1,5 +1,7 @@
 /* Finding provisional handles in values and in JSON. */
 #include "schedule/commands.h"
+#include "schema/member.h"
+#include "spawn/order.h"
 
 static bool may_hold_entities(const dc_type *type) {
     return type->alignment >= _Alignof(dc_entity) &&
@@ -11,10 +13,9 @@ bool dc__commands_visit_fields(const dc_commands *commands, const dc_type *type,
     if (type->kind == DC_KIND_ENTITY) {
         return visit(commands, value);
     }
-    const bool is_array = type->kind == DC_KIND_ARRAY;
     for (uint32_t i = 0; may_hold_entities(type) && i < type->count; i++) {
-        const dc_type *part = is_array ? type->item : type->fields[i].base.type;
-        const uint32_t offset = is_array ? i * part->size : type->fields[i].base.offset;
+        const dc_type *part = type;
+        const uint32_t offset = dc__type_member(&part, i);
         if (!dc__commands_visit_fields(commands, part, (char *)value + offset, visit)) {
             return false;
         }
@@ -52,10 +53,9 @@ static bool has_provisional(const dc_type *type, uint32_t start, const char *byt
         memcpy(&entity, bytes + (start - first), sizeof entity);
         return dc__entity_is_provisional(entity);
     }
-    const bool is_array = type->kind == DC_KIND_ARRAY;
     for (uint32_t i = 0; may_hold_entities(type) && i < type->count; i++) {
-        const dc_type *part = is_array ? type->item : type->fields[i].base.type;
-        const uint32_t offset = is_array ? i * part->size : type->fields[i].base.offset;
+        const dc_type *part = type;
+        const uint32_t offset = dc__type_member(&part, i);
         if (has_provisional(part, start + offset, bytes, first, end)) {
             return true;
         }
@@ -70,7 +70,7 @@ bool dc__value_is_provisional(const dc__store *store, const dc_spawn_value *valu
         (value->size == 0 && value->offset > 0)) {
         return false;
     }
-    const uint32_t end = value->offset + (value->size ? value->size : type->size);
+    const uint32_t end = value->offset + dc__spawn_value_size(value, type);
     for (size_t i = 0; i < instances && (i == 0 || value->stride > 0); i++) {
         if (has_provisional(type, 0, (const char *)value->data + i * value->stride, value->offset,
                             end)) {

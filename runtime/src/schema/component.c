@@ -2,36 +2,19 @@
 
 #include "base/hash.h"
 #include "base/scope.h"
+#include "os/path.h"
 #include "schema/derive.h"
 
 enum {
     USUAL_BYTE_LIMIT = 1 << 20
 };
 
-/* The length of a name without a suffix of lower-case ASCII, which it may have in any case. */
-static size_t without_suffix(const char *name, size_t length, const char *suffix) {
-    const size_t size = strlen(suffix);
-    for (size_t i = 0; i < size && size <= length; i++) {
-        const char letter = name[length - size + i];
-        if (letter != suffix[i] && (suffix[i] == '.' || letter != suffix[i] - 'a' + 'A')) {
-            return length;
-        }
-    }
-    return size <= length ? length - size : length;
-}
-
 static dc__name name_of_file(dc__arena *arena, const dc__source *source) {
     const dc_json *given = dc_json_find(source->root, "x-name");
     if (dc_json_string(given)) {
         return dc__json_string_name(given);
     }
-    const char *slash = strrchr(source->path, '/');
-    const char *name = slash ? slash + 1 : source->path;
-    const size_t whole = strlen(name);
-    size_t length = without_suffix(name, whole, ".json");
-    length = length < whole ? length : without_suffix(name, whole, ".jsonc");
-    length = without_suffix(name, length, ".schema");
-    return (dc__name){dc__arena_strndup(arena, name, length), source->root->at};
+    return (dc__name){dc__path_stem(arena, source->path, "schema"), source->root->at};
 }
 
 static bool holds_shared_parts(const dc_json *root) {

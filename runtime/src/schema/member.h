@@ -13,18 +13,23 @@ static inline uint32_t dc__value_member_count(const dc_type *type, const void *v
     return type->kind == DC_KIND_STRUCT || type->kind == DC_KIND_ARRAY ? type->count : 0;
 }
 
+/** Steps down to a member of a struct or a fixed array: returns its offset, and changes `*type` to
+ *  its type. */
+static inline uint32_t dc__type_member(const dc_type **type, uint32_t index) {
+    const dc_type *outer = *type;
+    const bool is_array = outer->kind == DC_KIND_ARRAY;
+    *type = is_array ? outer->item : outer->fields[index].base.type;
+    return is_array ? index * outer->item->size : outer->fields[index].base.offset;
+}
+
 /** Steps down to a member: returns its bytes, and changes `*type` to its type. */
 static inline const char *dc__value_member(const dc_type **type, const void *value,
                                            uint32_t index) {
     const dc_type *outer = *type;
-    if (outer->kind == DC_KIND_STRUCT) {
-        *type = outer->fields[index].base.type;
-        return (const char *)value + outer->fields[index].base.offset;
+    if (outer->kind == DC_KIND_STRUCT || outer->kind == DC_KIND_ARRAY) {
+        return (const char *)value + dc__type_member(type, index);
     }
     *type = outer->item;
-    if (outer->kind == DC_KIND_ARRAY) {
-        return (const char *)value + (size_t)index * outer->item->size;
-    }
     const dc__block *block = dc__block_at(value);
     return outer->kind == DC_KIND_MAP ? dc__block_map_value(block, index)
                                       : dc__block_item(block, index);

@@ -1,6 +1,8 @@
 /* Who owns a value's blocks, and whether two values are equal. */
 #include "schema/value.h"
 
+#include "schema/member.h"
+
 #include "base/scope.h"
 
 /* `field` holds a block that is not null, of a string, list, map or json `type`. */
@@ -214,10 +216,9 @@ void dc__value_share(const dc_type *type, void *value, const void *other) {
         }
         return;
     }
-    const bool is_array = type->kind == DC_KIND_ARRAY;
     for (uint32_t i = 0; type->block_count > 0 && i < type->count; i++) {
-        const dc_type *part = is_array ? type->item : type->fields[i].base.type;
-        const uint32_t offset = is_array ? i * part->size : type->fields[i].base.offset;
+        const dc_type *part = type;
+        const uint32_t offset = dc__type_member(&part, i);
         dc__value_share(part, (char *)value + offset, (const char *)other + offset);
     }
 }

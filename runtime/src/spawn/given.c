@@ -122,10 +122,7 @@ const char *dc__given_text(dc__context *context, const dc__shape *shape, const d
         if (!stated && !has_value(desc, part->id)) {
             continue;
         }
-        const dc__draft draft =
-            stated ? dc__draft_component(context, part->component,
-                                         dc__stack_statements(scope, part->stack), NULL)
-                   : (dc__draft){0};
+        const dc__draft draft = stated ? dc__part_draft(context, part) : (dc__draft){0};
         const bool replaced = stated && share_of_layer(&work, &draft) == ALL;
         work.component = part->id;
         dc__write_key(work.writer, part->component->name.text);

@@ -53,20 +53,19 @@ static dc__node_name read_name(const reading *read) {
     return (dc__node_name){key, DC__NONE};
 }
 
-/* A range may hold whole strings, lists and maps, but no part of one. */
-static bool is_sound(const dc_spawn_value *value, const dc_type *type) {
-    const uint64_t end = (uint64_t)value->offset + value->size;
-    if (value->size == 0) {
-        return value->offset == 0 && (value->data || type->size == 0);
-    }
+static bool cuts_block(const dc_type *type, uint32_t offset) {
     for (uint32_t i = 0; i < type->block_count; i++) {
-        const uint64_t block = type->blocks[i];
-        if ((value->offset > block && value->offset < block + sizeof(void *)) ||
-            (end > block && end < block + sizeof(void *))) {
-            return false;
+        if (offset > type->blocks[i] && offset < type->blocks[i] + sizeof(void *)) {
+            return true;
         }
     }
-    return value->data && end <= type->size;
+    return false;
+}
+
+bool dc__spawn_value_fits(const dc_spawn_value *value, const dc_type *type) {
+    const uint64_t end = (uint64_t)value->offset + dc__spawn_value_size(value, type);
+    return end <= type->size && !cuts_block(type, value->offset) &&
+           !cuts_block(type, (uint32_t)end);
 }
 
 /* Returns a hash of which fields the values give. */
@@ -78,7 +77,7 @@ static uint64_t check_values(const reading *read) {
         if (!type) {
             dc__error(read->scope, DC_UNKNOWN_COMPONENT, NULL,
                       "a value is given for a component that does not exist");
-        } else if (!is_sound(value, type)) {
+        } else if (!dc__spawn_value_fits(value, type) || (!value->data && type->size > 0)) {
             dc__error(read->scope, DC_LAYOUT_MISMATCH, NULL,
                       "a value does not match the fields of \"%s\"",
                       dc__names_text(&read->stage->project->schemas->names, value->component.id));

@@ -10,6 +10,13 @@ typedef struct dc__spawn_order {
     dc__node_name name;     /**< the scope owns its key */
 } dc__spawn_order;
 
+static inline uint32_t dc__spawn_value_size(const dc_spawn_value *value, const dc_type *type) {
+    return value->size ? value->size : type->size;
+}
+
+/** Whether its range lies within the component, and holds no mere part of a string, list or map. */
+bool dc__spawn_value_fits(const dc_spawn_value *value, const dc_type *type);
+
 /** Reports what is wrong with the call, and then returns no shape. `bare` is an empty shape that
  *  lasts as long as the scope. */
 dc__spawn_order dc__spawn_order_read(dc__scope *scope, dc__stage *stage, const dc_spawn_desc *desc,

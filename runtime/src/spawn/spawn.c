@@ -25,10 +25,6 @@ static const dc_type *value_type(const spawn_job *job, const dc_spawn_value *val
     return type;
 }
 
-static uint32_t value_size(const dc_spawn_value *value, const dc_type *type) {
-    return value->size ? value->size : type->size;
-}
-
 static const char *value_bytes(const dc_spawn_value *value, uint32_t instance) {
     return (const char *)value->data + instance * value->stride;
 }
@@ -43,7 +39,8 @@ static void own_values(dc__scope *scope, spawn_job *job) {
         }
         for (uint32_t instance = 0; type->block_count > 0 && instance < job->count; instance++) {
             char *copy = dc__arena_alloc(&scope->arena, type->size);
-            memcpy(copy + value->offset, value_bytes(value, instance), value_size(value, type));
+            memcpy(copy + value->offset, value_bytes(value, instance),
+                   dc__spawn_value_size(value, type));
             dc__value_keep(&scope->arena, type, copy);
             job->owned[instance * per_instance + i] = copy;
         }
@@ -59,7 +56,7 @@ static void give_values(const spawn_job *job, uint32_t instance, dc__row row) {
             dc__store_cell(store, row, dc__store_column(store, row.archetype, value->component.id));
         const char *owned = job->owned ? job->owned[instance * job->desc->value_count + i] : NULL;
         for (uint32_t j = 0; owned && j < type->block_count; j++) {
-            if (type->blocks[j] - value->offset < value_size(value, type)) {
+            if (type->blocks[j] - value->offset < dc__spawn_value_size(value, type)) {
                 dc__block_retain(dc__block_at(owned + type->blocks[j]));
                 dc__block_release(job->stage->allocator, dc__block_at(cell + type->blocks[j]));
             }
@@ -67,7 +64,7 @@ static void give_values(const spawn_job *job, uint32_t instance, dc__row row) {
         if (cell) {
             memcpy(cell + value->offset,
                    owned ? owned + value->offset : value_bytes(value, instance),
-                   value_size(value, type));
+                   dc__spawn_value_size(value, type));
         }
     }
 }

@@ -152,11 +152,6 @@ static void explain_value(explainer *work, const subject *at) {
     }
 }
 
-static dc__draft draft_of(explainer *work, const dc__part *part) {
-    return dc__draft_component(&work->resolver.context, part->component,
-                               dc__stack_statements(work->scope, part->stack), NULL);
-}
-
 /* A member of a shared group has statements of its own. */
 static const dc__shape *own_shape(explainer *work, const dc__shape *parent, const dc__slot *slot) {
     const dc__group *group = &parent->groups[slot->group];
@@ -212,7 +207,7 @@ static void begin_component(explainer *work, const dc__shape *shape, const dc__p
 static void explain_shape(explainer *work, const dc__shape *shape, const char *path) {
     const dc__arena_mark mark = dc__arena_save(&work->scope->temp);
     for (uint32_t i = 0; i < shape->part_count; i++) {
-        const dc__draft draft = draft_of(work, shape->parts[i]);
+        const dc__draft draft = dc__part_draft(&work->resolver.context, shape->parts[i]);
         work->entity = path ? path : ".";
         begin_component(work, shape, shape->parts[i], shape->parts[i]->name);
         explain_value(work, &(subject){draft.type, &draft, .field = ""});
@@ -256,7 +251,8 @@ static void explain_components(explainer *work, const dc__stage *stage, dc_entit
         const dc__component *component =
             stage->project->schemas->components[components.items[column]];
         const dc__part *part = shape ? dc__shape_part(shape, components.items[column]) : NULL;
-        const dc__draft draft = part ? draft_of(work, part) : (dc__draft){0};
+        const dc__draft draft =
+            part ? dc__part_draft(&work->resolver.context, part) : (dc__draft){0};
         const void *defined = part ? dc__site_value(temp, site, part, &family.linker) : NULL;
         begin_component(work, shape, part, component->name.text);
         explain_value(work, &(subject){component->type, part ? &draft : NULL,
