@@ -78,7 +78,9 @@ static bool write_settings(cli_call *call, const cli_embedded *file) {
     char *usual = cli_format("%.*s", (int)file->length, file->bytes);
     const char *at = strstr(usual, USUAL);
     cli_writer patterns = {.syntax = CLI_SYNTAX_JSON};
-    write_prefab_patterns(&patterns, call->arguments[0]);
+    if (at) {
+        write_prefab_patterns(&patterns, call->arguments[0]);
+    }
     char *text = at && patterns.length > 0
                      ? cli_format("%.*s%s%s", (int)(at - usual), usual, cli_writer_text(&patterns),
                                   at + strlen(USUAL))

@@ -195,36 +195,36 @@ static void compare_disabled(site here, const dc_json *before, const dc_json *af
     free(olds);
 }
 
-/* A JSON array of the children of `one` side that the other has too, in order, by their new keys.
- */
-static char *print_shared_keys(site here, const dc_json *one, const dc_json *before,
-                               const dc_json *after) {
-    member *olds = sort_renamed(here, before, rename_child);
-    cli_writer keys = {.syntax = CLI_SYNTAX_JSON};
-    cli_write(&keys, "[");
-    for (size_t i = 0; i < dc_json_count(one); i++) {
-        const dc_json *child = dc_json_item(one, i);
-        const char *key =
-            one == after ? dc_json_key(child) : rename_child(here, dc_json_key(child));
-        const member *old = key ? find_member(olds, before, key) : NULL;
-        if (old && (one == after || old->value == child)) {
-            cli_write(&keys, "%s\"%s\"", keys.length > 1 ? "," : "", key);
-        }
-    }
-    cli_write(&keys, "]");
-    free(olds);
-    return keys.data;
+static void append_key(cli_writer *keys, const char *key) {
+    cli_write(keys, "%s\"%s\"", keys->length > 0 ? "," : "", key);
 }
 
+/* Compares the order of the children that both sides have, under their new keys. */
 static void compare_order(site here, const dc_json *old_children, const dc_json *new_children) {
-    char *before = print_shared_keys(here, old_children, old_children, new_children);
-    char *after = print_shared_keys(here, new_children, old_children, new_children);
-    if (strcmp(before, after) != 0) {
-        note(here, CLI_SUBJECT_ORDER, "", before, after);
-    } else {
-        free(before);
-        free(after);
+    member *olds = sort_renamed(here, old_children, rename_child);
+    cli_writer old_keys = {.syntax = CLI_SYNTAX_JSON};
+    cli_writer new_keys = {.syntax = CLI_SYNTAX_JSON};
+    for (size_t i = 0; i < dc_json_count(old_children); i++) {
+        const dc_json *child = dc_json_item(old_children, i);
+        const char *key = rename_child(here, dc_json_key(child));
+        const member *old = key ? find_member(olds, old_children, key) : NULL;
+        if (old && old->value == child) {
+            append_key(&old_keys, key);
+        }
     }
+    for (size_t i = 0; i < dc_json_count(new_children); i++) {
+        const char *key = dc_json_key(dc_json_item(new_children, i));
+        if (find_member(olds, old_children, key)) {
+            append_key(&new_keys, key);
+        }
+    }
+    if (strcmp(cli_writer_text(&old_keys), cli_writer_text(&new_keys)) != 0) {
+        note(here, CLI_SUBJECT_ORDER, "", cli_format("[%s]", cli_writer_text(&old_keys)),
+             cli_format("[%s]", cli_writer_text(&new_keys)));
+    }
+    cli_writer_free(&old_keys);
+    cli_writer_free(&new_keys);
+    free(olds);
 }
 
 static void compare_child(site here, const char *key, const dc_json *before, const dc_json *after);
