@@ -111,12 +111,12 @@ class Diff(ProjectTest):
         self.assertEqual(self.changes("--git", ":/first words")["value", "Health.max"][0]["before"], 40)
 
     def test_git_follows_links_from_a_subfolder_and_touches_nothing(self):
-        (self.outside / "shared").mkdir()
-        (self.root / "prefabs/Unit.json").rename(self.outside / "shared/Unit.json")
-        (self.root / "prefabs/linked").symlink_to("../../shared")
+        (self.outside / "elsewhere").mkdir()
+        (self.root / "prefabs/Unit.json").rename(self.outside / "elsewhere/Unit.json")
+        (self.root / "prefabs/linked").symlink_to("../../elsewhere")
         (self.root / "prefabs/loop").symlink_to(".")
         self.commit()
-        self.write("../shared/Unit.json", {"abstract": True, "components": {
+        self.write("../elsewhere/Unit.json", {"abstract": True, "components": {
             "Position": {}, "Health": {"max": 50}}})
         status = self.git("status", "--porcelain")
         self.assertEqual(list(self.changes("--git", "HEAD")),

@@ -1,6 +1,12 @@
 /* Edits that meet: orphans, renames, merges and retyping, live (_i is 0) or across a save (1). */
 #include "reload/fixture.h"
 
+static const char ARMOR_THAT_WAS_PLATE[] =
+    "{'x-was': 'Plate', 'properties': {'value': {'type': 'integer'}}}";
+static const char ARMOR_WITH_A_FOLLOWER[] =
+    "{'properties': {'value': {'type': 'integer'}, 'left': {'type': 'integer', "
+    "'x-default-from': 'value'}}}";
+
 static test_project *project;
 static dc_text save;
 
@@ -141,8 +147,7 @@ START_TEST(a_component_that_is_merged_into_another_keeps_its_values) {
     merge_json(project->world, bare, "Plate", "{'value': 3}");
     take_save();
     project_remove(project, "schemas/Plate.json");
-    project_write(project, "schemas/Armor.json",
-                  "{'x-was': 'Plate', 'properties': {'value': {'type': 'integer'}}}");
+    project_write(project, "schemas/Armor.json", ARMOR_THAT_WAS_PLATE);
     project_write(project, "prefabs/Knight.json", "{'components': {'Armor': {}}}");
     project_write(project, "prefabs/Page.json", "{}");
     apply(_i);
@@ -161,8 +166,7 @@ START_TEST(an_orphan_follows_its_prefab_through_a_merge) {
     take_save();
     project_remove(project, "prefabs/Knight.json");
     project_remove(project, "schemas/Plate.json");
-    project_write(project, "schemas/Armor.json",
-                  "{'x-was': 'Plate', 'properties': {'value': {'type': 'integer'}}}");
+    project_write(project, "schemas/Armor.json", ARMOR_THAT_WAS_PLATE);
     apply(_i);
     reload_with(project, "Knight", "{'components': {'Armor': {'value': 8}}}");
     assert_entity(project->world, knight, "components", "{'Armor': {'value': 8}}");
@@ -174,9 +178,7 @@ START_TEST(a_stated_field_is_no_follower_of_a_given_one) {
     reload_with(project, "Orc", "{'components': {'Armor': {'value': 10}}}");
     const dc_entity orc = spawn_given(project->world, "Orc", "{'Armor': {'value': 50}}");
     take_save();
-    project_write(project, "schemas/Armor.json",
-                  "{'properties': {'value': {'type': 'integer'}, 'left': {'type': 'integer', "
-                  "'x-default-from': 'value'}}}");
+    project_write(project, "schemas/Armor.json", ARMOR_WITH_A_FOLLOWER);
     project_write(project, "prefabs/Orc.json", ORC, 10);
     apply(_i);
     assert_entity(project->world, orc, "components.Armor", "{'value': 50, 'left': 10}");
@@ -201,9 +203,7 @@ START_TEST(a_new_follower_of_a_given_field_counts_as_given) {
     reload_with(project, "Orc", "{'components': {'Armor': {'value': 10}}}");
     const dc_entity orc = spawn_given(project->world, "Orc", "{'Armor': {'value': 50}}");
     take_save();
-    project_write(project, "schemas/Armor.json",
-                  "{'properties': {'value': {'type': 'integer'}, 'left': {'type': 'integer', "
-                  "'x-default-from': 'value'}}}");
+    project_write(project, "schemas/Armor.json", ARMOR_WITH_A_FOLLOWER);
     apply(_i);
     reload_with(project, "Orc", "{'components': {'Armor': {'value': 20}}}");
     assert_entity(project->world, orc, "components.Armor", "{'value': 50, 'left': 50}");

@@ -168,15 +168,15 @@ START_TEST(folders_may_be_deleted_and_made_again) {
 
 START_TEST(linked_and_referenced_files_are_watched) {
     disk_remove("game/prefabs/Orc.json");
-    disk_write("shared/Orc.json", quoted("{'components': {'Armor': {}}}"));
-    disk_link("game/prefabs/Orc.json", "../../shared/Orc.json");
+    disk_write("elsewhere/Orc.json", quoted("{'components': {'Armor': {}}}"));
+    disk_link("game/prefabs/Orc.json", "../../elsewhere/Orc.json");
     disk_write("game/schemas/Armor.json",
                quoted("{'properties': {'value': {'$ref': '../parts/v.json'}}}"));
     disk_write("game/parts/v.json", quoted("{'type': 'integer', 'default': 1}"));
     start();
     disk_write("game/parts/v.json", quoted("{'type': 'integer', 'default': 2}"));
     await_armor(2);
-    write_orc("shared/Orc.json", 3);
+    write_orc("elsewhere/Orc.json", 3);
     await_armor(3);
 }
 
