@@ -7,3 +7,11 @@ foreach(game IN ITEMS asteroids breakout)
                  DIECAST_BUILD=${PROJECT_BINARY_DIR})
   endif()
 endforeach()
+
+if(TARGET asteroids AND TARGET breakout)
+  add_test(NAME examples.hashes COMMAND Python3::Interpreter -B -m unittest test_hashes
+           WORKING_DIRECTORY ${CMAKE_CURRENT_LIST_DIR})
+  set_property(TEST examples.hashes PROPERTY ENVIRONMENT DIECAST=$<TARGET_FILE:diecast_cli>
+               DIECAST_BUILD=${PROJECT_BINARY_DIR})
+  set_property(TEST examples.hashes PROPERTY LABELS threads)
+endif()

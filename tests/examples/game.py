@@ -36,9 +36,10 @@ class GameTest(unittest.TestCase):
         self.assertGreater(count, 0)
         self.assertIn(f"{count} passed, 0 failed", self.diecast("test"))
 
-    def start(self):
-        self.process = subprocess.Popen([DIECAST, "run", "--rpc"], cwd=self.root, encoding="utf-8",
-                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=1)
+    def start(self, *options):
+        self.process = subprocess.Popen([DIECAST, "run", "--rpc", *options], cwd=self.root,
+                                        encoding="utf-8", stdin=subprocess.PIPE,
+                                        stdout=subprocess.PIPE, bufsize=1)
         self.addCleanup(self.stop, self.process)
 
     def stop(self, process):
