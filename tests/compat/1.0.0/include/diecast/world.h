@@ -1,0 +1,100 @@
+/* A world: a project's definitions, and the entities that live by them. */
+#ifndef DIECAST_WORLD_H
+#define DIECAST_WORLD_H
+
+#include "diecast/base.h"
+#include "diecast/report.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Input past one of these is DC_LIMIT_EXCEEDED. Each is the last number allowed. */
+typedef struct dc_limits {
+    uint32_t file_bytes;      /**< 256 MiB */
+    uint32_t json_depth;      /**< 512; more than 2,048 counts as 2,048 */
+    uint32_t extends_depth;   /**< 256 */
+    uint32_t child_depth;     /**< 128 */
+    uint32_t prefab_entities; /**< 16,777,216 */
+    uint32_t component_bytes; /**< 1 MiB */
+} dc_limits;
+
+/** Receives one entry of a folder. */
+typedef void dc_entry_fn(void *sink, const char *name, bool is_folder);
+
+/** Receives a file's bytes, whole or piece by piece. False means stop: no more is wanted. */
+typedef bool dc_bytes_fn(void *sink, const void *bytes, size_t length);
+
+/** A project that is not a folder on disk, such as a pack file. Paths are relative to the project
+ *  and use "/"; the project itself is ".". Both functions return false if there is no such path. */
+typedef struct dc_files {
+    bool (*list)(void *user, const char *folder, dc_entry_fn *entry, void *sink);
+    bool (*read)(void *user, const char *path, dc_bytes_fn *bytes, void *sink);
+    void *user;
+} dc_files;
+
+typedef struct dc_world_desc {
+    size_t size;
+    const char *project;  /**< the project's folder; "." by default */
+    const char *scene;    /**< replaces the manifest's scene */
+    const uint64_t *seed; /**< replaces the manifest's seed */
+    uint32_t threads; /**< threads that run systems, the caller's included; default: the cores */
+    bool definitions_only; /**< check everything but spawn no scene, as tools do */
+    bool no_plugins;       /**< load no code, and skip the systems and scripts that are unknown */
+    dc_allocator allocator;
+    dc_limits limits;
+    dc_files files;
+    /** Hears, on the calling thread, each diagnostic of a reload or a restore whose report nobody
+     *  asked for, and of a deferred command that failed. */
+    void (*log)(void *user, const dc_diagnostic *diagnostic);
+    void *log_user;
+} dc_world_desc;
+
+typedef struct dc_reload_desc {
+    size_t size;
+    bool dry_run;             /**< report what would happen, and change nothing */
+    const char *const *paths; /**< if not null, the only files that may have changed */
+    size_t path_count;
+} dc_reload_desc;
+
+/** Makes an empty world. Register systems, then call dc_world_reload. `desc` may be null. */
+DC_API dc_status dc_world_create(const dc_world_desc *desc, dc_world **world);
+
+/** Null is allowed. Not for use inside one of the world's own callbacks. */
+DC_API void dc_world_destroy(dc_world *world);
+
+/** Explains the latest failure of a tick, or of a call that took a name, a path or JSON. Valid
+ * until the next. */
+DC_API const char *dc_world_error(const dc_world *world);
+
+/** Plays back waiting commands, unless it is a dry run. Then reads the project and applies it as
+ *  one transaction; the first success spawns the scene. Returns the first error's code, and then
+ *  nothing more has changed. `desc` and `report` may be null.
+ *  `*report` is null only for DC_OUT_OF_MEMORY, DC_WORLD_BUSY and DC_INVALID_ARGUMENT. */
+DC_API dc_status dc_world_reload(dc_world *world, const dc_reload_desc *desc, dc_report **report);
+
+/** Starts watching the project's files on a thread of its own. It may be called before or after
+ *  the first reload, also one that failed. DC_INVALID_ARGUMENT for a world with `files`. */
+DC_API dc_status dc_world_watch(dc_world *world);
+
+/** Reloads if watched files have changed and settled, with dc_world_reload's result. Otherwise it
+ *  returns DC_OK at once, and `*report` is null. Call it between ticks. */
+DC_API dc_status dc_world_poll(dc_world *world, dc_report **report);
+
+/** Runs the manifest's systems once. DC_NO_PROJECT until a reload has succeeded. */
+DC_API dc_status dc_world_step(dc_world *world);
+
+/** The number of ticks that have run. */
+DC_API uint64_t dc_world_tick_count(const dc_world *world);
+
+/** The manifest's ticks a second. */
+DC_API double dc_world_tick_rate(const dc_world *world);
+
+/** Equal for worlds with equal entities, ids and values, in any process. */
+DC_API uint64_t dc_world_hash(const dc_world *world);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
