@@ -17,9 +17,9 @@ static const char *opened; /* a file that each load also asks for by path */
 
 static void keep(const dc__files **slot, const dc__files *files) {
     if (files) {
-        dc__unit_retain(files->unit);
+        dc__region_retain(files->region);
     }
-    dc__unit_release(*slot ? (*slot)->unit : NULL);
+    dc__region_release(*slot ? (*slot)->region : NULL);
     *slot = files;
 }
 
@@ -47,7 +47,7 @@ static void read_project(dc__scope *scope, void *request) {
     dc__files_report_changes(scope, committed, files, fresh);
     dc_report_free(report);
     report = fresh;
-    dc__unit_retain(report->unit);
+    dc__region_retain(report->region);
     keep(&latest, files);
     if (report->summary.ok) {
         keep(&committed, files);

@@ -78,8 +78,9 @@ const char *fixture_compile(fixture *test) {
 
 const char *fixture_findings(fixture *test) {
     const char *text = "";
-    while (test->findings_seen < test->scope.diagnostics.findings.count) {
-        const dc__finding *finding = &test->scope.diagnostics.findings.items[test->findings_seen++];
+    while (test->findings_seen < test->scope.diagnostics.raised.count) {
+        const dc__diagnostic *finding =
+            &test->scope.diagnostics.raised.items[test->findings_seen++];
         const bool string = *finding->at == '"';
         const char *token = finding->at + string;
         const size_t length =
@@ -91,9 +92,9 @@ const char *fixture_findings(fixture *test) {
 }
 
 const char *fixture_message(const fixture *test) {
-    const uint32_t count = test->scope.diagnostics.findings.count;
+    const uint32_t count = test->scope.diagnostics.raised.count;
     ck_assert_uint_gt(count, 0);
-    return test->scope.diagnostics.findings.items[count - 1].message;
+    return test->scope.diagnostics.raised.items[count - 1].message;
 }
 
 const dc__component *fixture_component(const fixture *test, const char *name) {

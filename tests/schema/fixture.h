@@ -3,6 +3,7 @@
 #define DIECAST_TESTS_SCHEMA_FIXTURE_H
 
 #include "base/scope.h"
+#include "schema/compile.h"
 #include "schema/schema.h"
 #include "support/allocator.h"
 #include "support/suite.h"
@@ -34,11 +35,11 @@ dc__schema_input fixture_input(fixture *test);
 /** Compiles over the last result, and returns fixture_findings. */
 const char *fixture_compile(fixture *test);
 
-/** The findings since the last call, with spaces between. Each is its code, an @, and the string,
- *  number, word or bracket that it points at: "invalid-value@7 missing-field@{". */
+/** The diagnostics since the last call, with spaces between. Each is its code, an @, and the
+ * string, number, word or bracket that it points at: "invalid-value@7 missing-field@{". */
 const char *fixture_findings(fixture *test);
 
-/** The message of the latest finding. */
+/** The message of the latest diagnostic. */
 const char *fixture_message(const fixture *test);
 
 const dc__component *fixture_component(const fixture *test, const char *name);

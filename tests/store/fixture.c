@@ -79,7 +79,7 @@ void set_text(dc_entity entity, const char *text) {
 void give_name(dc_entity entity, const char *key, uint32_t copy) {
     const dc__block *block = dc__block_own_text(&allocator, key, strlen(key));
     assert_ok(dc__store_reserve_entities(store, 0, true));
-    dc__tree_rename(store, entity, (dc__node_name){block, copy});
+    dc__tree_rename(store, entity, (dc__child_name){block, copy});
     dc__block_release(&allocator, block);
 }
 

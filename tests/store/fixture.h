@@ -2,8 +2,8 @@
 #ifndef DIECAST_TESTS_STORE_FIXTURE_H
 #define DIECAST_TESTS_STORE_FIXTURE_H
 
-#include "store/announce.h"
 #include "store/edit.h"
+#include "store/notify.h"
 #include "store/query.h"
 #include "store/tree.h"
 #include "support/allocator.h"

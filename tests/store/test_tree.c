@@ -18,13 +18,13 @@ START_TEST(a_path_needs_names_up_to_the_root) {
     const dc_entity wall = child_of(root, "Wall", DC__NONE);
     const dc_entity brick = child_of(wall, "Brick", 3);
     char text[32];
-    dc__tree_spell_path(store, root, text);
+    dc__tree_format_path(store, root, text);
     ck_assert_str_eq(text, "/");
-    dc__tree_spell_path(store, brick, text);
+    dc__tree_format_path(store, brick, text);
     ck_assert_str_eq(text, "/Wall/Brick[3]");
     assert_status(dc__edit_reparent(store, root, create()), DC_INVALID_VALUE);
     assert_ok(dc__edit_reparent(store, wall, (dc_entity){0}));
-    ck_assert_uint_eq(dc__tree_spell_path(store, brick, NULL), 0);
+    ck_assert_uint_eq(dc__tree_format_path(store, brick, NULL), 0);
     assert_ok(dc__edit_destroy(store, root));
     ck_assert_uint_eq(dc__tree_root(store).bits, 0);
 }

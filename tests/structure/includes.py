@@ -1,23 +1,27 @@
 #!/usr/bin/env python3
-"""Checks who includes what: the order of the modules, and where each dependency may be used."""
+"""Checks who includes what: the order of the modules, where each dependency may be used, and that
+no files include each other in a circle. Also that each file opens with a line on its job."""
 
 import re
 import sys
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Optional
 
 ROOT = Path(__file__).resolve().parents[2]
+FOLDERS = ("runtime", "inspect", "cli", "examples")
 
 # A module includes only those before it.
-MODULES = ["base", "os", "json", "schema", "store", "prefab", "project", "spawn", "schedule",
-           "reload", "save", "world", "systems"]
+MODULES = ["base", "os", "json", "schema", "store", "layer", "merge", "shape", "check", "resolve",
+           "project", "spawn", "schedule", "reload", "save", "systems", "world"]
 
 # What a module must not include although it comes earlier.
-STRANGERS = {"store": {"json"}, "prefab": {"store"}, "systems": set(MODULES) - {"systems"}}
+STRANGERS = {"store": {"json"}, "systems": set(MODULES) - {"systems"},
+             **{name: {"store"} for name in ("layer", "merge", "shape", "check", "resolve", "project")}}
 
 # The one module of the library that may include each of these.
 OWNERS = {r"uv\.h|pthread\.h|unistd\.h|dlfcn\.h|fcntl\.h|dirent\.h|signal\.h|sched\.h|sys/.*": "os",
-          r"(cjson/)?cJSON\.h": "json", r"pcre2\.h": "schema", r"microhttpd\.h": "the command"}
+          r"(cjson/)?cJSON\.h": "json", r"pcre2\.h": "schema", r"microhttpd\.h": "the inspector"}
 
 
 def library_problem(module: str, header: str) -> Optional[str]:
@@ -40,23 +44,52 @@ def problem(file: Path, header: str) -> Optional[str]:
         return "an include does not climb out of its folder"
     if parts[:2] == ("runtime", "src"):
         return library_problem(parts[2], header)
-    if parts[:2] == ("runtime", "include"):
+    if parts[1] == "include":
         allowed = re.fullmatch(r"diecast/\w+\.h|std\w+\.h", header)
         return None if allowed else "a public header includes only public and standard ones"
-    if (ROOT / "runtime/src" / header).is_file() or header.endswith("cJSON.h"):
+    if (ROOT / "runtime/src" / header).is_file() and not included_file(file, header):
         return f"{parts[0]}/ uses only the public headers"
     return None
 
 
+def included_file(file: Path, header: str) -> Optional[Path]:
+    """The file of the includer's own program or library that an include names."""
+    return next((folder / header for folder in file.parents
+                 if folder != ROOT and ROOT in folder.parents and (folder / header).is_file()), None)
+
+
+def stem(file: Path) -> str:
+    """A source file and its header count as one."""
+    return str(file.relative_to(ROOT).with_suffix(""))
+
+
+def circle(uses: dict[str, set[str]]) -> list[str]:
+    try:
+        TopologicalSorter(uses).prepare()
+    except CycleError as error:
+        return ["these include each other: " + " -> ".join(reversed(error.args[1]))]
+    return []
+
+
+def states_its_job(file: Path) -> bool:
+    return any(each.is_file() and each.read_text("utf-8").startswith("/*")
+               for each in (file, file.with_suffix(".h")))
+
+
 def main() -> int:
     problems = []
+    uses: dict[str, set[str]] = {}
     count = 0
-    for folder in ("runtime", "cli", "examples"):
-        for file in sorted((ROOT / folder).rglob("*.[ch]")):
-            for header in re.findall(r'^\s*#\s*include\s*["<](.*?)[">]', file.read_text("utf-8"), re.M):
-                count += 1
-                if reason := problem(file, header):
-                    problems.append(f"{file.relative_to(ROOT)} includes {header}: {reason}")
+    for file in sorted(file for folder in FOLDERS for file in (ROOT / folder).rglob("*.[ch]")):
+        if not states_its_job(file):
+            problems.append(f"{file.relative_to(ROOT)} does not open with a line on its job")
+        for header in re.findall(r'^\s*#\s*include\s*["<](.*?)[">]', file.read_text("utf-8"), re.M):
+            count += 1
+            if reason := problem(file, header):
+                problems.append(f"{file.relative_to(ROOT)} includes {header}: {reason}")
+            if (other := included_file(file, header)) and stem(other) != stem(file):
+                uses.setdefault(stem(file), set()).add(stem(other))
+    problems += circle(uses)
     print(*problems, f"{count} includes, {len(problems)} wrong", sep="\n")
     return 1 if problems or count == 0 else 0
 

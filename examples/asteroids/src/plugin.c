@@ -1,3 +1,4 @@
+/* The plugin's entry point, which registers the game's systems. */
 #include "systems.h"
 
 #include <diecast/plugin.h>

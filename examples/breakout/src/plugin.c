@@ -1,3 +1,4 @@
+/* The plugin's entry point, which registers the game's scripts. */
 #include "scripts.h"
 
 #include <diecast/plugin.h>

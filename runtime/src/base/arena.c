@@ -1,7 +1,5 @@
 #include "base/arena.h"
 
-#include "base/scope.h"
-
 #include <stdio.h>
 
 enum {
@@ -46,7 +44,7 @@ static dc__arena_page *add_page(dc__arena *arena, size_t size) {
     if (page && page->size >= size) {
         arena->spare = NULL;
     } else {
-        page = dc__alloc(arena->scope->allocator, sizeof *page + size);
+        page = dc__alloc(dc__scope_allocator(arena->scope), sizeof *page + size);
         if (!page) {
             return NULL;
         }
@@ -124,7 +122,7 @@ void dc__arena_defer(dc__arena *arena, dc__cleanup_fn *cleanup, void *object) {
     dc__cleanup *entry =
         fits ? dc__arena_take(arena, sizeof *entry) : try_refill(arena, sizeof *entry);
     if (!entry) {
-        cleanup(arena->scope->allocator, object);
+        cleanup(dc__scope_allocator(arena->scope), object);
         dc__scope_abandon(arena->scope, DC_OUT_OF_MEMORY);
     }
     *entry = (dc__cleanup){arena->cleanups, cleanup, object};
@@ -136,7 +134,7 @@ dc__arena_mark dc__arena_save(const dc__arena *arena) {
 }
 
 void dc__arena_rewind(dc__arena *arena, dc__arena_mark mark) {
-    const dc_allocator *allocator = arena->scope->allocator;
+    const dc_allocator *allocator = dc__scope_allocator(arena->scope);
     run_cleanups(arena, allocator, mark.cleanups);
     while (arena->page != mark.page) {
         dc__arena_page *page = arena->page;

@@ -3,14 +3,13 @@
 #ifndef DIECAST_BASE_ARENA_H
 #define DIECAST_BASE_ARENA_H
 
-#include "base/memory.h"
+#include "base/abandon.h"
 
 #include <stdarg.h>
 #include <string.h>
 
 #define DC__PRINTF(text, first) __attribute__((format(printf, text, first)))
 
-typedef struct dc__scope dc__scope;
 typedef struct dc__arena_page dc__arena_page;
 typedef struct dc__cleanup dc__cleanup;
 

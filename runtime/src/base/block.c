@@ -1,6 +1,5 @@
 #include "base/block.h"
 
-#include "base/scope.h"
 #include "diecast/value.h"
 
 dc__block *dc__block_new(dc__arena *arena, size_t count, size_t stride) {

@@ -1,7 +1,6 @@
 #include "base/map.h"
 
 #include "base/hash.h"
-#include "base/scope.h"
 
 static dc__map_entry *probe(const dc__map *map, const void *key, size_t length, uint32_t hash) {
     const uint32_t mask = map->capacity - 1;

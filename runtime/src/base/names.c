@@ -60,10 +60,8 @@ static uint32_t vacant_id(const assignment *work, const char *text) {
 static void report_duplicate(const assignment *work, dc__name name, const char *other,
                              const char *what) {
     dc__scope *scope = work->arena->scope;
-    const char *message =
-        dc__arena_format(&scope->arena, "another %s %s \"%s\"", work->noun, what, name.text);
-    dc__diagnose(scope,
-                 (dc__finding){DC_SEVERITY_ERROR, DC_DUPLICATE_NAME, name.at, other, message});
+    dc__diagnose_as(scope, (dc__diagnostic){DC_SEVERITY_ERROR, DC_DUPLICATE_NAME, name.at, other},
+                    "another %s %s \"%s\"", work->noun, what, name.text);
 }
 
 static void define(assignment *work, dc__claim *claim, dc__map_entry *entry, uint32_t id) {

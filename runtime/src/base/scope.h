@@ -9,15 +9,12 @@
 #include "base/arena.h"
 #include "base/diagnostics.h"
 
-#include <setjmp.h>
-
 struct dc__scope {
+    dc__recovery recovery;
     const dc_allocator *allocator;
     dc__arena arena; /**< lives until the scope is closed */
     dc__arena temp;  /**< for work between a save and a rewind; any callee may use it that way */
     dc__diagnostics diagnostics;
-    jmp_buf *escape;
-    dc_status abandoned;
 };
 
 typedef void dc__task_fn(dc__scope *scope, void *context);
@@ -29,21 +26,21 @@ void dc__scope_close(dc__scope *scope);
 /** Runs a task. Returns the status that it was abandoned with, or DC_OK whatever it diagnosed. */
 dc_status dc__scope_try(dc__scope *scope, dc__task_fn *task, void *context);
 
-_Noreturn void dc__scope_abandon(dc__scope *scope, dc_status status);
+/** Runs a task within the current one, and returns what it diagnosed instead of recording that. */
+dc__diagnostic_list dc__scope_collect(dc__scope *scope, dc__task_fn *task, void *context);
 
-/** Returns an allocation, or abandons the task if it is null. */
-static inline void *dc__scope_require(dc__scope *scope, void *allocation) {
-    if (!allocation) {
-        dc__scope_abandon(scope, DC_OUT_OF_MEMORY);
-    }
-    return allocation;
+/** Records a diagnostic whose message lives in the scope's arena. */
+static inline void dc__diagnose(dc__scope *scope, dc__diagnostic diagnostic) {
+    dc__diagnostics_add(&scope->arena, &scope->diagnostics, diagnostic);
 }
 
-/** Abandons the task unless the status is DC_OK. */
-static inline void dc__scope_require_ok(dc__scope *scope, dc_status status) {
-    if (status != DC_OK) {
-        dc__scope_abandon(scope, status);
-    }
-}
+/** As dc__diagnose, with a message that is yet to be formatted. */
+void dc__diagnose_as(dc__scope *scope, dc__diagnostic diagnostic, const char *format, ...)
+    DC__PRINTF(3, 4);
+
+void dc__error(dc__scope *scope, dc_status code, const char *at, const char *format, ...)
+    DC__PRINTF(4, 5);
+void dc__warning(dc__scope *scope, dc_status code, const char *at, const char *format, ...)
+    DC__PRINTF(4, 5);
 
 #endif

@@ -1,3 +1,4 @@
+/* The library's version, and the names of its statuses. */
 #include "base/memory.h"
 
 #define QUOTE(token) #token

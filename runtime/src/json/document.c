@@ -4,7 +4,7 @@
 #include "json/report.h"
 #include "json/writer.h"
 
-/* Lives in its source's unit. */
+/* Lives in its source's region. */
 struct dc_json_document {
     dc__cursor cursor;
     char excerpt[DC__EXCERPT_SIZE];
@@ -22,7 +22,7 @@ static void parse(dc__scope *scope, void *context) {
     const dc__source *source =
         dc__source_parse(scope, desc->file ? desc->file : "", desc->bytes ? desc->bytes : "",
                          desc->length, (dc__read_options){.plain = desc->plain});
-    job->document = DC__NEW(&source->unit->arena, dc_json_document);
+    job->document = DC__NEW(&source->region->arena, dc_json_document);
     job->document->cursor.source = source;
     job->report = dc__report_new(scope, (dc__source_list){&source, 1});
 }
@@ -45,11 +45,11 @@ dc_status dc_json_parse(const dc_json_desc *desc, dc_json_document **document, d
     if (status == DC_OK) {
         status = dc__report_status(job.report);
         if (status == DC_OK) {
-            dc__unit_retain(job.document->cursor.source->unit);
+            dc__region_retain(job.document->cursor.source->region);
             *document = job.document;
         }
         if (report) {
-            dc__unit_retain(job.report->unit);
+            dc__region_retain(job.report->region);
             *report = job.report;
         }
     }
@@ -59,7 +59,7 @@ dc_status dc_json_parse(const dc_json_desc *desc, dc_json_document **document, d
 
 void dc_json_free(dc_json_document *document) {
     if (document) {
-        dc__unit_release(document->cursor.source->unit);
+        dc__region_release(document->cursor.source->region);
     }
 }
 

@@ -83,34 +83,34 @@ static inline const char *skip_space(const reader *r, const char *at) {
     return (unsigned char)*at > ' ' && *at != '/' ? at : skip_long_space(r, at);
 }
 
-/* The code unit of a \uXXXX escape, or DC__NONE. */
-static uint32_t escaped_unit(const char *at) {
+/* The code region of a \uXXXX escape, or DC__NONE. */
+static uint32_t escaped_region(const char *at) {
     if (at[0] != '\\' || at[1] != 'u') {
         return DC__NONE;
     }
-    uint32_t unit = 0;
+    uint32_t region = 0;
     for (size_t i = 2; i < 6; i++) {
         const uint32_t letter = ((unsigned char)at[i] | 0x20U) - 'a';
         if (!dc__is_digit(at[i]) && letter >= 6) {
             return DC__NONE;
         }
-        unit = unit * 16 + (dc__is_digit(at[i]) ? (uint32_t)(at[i] - '0') : letter + 10);
+        region = region * 16 + (dc__is_digit(at[i]) ? (uint32_t)(at[i] - '0') : letter + 10);
     }
-    return unit;
+    return region;
 }
 
 static const char *scan_escape(const reader *r, const char *at) {
     if (at[1] != '\0' && strchr("\"\\/bfnrt", at[1])) {
         return at + 2;
     }
-    const uint32_t unit = escaped_unit(at);
-    if (unit == DC__NONE || unit == 0) {
+    const uint32_t region = escaped_region(at);
+    if (region == DC__NONE || region == 0) {
         return fail(r, at, DC__NEED_ESCAPE);
     }
-    if (dc__is_high_surrogate(unit) && dc__is_low_surrogate(escaped_unit(at + 6))) {
+    if (dc__is_high_surrogate(region) && dc__is_low_surrogate(escaped_region(at + 6))) {
         return at + 12;
     }
-    if (dc__is_high_surrogate(unit) || dc__is_low_surrogate(unit)) {
+    if (dc__is_high_surrogate(region) || dc__is_low_surrogate(region)) {
         return fail(r, at, DC__NEED_SURROGATE_PAIR);
     }
     return at + 6;

@@ -82,9 +82,9 @@ uint32_t dc__repeats_drop(dc__scope *scope, dc__repeats *repeats, dc_json *membe
 void dc__repeats_report(dc__scope *scope, const dc__repeats *repeats) {
     for (uint32_t i = 0; i < repeats->count; i++) {
         const dc__repeat *repeat = &repeats->items[i];
-        const char *message = dc__arena_format(
-            &scope->arena, "the key \"%s\" is in this object twice", repeat->key.text);
-        dc__diagnose(scope, (dc__finding){DC_SEVERITY_ERROR, DC_DUPLICATE_KEY, repeat->key.at,
-                                          repeat->first_at, message});
+        dc__diagnose_as(
+            scope,
+            (dc__diagnostic){DC_SEVERITY_ERROR, DC_DUPLICATE_KEY, repeat->key.at, repeat->first_at},
+            "the key \"%s\" is in this object twice", repeat->key.text);
     }
 }

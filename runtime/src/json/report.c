@@ -5,9 +5,9 @@
 
 #include <stdlib.h>
 
-/* A finding, and where its two places turn out to be. */
+/* A diagnostic, and where its two places turn out to be. */
 typedef struct located {
-    const dc__finding *finding;
+    const dc__diagnostic *diagnostic;
     dc_location location;
     dc_location also;
 } located;
@@ -75,32 +75,33 @@ static int compare_located(const void *left, const void *right) {
     const located *a = left;
     const located *b = right;
     const int order = compare_locations(&a->location, &b->location);
-    return order ? order : (a->finding > b->finding) - (a->finding < b->finding);
+    return order ? order : (a->diagnostic > b->diagnostic) - (a->diagnostic < b->diagnostic);
 }
 
 static dc_diagnostic to_diagnostic(dc__arena *arena, const located *item) {
-    const dc__finding *finding = item->finding;
+    const dc__diagnostic *diagnostic = item->diagnostic;
     const dc_location *also = &item->also;
     const char *message =
-        also->file ? dc__arena_format(arena, "%s (see %s:%u:%u)", finding->message, also->file,
+        also->file ? dc__arena_format(arena, "%s (see %s:%u:%u)", diagnostic->message, also->file,
                                       (unsigned)also->line, (unsigned)also->column)
-                   : dc__arena_strdup(arena, finding->message);
-    return (dc_diagnostic){finding->severity, finding->code, message, item->location};
+                   : dc__arena_strdup(arena, diagnostic->message);
+    return (dc_diagnostic){diagnostic->severity, diagnostic->code, message, item->location};
 }
 
-static void add_findings(dc__scope *scope, dc__source_list sources, dc_report *report) {
-    dc__arena *arena = &report->unit->arena;
-    const uint32_t count = scope->diagnostics.findings.count;
+static void add_diagnostics(dc__scope *scope, dc__diagnostic_list diagnostics,
+                            dc__source_list sources, dc_report *report) {
+    dc__arena *arena = &report->region->arena;
+    const uint32_t count = diagnostics.count;
     const dc__arena_mark mark = dc__arena_save(&scope->temp);
     located *items = DC__NEW_ARRAY(&scope->temp, located, count);
     request *requests = DC__NEW_ARRAY(&scope->temp, request, 2 * (size_t)count);
     size_t request_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const dc__finding *finding = &scope->diagnostics.findings.items[i];
-        items[i].finding = finding;
-        requests[request_count++] = (request){finding->at, &items[i].location};
-        if (finding->also_at) {
-            requests[request_count++] = (request){finding->also_at, &items[i].also};
+        const dc__diagnostic *diagnostic = &diagnostics.items[i];
+        items[i].diagnostic = diagnostic;
+        requests[request_count++] = (request){diagnostic->at, &items[i].location};
+        if (diagnostic->also_at) {
+            requests[request_count++] = (request){diagnostic->also_at, &items[i].also};
         }
     }
     locate_all(arena, sources, requests, request_count);
@@ -111,21 +112,26 @@ static void add_findings(dc__scope *scope, dc__source_list sources, dc_report *r
     report->diagnostics.capacity = count;
     for (uint32_t i = 0; i < count; i++) {
         report->diagnostics.items[i] = to_diagnostic(arena, &items[i]);
-        report->summary.errors += items[i].finding->severity == DC_SEVERITY_ERROR;
+        report->summary.errors += items[i].diagnostic->severity == DC_SEVERITY_ERROR;
     }
     report->summary.warnings = count - report->summary.errors;
     dc__arena_rewind(&scope->temp, mark);
 }
 
-dc_report *dc__report_new(dc__scope *scope, dc__source_list sources) {
-    dc__unit *unit = dc__unit_new(scope);
-    dc_report *report = DC__NEW(&unit->arena, dc_report);
-    report->unit = unit;
-    if (scope->diagnostics.findings.count > 0) {
-        add_findings(scope, sources, report);
+dc_report *dc__report_of(dc__scope *scope, dc__diagnostic_list diagnostics,
+                         dc__source_list sources) {
+    dc__region *region = dc__region_new(scope);
+    dc_report *report = DC__NEW(&region->arena, dc_report);
+    report->region = region;
+    if (diagnostics.count > 0) {
+        add_diagnostics(scope, diagnostics, sources, report);
     }
     report->summary.ok = report->summary.errors == 0;
     return report;
+}
+
+dc_report *dc__report_new(dc__scope *scope, dc__source_list sources) {
+    return dc__report_of(scope, scope->diagnostics.raised, sources);
 }
 
 dc_status dc__report_status(const dc_report *report) {
@@ -155,6 +161,6 @@ const char *dc_report_file(const dc_report *report, size_t index) {
 
 void dc_report_free(dc_report *report) {
     if (report) {
-        dc__unit_release(report->unit);
+        dc__region_release(report->region);
     }
 }

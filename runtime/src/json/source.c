@@ -9,11 +9,11 @@ typedef struct adoption {
 } adoption;
 
 dc__source *dc__source_new(dc__scope *scope, const char *path) {
-    dc__unit *unit = dc__unit_new(scope);
-    dc__source *source = DC__NEW(&unit->arena, dc__source);
-    source->unit = unit;
-    source->path = dc__arena_strdup(&unit->arena, path);
-    source->text = dc__arena_strdup(&unit->arena, "");
+    dc__region *region = dc__region_new(scope);
+    dc__source *source = DC__NEW(&region->arena, dc__source);
+    source->region = region;
+    source->path = dc__arena_strdup(&region->arena, path);
+    source->text = dc__arena_strdup(&region->arena, "");
     source->faulty = true;
     return source;
 }
@@ -38,7 +38,7 @@ static bool decode(dc__scope *scope, dc__source *source, bool plain) {
     if (plain || !(big_endian || has_mark(source, "\xff\xfe", 2))) {
         return true;
     }
-    char *text = dc__arena_take(&source->unit->arena, source->length / 2 * 3 + 1);
+    char *text = dc__arena_take(&source->region->arena, source->length / 2 * 3 + 1);
     const bool whole =
         dc__utf16_convert(source->text + 2, source->length - 2, big_endian, text, &source->length);
     source->text = text;
@@ -49,16 +49,36 @@ static bool decode(dc__scope *scope, dc__source *source, bool plain) {
     return whole;
 }
 
+typedef struct parsing {
+    dc__source *source;
+    dc__read_options options;
+} parsing;
+
+static void decode_and_read(dc__scope *scope, void *context) {
+    const parsing *job = context;
+    dc__source *source = job->source;
+    if (decode(scope, source, job->options.plain)) {
+        source->root =
+            dc__json_read(&source->region->arena, source->text, source->length, job->options);
+    }
+}
+
+void dc__source_raise(dc__scope *scope, const dc__source *source) {
+    for (uint32_t i = 0; i < source->problems.count; i++) {
+        dc__diagnose(scope, source->problems.items[i]);
+    }
+}
+
 static void parse(dc__scope *scope, dc__source *source, char *bytes, size_t length,
                   dc__read_options options) {
-    const uint64_t errors = scope->diagnostics.errors;
     bytes[length] = '\0';
     source->text = bytes;
     source->length = length;
-    if (decode(scope, source, options.plain)) {
-        source->root = dc__json_read(&source->unit->arena, source->text, source->length, options);
+    source->problems = dc__scope_collect(scope, decode_and_read, &(parsing){source, options});
+    source->faulty = source->problems.count > 0;
+    if (!options.quiet) {
+        dc__source_raise(scope, source);
     }
-    source->faulty = scope->diagnostics.errors != errors;
 }
 
 static void make_source(dc__scope *scope, void *context) {
@@ -74,7 +94,7 @@ dc__source *dc__source_adopt(dc__scope *scope, const char *path, char *bytes, si
         dc__free(scope->allocator, bytes);
         dc__scope_abandon(scope, status);
     }
-    dc__arena_defer(&job.source->unit->arena, dc__free, bytes);
+    dc__arena_defer(&job.source->region->arena, dc__free, bytes);
     parse(scope, job.source, bytes, length, options);
     return job.source;
 }
@@ -82,6 +102,6 @@ dc__source *dc__source_adopt(dc__scope *scope, const char *path, char *bytes, si
 dc__source *dc__source_parse(dc__scope *scope, const char *path, const char *bytes, size_t length,
                              dc__read_options options) {
     dc__source *source = dc__source_new(scope, path);
-    parse(scope, source, dc__arena_strndup(&source->unit->arena, bytes, length), length, options);
+    parse(scope, source, dc__arena_strndup(&source->region->arena, bytes, length), length, options);
     return source;
 }

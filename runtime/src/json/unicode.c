@@ -64,7 +64,7 @@ static size_t encode_utf8(uint32_t point, char *out) {
     return length;
 }
 
-static uint32_t read_unit(const char *at, bool big_endian) {
+static uint32_t read_region(const char *at, bool big_endian) {
     const uint32_t first = (unsigned char)at[0];
     const uint32_t second = (unsigned char)at[1];
     return big_endian ? first << 8U | second : second << 8U | first;
@@ -75,8 +75,8 @@ bool dc__utf16_convert(const char *bytes, size_t length, bool big_endian, char *
     size_t read = 0;
     size_t written = 0;
     while (length - read >= 2) {
-        uint32_t point = read_unit(bytes + read, big_endian);
-        const uint32_t next = length - read >= 4 ? read_unit(bytes + read + 2, big_endian) : 0;
+        uint32_t point = read_region(bytes + read, big_endian);
+        const uint32_t next = length - read >= 4 ? read_region(bytes + read + 2, big_endian) : 0;
         if (dc__is_high_surrogate(point) && dc__is_low_surrogate(next)) {
             point = 0x10000 + ((point - 0xd800) << 10U) + (next - 0xdc00);
             read += 2;

@@ -15,12 +15,12 @@ static inline bool dc__is_control(uint32_t code_point) {
     return code_point < 0x20 || (code_point >= 0x7f && code_point < 0xa0);
 }
 
-static inline bool dc__is_high_surrogate(uint32_t unit) {
-    return unit >= 0xd800 && unit < 0xdc00;
+static inline bool dc__is_high_surrogate(uint32_t region) {
+    return region >= 0xd800 && region < 0xdc00;
 }
 
-static inline bool dc__is_low_surrogate(uint32_t unit) {
-    return unit >= 0xdc00 && unit < 0xe000;
+static inline bool dc__is_low_surrogate(uint32_t region) {
+    return region >= 0xdc00 && region < 0xe000;
 }
 
 /** Reads one code point of text that ends with a zero byte. Returns its length in bytes, or 0 if

@@ -151,7 +151,7 @@ static void add_entry(scanner *s, dc__scan_entry folder, dc__folder_entry entry)
     if (entry.name[0] == '.' || (entry.kind == DC__ENTRY_FILE && !dc__path_is_json(entry.name))) {
         return;
     }
-    const dc__scan_entry found = {dc__path_join(s->arena, folder.path, entry.name), folder.top};
+    const dc__scan_entry found = {dc__path_join(s->arena, folder.path, entry.name), folder.root};
     if (entry.kind == DC__ENTRY_LINKED_FOLDER) {
         DC__PUSH(s->arena, &s->links, found);
     } else if (entry.kind == DC__ENTRY_FOLDER) {
@@ -172,12 +172,12 @@ static int compare_paths(const void *a, const void *b) {
     return strcmp(((const dc__scan_entry *)a)->path, ((const dc__scan_entry *)b)->path);
 }
 
-static void visit(scanner *s, uint32_t index, bool is_top) {
+static void visit(scanner *s, uint32_t index, bool is_root) {
     const dc__scan_entry folder = s->scan.folders.items[index];
     dc__folder_entries entries = {0};
     const char *failure = list(s, folder.path, &entries);
-    if (failure && is_top && s->system->host.read) {
-        s->scan.missing[folder.top] = true;
+    if (failure && is_root && s->system->host.read) {
+        s->scan.missing[folder.root] = true;
     } else if (failure) {
         s->scan.folders.items[index].failure = failure;
         s->scan.outline = dc__hash_text(s->scan.outline, folder.path);
@@ -192,18 +192,18 @@ static void visit(scanner *s, uint32_t index, bool is_top) {
 }
 
 dc__scan dc__file_system_scan(dc__arena *arena, const dc__file_system *system,
-                              const char *const *tops, uint32_t top_count) {
+                              const char *const *roots, uint32_t root_count) {
     scanner s = {.arena = arena, .system = system};
-    s.scan.missing = DC__NEW_ARRAY(arena, bool, top_count);
-    for (uint32_t i = 0; i < top_count; i++) {
-        s.scan.missing[i] = !enqueue(&s, (dc__scan_entry){tops[i], i});
+    s.scan.missing = DC__NEW_ARRAY(arena, bool, root_count);
+    for (uint32_t i = 0; i < root_count; i++) {
+        s.scan.missing[i] = !enqueue(&s, (dc__scan_entry){roots[i], i});
     }
-    const uint32_t queued_tops = s.scan.folders.count;
+    const uint32_t queued_roots = s.scan.folders.count;
     uint32_t next_folder = 0;
     uint32_t next_link = 0;
     while (next_folder < s.scan.folders.count || next_link < s.links.count) {
         if (next_folder < s.scan.folders.count) {
-            visit(&s, next_folder, next_folder < queued_tops);
+            visit(&s, next_folder, next_folder < queued_roots);
             next_folder++;
         } else {
             (void)enqueue(&s, s.links.items[next_link++]);
@@ -212,6 +212,6 @@ dc__scan dc__file_system_scan(dc__arena *arena, const dc__file_system *system,
     if (s.scan.files.count > 0) {
         qsort(s.scan.files.items, s.scan.files.count, sizeof *s.scan.files.items, compare_paths);
     }
-    s.scan.outline = dc__hash_bytes(s.scan.outline, s.scan.missing, top_count * sizeof(bool));
+    s.scan.outline = dc__hash_bytes(s.scan.outline, s.scan.missing, root_count * sizeof(bool));
     return s.scan;
 }

@@ -17,14 +17,14 @@ typedef struct dc__file_system {
 /** A file or a folder, and which of the folders that were searched it lies in. */
 typedef struct dc__scan_entry {
     const char *path;
-    uint32_t top;
+    uint32_t root;
     const char *failure; /**< the reason why a folder could not be listed, or null */
 } dc__scan_entry;
 
 typedef struct dc__scan {
     DC__LIST(dc__scan_entry) files;   /**< sorted by path */
     DC__LIST(dc__scan_entry) folders; /**< all that were visited */
-    bool *missing;                    /**< for each of the tops: there is no such folder */
+    bool *missing;                    /**< for each of the roots: there is no such folder */
     uint64_t outline;                 /**< a hash of `missing` and of the folders with a failure */
 } dc__scan;
 
@@ -33,8 +33,8 @@ dc__file_contents dc__file_system_read(dc__scope *scope, const dc__file_system *
                                        const char *path);
 
 /** Finds the JSON files in and below some folders, less hidden ones and the manifest. A folder is
- *  visited once: as one of the tops if it is one, else by a path without links if it has one. */
+ *  visited once: as one of the roots if it is one, else by a path without links if it has one. */
 dc__scan dc__file_system_scan(dc__arena *arena, const dc__file_system *system,
-                              const char *const *tops, uint32_t top_count);
+                              const char *const *roots, uint32_t root_count);
 
 #endif

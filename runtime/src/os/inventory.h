@@ -8,7 +8,7 @@ typedef struct dc__file_record {
     const char *path;
     uint64_t hash; /**< dc__file_hash of its contents; 0 if there was no such file */
     const struct dc__source *source; /**< for project/files.c; may be null */
-    uint32_t top;                    /**< the index of the folder that it was found in */
+    uint32_t root;                   /**< the index of the folder that it was found in */
 } dc__file_record;
 
 /** Sorted by path. */
@@ -17,7 +17,7 @@ typedef DC__LIST(dc__file_record) dc__file_records;
 typedef DC__LIST(const char *) dc__paths;
 
 typedef struct dc__inventory {
-    dc__paths tops;          /**< the folders that were searched */
+    dc__paths roots;         /**< the folders that were searched */
     uint64_t outline;        /**< as in dc__scan */
     dc__file_records found;  /**< the files in them */
     dc__file_records sought; /**< files that were asked for by path: the manifest, plugins, $refs */

@@ -1,13 +1,13 @@
-/* Events are only hints, since they get lost and say too little: each one brings the next survey
- * forward, and without any there is a survey now and then. Changes are published once surveys have
- * agreed with each other for long enough. */
+/* Events are only hints, since they get lost and say too little: each one brings the next snapshot
+ * forward, and without any there is a snapshot now and then. Changes are published once snapshots
+ * have agreed with each other for long enough. */
 #include "os/watcher.h"
 
 #include "base/scope.h"
 #include "os/clock.h"
 #include "os/library.h"
 #include "os/path.h"
-#include "os/survey.h"
+#include "os/snapshot.h"
 
 #include <math.h>
 #include <signal.h>
@@ -20,13 +20,13 @@ static const double edit_quiet = 0.05;
 static const double removal_quiet = 0.5; /* a missing patch or schema may be a destructive edit */
 static const double idle_interval = 1.0;
 
-/* The least pause between surveys, as multiples of what one takes. */
+/* The least pause between snapshots, as multiples of what one takes. */
 enum {
     BUSY_PAUSE = 2,
     IDLE_PAUSE = 50
 };
 
-/* The watches on one survey's folders. It frees itself when the last one has closed. */
+/* The watches on one snapshot's folders. It frees itself when the last one has closed. */
 typedef struct watch_set {
     const dc_allocator *allocator;
     uint32_t open;
@@ -39,7 +39,7 @@ struct dc__watcher {
     uv_thread_t thread;
     uv_async_t wake;
     atomic_bool stopping;
-    dc__unit *baseline_owner;
+    dc__region *baseline_owner;
 
     uv_mutex_t lock; /* for the next two, and for publishing `changes` */
     const dc__inventory *baseline;
@@ -50,25 +50,25 @@ struct dc__watcher {
     uv_loop_t loop;
     uv_timer_t timer;
     watch_set *watches;
-    dc__survey *survey;
-    double survey_cost;
-    double stable_since; /* when a survey last differed from the one before it */
+    dc__snapshot *snapshot;
+    double snapshot_cost;
+    double stable_since; /* when a snapshot last differed from the one before it */
 };
 
-/* One survey, and what comes of it. */
-typedef struct survey_job {
+/* One snapshot, and what comes of it. */
+typedef struct snapshot_job {
     dc__watcher *watcher;
     uint64_t generation;
-    dc__paths tops;
+    dc__paths roots;
     dc__paths sought;
     double stable_for;
     dc__file_changes *changes; /* null unless there are some, and they have settled */
-    double wait;               /* until the next survey */
-} survey_job;
+    double wait;               /* until the next snapshot */
+} snapshot_job;
 
 static void on_timer(uv_timer_t *timer);
 
-static void survey_within(dc__watcher *watcher, double seconds) {
+static void snapshot_within(dc__watcher *watcher, double seconds) {
     const uint64_t milliseconds = (uint64_t)ceil(seconds * 1000);
     uv_update_time(&watcher->loop);
     if (!uv_is_active((uv_handle_t *)&watcher->timer) ||
@@ -77,15 +77,15 @@ static void survey_within(dc__watcher *watcher, double seconds) {
     }
 }
 
-static void survey_soon(dc__watcher *watcher) {
-    survey_within(watcher, fmax(event_delay, BUSY_PAUSE * watcher->survey_cost));
+static void snapshot_soon(dc__watcher *watcher) {
+    snapshot_within(watcher, fmax(event_delay, BUSY_PAUSE * watcher->snapshot_cost));
 }
 
-/* Writes to other files, such as a log in the project's folder, are left to the idle survey. */
+/* Writes to other files, such as a log in the project's folder, are left to the idle snapshot. */
 static void on_event(uv_fs_event_t *watch, const char *name, int events, int status) {
     if (status < 0 || !name || events != UV_CHANGE || dc__path_is_json(name) ||
         strstr(name, DC__LIBRARY_SUFFIX)) {
-        survey_soon(watch->loop->data);
+        snapshot_soon(watch->loop->data);
     }
 }
 
@@ -103,7 +103,7 @@ static void close_watches(watch_set *set) {
 }
 
 /* A watch dies silently with its folder, so all are started afresh. The old ones close afterwards,
- * which leaves no gap. One that cannot start is made up for by the idle survey. */
+ * which leaves no gap. One that cannot start is made up for by the idle snapshot. */
 static void renew_watches(dc__watcher *watcher, const dc__paths *folders) {
     const size_t size = sizeof(watch_set) + folders->count * sizeof(uv_fs_event_t);
     watch_set *set = folders->count > 0 ? dc__alloc(watcher->allocator, size) : NULL;
@@ -124,16 +124,16 @@ static void renew_watches(dc__watcher *watcher, const dc__paths *folders) {
 static void publish(dc__watcher *watcher, dc__file_changes *changes) {
     const dc__file_changes *stale = atomic_exchange(&watcher->changes, changes);
     if (stale) {
-        dc__unit_release(stale->unit);
+        dc__region_release(stale->region);
     }
 }
 
 static void copy_targets(dc__scope *scope, void *context) {
-    survey_job *job = context;
+    snapshot_job *job = context;
     const dc__inventory *baseline = job->watcher->baseline;
     job->generation = job->watcher->generation;
-    for (uint32_t i = 0; i < baseline->tops.count; i++) {
-        dc__paths_add_copy(&scope->arena, &job->tops, baseline->tops.items[i]);
+    for (uint32_t i = 0; i < baseline->roots.count; i++) {
+        dc__paths_add_copy(&scope->arena, &job->roots, baseline->roots.items[i]);
     }
     for (uint32_t i = 0; i < baseline->sought.count; i++) {
         dc__paths_add_copy(&scope->arena, &job->sought, baseline->sought.items[i].path);
@@ -148,26 +148,26 @@ static bool same_paths(const dc__paths *a, const dc__paths *b) {
     return same;
 }
 
-static bool surveys_agree(dc__scope *scope, const dc__survey *a, const dc__survey *b) {
+static bool snapshots_agree(dc__scope *scope, const dc__snapshot *a, const dc__snapshot *b) {
     dc__paths changed = {0};
     dc__inventory_diff(&scope->arena, &a->inventory, &b->inventory, &changed);
     return changed.count == 0 && a->inventory.outline == b->inventory.outline &&
            same_paths(&a->folders, &b->folders);
 }
 
-static void take_survey(dc__scope *scope, void *context) {
-    survey_job *job = context;
+static void take_snapshot(dc__scope *scope, void *context) {
+    snapshot_job *job = context;
     dc__watcher *watcher = job->watcher;
-    dc__survey *previous = watcher->survey;
+    dc__snapshot *previous = watcher->snapshot;
     const double start = dc__clock_seconds();
-    dc__survey *survey =
-        dc__survey_take(scope, watcher->system, &job->tops, &job->sought, previous);
-    const bool agree = previous && surveys_agree(scope, previous, survey);
-    renew_watches(watcher, &survey->folders);
-    dc__unit_retain(survey->unit);
-    dc__unit_release(previous ? previous->unit : NULL);
-    watcher->survey = survey;
-    watcher->survey_cost = dc__clock_seconds() - start;
+    dc__snapshot *snapshot =
+        dc__snapshot_take(scope, watcher->system, &job->roots, &job->sought, previous);
+    const bool agree = previous && snapshots_agree(scope, previous, snapshot);
+    renew_watches(watcher, &snapshot->folders);
+    dc__region_retain(snapshot->region);
+    dc__region_release(previous ? previous->region : NULL);
+    watcher->snapshot = snapshot;
+    watcher->snapshot_cost = dc__clock_seconds() - start;
     if (!agree) {
         watcher->stable_since = start;
     }
@@ -181,12 +181,12 @@ static bool is_gone(const dc__inventory *inventory, const char *path) {
 
 /* Sets how long to wait, and the changes if they have settled. */
 static void compare_with_baseline(dc__scope *scope, void *context) {
-    survey_job *job = context;
+    snapshot_job *job = context;
     const dc__inventory *baseline = job->watcher->baseline;
-    const dc__inventory *current = &job->watcher->survey->inventory;
+    const dc__inventory *current = &job->watcher->snapshot->inventory;
     dc__paths changed = {0};
     dc__inventory_diff(&scope->arena, baseline, current, &changed);
-    bool removal = baseline->tops.count > 0 && baseline->outline != current->outline;
+    bool removal = baseline->roots.count > 0 && baseline->outline != current->outline;
     for (uint32_t i = 0; i < changed.count; i++) {
         removal |= is_gone(current, changed.items[i]);
     }
@@ -194,40 +194,40 @@ static void compare_with_baseline(dc__scope *scope, void *context) {
     if (job->stable_for < quiet) {
         job->wait = fmax(0, job->watcher->stable_since + quiet - dc__clock_seconds());
     } else if (removal || changed.count > 0) {
-        dc__unit *unit = dc__unit_new(scope);
-        dc__file_changes *changes = DC__NEW(&unit->arena, dc__file_changes);
-        *changes = (dc__file_changes){.unit = unit, .everything = removal};
+        dc__region *region = dc__region_new(scope);
+        dc__file_changes *changes = DC__NEW(&region->arena, dc__file_changes);
+        *changes = (dc__file_changes){.region = region, .everything = removal};
         for (uint32_t i = 0; i < changed.count; i++) {
-            dc__paths_add_copy(&unit->arena, &changes->paths, changed.items[i]);
+            dc__paths_add_copy(&region->arena, &changes->paths, changed.items[i]);
         }
-        dc__unit_retain(unit);
+        dc__region_retain(region);
         job->changes = changes;
     }
 }
 
-/* A survey that runs out of memory publishes nothing, and the next one tries again. */
+/* A snapshot that runs out of memory publishes nothing, and the next one tries again. */
 static void on_timer(uv_timer_t *timer) {
     dc__watcher *watcher = timer->loop->data;
-    survey_job job = {.watcher = watcher,
-                      .wait = fmax(idle_interval, IDLE_PAUSE * watcher->survey_cost)};
+    snapshot_job job = {.watcher = watcher,
+                        .wait = fmax(idle_interval, IDLE_PAUSE * watcher->snapshot_cost)};
     dc__scope scope;
     dc__scope_open(&scope, watcher->allocator);
     uv_mutex_lock(&watcher->lock);
     bool ok = dc__scope_try(&scope, copy_targets, &job) == DC_OK;
     uv_mutex_unlock(&watcher->lock);
 
-    ok = ok && dc__scope_try(&scope, take_survey, &job) == DC_OK;
+    ok = ok && dc__scope_try(&scope, take_snapshot, &job) == DC_OK;
 
     uv_mutex_lock(&watcher->lock);
-    /* A reload in the meantime may have read later contents than the survey did. */
+    /* A reload in the meantime may have read later contents than the snapshot did. */
     if (ok && job.generation == watcher->generation) {
         (void)dc__scope_try(&scope, compare_with_baseline, &job);
     }
-    /* A unit's count is not atomic, so the scope lets go before the other thread can see it. */
+    /* A region's count is not atomic, so the scope lets go before the other thread can see it. */
     dc__scope_close(&scope);
     publish(watcher, job.changes);
     uv_mutex_unlock(&watcher->lock);
-    survey_within(watcher, job.wait);
+    snapshot_within(watcher, job.wait);
 }
 
 static void on_wake(uv_async_t *wake) {
@@ -235,7 +235,7 @@ static void on_wake(uv_async_t *wake) {
     if (atomic_load(&watcher->stopping)) {
         uv_stop(&watcher->loop);
     } else {
-        survey_soon(watcher);
+        snapshot_soon(watcher);
     }
 }
 
@@ -303,20 +303,20 @@ void dc__watcher_stop(dc__watcher *watcher) {
     close_loop(watcher);
     uv_mutex_destroy(&watcher->lock);
     publish(watcher, NULL);
-    dc__unit_release(watcher->survey ? watcher->survey->unit : NULL);
-    dc__unit_release(watcher->baseline_owner);
+    dc__region_release(watcher->snapshot ? watcher->snapshot->region : NULL);
+    dc__region_release(watcher->baseline_owner);
     dc__free(watcher->allocator, watcher);
 }
 
 void dc__watcher_set_baseline(dc__watcher *watcher, const dc__inventory *baseline,
-                              dc__unit *owner) {
+                              dc__region *owner) {
     uv_mutex_lock(&watcher->lock);
     watcher->baseline = baseline;
     watcher->generation++;
     publish(watcher, NULL);
     uv_mutex_unlock(&watcher->lock);
-    dc__unit_retain(owner);
-    dc__unit_release(watcher->baseline_owner);
+    dc__region_retain(owner);
+    dc__region_release(watcher->baseline_owner);
     watcher->baseline_owner = owner;
     (void)uv_async_send(&watcher->wake);
 }

@@ -3,15 +3,15 @@
 #ifndef DIECAST_OS_WATCHER_H
 #define DIECAST_OS_WATCHER_H
 
-#include "base/unit.h"
+#include "base/region.h"
 #include "os/file_system.h"
 #include "os/inventory.h"
 
 typedef struct dc__watcher dc__watcher;
 
-/** Release its unit when done with it. */
+/** Release its region when done with it. */
 typedef struct dc__file_changes {
-    dc__unit *unit;
+    dc__region *region;
     dc__paths paths;
     bool everything; /**< files or folders are gone, so read the whole project instead */
 } dc__file_changes;
@@ -24,7 +24,8 @@ void dc__watcher_stop(dc__watcher *watcher);
 
 /** Sets what to compare with, and drops changes that were not taken. It retains `owner`, which
  *  keeps the inventory alive. Until the first call, nothing is watched. */
-void dc__watcher_set_baseline(dc__watcher *watcher, const dc__inventory *baseline, dc__unit *owner);
+void dc__watcher_set_baseline(dc__watcher *watcher, const dc__inventory *baseline,
+                              dc__region *owner);
 
 /** Null, at the cost of one load, if there are none. They come again until the baseline has them.
  */

@@ -5,7 +5,7 @@
 #include "os/path.h"
 
 struct dc__files_rest {
-    dc__paths suspects;        /* of a partial read: the files that it looked at, sorted */
+    dc__paths candidates;      /* of a partial read: the files that it looked at, sorted */
     bool partial;              /* every other file was taken from the committed ones */
     bool clean;                /* every folder could be searched */
     dc__files_request request; /* good only during the load */
@@ -56,7 +56,9 @@ static dc__file_record load(dc__scope *scope, const dc__files *files, const char
         if (record.source) {
             dc__free(scope->allocator, contents.bytes);
         } else {
-            const dc__read_options options = {.max_depth = system->limits.json_depth};
+            /* The manifest's format decides whether its problems count. */
+            const dc__read_options options = {.max_depth = system->limits.json_depth,
+                                              .quiet = strcmp(path, DC__MANIFEST_PATH) == 0};
             record.source = dc__source_adopt(scope, path, contents.bytes, contents.length, options);
         }
     } else if (contents.outcome == DC__READ_MISSING && is_broken_link(scope, system, path)) {
@@ -74,7 +76,7 @@ static dc__file_record load(dc__scope *scope, const dc__files *files, const char
 /* The committed record of a file that this load need not look at, or null. */
 static const dc__file_record *trusted(const dc__files *files, const char *path) {
     const struct dc__files_rest *rest = files->rest;
-    if (!rest->partial || dc__paths_have(&rest->suspects, path)) {
+    if (!rest->partial || dc__paths_have(&rest->candidates, path)) {
         return NULL;
     }
     return find_record(rest->request.committed, path);
@@ -82,10 +84,10 @@ static const dc__file_record *trusted(const dc__files *files, const char *path) 
 
 /* Replaces the record of that path, if there is one. */
 static void put_sought(dc__files *files, dc__file_record record) {
-    dc__arena *arena = &files->unit->arena;
+    dc__arena *arena = &files->region->arena;
     dc__file_records *sought = &files->inventory.sought;
     if (record.source) {
-        dc__unit_hold(files->unit, record.source->unit);
+        dc__region_hold(files->region, record.source->region);
     } else {
         record.path = dc__arena_strdup(arena, record.path);
     }
@@ -149,7 +151,7 @@ static bool is_vague(dc__scope *scope, const dc__files_request *request, const c
 }
 
 /* Decides whether the caller's paths are enough to go by, and which files to look at if so. */
-static void choose_suspects(dc__scope *scope, dc__files *files) {
+static void choose_candidates(dc__scope *scope, dc__files *files) {
     struct dc__files_rest *rest = files->rest;
     const dc__files_request *request = &rest->request;
     const dc__files *latest = request->latest == request->committed ? NULL : request->latest;
@@ -158,11 +160,11 @@ static void choose_suspects(dc__scope *scope, dc__files *files) {
     if (!rest->partial) {
         return;
     }
-    dc__paths suspects = {0};
+    dc__paths candidates = {0};
     for (size_t i = 0; i < request->path_count; i++) {
         if (request->paths[i]) {
             const char *path = dc__path_normalise(&scope->arena, request->paths[i]);
-            DC__PUSH(&scope->arena, &suspects, path);
+            DC__PUSH(&scope->arena, &candidates, path);
             rest->partial = rest->partial && !is_vague(scope, request, path);
         }
     }
@@ -171,20 +173,20 @@ static void choose_suspects(dc__scope *scope, dc__files *files) {
     }
     if (latest) {
         dc__inventory_diff(&scope->arena, &request->committed->inventory, &latest->inventory,
-                           &suspects);
-        for (uint32_t i = 0; i < latest->rest->suspects.count; i++) {
-            DC__PUSH(&scope->arena, &suspects, latest->rest->suspects.items[i]);
+                           &candidates);
+        for (uint32_t i = 0; i < latest->rest->candidates.count; i++) {
+            DC__PUSH(&scope->arena, &candidates, latest->rest->candidates.items[i]);
         }
     }
-    dc__paths_sort(&suspects);
-    for (uint32_t i = 0; i < suspects.count; i++) {
-        dc__paths_add_copy(&files->unit->arena, &rest->suspects, suspects.items[i]);
+    dc__paths_sort(&candidates);
+    for (uint32_t i = 0; i < candidates.count; i++) {
+        dc__paths_add_copy(&files->region->arena, &rest->candidates, candidates.items[i]);
     }
 }
 
 static void set_manifest(dc__files *files, const dc__manifest *manifest) {
     files->manifest = manifest;
-    dc__unit_hold(files->unit, manifest->unit);
+    dc__region_hold(files->region, manifest->region);
 }
 
 static void read_manifest(dc__scope *scope, dc__files *files) {
@@ -194,18 +196,18 @@ static void read_manifest(dc__scope *scope, dc__files *files) {
     set_manifest(files, unchanged ? committed->manifest : dc__manifest_read(scope, source));
 }
 
-/* The schema folders come first among the tops, and then the prefab folders. */
-static dc__name top_folder(const dc__manifest *manifest, uint32_t top) {
+/* The schema folders come first among the roots, and then the prefab folders. */
+static dc__name root_folder(const dc__manifest *manifest, uint32_t root) {
     const dc__name_list schemas = manifest->schema_folders;
-    return top < schemas.count ? schemas.items[top]
-                               : manifest->prefab_folders.items[top - schemas.count];
+    return root < schemas.count ? schemas.items[root]
+                                : manifest->prefab_folders.items[root - schemas.count];
 }
 
-static void list_tops(dc__files *files) {
+static void list_roots(dc__files *files) {
     const dc__manifest *manifest = files->manifest;
     const uint32_t count = manifest->schema_folders.count + manifest->prefab_folders.count;
     for (uint32_t i = 0; i < count; i++) {
-        DC__PUSH(&files->unit->arena, &files->inventory.tops, top_folder(manifest, i).text);
+        DC__PUSH(&files->region->arena, &files->inventory.roots, root_folder(manifest, i).text);
     }
 }
 
@@ -224,12 +226,13 @@ static bool searches_as_before(const dc__manifest *now, const dc__manifest *befo
 }
 
 static void report_folder(dc__scope *scope, dc__files *files, dc__scan_entry folder) {
-    const bool holds_schemas = folder.top < files->manifest->schema_folders.count;
-    const bool is_top = strcmp(folder.path, files->inventory.tops.items[folder.top]) == 0;
+    const bool holds_schemas = folder.root < files->manifest->schema_folders.count;
+    const bool is_root = strcmp(folder.path, files->inventory.roots.items[folder.root]) == 0;
     files->schemas_incomplete |= holds_schemas;
     files->prefabs_incomplete |= !holds_schemas;
     files->rest->clean = false;
-    dc__error(scope, DC_UNREADABLE_FILE, is_top ? top_folder(files->manifest, folder.top).at : NULL,
+    dc__error(scope, DC_UNREADABLE_FILE,
+              is_root ? root_folder(files->manifest, folder.root).at : NULL,
               "cannot read the folder \"%s\": %s%s", folder.path, folder.failure,
               strchr(folder.path, '\\') ? "; paths are written with /" : "");
 }
@@ -250,15 +253,15 @@ static void report_no_project(dc__scope *scope, dc__files *files) {
 
 /* Lists the folders, and reports those that cannot be. */
 static dc__scan search(dc__scope *scope, dc__files *files) {
-    const dc__paths *tops = &files->inventory.tops;
-    const dc__scan scan =
-        dc__file_system_scan(&scope->arena, files->rest->request.system, tops->items, tops->count);
+    const dc__paths *roots = &files->inventory.roots;
+    const dc__scan scan = dc__file_system_scan(&scope->arena, files->rest->request.system,
+                                               roots->items, roots->count);
     files->inventory.outline = scan.outline;
     bool is_project = files->manifest->source != NULL;
-    for (uint32_t i = 0; i < tops->count; i++) {
+    for (uint32_t i = 0; i < roots->count; i++) {
         is_project |= !scan.missing[i];
-        if (scan.missing[i] && top_folder(files->manifest, i).at) {
-            report_folder(scope, files, (dc__scan_entry){tops->items[i], i, "no such folder"});
+        if (scan.missing[i] && root_folder(files->manifest, i).at) {
+            report_folder(scope, files, (dc__scan_entry){roots->items[i], i, "no such folder"});
         }
     }
     for (uint32_t i = 0; i < scan.folders.count; i++) {
@@ -274,14 +277,14 @@ static dc__scan search(dc__scope *scope, dc__files *files) {
 
 static void reserve_found(dc__files *files, uint32_t count) {
     dc__file_records *found = &files->inventory.found;
-    found->items = dc__arena_take(&files->unit->arena, count * sizeof *found->items);
+    found->items = dc__arena_take(&files->region->arena, count * sizeof *found->items);
     found->capacity = count;
 }
 
-static void add_found(dc__files *files, dc__file_record record, uint32_t top) {
-    record.top = top;
-    DC__PUSH(&files->unit->arena, &files->inventory.found, record);
-    dc__unit_hold(files->unit, record.source->unit);
+static void add_found(dc__files *files, dc__file_record record, uint32_t root) {
+    record.root = root;
+    DC__PUSH(&files->region->arena, &files->inventory.found, record);
+    dc__region_hold(files->region, record.source->region);
 }
 
 static void read_all(dc__scope *scope, dc__files *files) {
@@ -289,15 +292,15 @@ static void read_all(dc__scope *scope, dc__files *files) {
     reserve_found(files, scan.files.count);
     for (uint32_t i = 0; i < scan.files.count; i++) {
         const dc__scan_entry *entry = &scan.files.items[i];
-        add_found(files, load(scope, files, entry->path, true), entry->top);
+        add_found(files, load(scope, files, entry->path, true), entry->root);
     }
 }
 
-/* The folders are listed only when a suspect is new or gone, and then once. */
+/* The folders are listed only when a candidate is new or gone, and then once. */
 typedef struct lazy_scan {
     dc__scan scan;
     bool done;
-    uint32_t next; /* suspects come in order, so the search for one goes on from the last */
+    uint32_t next; /* candidates come in order, so the search for one goes on from the last */
 } lazy_scan;
 
 static const dc__scan_entry *look_up(dc__scope *scope, dc__files *files, lazy_scan *lazy,
@@ -320,20 +323,20 @@ static bool is_still_a_file(dc__scope *scope, const dc__file_system *system, con
            dc__file_stat(dc__path_join(&scope->arena, system->root, path)).is_file;
 }
 
-static void read_suspect(dc__scope *scope, dc__files *files, lazy_scan *lazy, const char *path) {
+static void read_candidate(dc__scope *scope, dc__files *files, lazy_scan *lazy, const char *path) {
     const dc__files_request *request = &files->rest->request;
     const dc__file_record *old = dc__records_find(&request->committed->inventory.found, path);
     if (old && !lazy->done && is_still_a_file(scope, request->system, path)) {
         const dc__file_record record = load(scope, files, path, false);
         if (record.source) {
-            add_found(files, record, old->top);
+            add_found(files, record, old->root);
             return;
         }
     }
     if (dc__path_is_json(path) && strcmp(path, DC__MANIFEST_PATH) != 0) {
         const dc__scan_entry *entry = look_up(scope, files, lazy, path);
         if (entry) {
-            add_found(files, load(scope, files, path, true), entry->top);
+            add_found(files, load(scope, files, path, true), entry->root);
         }
     }
 }
@@ -341,70 +344,70 @@ static void read_suspect(dc__scope *scope, dc__files *files, lazy_scan *lazy, co
 static void keep_records(dc__files *files, const dc__file_records *old, uint32_t first,
                          uint32_t end) {
     for (uint32_t i = first; i < end; i++) {
-        add_found(files, old->items[i], old->items[i].top);
+        add_found(files, old->items[i], old->items[i].root);
     }
 }
 
-static void read_suspects(dc__scope *scope, dc__files *files) {
-    const dc__paths *suspects = &files->rest->suspects;
+static void read_candidates(dc__scope *scope, dc__files *files) {
+    const dc__paths *candidates = &files->rest->candidates;
     const dc__inventory *committed = &files->rest->request.committed->inventory;
     const dc__file_records *old = &committed->found;
     lazy_scan lazy = {0};
     uint32_t next = 0;
     files->inventory.outline = committed->outline;
-    reserve_found(files, old->count + suspects->count);
-    for (uint32_t i = 0; i < suspects->count; i++) {
-        const char *path = suspects->items[i];
+    reserve_found(files, old->count + candidates->count);
+    for (uint32_t i = 0; i < candidates->count; i++) {
+        const char *path = candidates->items[i];
         const uint32_t position = dc__records_position(old, path);
         keep_records(files, old, next, position);
         next = position + (dc__records_find(old, path) != NULL);
-        read_suspect(scope, files, &lazy, path);
+        read_candidate(scope, files, &lazy, path);
     }
     keep_records(files, old, next, old->count);
 }
 
 /* All the schema folders share the first bucket, and each prefab folder has its own. */
-static uint32_t bucket_of(const dc__file_record *record, uint32_t schema_tops) {
-    return record->top < schema_tops ? 0 : 1 + record->top - schema_tops;
+static uint32_t bucket_of(const dc__file_record *record, uint32_t schema_roots) {
+    return record->root < schema_roots ? 0 : 1 + record->root - schema_roots;
 }
 
 /* A counting sort, which keeps each bucket in order of path. */
 static void group_sources(dc__scope *scope, dc__files *files) {
     const dc__file_records *found = &files->inventory.found;
-    const uint32_t schema_tops = files->manifest->schema_folders.count;
+    const uint32_t schema_roots = files->manifest->schema_folders.count;
     const uint32_t buckets = 1 + files->manifest->prefab_folders.count;
     uint32_t *starts = DC__NEW_ARRAY(&scope->arena, uint32_t, buckets + 1);
     for (uint32_t i = 0; i < found->count; i++) {
-        starts[bucket_of(&found->items[i], schema_tops) + 1]++;
+        starts[bucket_of(&found->items[i], schema_roots) + 1]++;
     }
     for (uint32_t i = 1; i < buckets; i++) {
         starts[i] += starts[i - 1];
     }
     const dc__source **sources =
-        (const dc__source **)dc__arena_take(&files->unit->arena, found->count * sizeof *sources);
+        (const dc__source **)dc__arena_take(&files->region->arena, found->count * sizeof *sources);
     files->schemas = (dc__source_list){sources, starts[1]};
     files->prefabs = (dc__source_list){sources + starts[1], found->count - starts[1]};
     for (uint32_t i = 0; i < found->count; i++) {
-        sources[starts[bucket_of(&found->items[i], schema_tops)]++] = found->items[i].source;
+        sources[starts[bucket_of(&found->items[i], schema_roots)]++] = found->items[i].source;
     }
 }
 
 dc__files *dc__files_read(dc__scope *scope, const dc__files_request *request) {
-    dc__unit *unit = dc__unit_new(scope);
-    dc__files *files = DC__NEW(&unit->arena, dc__files);
-    struct dc__files_rest *rest = DC__NEW(&unit->arena, struct dc__files_rest);
+    dc__region *region = dc__region_new(scope);
+    dc__files *files = DC__NEW(&region->arena, dc__files);
+    struct dc__files_rest *rest = DC__NEW(&region->arena, struct dc__files_rest);
     *rest = (struct dc__files_rest){.clean = true, .request = *request};
-    *files = (dc__files){.unit = unit, .rest = rest};
-    choose_suspects(scope, files);
+    *files = (dc__files){.region = region, .rest = rest};
+    choose_candidates(scope, files);
     read_manifest(scope, files);
     if (files->manifest->unusable) {
         return files;
     }
     files->schemas_incomplete = files->manifest->may_lack_components;
     files->prefabs_incomplete = files->manifest->may_lack_prefabs;
-    list_tops(files);
+    list_roots(files);
     if (rest->partial && searches_as_before(files->manifest, request->committed->manifest)) {
-        read_suspects(scope, files);
+        read_candidates(scope, files);
     } else {
         rest->partial = false;
         read_all(scope, files);
@@ -444,8 +447,8 @@ void dc__files_report_changes(dc__scope *scope, const dc__files *before, const d
     for (uint32_t i = 0; i < changed.count; i++) {
         /* An unusable manifest says nothing about the other files. */
         if (!after->manifest->unusable || strcmp(changed.items[i], DC__MANIFEST_PATH) == 0) {
-            const char *path = dc__arena_strdup(&report->unit->arena, changed.items[i]);
-            DC__PUSH(&report->unit->arena, &report->files, path);
+            const char *path = dc__arena_strdup(&report->region->arena, changed.items[i]);
+            DC__PUSH(&report->region->arena, &report->files, path);
         }
     }
     report->summary.files = report->files.count;

@@ -7,10 +7,10 @@
 #include "project/manifest.h"
 #include "json/report.h"
 
-/** Its unit holds the manifest and every source. Only dc__files_open changes it, during its load.
+/** Its region holds the manifest and every source. Only dc__files_open changes it, during its load.
  */
 typedef struct dc__files {
-    dc__unit *unit;
+    dc__region *region;
     const dc__manifest *manifest;
     dc__source_list schemas; /**< sorted by path */
     dc__source_list prefabs; /**< sorted by manifest folder, then path: the order of patches */

@@ -112,10 +112,10 @@ static dc__name_list read_names(dc__arena *arena, const dc_json *value, const ch
         }
         dc__map_entry *first = dc__map_put_text(&scope->arena, &places, name.text);
         if (first->constant) {
-            const char *message =
-                dc__arena_format(&scope->arena, "the %s \"%s\" is listed twice", noun, name.text);
-            dc__diagnose(scope, (dc__finding){DC_SEVERITY_ERROR, DC_DUPLICATE_NAME, name.at,
-                                              first->constant, message});
+            dc__diagnose_as(
+                scope,
+                (dc__diagnostic){DC_SEVERITY_ERROR, DC_DUPLICATE_NAME, name.at, first->constant},
+                "the %s \"%s\" is listed twice", noun, name.text);
         } else {
             first->constant = name.at;
             names[count++] = name;
@@ -125,7 +125,7 @@ static dc__name_list read_names(dc__arena *arena, const dc_json *value, const ch
 }
 
 static void read_groups(dc__manifest *manifest, const dc_json *value) {
-    dc__arena *arena = &manifest->unit->arena;
+    dc__arena *arena = &manifest->region->arena;
     const dc__name_list groups = read_names(arena, value, "group");
     if (groups.count > 0) {
         manifest->groups = groups;
@@ -164,7 +164,7 @@ static bool is_list_lost(const dc_json *root, const dc_json *const *found, manif
 }
 
 static void read_settings(dc__scope *scope, dc__manifest *manifest, const dc_json *root) {
-    dc__arena *arena = &manifest->unit->arena;
+    dc__arena *arena = &manifest->region->arena;
     const dc_json *found[KEY_COUNT];
     dc__json_pick(scope, root, "manifest", keys, KEY_COUNT, found);
     manifest->may_lack_components =
@@ -186,24 +186,11 @@ static void read_settings(dc__scope *scope, dc__manifest *manifest, const dc_jso
     }
 }
 
-/* Reading the file may have found repeated keys, but nothing is judged in a newer format. */
-static void forget_repeated_keys(dc__scope *scope, const dc__source *source) {
-    dc__diagnostics *diagnostics = &scope->diagnostics;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < diagnostics->findings.count; i++) {
-        const dc__finding finding = diagnostics->findings.items[i];
-        if (finding.code != DC_DUPLICATE_KEY || !dc__source_holds(source, finding.at)) {
-            diagnostics->findings.items[kept++] = finding;
-        }
-    }
-    diagnostics->findings.count = kept;
-}
-
 dc__manifest *dc__manifest_read(dc__scope *scope, const dc__source *source) {
-    dc__unit *unit = dc__unit_new(scope);
-    dc__manifest *manifest = DC__NEW(&unit->arena, dc__manifest);
+    dc__region *region = dc__region_new(scope);
+    dc__manifest *manifest = DC__NEW(&region->arena, dc__manifest);
     *manifest = (dc__manifest){
-        .unit = unit,
+        .region = region,
         .source = source,
         .schema_folders = {&default_schema_folder, 1},
         .prefab_folders = {&default_prefab_folder, 1},
@@ -213,14 +200,15 @@ dc__manifest *dc__manifest_read(dc__scope *scope, const dc__source *source) {
     if (!source) {
         return manifest;
     }
-    dc__unit_hold(unit, source->unit);
+    dc__region_hold(region, source->region);
     const dc_json *root = source->root;
-    if (!dc__json_expect(scope, root, DC_JSON_OBJECT)) {
-        manifest->unusable = true;
-    } else if (!read_format(scope, dc_json_find(root, keys[KEY_FORMAT]))) {
-        manifest->unusable = true;
-        forget_repeated_keys(scope, source);
-    } else {
+    /* Nothing is judged in a newer format, not even a repeated key. */
+    manifest->unusable = !read_format(scope, dc_json_find(root, keys[KEY_FORMAT]));
+    if (!manifest->unusable) {
+        dc__source_raise(scope, source);
+        manifest->unusable = !dc__json_expect(scope, root, DC_JSON_OBJECT);
+    }
+    if (!manifest->unusable) {
         read_settings(scope, manifest, root);
     }
     return manifest;

@@ -4,9 +4,9 @@
 
 #include "json/reader.h"
 
-/** Immutable, with defaults filled in. Its unit holds its source's. */
+/** Immutable, with defaults filled in. Its region holds its source's. */
 typedef struct dc__manifest {
-    dc__unit *unit;
+    dc__region *region;
     const dc__source *source; /**< null if there is no such file */
     bool unusable;            /**< it does not parse or has a newer format: nothing else is read */
     dc__name_list schema_folders; /**< normalised; a default has no place, and need not exist */

@@ -1,7 +1,8 @@
 #include "project/project.h"
 
-#include "prefab/catalog.h"
-#include "prefab/verify.h"
+#include "check/assertions.h"
+#include "check/verify.h"
+#include "resolve/load.h"
 
 typedef struct opener {
     dc__scope *scope;
@@ -20,7 +21,7 @@ static const dc__schemas *load_schemas(dc__scope *scope, const dc__project_reque
         .files = files->schemas.items,
         .file_count = files->schemas.count,
         .labels = files->manifest->labels,
-        .labels_unit = files->manifest->unit,
+        .labels_region = files->manifest->region,
         .open = open_file,
         .user = &from,
         .component_bytes = request->limits.component_bytes,
@@ -37,13 +38,13 @@ static uint32_t load_scene(dc__scope *scope, const dc__project_request *request,
     if (!name.text) {
         return 0;
     }
-    dc__resolver resolver = dc__catalog_resolver(catalog, dc__unit_new(scope));
+    dc__context context = dc__catalog_context(catalog, dc__region_new(scope));
     const dc__prefab *scene =
-        dc__catalog_prefab(catalog, dc__context_concrete_prefab(&resolver.context, name));
+        dc__catalog_prefab(catalog, dc__context_concrete_prefab(&context, name));
     const dc__project *previous = request->previous;
     if (scene && scene->shape->reach > 0 &&
         (!previous || dc__catalog_prefab(previous->catalog, previous->scene) != scene)) {
-        dc__verify_prefab(&resolver, scene, true);
+        dc__verify_prefab(&context, &(dc__fault_history){0}, scene, true);
     }
     return scene ? scene->id : 0;
 }
@@ -60,11 +61,11 @@ const dc__project *dc__project_load(dc__scope *scope, const dc__project_request 
                    .mentioned = request->mentioned,
                    .incomplete = files->prefabs_incomplete,
                });
-    dc__unit *unit = dc__unit_new(scope);
-    dc__unit_hold(unit, files->unit);
-    dc__unit_hold(unit, catalog->unit);
+    dc__region *region = dc__region_new(scope);
+    dc__region_hold(region, files->region);
+    dc__region_hold(region, catalog->region);
     const dc__project project = {
-        .unit = unit,
+        .region = region,
         .files = files,
         .manifest = files->manifest,
         .schemas = schemas,
@@ -74,7 +75,7 @@ const dc__project *dc__project_load(dc__scope *scope, const dc__project_request 
         .seed = request->seed ? *request->seed : files->manifest->seed,
         .resolved_count = catalog->resolved_count,
     };
-    return dc__arena_copy(&unit->arena, &project, sizeof project);
+    return dc__arena_copy(&region->arena, &project, sizeof project);
 }
 
 void dc__project_visit_statements(const dc__project *project, uint32_t component,
@@ -82,19 +83,19 @@ void dc__project_visit_statements(const dc__project *project, uint32_t component
     const dc__prefab_files files = project->catalog->files;
     for (uint32_t i = 0; i < files.count; i++) {
         for (const dc__layer *layer = files.items[i]->layers; layer; layer = layer->next_in_file) {
-            for (uint32_t j = 0; j < layer->edit_count; j++) {
-                if (layer->edits[j].component == component) {
-                    visit(user, layer->edits[j].json);
+            for (uint32_t j = 0; j < layer->component_count; j++) {
+                if (layer->components[j].component == component) {
+                    visit(user, layer->components[j].json);
                 }
             }
         }
     }
 }
 
-const void *dc__project_evaluate(dc__unit *unit, const dc__project *project,
+const void *dc__project_evaluate(dc__region *region, const dc__project *project,
                                  const dc__component *component, const dc_json *statement,
                                  const char *at) {
-    dc__context context = dc__catalog_resolver(project->catalog, unit).context;
+    dc__context context = dc__catalog_context(project->catalog, region);
     const uint64_t errors = context.scope->diagnostics.errors;
     const dc_json nothing = {.at = at, .kind = DC_JSON_OBJECT};
     const dc__stack stack = {{statement ? statement : &nothing, ""}, NULL, 1};
@@ -103,7 +104,7 @@ const void *dc__project_evaluate(dc__unit *unit, const dc__project *project,
     for (uint32_t i = 0; i < part->image.fixup_count; i++) {
         const dc__fixup *fixup = &part->image.fixups[i];
         dc__error(context.scope, DC_INVALID_OPERATOR,
-                  fixup->path.text ? fixup->path.at : fixup->recipe.at,
+                  fixup->path.text ? fixup->path.at : fixup->formula.at,
                   "\"%s\" belongs to no entity, so it takes no $random, $step or entity path",
                   component->name.text);
     }

@@ -3,14 +3,12 @@
 #define DIECAST_PROJECT_PROJECT_H
 
 #include "project/files.h"
-#include "schema/schema.h"
+#include "shape/catalog.h"
 
-typedef struct dc__catalog dc__catalog;
-
-/** Immutable. Its unit holds all that it points to, and shares with the previous project whatever
+/** Immutable. Its region holds all that it points to, and shares with the previous project whatever
  *  an edit did not reach. */
 typedef struct dc__project {
-    dc__unit *unit;
+    dc__region *region;
     const dc__files *files;
     const dc__manifest *manifest;
     const dc__schemas *schemas;
@@ -30,7 +28,8 @@ typedef struct dc__project_request {
     dc__name_list mentioned; /**< prefab names that need an id even if no file defines them */
 } dc__project_request;
 
-/** Reports every problem. If there are errors, the result is good only for finding more of them. */
+/** Reports every problem. If there are errors, the result is good only for diagnostic more of them.
+ */
 const dc__project *dc__project_load(dc__scope *scope, const dc__project_request *request);
 
 typedef void dc__statement_fn(void *user, const dc_json *statement);
@@ -41,9 +40,9 @@ void dc__project_visit_statements(const dc__project *project, uint32_t component
                                   dc__statement_fn *visit, void *user);
 
 /** Merges a statement, which may be null, over a component's defaults, and checks it as a concrete
- *  prefab's. Returns the stored value, kept by `unit`; or null if there were errors. `at` is the
+ *  prefab's. Returns the stored value, kept by `region`; or null if there were errors. `at` is the
  *  place to blame when there is no statement. */
-const void *dc__project_evaluate(dc__unit *unit, const dc__project *project,
+const void *dc__project_evaluate(dc__region *region, const dc__project *project,
                                  const dc__component *component, const dc_json *statement,
                                  const char *at);
 

@@ -1,7 +1,7 @@
 /* Carries out a plan. Nothing here allocates, and so nothing can fail. */
-#include "prefab/catalog.h"
 #include "reload/plan.h"
-#include "store/announce.h"
+#include "shape/catalog.h"
+#include "store/notify.h"
 #include "store/tree.h"
 
 static const dc__write *writes_of(const dc__reload_plan *plan, const dc__entity_edit *edit) {
@@ -11,14 +11,14 @@ static const dc__write *writes_of(const dc__reload_plan *plan, const dc__entity_
 /* Observers see what is lost while the world is still whole, and in its old layouts. */
 static void announce_losses(const dc__reload_plan *plan) {
     dc__store *store = plan->stage->store;
-    for (uint32_t i = 0; i < plan->deaths.count; i++) {
-        dc__announce_destroyed(store, plan->deaths.items[i]);
+    for (uint32_t i = 0; i < plan->destroys.count; i++) {
+        dc__notify_destroyed(store, plan->destroys.items[i]);
     }
     for (uint32_t i = 0; i < plan->edits.count; i++) {
         const dc__entity_edit *edit = &plan->edits.items[i];
         for (uint32_t j = 0; j < edit->write_count; j++) {
             if (writes_of(plan, edit)[j].form == DC__WRITE_REMOVE) {
-                dc__announce_removed(store, edit->entity, writes_of(plan, edit)[j].component);
+                dc__notify_removed(store, edit->entity, writes_of(plan, edit)[j].component);
             }
         }
     }
@@ -31,16 +31,16 @@ static void announce_gains(const dc__reload_plan *plan) {
         for (uint32_t j = 0; j < edit->write_count; j++) {
             const dc__write *write = &writes_of(plan, edit)[j];
             if (write->form == DC__WRITE_ADD) {
-                dc__announce_added(store, edit->entity, write->component);
+                dc__notify_added(store, edit->entity, write->component);
             } else if (write->form == DC__WRITE_CHANGE) {
-                dc__announce_changed(store, edit->entity, write->component);
+                dc__notify_changed(store, edit->entity, write->component);
             }
         }
     }
-    for (uint32_t i = 0; i < plan->births.count; i++) {
-        const dc__birth *birth = &plan->births.items[i];
-        for (uint32_t j = 0; j < birth->site->shape->size; j++) {
-            dc__announce_created(store, birth->kin->entities[birth->site->index + j]);
+    for (uint32_t i = 0; i < plan->spawns.count; i++) {
+        const dc__child_spawn *spawn = &plan->spawns.items[i];
+        for (uint32_t j = 0; j < spawn->node->shape->size; j++) {
+            dc__notify_created(store, spawn->instance->entities[spawn->node->index + j]);
         }
     }
 }
@@ -53,62 +53,65 @@ static void switch_origins(dc__reload_plan *plan, uint32_t count) {
         origin->values_key = 0;
         origin->orphaned = !change->target;
         if (change->given) {
-            dc__unit_retain(change->given->unit);
-            dc__unit_release(origin->given->unit);
+            dc__region_retain(change->given->region);
+            dc__region_release(origin->given->region);
             origin->given = change->given;
         }
         if (change->target) {
-            dc__unit_retain(change->target->unit);
-            change->retired = origin->unit;
-            origin->unit = change->target->unit;
+            dc__region_retain(change->target->region);
+            change->retired = origin->region;
+            origin->region = change->target->region;
             origin->shape = change->target->shape;
             origin->seed = plan->project->seed;
         } else if (change->pruned) {
-            dc__unit_retain(change->pruned_unit);
-            change->retired = origin->unit;
-            origin->unit = change->pruned_unit;
+            dc__region_retain(change->pruned_region);
+            change->retired = origin->region;
+            origin->region = change->pruned_region;
             origin->shape = change->pruned;
         }
     }
 }
 
-static void install_list(const dc__reload_plan *plan, dc__kin *kin) {
+static void install_list(const dc__reload_plan *plan, dc__instance_edit *instance) {
     dc__stage *stage = plan->stage;
     dc__origins *origins = &stage->origins;
-    if (kin->owner == 0) {
+    if (instance->owner == 0) {
         const dc__prefab *scene = dc__catalog_prefab(plan->project->catalog, plan->project->scene);
         const uint32_t origin = dc__origins_add(
-            origins, (dc__origin){scene->shape, scene->unit, .seed = plan->project->seed,
+            origins, (dc__origin){scene->shape, scene->region, .seed = plan->project->seed,
                                   .users = 1, .is_scene = true});
-        kin->owner = dc__origins_add_instance(origins, (dc__instance){kin->entities, origin});
+        instance->owner =
+            dc__origins_add_instance(origins, (dc__instance){instance->entities, origin});
         return;
     }
-    if (kin->owner < DC__INSTANCE_TAG) {
-        kin->owner =
-            dc__origins_add_instance(origins, (dc__instance){NULL, kin->owner, kin->serial, 1});
+    if (instance->owner < DC__INSTANCE_TAG) {
+        instance->owner = dc__origins_add_instance(
+            origins, (dc__instance){NULL, instance->owner, instance->serial, 1});
     }
-    dc__instance *instance = &origins->instances[kin->owner - DC__INSTANCE_TAG];
-    dc__free(stage->allocator, instance->entities);
-    instance->entities = kin->entities;
-    for (uint32_t i = 0; i < kin->size; i++) {
-        if (dc__store_is_alive(stage->store, kin->entities[i])) {
-            *dc__store_tag_at(stage->store, dc__store_row(stage->store, kin->entities[i])) =
-                (dc__tag){kin->owner, i};
+    dc__instance *live = &origins->instances[instance->owner - DC__INSTANCE_TAG];
+    dc__free(stage->allocator, live->entities);
+    live->entities = instance->entities;
+    for (uint32_t i = 0; i < instance->size; i++) {
+        if (dc__store_is_alive(stage->store, instance->entities[i])) {
+            *dc__store_tag_at(stage->store, dc__store_row(stage->store, instance->entities[i])) =
+                (dc__tag){instance->owner, i};
         }
     }
 }
 
-static void bear(dc__reload_plan *plan, const dc__birth *birth) {
+static void spawn_child(dc__reload_plan *plan, const dc__child_spawn *spawn) {
     dc__store *store = plan->stage->store;
-    const dc__kin *kin = birth->kin;
-    for (uint32_t i = 0; i < birth->site->shape->size; i++) {
+    const dc__instance_edit *instance = spawn->instance;
+    for (uint32_t i = 0; i < spawn->node->shape->size; i++) {
         dc__store_take_id(store);
     }
-    dc__emit(&(dc__emission){store, &kin->after, {kin->owner}, &plan->prepared}, birth->site);
-    plan->stage->origins.instances[kin->owner - DC__INSTANCE_TAG].live += birth->site->shape->size;
-    const dc_entity entity = kin->entities[birth->site->index];
-    if (birth->parent.bits) {
-        dc__tree_adopt(store, birth->parent, entity, birth->name);
+    dc__emit(&(dc__emission){store, &instance->after, {instance->owner}, &plan->prepared},
+             spawn->node);
+    plan->stage->origins.instances[instance->owner - DC__INSTANCE_TAG].live +=
+        spawn->node->shape->size;
+    const dc_entity entity = instance->entities[spawn->node->index];
+    if (spawn->parent.bits) {
+        dc__tree_adopt(store, spawn->parent, entity, spawn->name);
     } else {
         dc__tree_set_root(store, entity);
     }
@@ -133,14 +136,15 @@ static void apply_edit(const dc__reload_plan *plan, const dc__entity_edit *edit)
 }
 
 static void arrange(dc__store *store, const dc__arrangement *arrangement) {
-    const dc__shape *shape = arrangement->site.shape;
-    const dc_entity *entities = arrangement->kin->entities;
-    const dc_entity parent = entities[arrangement->site.index];
+    const dc__shape *shape = arrangement->node.shape;
+    const dc_entity *entities = arrangement->instance->entities;
+    const dc_entity parent = entities[arrangement->node.index];
     dc_entity previous = {0};
     for (uint32_t i = 0; i < shape->slots->count; i++) {
         const dc__slot *slot = &shape->slots->items[i];
         for (uint32_t copy = 0; copy < dc__group_copies(&shape->groups[slot->group]); copy++) {
-            const dc_entity child = entities[dc__site_child(&arrangement->site, slot, copy).index];
+            const dc_entity child =
+                entities[dc__instance_node_child(&arrangement->node, slot, copy).index];
             if (dc__store_is_alive(store, child) && dc__tree_is_defined(store, child) &&
                 dc__tree_parent(store, child).bits == parent.bits) {
                 if ((previous.bits ? dc__tree_next_sibling(store, previous)
@@ -155,14 +159,14 @@ static void arrange(dc__store *store, const dc__arrangement *arrangement) {
 }
 
 static void unname(dc__store *store, dc_entity entity) {
-    dc__tree_rename(store, entity, (dc__node_name){NULL, DC__NONE});
+    dc__tree_rename(store, entity, (dc__child_name){NULL, DC__NONE});
 }
 
 /* The renamed give up their names first, since they may be exchanging them. */
 static void release_names(const dc__reload_plan *plan) {
     dc__store *store = plan->stage->store;
-    for (uint32_t i = 0; i < plan->evictions.count; i++) {
-        unname(store, plan->evictions.items[i]);
+    for (uint32_t i = 0; i < plan->name_losses.count; i++) {
+        unname(store, plan->name_losses.items[i]);
     }
     for (uint32_t i = 0; i < plan->renamings.count; i++) {
         unname(store, plan->renamings.items[i].entity);
@@ -179,7 +183,7 @@ static void give_names(const dc__reload_plan *plan, bool defined) {
             continue;
         }
         const dc_entity parent = dc__tree_parent(store, renaming->entity);
-        const dc__node_name name = renaming->name;
+        const dc__child_name name = renaming->name;
         if (defined || !parent.bits ||
             !dc__tree_find_child(store, parent, name.key->data, name.key->count, name.copy).bits) {
             dc__tree_rename(store, renaming->entity, name);
@@ -190,8 +194,8 @@ static void give_names(const dc__reload_plan *plan, bool defined) {
 static void change_entities(dc__reload_plan *plan) {
     dc__store *store = plan->stage->store;
     release_names(plan);
-    for (uint32_t i = 0; i < plan->births.count; i++) {
-        bear(plan, &plan->births.items[i]);
+    for (uint32_t i = 0; i < plan->spawns.count; i++) {
+        spawn_child(plan, &plan->spawns.items[i]);
     }
     for (uint32_t i = 0; i < plan->edits.count; i++) {
         apply_edit(plan, &plan->edits.items[i]);
@@ -199,8 +203,8 @@ static void change_entities(dc__reload_plan *plan) {
     for (uint32_t i = 0; i < plan->arrangements.count; i++) {
         arrange(store, &plan->arrangements.items[i]);
     }
-    for (uint32_t i = 0; i < plan->deaths.count; i++) {
-        dc__store_erase(store, plan->deaths.items[i]);
+    for (uint32_t i = 0; i < plan->destroys.count; i++) {
+        dc__store_erase(store, plan->destroys.items[i]);
     }
     give_names(plan, true);
     give_names(plan, false);
@@ -210,22 +214,22 @@ static void commit(dc__reload_plan *plan) {
     dc__stage *stage = plan->stage;
     const dc__stage before = *stage;
     plan->committed = true;
-    if (dc__announce_wanted(stage->store)) {
+    if (dc__notify_wanted(stage->store)) {
         announce_losses(plan);
     }
     dc__store_commit_layouts(stage->store);
-    dc__unit_retain(plan->layouts.unit);
-    dc__unit_retain(plan->project->unit);
+    dc__region_retain(plan->layouts.region);
+    dc__region_retain(plan->project->region);
     stage->layouts = plan->layouts;
     stage->project = plan->project;
     stage->has_scene = plan->has_scene;
     switch_origins(plan, before.origins.count);
 
-    for (uint32_t i = 0; i < plan->kins.count; i++) {
-        install_list(plan, plan->kins.items[i]);
+    for (uint32_t i = 0; i < plan->instances.count; i++) {
+        install_list(plan, plan->instances.items[i]);
     }
     /* The runs read the instances' lists, which must outlast even the last of their entities. */
-    const bool destroys = plan->deaths.count > 0;
+    const bool destroys = plan->destroys.count > 0;
     if (destroys) {
         dc__origins_pin_instances(&stage->origins);
     }
@@ -234,15 +238,15 @@ static void commit(dc__reload_plan *plan) {
     if (destroys) {
         dc__origins_unpin_instances(&stage->origins);
     }
-    if (dc__announce_wanted(stage->store)) {
+    if (dc__notify_wanted(stage->store)) {
         announce_gains(plan);
     }
     for (uint32_t i = 1; i < before.origins.count; i++) {
-        dc__unit_release(plan->origins[i].retired);
+        dc__region_release(plan->origins[i].retired);
     }
     dc__origins_sweep(&stage->origins);
-    dc__unit_release(before.layouts.unit);
-    dc__unit_release(before.project ? before.project->unit : NULL);
+    dc__region_release(before.layouts.region);
+    dc__region_release(before.project ? before.project->region : NULL);
 }
 
 void dc__reload_finish(dc__reload_plan *plan, dc_report *report, bool dry_run) {
@@ -251,7 +255,7 @@ void dc__reload_finish(dc__reload_plan *plan, dc_report *report, bool dry_run) {
     } else {
         commit(plan);
     }
-    dc__ledger_settle(&plan->transitions.ledger, report);
+    dc__change_log_settle(&plan->transitions.change_log, report);
     report->summary.changed = plan->changed;
     report->summary.spawned = plan->spawned;
     report->summary.destroyed = plan->destroyed;

@@ -1,8 +1,8 @@
 #include "reload/convert.h"
 
 #include "base/hash.h"
-#include "prefab/image.h"
-#include "prefab/index.h"
+#include "layer/index.h"
+#include "merge/image.h"
 #include "schema/member.h"
 #include "schema/value_read.h"
 #include "spawn/given.h"
@@ -19,7 +19,7 @@ const void *dc__converter_default(void *converter, const dc_type *type) {
     }
     const dc__arena_mark mark = dc__arena_save(&scope->temp);
     const dc__draft draft =
-        dc__draft_merge((dc__merge){&self->context, type, .trail.name = "a default"});
+        dc__draft_merge((dc__merge){&self->context, type, .field_path.name = "a default"});
     const void *value = dc__image_keep(&scope->arena, type, dc__image_of(scope, &draft)).bytes;
     dc__arena_rewind(&scope->temp, mark);
     dc__map_put_copy(&scope->arena, &self->defaults, &type, sizeof(const dc_type *))->constant =
@@ -27,17 +27,17 @@ const void *dc__converter_default(void *converter, const dc_type *type) {
     return value;
 }
 
-static void warn_of_reset(dc__converter *converter, const dc__trail *trail) {
+static void warn_of_reset(dc__converter *converter, const dc__field_path *field_path) {
     dc__scope *scope = converter->context.scope;
     uint64_t key = 0;
-    for (const dc__trail *at = trail; at; at = at->parent) {
+    for (const dc__field_path *at = field_path; at; at = at->parent) {
         key = dc__hash_text(key, at->name);
     }
-    if (trail &&
+    if (field_path &&
         dc__map_put_copy(&scope->arena, &converter->warned, &key, sizeof key)->number++ == 0) {
         dc__warning(scope, DC_VALUE_RESET, NULL,
                     "live values of \"%s\" do not fit its new type, and were reset",
-                    dc__trail_text(&scope->arena, trail));
+                    dc__field_path_text(&scope->arena, field_path));
     }
 }
 
@@ -45,12 +45,12 @@ static void warn_of_reset(dc__converter *converter, const dc__trail *trail) {
 static bool convert_field(dc__converter *converter, dc__arena *arena, const dc__conversion *outer,
                           const dc__field *field, char *out) {
     const dc__field *old = dc__field_predecessor(outer->from, outer->to, field);
-    const dc__trail trail = {outer->trail, field->base.name};
+    const dc__field_path field_path = {outer->field_path, field->base.name};
     dc__conversion inner = {
         .to = field->base.type,
         .fallback = (const char *)outer->fallback + field->base.offset,
         .is_resolved = outer->is_resolved,
-        .trail = outer->trail ? &trail : NULL,
+        .field_path = outer->field_path ? &field_path : NULL,
         .given = dc__given_member(outer->given, field->base.name),
     };
     if (old && !(converter->restoring && field->transient)) {
@@ -59,7 +59,7 @@ static bool convert_field(dc__converter *converter, dc__arena *arena, const dc__
         if (dc__convert(converter, arena, inner, out + field->base.offset)) {
             return true;
         }
-        warn_of_reset(converter, inner.trail);
+        warn_of_reset(converter, inner.field_path);
     }
     memcpy(out + field->base.offset, inner.fallback, inner.to->size);
     return false;
@@ -107,7 +107,7 @@ static bool convert_items(dc__converter *converter, dc__arena *arena, const dc__
         const size_t offset = (size_t)i * to->item->size;
         dc__conversion inner = {outer->from, NULL, to->item,
                                 .is_resolved = is_fixed && outer->is_resolved,
-                                .trail = outer->trail};
+                                .field_path = outer->field_path};
         inner.value = dc__value_member(&inner.from, outer->value, i);
         inner.fallback = is_fixed ? (const char *)outer->fallback + offset
                                   : dc__converter_default(converter, to->item);
@@ -132,10 +132,10 @@ static void convert_map(dc__converter *converter, dc__arena *arena, const dc__co
                                       item,
                                       defined ? defined : dc__converter_default(converter, item),
                                       defined && outer->is_resolved,
-                                      outer->trail};
+                                      outer->field_path};
         const bool kept = dc__convert(converter, arena, inner, entry + DC__MAP_VALUE_OFFSET);
         if (!kept) {
-            warn_of_reset(converter, outer->trail);
+            warn_of_reset(converter, outer->field_path);
             memcpy(entry + DC__MAP_VALUE_OFFSET, inner.fallback, item->size);
         }
         dc__block_put(entry, dc__block_at(dc__block_item(old, i)));
@@ -195,11 +195,8 @@ bool dc__convert(dc__converter *converter, dc__arena *arena, dc__conversion conv
         return convert_items(converter, arena, &conversion, out);
     }
     if (from == to && to == DC_KIND_ENUM) {
-        const uint32_t index = *(const uint32_t *)conversion.value;
-        *(uint32_t *)out = index < conversion.from->count
-                               ? dc__type_enum_index(conversion.to, conversion.from->names[index])
-                               : 0;
-        return *(uint32_t *)out != DC__NONE;
+        const dc_json name = dc__scalar_load(conversion.from, conversion.value);
+        return dc__scalar_store(conversion.to, &name, out);
     }
     if (from == to) {
         memcpy(out, conversion.value, conversion.to->size);

@@ -2,11 +2,12 @@
 #ifndef DIECAST_RELOAD_CONVERT_H
 #define DIECAST_RELOAD_CONVERT_H
 
-#include "base/trail.h"
-#include "prefab/context.h"
+#include "base/field_path.h"
+#include "merge/context.h"
 #include "schema/value.h"
+#include "spawn/given.h"
 
-/** Set the context, whose unit keeps defaults, and zero the rest. */
+/** Set the context, whose region keeps defaults, and zero the rest. */
 typedef struct dc__converter {
     dc__context context;
     bool restoring;   /**< transient fields start afresh, even if they were saved before they became
@@ -22,8 +23,8 @@ typedef struct dc__conversion {
     const dc_type *to;
     const void *fallback;
     bool is_resolved; /**< the fallback is the entity's own resolved value, and no mere default */
-    const dc__trail *trail; /**< for the warning DC_VALUE_RESET; null gives none */
-    const dc_json *given;   /**< what of it was given at spawn, or null */
+    const dc__field_path *field_path; /**< for the warning DC_VALUE_RESET; null gives none */
+    const dc__given *given;           /**< what of it was given at spawn, or null */
 } dc__conversion;
 
 /** Writes the new value, with blocks borrowed from the old, the fallback or the arena. False if it

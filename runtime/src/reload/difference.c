@@ -5,22 +5,22 @@
 #include <assert.h>
 
 /* A value being compared, and the list that its differences go to. */
-typedef struct spot {
+typedef struct position {
     const dc__comparison *comparison;
     const dc__difference ***tail;
     uint32_t offset;
-    const dc_json *given;
-    dc__trail trail;
-} spot;
+    const dc__given *given;
+    dc__field_path field_path;
+} position;
 
-static dc__difference *append(const spot *at, dc__difference difference) {
+static dc__difference *append(const position *at, dc__difference difference) {
     dc__difference *added = dc__arena_copy(at->comparison->arena, &difference, sizeof difference);
     **at->tail = added;
     *at->tail = &added->next;
     return added;
 }
 
-static dc__verdict verdict_at(const spot *at, dc__policy policy) {
+static dc__reload_rule rule_at(const position *at, dc__policy policy) {
     if (at->given) {
         return DC__KEEP_GIVEN;
     }
@@ -32,14 +32,14 @@ static dc__verdict verdict_at(const spot *at, dc__policy policy) {
     return policy == DC__RELOAD_UNTOUCHED || restoring ? DC__TAKE_IF_UNTOUCHED : DC__TAKE;
 }
 
-static dc__difference *append_whole(const spot *at, const dc_type *type, dc__typed before,
+static dc__difference *append_whole(const position *at, const dc_type *type, dc__typed before,
                                     const void *converted, const void *after) {
     const dc__comparison *comparison = at->comparison;
     dc_change *change =
-        dc__ledger_entry(comparison->ledger, comparison->label, &at->trail, before,
-                         (dc__typed){after ? type : NULL, after}, comparison->varies);
+        dc__change_log_entry(comparison->change_log, comparison->label, &at->field_path, before,
+                             (dc__typed){after ? type : NULL, after}, comparison->varies);
     return append(at, (dc__difference){
-                          .verdict = verdict_at(at, type->policy),
+                          .rule = rule_at(at, type->policy),
                           .type = type,
                           .offset = at->offset,
                           .was_absent = !before.type,
@@ -50,7 +50,7 @@ static dc__difference *append_whole(const spot *at, const dc_type *type, dc__typ
 }
 
 /* The old value in the new type, or null. What is new in it is taken from `fallback`. */
-static const void *convert(const spot *at, dc__typed before, const dc_type *type,
+static const void *convert(const position *at, dc__typed before, const dc_type *type,
                            const void *fallback) {
     if (before.type == type) {
         return before.value;
@@ -64,29 +64,33 @@ static const void *convert(const spot *at, dc__typed before, const dc_type *type
     return dc__convert(at->comparison->converter, arena, conversion, converted) ? converted : NULL;
 }
 
-static void compare(const spot *at, dc__typed before, dc__typed after);
+static void compare(const position *at, dc__typed before, dc__typed after);
 
-static spot spot_within(const spot *at, const char *name, uint32_t offset) {
-    return (spot){
-        at->comparison, at->tail, offset, dc__given_member(at->given, name), {&at->trail, name}};
+static position position_within(const position *at, const char *name, uint32_t offset) {
+    return (position){at->comparison,
+                      at->tail,
+                      offset,
+                      dc__given_member(at->given, name),
+                      {&at->field_path, name}};
 }
 
 /* Live values got the default when the field came, for want of a resolved value. */
-static void compare_with_default(const spot *at, const dc_type *type, const void *initial,
+static void compare_with_default(const position *at, const dc_type *type, const void *initial,
                                  const void *after) {
     if (!dc__value_equal(type, initial, after)) {
-        append_whole(at, type, (dc__typed){type, initial}, initial, after)->verdict =
+        append_whole(at, type, (dc__typed){type, initial}, initial, after)->rule =
             at->given ? DC__KEEP_GIVEN : DC__TAKE_IF_UNTOUCHED;
     }
 }
 
-static void compare_fields(const spot *at, dc__typed before, dc__typed after) {
+static void compare_fields(const position *at, dc__typed before, dc__typed after) {
     for (uint32_t i = 0; i < after.type->count; i++) {
         const dc__field *field = &after.type->fields[i];
         const dc__field *old = before.type == after.type
                                    ? field
                                    : dc__field_predecessor(before.type, after.type, field);
-        const spot inner = spot_within(at, field->base.name, at->offset + field->base.offset);
+        const position inner =
+            position_within(at, field->base.name, at->offset + field->base.offset);
         const char *value = (const char *)after.value + field->base.offset;
         if (old) {
             compare(&inner,
@@ -99,8 +103,8 @@ static void compare_fields(const spot *at, dc__typed before, dc__typed after) {
     }
 }
 
-static void compare_entry(const spot *map, const char *key, dc__typed before, dc__typed after) {
-    spot at = spot_within(map, key, 0);
+static void compare_entry(const position *map, const char *key, dc__typed before, dc__typed after) {
+    position at = position_within(map, key, 0);
     if (!before.value || !after.value) {
         const void *converted = before.value ? convert(&at, before, after.type, NULL) : NULL;
         append_whole(&at, after.type, before.value ? before : (dc__typed){0}, converted,
@@ -121,12 +125,12 @@ static void compare_entry(const spot *map, const char *key, dc__typed before, dc
     }
 }
 
-static void compare_entries(const spot *at, dc__typed before, dc__typed after) {
+static void compare_entries(const position *at, dc__typed before, dc__typed after) {
     const dc__block *old = dc__block_at(before.value);
     const dc__block *now = dc__block_at(after.value);
     const dc__difference *entries = NULL;
     const dc__difference **tail = &entries;
-    spot map = *at;
+    position map = *at;
     map.tail = &tail;
     for (uint32_t i = 0, j = 0; i < dc__block_count(old) || j < dc__block_count(now);) {
         int order = i == dc__block_count(old) ? 1 : -1;
@@ -149,7 +153,7 @@ static void compare_entries(const spot *at, dc__typed before, dc__typed after) {
 }
 
 /* Whether floats became doubles, and the same stated numbers only gained digits by it. */
-static bool only_gains_precision(const spot *at, dc__typed before, dc__typed after) {
+static bool only_gains_precision(const position *at, dc__typed before, dc__typed after) {
     const dc_type *from = before.type;
     const dc_type *to = after.type;
     while (from->item && to->item) {
@@ -174,32 +178,32 @@ static bool is_zero(dc__typed typed) {
 }
 
 /* The draft of a field that is reached through structs; or of the map that holds it. */
-static const dc__draft *draft_at(const dc__draft *component, const dc__trail *trail) {
-    if (!trail->parent) {
+static const dc__draft *draft_at(const dc__draft *component, const dc__field_path *field_path) {
+    if (!field_path->parent) {
         return component;
     }
-    const dc__draft *outer = draft_at(component, trail->parent);
+    const dc__draft *outer = draft_at(component, field_path->parent);
     const dc_type *type = outer->type;
     const dc__field *field =
-        type->kind == DC_KIND_STRUCT ? dc__type_field_named(type, trail->name) : NULL;
+        type->kind == DC_KIND_STRUCT ? dc__type_field_named(type, field_path->name) : NULL;
     return field && outer->form == DC__DRAFT_MEMBERS ? &outer->members[field - type->fields]
                                                      : outer;
 }
 
 /* Whether a field that no layer states only became another kind, with another zero. */
-static bool only_changes_zero(const spot *at, dc__typed before, dc__typed after) {
+static bool only_changes_zero(const position *at, dc__typed before, dc__typed after) {
     if (before.type->kind == after.type->kind || !is_zero(before) || !is_zero(after)) {
         return false;
     }
     dc__context *context = &at->comparison->converter->context;
     const dc__arena_mark mark = dc__arena_save(&context->scope->temp);
     const dc__draft draft = dc__part_draft(context, at->comparison->after);
-    const bool is_stated = draft_at(&draft, &at->trail)->stated;
+    const bool is_stated = draft_at(&draft, &at->field_path)->stated;
     dc__arena_rewind(&context->scope->temp, mark);
     return !is_stated;
 }
 
-static void compare(const spot *at, dc__typed before, dc__typed after) {
+static void compare(const position *at, dc__typed before, dc__typed after) {
     const dc_kind kind = after.type->kind;
     const bool has_members = kind == DC_KIND_STRUCT || kind == DC_KIND_MAP;
     if (has_members && before.type->kind == kind) {
@@ -212,31 +216,32 @@ static void compare(const spot *at, dc__typed before, dc__typed after) {
         compare(at, (dc__typed){after.type, converted}, after);
     } else if (!converted || !dc__value_equal(after.type, converted, after.value)) {
         dc__difference *whole = append_whole(at, after.type, before, converted, after.value);
-        if (whole->verdict == DC__TAKE &&
+        if (whole->rule == DC__TAKE &&
             (only_changes_zero(at, before, after) || only_gains_precision(at, before, after))) {
-            whole->verdict = DC__TAKE_IF_UNTOUCHED;
+            whole->rule = DC__TAKE_IF_UNTOUCHED;
         }
     }
 }
 
 const dc__difference *dc__compare(const dc__comparison *comparison, const char *component,
-                                  dc__typed before, dc__typed after, const dc_json *given) {
+                                  dc__typed before, dc__typed after, const dc__given *given) {
     const dc__difference *differences = NULL;
     const dc__difference **tail = &differences;
-    compare(&(spot){comparison, &tail, 0, given, {.name = component}}, before, after);
+    compare(&(position){comparison, &tail, 0, given, {.name = component}}, before, after);
     return differences;
 }
 
 const dc__difference *dc__compare_enabled(const dc__comparison *comparison, const char *component,
-                                          const dc_type *type, bool before, const dc_json *given) {
+                                          const dc_type *type, bool before,
+                                          const dc__given *given) {
     static const dc_type flag = {DC_KIND_BOOL, sizeof(bool), _Alignof(bool)};
     static const bool values[] = {false, true};
     const dc__difference *differences = NULL;
     const dc__difference **tail = &differences;
-    const spot root = {comparison, &tail, 0, given, {.name = component}};
-    const spot at = spot_within(&root, "$enabled", 0);
+    const position root = {comparison, &tail, 0, given, {.name = component}};
+    const position at = position_within(&root, "$enabled", 0);
     append_whole(&at, &flag, (dc__typed){&flag, &values[before]}, &values[before], &values[!before])
-        ->verdict = verdict_at(&at, type->policy);
+        ->rule = rule_at(&at, type->policy);
     return differences;
 }
 
@@ -250,11 +255,11 @@ bool dc__difference_is_taken(const dc__difference *difference, const void *live)
     }
     dc_change *change = difference->change;
     const bool is_comparable = difference->before || difference->was_absent;
-    if (difference->verdict == DC__KEEP_GIVEN) {
+    if (difference->rule == DC__KEEP_GIVEN) {
         change->kept_given++;
-    } else if (difference->verdict == DC__KEEP) {
+    } else if (difference->rule == DC__KEEP) {
         change->kept_never++;
-    } else if (difference->verdict == DC__TAKE ||
+    } else if (difference->rule == DC__TAKE ||
                (is_comparable && holds(difference->type, live, difference->before))) {
         change->taken++;
         return true;

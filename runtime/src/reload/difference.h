@@ -2,17 +2,17 @@
 #ifndef DIECAST_RELOAD_DIFFERENCE_H
 #define DIECAST_RELOAD_DIFFERENCE_H
 
-#include "prefab/part.h"
+#include "merge/part.h"
+#include "reload/change_log.h"
 #include "reload/convert.h"
-#include "reload/ledger.h"
 
 /** What a live value does about a difference. The first three are the x-reload policies. */
-typedef enum dc__verdict {
+typedef enum dc__reload_rule {
     DC__TAKE,
     DC__TAKE_IF_UNTOUCHED,
     DC__KEEP,
     DC__KEEP_GIVEN
-} dc__verdict;
+} dc__reload_rule;
 
 typedef enum dc__difference_form {
     DC__DIFFERS_WHOLE,   /**< a scalar, an array, a list or a `json` value */
@@ -24,7 +24,7 @@ typedef enum dc__difference_form {
 typedef struct dc__difference {
     const struct dc__difference *next;
     dc__difference_form form;
-    dc__verdict verdict;
+    dc__reload_rule rule;
     const dc_type *type;
     uint32_t offset;
     bool was_absent; /**< a new entry */
@@ -38,7 +38,7 @@ typedef struct dc__difference {
 
 typedef struct dc__comparison {
     dc__converter *converter;
-    dc__ledger *ledger;
+    dc__change_log *change_log;
     dc__arena *arena;
     const char *label;
     bool varies;    /**< the values are one instance's */
@@ -49,11 +49,11 @@ typedef struct dc__comparison {
 
 /** The differences between two values of a component. `given` is what was given of it, or null. */
 const dc__difference *dc__compare(const dc__comparison *comparison, const char *component,
-                                  dc__typed before, dc__typed after, const dc_json *given);
+                                  dc__typed before, dc__typed after, const dc__given *given);
 
 /** The difference of a component's enabled bit, whose values are bools. */
 const dc__difference *dc__compare_enabled(const dc__comparison *comparison, const char *component,
-                                          const dc_type *type, bool before, const dc_json *given);
+                                          const dc_type *type, bool before, const dc__given *given);
 
 /** Whether a live value, null for an absent entry, takes a whole difference. It is counted. */
 bool dc__difference_is_taken(const dc__difference *difference, const void *live);

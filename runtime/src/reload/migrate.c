@@ -46,13 +46,13 @@ static void migrate_column(dc__reload_plan *plan, uint32_t archetype, uint32_t c
         copy_column(store, archetype, column, from);
         return;
     }
-    const dc__trail trail = {.name = component->name.text};
+    const dc__field_path field_path = {.name = component->name.text};
     dc__conversion conversion = {
-        from, NULL, component->type, plan->layouts.layouts.items[id].initial, false, &trail};
+        from, NULL, component->type, plan->layouts.layouts.items[id].initial, false, &field_path};
     const void *previous = NULL;
     for (dc__row row = {archetype, 0}; row.index < dc__store_row_count(store, archetype);
          row.index++) {
-        if (!dc__plan_is_marked(plan, *dc__store_entity_at(store, row), DC__MARK_DOOMED)) {
+        if (!dc__plan_is_marked(plan, *dc__store_entity_at(store, row), DC__MARK_DESTROYED)) {
             conversion.value = dc__store_value(store, row, column);
             void *staged = dc__store_staged_cell(store, row, column);
             migrate_cell(plan, conversion, previous, staged);

@@ -9,24 +9,24 @@
 /** What becomes of one origin. */
 typedef struct dc__origin_change {
     const dc__prefab *target; /**< null if it is an orphan, or a scene that is removed */
-    const dc__given *given;
+    const dc__kept_given *given;
     const dc__transition *transition; /**< null if its entities are left alone */
     bool is_uniform;
     const dc__shape *pruned; /**< an orphan's shape, less the components that are now gone */
-    dc__unit *pruned_unit;
-    dc__unit *retired; /**< of its old shape, during the commit */
+    dc__region *pruned_region;
+    dc__region *retired; /**< of its old shape, during the commit */
 } dc__origin_change;
 
 /** An instance that is gone through entity by entity. */
-typedef struct dc__kin {
-    dc__family before;
-    dc__family after;
+typedef struct dc__instance_edit {
+    dc__instance_linker before;
+    dc__instance_linker after;
     dc_entity *entities; /**< its new list, which the plan owns until the commit; null if it keeps
                             the old */
     uint32_t size;
     uint32_t owner; /**< in its tags; an origin if it was a lone entity, 0 for a new scene */
     uint32_t serial;
-} dc__kin;
+} dc__instance_edit;
 
 /** Uniform writes for entities that lie one after another in an instance's list. */
 typedef struct dc__run {
@@ -40,27 +40,27 @@ typedef struct dc__run {
 /** An entity whose change is its own. */
 typedef struct dc__visit {
     const dc__transition *transition;
-    const dc__kin *kin;
-    const dc__site *before;
-    const dc__site *after;
+    const dc__instance_edit *instance;
+    const dc__instance_node *before;
+    const dc__instance_node *after;
 } dc__visit;
 
-typedef struct dc__birth {
-    dc__kin *kin;
-    const dc__site *site;
+typedef struct dc__child_spawn {
+    dc__instance_edit *instance;
+    const dc__instance_node *node;
     dc_entity parent; /**< null for the scene */
-    dc__node_name name;
-} dc__birth;
+    dc__child_name name;
+} dc__child_spawn;
 
 /** A parent whose defined children are to be put in order. */
 typedef struct dc__arrangement {
-    const dc__kin *kin;
-    dc__site site;
+    const dc__instance_edit *instance;
+    dc__instance_node node;
 } dc__arrangement;
 
 typedef struct dc__renaming {
     dc_entity entity;
-    dc__node_name name;
+    dc__child_name name;
 } dc__renaming;
 
 typedef enum dc__write_form {
@@ -86,7 +86,7 @@ typedef struct dc__entity_edit {
 } dc__entity_edit;
 
 enum {
-    DC__MARK_DOOMED = 1,
+    DC__MARK_DESTROYED = 1,
     DC__MARK_VISITED = 2,
     DC__MARK_COUNTED = 4
 };
@@ -104,18 +104,18 @@ struct dc__reload_plan {
     bool committed;
 
     dc__origin_change *origins;
-    DC__LIST(dc__kin *) kins; /**< those with a new list */
+    DC__LIST(dc__instance_edit *) instances; /**< those with a new list */
     DC__LIST(dc__run) runs;
     DC__LIST(dc__visit) visits;
-    DC__LIST(dc__birth) births;
-    DC__LIST(dc_entity) deaths;
+    DC__LIST(dc__child_spawn) spawns;
+    DC__LIST(dc_entity) destroys;
     DC__LIST(dc__arrangement) arrangements;
     DC__LIST(dc__renaming) renamings;
-    DC__LIST(dc_entity) evictions; /**< run-time children that lose their names */
+    DC__LIST(dc_entity) name_losses; /**< run-time children that lose their names */
     DC__LIST(dc__entity_edit) edits;
     DC__LIST(dc__write) writes;
     dc__map latest_values; /**< by component: of the writes */
-    dc__map arrivals;      /**< filled only for outward paths */
+    dc__map pending_names; /**< filled only for outward paths */
     dc__prepared prepared;
     uint32_t index_count; /**< before the plan */
     uint8_t *marks;       /**< by entity index; null until one is set */
@@ -135,15 +135,16 @@ void dc__plan_mark(dc__reload_plan *plan, dc_entity entity, unsigned mark);
 
 /* The steps of preparing, in order */
 
-/** prune.c: a copy of a shape in `unit` without the deleted components, or the shape if it has
+/** prune.c: a copy of a shape in `region` without the deleted components, or the shape if it has
  * none. So an orphan gains them again if they return with its prefab. */
-const dc__shape *dc__shape_prune(dc__unit *unit, const dc__schemas *schemas,
+const dc__shape *dc__shape_prune(dc__region *region, const dc__schemas *schemas,
                                  const dc__shape *shape);
 
-/** walk.c: matches old and new definitions, and fills in runs, visits, births, deaths and names. */
+/** walk.c: matches old and new definitions, and fills in runs, visits, spawns, destroys and names.
+ */
 void dc__plan_instances(dc__reload_plan *plan);
 
-/** population.c: settles who dies and who is born, under which ids and names. */
+/** population.c: settles who dies and who is spawned, under which ids and names. */
 void dc__plan_population(dc__reload_plan *plan);
 
 /** visit.c: turns the visits into edits, and takes deleted components off whoever has them. */

@@ -97,7 +97,7 @@ static const dc__shape *prune(pruner *work, const dc__shape *shape) {
     return result;
 }
 
-const dc__shape *dc__shape_prune(dc__unit *unit, const dc__schemas *schemas,
+const dc__shape *dc__shape_prune(dc__region *region, const dc__schemas *schemas,
                                  const dc__shape *shape) {
-    return prune(&(pruner){&unit->arena, schemas}, shape);
+    return prune(&(pruner){&region->arena, schemas}, shape);
 }

@@ -1,7 +1,7 @@
 /* Uniform writes, done on as many neighbouring rows at a time as follow one definition. This is the
  * path of an edited number, so it touches nothing but the entity list and the edited columns. */
 #include "reload/plan.h"
-#include "store/announce.h"
+#include "store/notify.h"
 
 /* Neighbouring rows of one chunk. */
 typedef struct batch {
@@ -32,7 +32,7 @@ static bool apply_difference(batch *rows, const dc__difference *difference, char
                              size_t stride) {
     const dc_type *type = difference->type;
     char *field = cells + difference->offset;
-    if (rows->write && difference->verdict == DC__TAKE && type->size == sizeof(uint32_t) &&
+    if (rows->write && difference->rule == DC__TAKE && type->size == sizeof(uint32_t) &&
         type->block_count == 0 && type->kind != DC_KIND_STRUCT) {
         const uint32_t taken = overwrite_words(rows, field, stride, difference->after);
         difference->change->taken += taken;
@@ -94,9 +94,9 @@ static void apply_rows(batch *rows, const dc__transition *transition) {
         for (uint32_t j = 0; j < count; j++) {
             changed[j] |= rows->hits[j];
         }
-        for (uint32_t j = 0; rows->write && dc__announce_wanted(rows->store) && j < count; j++) {
+        for (uint32_t j = 0; rows->write && dc__notify_wanted(rows->store) && j < count; j++) {
             if (rows->hits[j]) {
-                dc__announce_changed(rows->store, entities[j], change->id);
+                dc__notify_changed(rows->store, entities[j], change->id);
             }
         }
     }
@@ -123,7 +123,7 @@ static uint32_t count_neighbours(const batch *rows, const dc_entity *entities, s
     }
     uint32_t count = 0;
     while (count < limit && in_rows[count].bits == entities[count * stride].bits &&
-           !dc__plan_is_marked(rows->plan, in_rows[count], DC__MARK_DOOMED)) {
+           !dc__plan_is_marked(rows->plan, in_rows[count], DC__MARK_DESTROYED)) {
         count++;
     }
     return count;

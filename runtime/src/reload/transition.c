@@ -6,9 +6,13 @@ dc__comparison dc__transition_comparison(dc__transitions *transitions,
                                          const dc__transition *transition,
                                          const dc__part_change *change, dc__arena *arena,
                                          bool varies) {
-    return (dc__comparison){
-        &transitions->converter, &transitions->ledger, arena, transition->after->label, varies,
-        change->is_behind,       change->after};
+    return (dc__comparison){&transitions->converter,
+                            &transitions->change_log,
+                            arena,
+                            transition->after->label,
+                            varies,
+                            change->is_behind,
+                            change->after};
 }
 
 static bool places(const dc__placement *placement, uint32_t component, uint32_t offset) {
@@ -61,19 +65,19 @@ static bool compare_parts(dc__transitions *transitions, const dc__transition *tr
     }
     const bool comparable =
         before->type == after->type || dc__type_same_layout(before->type, after->type);
-    const bool same_sites = comparable && dc__image_same_fixups(&before->image, &after->image);
-    if (before != after && (same_sites || !change->varies)) {
+    const bool same_nodes = comparable && dc__image_same_fixups(&before->image, &after->image);
+    if (before != after && (same_nodes || !change->varies)) {
         change->differences =
             dc__compare(&comparison, change->name, (dc__typed){before->type, before->image.bytes},
                         (dc__typed){after->type, after->image.bytes}, change->given);
     }
-    return sift_differences(change, key->new_placement) && same_sites && !change->migrates &&
+    return sift_differences(change, key->new_placement) && same_nodes && !change->migrates &&
            before->id == after->id;
 }
 
-static bool is_required_by_given(const dc__schemas *schemas, const dc_json *given, uint32_t id) {
-    for (uint32_t i = 0; given && i < given->count; i++) {
-        const uint32_t holder = dc__names_find(&schemas->names, given->items[i].key);
+static bool is_required_by_given(const dc__schemas *schemas, const dc__given *given, uint32_t id) {
+    for (uint32_t i = 0; given && i < given->members.count; i++) {
+        const uint32_t holder = dc__names_find(&schemas->names, given->members.items[i].name);
         if (holder && dc__schemas_requires(schemas, holder, id)) {
             return true;
         }
@@ -106,9 +110,10 @@ static void add_part_change(dc__transitions *transitions, dc__transition *transi
         transition->has_writes |= change.differences || change.enabled;
     } else {
         const dc__typed value = {part->type, part->image.bytes};
-        change.presence = dc__ledger_entry(
-            &transitions->ledger, transition->after->label, &(dc__trail){.name = change.name},
-            before ? value : (dc__typed){0}, after ? value : (dc__typed){0}, false);
+        change.presence = dc__change_log_entry(&transitions->change_log, transition->after->label,
+                                               &(dc__field_path){.name = change.name},
+                                               before ? value : (dc__typed){0},
+                                               after ? value : (dc__typed){0}, false);
         change.stays = change.given || (current && is_required_by_given(transitions->schemas,
                                                                         key->given, part->id));
         transition->is_uniform = false;

@@ -6,18 +6,18 @@
 #include "reload/difference.h"
 #include "spawn/stage.h"
 
-/** A component that was edited, or whose value depends on the site. */
+/** A component that was edited, or whose value depends on the node. */
 typedef struct dc__part_change {
     uint32_t id;
     const char *name;
     const dc__part *before; /**< null if the edit adds it */
     const dc__part *after;  /**< null if the edit removes it */
-    const dc_json *given;
+    const dc__given *given;
     const dc__difference *differences; /**< between the images, if they can be compared */
     const dc__difference *enabled;
     dc_change *presence; /**< if it came or went */
     bool stays;     /**< although it went: it was given at spawn, or what was given requires it */
-    bool varies;    /**< by site */
+    bool varies;    /**< by node */
     bool migrates;  /**< live values change their layout */
     bool is_behind; /**< they changed it earlier, while `before` was an orphan's */
 } dc__part_change;
@@ -29,7 +29,7 @@ typedef struct dc__group_change {
     const dc__transition *transition;
 } dc__group_change;
 
-/** "Uniform" means that the same few writes do for every entity whose site means the same as
+/** "Uniform" means that the same few writes do for every entity whose node means the same as
  * before. */
 struct dc__transition {
     const dc__shape *before;
@@ -49,7 +49,7 @@ typedef struct dc__transition_key {
     const dc__shape *after;
     const dc__placement *old_placement;
     const dc__placement *new_placement;
-    const dc_json *given;
+    const dc__given *given;
 } dc__transition_key;
 
 /** The transitions of one reload. */
@@ -58,7 +58,7 @@ typedef struct dc__transitions {
     const dc__store *store; /**< with the old layouts */
     const dc__schemas *schemas;
     dc__converter converter;
-    dc__ledger ledger;
+    dc__change_log change_log;
     dc__map known;
 } dc__transitions;
 

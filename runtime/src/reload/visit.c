@@ -80,7 +80,7 @@ static void close_editor(editor *work) {
     dc__reload_plan *plan = work->plan;
     if (work->moves) {
         work->edit.archetype = find_archetype(work);
-        dc__demand_rows(plan->scope, plan->stage, work->edit.archetype, 1);
+        dc__reservation_rows(plan->scope, plan->stage, work->edit.archetype, 1);
     }
     if (work->edit.write_count > 0) {
         DC__PUSH(&plan->scope->arena, &plan->edits, work->edit);
@@ -125,10 +125,10 @@ static bool is_written(const editor *work, uint32_t component) {
 static void *migrated_value(const editor *work, uint32_t column, const char *name,
                             dc__conversion conversion) {
     dc__arena *temp = &work->plan->scope->temp;
-    const dc__trail trail = {.name = name};
+    const dc__field_path field_path = {.name = name};
     conversion.from = dc__store_layout(work->store, component_at(work, column))->type;
     conversion.value = dc__store_value(work->store, work->row, column);
-    conversion.trail = &trail;
+    conversion.field_path = &field_path;
     void *value = dc__arena_alloc(temp, conversion.to->size);
     dc__convert(&work->plan->transitions.converter, temp, conversion, value);
     return value;
@@ -199,9 +199,9 @@ static void edit_component(editor *work, const dc__visit *visit, const dc__part_
                            uint32_t column) {
     dc__arena *temp = &work->plan->scope->temp;
     const dc__part *after = change->after;
-    const void *resolved =
-        change->varies ? dc__site_value(temp, visit->after, after, &visit->kin->after.linker)
-                       : after->image.bytes;
+    const void *resolved = change->varies ? dc__instance_node_value(temp, visit->after, after,
+                                                                    &visit->instance->after.linker)
+                                          : after->image.bytes;
     if (column == DC__NONE) {
         change->presence->taken++;
         add_write(work, (dc__write){DC__WRITE_ADD, change->id, resolved, after->enabled},
@@ -215,11 +215,11 @@ static void edit_component(editor *work, const dc__visit *visit, const dc__part_
         const dc__comparison comparison = dc__transition_comparison(
             &work->plan->transitions, visit->transition, change, temp, true);
         /* A path that the edit left alone was resolved once, so both sides must see one tree. */
-        dc__family family = visit->kin->before;
-        family.arrivals = has_same_paths(change) ? family.arrivals : NULL;
+        dc__instance_linker links = visit->instance->before;
+        links.pending_names = has_same_paths(change) ? links.pending_names : NULL;
         const dc__typed before = {
             change->before->type,
-            dc__site_value(temp, visit->before, change->before, &family.linker)};
+            dc__instance_node_value(temp, visit->before, change->before, &links.linker)};
         differences = dc__compare(&comparison, change->name, before,
                                   (dc__typed){after->type, resolved}, change->given);
     }
@@ -274,7 +274,7 @@ static void strip_archetype(dc__reload_plan *plan, uint32_t archetype) {
     for (dc__row row = {archetype, 0};
          has_deleted && row.index < dc__store_row_count(store, archetype); row.index++) {
         const dc_entity entity = *dc__store_entity_at(store, row);
-        if (!dc__plan_is_marked(plan, entity, DC__MARK_DOOMED | DC__MARK_VISITED)) {
+        if (!dc__plan_is_marked(plan, entity, DC__MARK_DESTROYED | DC__MARK_VISITED)) {
             const dc__arena_mark mark = dc__arena_save(&plan->scope->temp);
             editor work = open_editor(plan, entity);
             drop_deleted(&work);
@@ -287,15 +287,15 @@ static void strip_archetype(dc__reload_plan *plan, uint32_t archetype) {
 void dc__plan_edits(dc__reload_plan *plan) {
     for (uint32_t i = 0; i < plan->visits.count; i++) {
         const dc__visit *visit = &plan->visits.items[i];
-        const dc_entity entity = visit->kin->before.entities[visit->before->index];
-        if (!dc__plan_is_marked(plan, entity, DC__MARK_DOOMED)) {
+        const dc_entity entity = visit->instance->before.entities[visit->before->index];
+        if (!dc__plan_is_marked(plan, entity, DC__MARK_DESTROYED)) {
             const dc__arena_mark mark = dc__arena_save(&plan->scope->temp);
             edit_entity(plan, visit, entity);
             dc__arena_rewind(&plan->scope->temp, mark);
         }
     }
     for (uint32_t i = 0;
-         plan->layouts.unit != plan->stage->layouts.unit && i < plan->archetype_count; i++) {
+         plan->layouts.region != plan->stage->layouts.region && i < plan->archetype_count; i++) {
         strip_archetype(plan, i);
     }
 }

@@ -1,40 +1,41 @@
 /* Goes down each instance's old and new definitions side by side. */
-#include "prefab/catalog.h"
 #include "reload/plan.h"
+#include "shape/catalog.h"
 #include "store/tree.h"
 
-/* One entity's two sites. They are copied off the stack only if something needs them later. */
+/* One entity's two nodes. They are copied off the stack only if something needs them later. */
 typedef struct frame {
     struct frame *parent;
-    dc__site before;
-    dc__site after;
-    const dc__site *kept_before;
-    const dc__site *kept_after;
+    dc__instance_node before;
+    dc__instance_node after;
+    const dc__instance_node *kept_before;
+    const dc__instance_node *kept_after;
 } frame;
 
 typedef struct walker {
     dc__reload_plan *plan;
     dc__arena *arena;
     const dc__store *store;
-    dc__kin *kin;
+    dc__instance_edit *instance;
     dc__transition_key latest_key;
     const dc__transition *latest;
 } walker;
 
-static const dc__site *keep_site(const walker *walk, dc__site site, const dc__site *parent) {
-    site.parent = parent;
-    return dc__arena_copy(walk->arena, &site, sizeof site);
+static const dc__instance_node *keep_node(const walker *walk, dc__instance_node node,
+                                          const dc__instance_node *parent) {
+    node.parent = parent;
+    return dc__arena_copy(walk->arena, &node, sizeof node);
 }
 
-static void keep_sites(const walker *walk, frame *at) {
+static void keep_nodes(const walker *walk, frame *at) {
     if (at->kept_after) {
         return;
     }
     if (at->parent) {
-        keep_sites(walk, at->parent);
+        keep_nodes(walk, at->parent);
     }
-    at->kept_before = keep_site(walk, at->before, at->parent ? at->parent->kept_before : NULL);
-    at->kept_after = keep_site(walk, at->after, at->parent ? at->parent->kept_after : NULL);
+    at->kept_before = keep_node(walk, at->before, at->parent ? at->parent->kept_before : NULL);
+    at->kept_after = keep_node(walk, at->after, at->parent ? at->parent->kept_after : NULL);
 }
 
 static void add_run(dc__reload_plan *plan, const dc__transition *transition,
@@ -53,10 +54,10 @@ static void add_run(dc__reload_plan *plan, const dc__transition *transition,
              (dc__run){transition, entities, index, 1, with_descendants});
 }
 
-static void add_deaths(dc__reload_plan *plan, const dc_entity *entities, uint32_t count) {
+static void add_destroys(dc__reload_plan *plan, const dc_entity *entities, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         if (dc__store_is_alive(plan->stage->store, entities[i])) {
-            DC__PUSH(&plan->scope->arena, &plan->deaths, entities[i]);
+            DC__PUSH(&plan->scope->arena, &plan->destroys, entities[i]);
         }
     }
 }
@@ -69,15 +70,15 @@ static bool is_left_alone(const walker *walk, const frame *parent, const dc__slo
     const dc__group *before = &parent->before.shape->groups[old->group];
     const dc__group *after = &parent->after.shape->groups[now->group];
     const bool same_place = parent->before.key == parent->after.key &&
-                            parent->before.copy == parent->after.copy && !walk->kin->entities;
+                            parent->before.copy == parent->after.copy && !walk->instance->entities;
     return same_place && before->shape == after->shape && before->placement == after->placement &&
            old->row == now->row && before->was.count == 0 && after->was.count == 0;
 }
 
 static void walk_child(walker *walk, frame *parent, const dc__slot *old, const dc__slot *now,
                        uint32_t copy) {
-    frame at = {parent, dc__site_child(&parent->before, old, copy),
-                dc__site_child(&parent->after, now, copy)};
+    frame at = {parent, dc__instance_node_child(&parent->before, old, copy),
+                dc__instance_node_child(&parent->after, now, copy)};
     const dc__transition_key key = {at.before.shape, at.after.shape, at.before.placement,
                                     at.after.placement};
     if (!walk->latest || memcmp(&key, &walk->latest_key, sizeof key) != 0) {
@@ -93,11 +94,11 @@ static uint32_t copies_of(const dc__shape *shape, const dc__slot *slot) {
 
 static void rename_if_needed(const walker *walk, const frame *at, const dc__slot *old,
                              const dc__slot *now, uint32_t copy) {
-    const dc__node_name old_name = dc__slot_name(at->before.shape, old, copy);
-    const dc__node_name name = dc__slot_name(at->after.shape, now, copy);
+    const dc__child_name old_name = dc__slot_name(at->before.shape, old, copy);
+    const dc__child_name name = dc__slot_name(at->after.shape, now, copy);
     if (old_name.copy != name.copy || strcmp(old_name.key->data, name.key->data) != 0) {
         const dc_entity entity =
-            walk->kin->before.entities[dc__site_child(&at->before, old, copy).index];
+            walk->instance->before.entities[dc__instance_node_child(&at->before, old, copy).index];
         if (dc__store_is_alive(walk->store, entity) && dc__tree_name(walk->store, entity).key) {
             DC__PUSH(walk->arena, &walk->plan->renamings, (dc__renaming){entity, name});
         }
@@ -113,18 +114,19 @@ static void walk_slot(walker *walk, frame *at, const dc__slot *old, const dc__sl
         walk_child(walk, at, old, now, copy);
     }
     if (old_copies > new_copies) {
-        const dc__site first = dc__site_child(&at->before, old, new_copies);
-        add_deaths(walk->plan, walk->kin->before.entities + first.index,
-                   (old_copies - new_copies) * first.shape->size);
+        const dc__instance_node first = dc__instance_node_child(&at->before, old, new_copies);
+        add_destroys(walk->plan, walk->instance->before.entities + first.index,
+                     (old_copies - new_copies) * first.shape->size);
     }
-    const dc_entity parent = walk->kin->before.entities[at->before.index];
+    const dc_entity parent = walk->instance->before.entities[at->before.index];
     for (uint32_t copy = old_copies; copy < new_copies && dc__store_is_alive(walk->store, parent);
          copy++) {
-        keep_sites(walk, at);
-        const dc__site *site =
-            keep_site(walk, dc__site_child(&at->after, now, copy), at->kept_after);
-        DC__PUSH(walk->arena, &walk->plan->births,
-                 (dc__birth){walk->kin, site, parent, dc__slot_name(at->after.shape, now, copy)});
+        keep_nodes(walk, at);
+        const dc__instance_node *node =
+            keep_node(walk, dc__instance_node_child(&at->after, now, copy), at->kept_after);
+        DC__PUSH(walk->arena, &walk->plan->spawns,
+                 (dc__child_spawn){walk->instance, node, parent,
+                                   dc__slot_name(at->after.shape, now, copy)});
     }
 }
 
@@ -166,9 +168,9 @@ static void match_slots(walker *walk, frame *at) {
 }
 
 /* Whether an entity's own draws, steps, references and placed values mean what they did. */
-static bool site_is_unchanged(const walker *walk, const frame *at) {
-    const dc__site *before = &at->before;
-    const dc__site *after = &at->after;
+static bool node_is_unchanged(const walker *walk, const frame *at) {
+    const dc__instance_node *before = &at->before;
+    const dc__instance_node *after = &at->after;
     if (after->placement && before->placement && before->placed != after->placed &&
         (before->placement->stride != after->placement->stride ||
          memcmp(before->placed, after->placed, after->placement->stride) != 0)) {
@@ -178,32 +180,32 @@ static bool site_is_unchanged(const walker *walk, const frame *at) {
         return true;
     }
     return before->key == after->key && before->copy == after->copy &&
-           !(walk->kin->entities && after->shape->has_references);
+           !(walk->instance->entities && after->shape->has_references);
 }
 
 static void walk_entity(walker *walk, const dc__transition *transition, frame *at) {
     dc__reload_plan *plan = walk->plan;
-    const dc__kin *kin = walk->kin;
-    const dc_entity *old = kin->before.entities + at->before.index;
-    const bool unchanged = site_is_unchanged(walk, at);
+    const dc__instance_edit *instance = walk->instance;
+    const dc_entity *old = instance->before.entities + at->before.index;
+    const bool unchanged = node_is_unchanged(walk, at);
     const bool whole_tree = transition->tree_is_uniform && unchanged;
-    if (kin->entities) {
-        memcpy(kin->entities + at->after.index, old,
+    if (instance->entities) {
+        memcpy(instance->entities + at->after.index, old,
                (whole_tree ? at->after.shape->size : 1) * sizeof *old);
     }
     const bool alive = dc__store_is_alive(walk->store, *old);
     if (transition->is_uniform && unchanged) {
-        add_run(plan, transition, kin->after.entities, at->after.index, whole_tree);
+        add_run(plan, transition, instance->after.entities, at->after.index, whole_tree);
     } else if (alive && transition->parts.count > 0) {
-        keep_sites(walk, at);
+        keep_nodes(walk, at);
         DC__PUSH(walk->arena, &plan->visits,
-                 (dc__visit){transition, kin, at->kept_before, at->kept_after});
+                 (dc__visit){transition, instance, at->kept_before, at->kept_after});
     }
     const dc__slots *slots = at->after.shape->slots;
     if (!transition->same_slots) {
         match_slots(walk, at);
         if (alive && slots) {
-            DC__PUSH(walk->arena, &plan->arrangements, (dc__arrangement){kin, at->after});
+            DC__PUSH(walk->arena, &plan->arrangements, (dc__arrangement){instance, at->after});
         }
         return;
     }
@@ -218,29 +220,30 @@ static void walk_entity(walker *walk, const dc__transition *transition, frame *a
     }
 }
 
-static void give_new_list(dc__reload_plan *plan, dc__kin *kin, uint32_t size) {
-    DC__PUSH(&plan->scope->arena, &plan->kins, kin);
-    kin->entities = dc__scope_require(
+static void give_new_list(dc__reload_plan *plan, dc__instance_edit *instance, uint32_t size) {
+    DC__PUSH(&plan->scope->arena, &plan->instances, instance);
+    instance->entities = dc__scope_require(
         plan->scope, dc__alloc_zeroed(plan->scope->allocator, size * sizeof(dc_entity)));
-    kin->size = size;
-    kin->after.entities = kin->entities;
+    instance->size = size;
+    instance->after.entities = instance->entities;
 }
 
 static void walk_instance(walker *walk, uint32_t owner, dc__instance instance) {
     dc__reload_plan *plan = walk->plan;
     const dc__origin *origin = &plan->stage->origins.items[instance.origin];
     const dc__transition *transition = plan->origins[instance.origin].transition;
-    dc__family family = dc__family_at(plan->stage, instance.entities, origin->is_scene);
-    family.arrivals = &plan->arrivals;
+    dc__instance_linker links =
+        dc__instance_linker_at(plan->stage, instance.entities, origin->is_scene);
+    links.pending_names = &plan->pending_names;
     plan->has_outward_paths |= !origin->is_scene && transition->after->reach > 0;
-    walk->kin = dc__arena_copy(
-        walk->arena, &(dc__kin){family, family, .owner = owner, .serial = instance.serial},
-        sizeof(dc__kin));
+    walk->instance = dc__arena_copy(
+        walk->arena, &(dc__instance_edit){links, links, .owner = owner, .serial = instance.serial},
+        sizeof(dc__instance_edit));
     if (!transition->same_tree) {
-        give_new_list(plan, walk->kin, transition->after->size);
+        give_new_list(plan, walk->instance, transition->after->size);
     }
-    frame root = {NULL, dc__site_root(transition->before, origin->seed, instance.serial),
-                  dc__site_root(transition->after, plan->project->seed, instance.serial)};
+    frame root = {NULL, dc__instance_node_root(transition->before, origin->seed, instance.serial),
+                  dc__instance_node_root(transition->after, plan->project->seed, instance.serial)};
     walk_entity(walk, transition, &root);
 }
 
@@ -265,11 +268,12 @@ static void add_scene(walker *walk) {
     dc__reload_plan *plan = walk->plan;
     const dc__shape *shape =
         dc__catalog_prefab(plan->project->catalog, plan->project->scene)->shape;
-    dc__kin *kin = DC__NEW(walk->arena, dc__kin);
-    kin->after = dc__family_of(plan->stage, NULL, (dc_entity){0}, true);
-    give_new_list(plan, kin, shape->size);
-    const dc__site *root = keep_site(walk, dc__site_root(shape, plan->project->seed, 0), NULL);
-    DC__PUSH(walk->arena, &plan->births, (dc__birth){kin, root});
+    dc__instance_edit *instance = DC__NEW(walk->arena, dc__instance_edit);
+    instance->after = dc__instance_linker_of(plan->stage, NULL, (dc_entity){0}, true);
+    give_new_list(plan, instance, shape->size);
+    const dc__instance_node *root =
+        keep_node(walk, dc__instance_node_root(shape, plan->project->seed, 0), NULL);
+    DC__PUSH(walk->arena, &plan->spawns, (dc__child_spawn){instance, root});
 }
 
 void dc__plan_instances(dc__reload_plan *plan) {
@@ -290,7 +294,7 @@ void dc__plan_instances(dc__reload_plan *plan) {
         const dc__origin_change *change =
             instance->entities ? &plan->origins[instance->origin] : NULL;
         if (change && origins->items[instance->origin].is_scene && !plan->has_scene) {
-            add_deaths(plan, instance->entities, origins->items[instance->origin].shape->size);
+            add_destroys(plan, instance->entities, origins->items[instance->origin].shape->size);
         } else if (change && change->is_uniform) {
             add_run(plan, change->transition, instance->entities, 0, true);
         } else if (change && change->transition) {

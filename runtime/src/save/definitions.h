@@ -33,10 +33,10 @@ typedef struct dc__saved_type {
     const dc_type *type;
 } dc__saved_type;
 
-/** The definitions, read back into one unit. */
+/** The definitions, read back into one region. */
 typedef struct dc__saved_definitions {
     dc__scope *scope;
-    dc__unit *unit;
+    dc__region *region;
     const dc__project *project;
     DC__LIST(dc__saved_type) types;
     DC__LIST(const dc__part *) parts;

@@ -1,8 +1,9 @@
-#include "prefab/catalog.h"
+/* Reads a save's tables of types, parts and shapes back into definitions. */
 #include "save/definitions.h"
 #include "save/expect.h"
 #include "schema/member.h"
 #include "schema/value_read.h"
+#include "shape/catalog.h"
 
 #include <assert.h>
 #include <math.h>
@@ -22,7 +23,7 @@ static const dc_type *read_type(const dc__saved_definitions *saved, const dc_jso
         LONGEST_ARRAY = 64
     };
     dc__scope *scope = saved->scope;
-    dc__arena *arena = &saved->unit->arena;
+    dc__arena *arena = &saved->region->arena;
     const dc_json *inner = dc_json_item(json, 0);
     dc_type *type = DC__NEW(arena, dc_type);
     type->kind = read_kind(scope, json, inner ? inner->key : dc_json_string(json));
@@ -90,7 +91,7 @@ static void read_types(dc__saved_definitions *saved, const dc_json *types) {
         dc__save_require(scope, type->kind == DC_KIND_STRUCT, &types->items[i],
                          "a component is not a struct");
         const dc__saved_type row = {(uint32_t)entry->number,
-                                    dc__arena_strdup(&saved->unit->arena, name), type};
+                                    dc__arena_strdup(&saved->region->arena, name), type};
         DC__PUSH(&scope->arena, &saved->types, row);
     }
 }
@@ -143,7 +144,7 @@ static dc__fixup read_fixup(const dc__saved_definitions *saved, const dc_type *t
         read_route(scope, type, value, dc__save_member(scope, json, "at", DC_JSON_ARRAY));
     if (fixup.type->kind == DC_KIND_ENTITY) {
         fixup.path.text = dc__arena_strdup(
-            &saved->unit->arena, dc__save_member(scope, json, "path", DC_JSON_STRING)->string);
+            &saved->region->arena, dc__save_member(scope, json, "path", DC_JSON_STRING)->string);
         return fixup;
     }
     dc__save_require(scope, dc__kind_is_number(fixup.type->kind), json,
@@ -151,13 +152,13 @@ static dc__fixup read_fixup(const dc__saved_definitions *saved, const dc_type *t
     const bool random = dc_json_find(json, "random") != NULL;
     const dc_json *pair = dc__save_member(scope, json, random ? "random" : "step", DC_JSON_ARRAY);
     const dc_json *stated = dc__save_member(scope, json, "terms", DC_JSON_ARRAY);
-    dc__term *terms = DC__NEW_ARRAY(&scope->temp, dc__term, stated->count);
+    dc__arithmetic *terms = DC__NEW_ARRAY(&scope->temp, dc__arithmetic, stated->count);
     for (uint32_t i = 0; i < stated->count; i++) {
-        terms[i] = (dc__term){read_operand(scope, &stated->items[i], 0),
-                              read_operand(scope, &stated->items[i], 1)};
+        terms[i] = (dc__arithmetic){read_operand(scope, &stated->items[i], 0),
+                                    read_operand(scope, &stated->items[i], 1)};
     }
-    fixup.recipe = (dc__recipe){
-        .form = random ? DC__RECIPE_RANDOM : DC__RECIPE_STEP,
+    fixup.formula = (dc__formula){
+        .form = random ? DC__FORMULA_RANDOM : DC__FORMULA_STEP,
         .first = read_operand(scope, pair, 0),
         .second = read_operand(scope, pair, 1),
         .salt = dc__save_number(scope, dc__save_member(scope, json, "salt", DC_JSON_NUMBER)),
@@ -183,9 +184,9 @@ static const dc__part *read_part(const dc__saved_definitions *saved, const dc_js
     dc__part part = {type.id, dc__save_member(scope, json, "enabled", DC_JSON_BOOL)->boolean,
                      .name = type.name, .type = type.type};
     part.image =
-        dc__image_keep(&saved->unit->arena, type.type, (dc__image){value, fixups, stated->count});
+        dc__image_keep(&saved->region->arena, type.type, (dc__image){value, fixups, stated->count});
     dc__part_seal(&part);
-    return dc__arena_copy(&saved->unit->arena, &part, sizeof part);
+    return dc__arena_copy(&saved->region->arena, &part, sizeof part);
 }
 
 static const dc__part *part_at(const dc__saved_definitions *saved, const dc_json *row) {
@@ -206,9 +207,9 @@ static void read_placement(const dc__saved_definitions *saved, const dc_json *js
                            dc__group *group, open_group *open) {
     dc__scope *scope = saved->scope;
     const uint32_t count = (uint32_t)dc_json_count(json);
-    dc__placed_field *fields = DC__NEW_ARRAY(&saved->unit->arena, dc__placed_field, count);
+    dc__placed_field *fields = DC__NEW_ARRAY(&saved->region->arena, dc__placed_field, count);
     open->types = DC__NEW_ARRAY(&scope->temp, const dc_type *, count);
-    open->placement = DC__NEW(&saved->unit->arena, dc__placement);
+    open->placement = DC__NEW(&saved->region->arena, dc__placement);
     *open->placement = (dc__placement){fields};
     open->type_count = count;
     group->placement = open->placement;
@@ -232,7 +233,7 @@ static void read_placement(const dc__saved_definitions *saved, const dc_json *js
 static dc__group read_group(const dc__saved_definitions *saved, const dc_json *json,
                             open_group *open) {
     dc__scope *scope = saved->scope;
-    dc__arena *arena = &saved->unit->arena;
+    dc__arena *arena = &saved->region->arena;
     const uint32_t row = dc__save_index(
         scope, dc__save_member(scope, json, "shape", DC_JSON_NUMBER), saved->shapes.count);
     const dc_json *count = dc_json_find(json, "count");
@@ -260,7 +261,7 @@ static dc__slot read_slot(const dc__saved_definitions *saved, const dc_json *jso
                      dc__name_is_valid(key) && (group->count == DC__NONE || group->members == 0),
                      json, "a child is malformed");
     slot.key = dc__block_own_text(scope->allocator, key, strlen(key));
-    dc__block_defer(&saved->unit->arena, dc__scope_require(scope, (void *)slot.key));
+    dc__block_defer(&saved->region->arena, dc__scope_require(scope, (void *)slot.key));
     group->slot = group->members ? group->slot : index;
     slot.rank = group->members++;
     slot.row = slot.rank;
@@ -278,7 +279,7 @@ static dc__slot read_slot(const dc__saved_definitions *saved, const dc_json *jso
 static dc__group *read_children(const dc__saved_definitions *saved, const dc_json *json,
                                 dc__shape *shape) {
     dc__scope *scope = saved->scope;
-    dc__arena *arena = &saved->unit->arena;
+    dc__arena *arena = &saved->region->arena;
     const dc_json *stated_groups = dc__save_member(scope, json, "groups", DC_JSON_ARRAY);
     const dc_json *stated_slots = dc__save_member(scope, json, "slots", DC_JSON_ARRAY);
     shape->group_count = stated_groups->count;
@@ -315,7 +316,7 @@ static int by_component(const void *left, const void *right) {
 
 static const dc__shape *read_shape(const dc__saved_definitions *saved, const dc_json *json) {
     dc__scope *scope = saved->scope;
-    dc__arena *arena = &saved->unit->arena;
+    dc__arena *arena = &saved->region->arena;
     const dc_json *stated = dc__save_member(scope, json, "parts", DC_JSON_ARRAY);
     const dc__part **parts = DC__NEW_ARRAY(arena, const dc__part *, stated->count);
     const uint32_t count = stated->count;
@@ -343,7 +344,7 @@ static const dc__shape *read_shape(const dc__saved_definitions *saved, const dc_
 dc__saved_definitions dc__definitions_read(dc__scope *scope, const dc__source *source,
                                            const dc__project *project) {
     const uint32_t known = project->schemas->names.count;
-    dc__saved_definitions saved = {scope, dc__unit_new(scope), project,
+    dc__saved_definitions saved = {scope, dc__region_new(scope), project,
                                    .id_count = known ? known : 1};
     read_types(&saved, dc__save_member(scope, source->root, "types", DC_JSON_ARRAY));
     const dc_json *parts = dc__save_member(scope, source->root, "parts", DC_JSON_ARRAY);

@@ -1,3 +1,4 @@
+/* Gathers the definitions that a stage's entities follow, and writes them as a save's tables. */
 #include "save/definitions.h"
 #include "schema/member.h"
 
@@ -109,7 +110,7 @@ static void write_pair(dc__writer *writer, const dc_json *first, const dc_json *
 }
 
 static void write_fixup(dc__writer *writer, const dc_type *type, const dc__fixup *fixup) {
-    const dc__recipe *recipe = &fixup->recipe;
+    const dc__formula *formula = &fixup->formula;
     dc__write_open(writer, '{');
     dc__write_key(writer, "at");
     write_route(writer, type, fixup);
@@ -117,14 +118,14 @@ static void write_fixup(dc__writer *writer, const dc_type *type, const dc__fixup
         dc__write_key(writer, "path");
         dc__write_string(writer, fixup->path.text);
     } else {
-        dc__write_key(writer, recipe->form == DC__RECIPE_RANDOM ? "random" : "step");
-        write_pair(writer, &recipe->first, &recipe->second);
+        dc__write_key(writer, formula->form == DC__FORMULA_RANDOM ? "random" : "step");
+        write_pair(writer, &formula->first, &formula->second);
         dc__write_key(writer, "salt");
-        dc__write_uint(writer, recipe->salt);
+        dc__write_uint(writer, formula->salt);
         dc__write_key(writer, "terms");
         dc__write_open(writer, '[');
-        for (uint32_t i = 0; i < recipe->term_count; i++) {
-            write_pair(writer, &recipe->terms[i].mul, &recipe->terms[i].add);
+        for (uint32_t i = 0; i < formula->term_count; i++) {
+            write_pair(writer, &formula->terms[i].mul, &formula->terms[i].add);
         }
         dc__write_close(writer, ']');
     }

@@ -24,11 +24,9 @@ static uint64_t hash_name(const char *name) {
 static uint64_t hash_value(const dc__stage *stage, const dc_type *type, const void *value) {
     switch (type->kind) {
     case DC_KIND_BOOL:
-        return *(const unsigned char *)value != 0;
-    case DC_KIND_ENUM: {
-        const uint32_t index = *(const uint32_t *)value;
-        return hash_name(type->names[index < type->count ? index : 0]);
-    }
+        return dc__scalar_load(type, value).boolean;
+    case DC_KIND_ENUM:
+        return hash_name(dc__scalar_load(type, value).string);
     case DC_KIND_PREFAB:
         return hash_name(dc__names_text(stage->project->prefab_names, *(const uint32_t *)value));
     case DC_KIND_ENTITY:
@@ -66,7 +64,7 @@ static uint64_t hash_entity(const dc__stage *stage, dc_entity entity) {
         sum += dc__hash_mix(
             which, hash_value(stage, component->type, dc__store_value(store, row, column)));
     }
-    const dc__node_name name = dc__tree_name(store, entity);
+    const dc__child_name name = dc__tree_name(store, entity);
     uint64_t hash = dc__hash_mix(sum, entity.bits);
     hash = dc__hash_mix(hash, name.key ? dc__hash_text(name.copy, name.key->data) : 0);
     hash = dc__hash_mix(hash, dc__tree_parent(store, entity).bits);

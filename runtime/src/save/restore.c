@@ -20,9 +20,9 @@ typedef struct restorer {
 dc__save dc__save_open(dc__scope *scope, const dc__source *source) {
     const dc_json *root = source->root;
     if (source->faulty || !root) {
-        const dc__finding *error = dc__first_error(scope);
-        const dc__finding cause = error ? *error : (dc__finding){.message = "it is not JSON"};
-        scope->diagnostics = (dc__diagnostics){0};
+        const dc__diagnostic *error = dc__first_error(source->problems);
+        const dc__diagnostic cause = error ? *error : (dc__diagnostic){.message = "it is not JSON"};
+
         dc__save_refuse(scope, &(dc_json){.at = cause.at}, cause.message);
     }
     const uint64_t version =
@@ -33,16 +33,16 @@ dc__save dc__save_open(dc__scope *scope, const dc__source *source) {
         dc__scope_abandon(scope, DC_INVALID_SAVE);
     }
     const dc_json *tick = dc__save_member(scope, root, "tick", DC_JSON_NUMBER);
-    dc__save save = {source, dc__save_number(scope, tick), {dc__unit_new(scope)}};
+    dc__save save = {source, dc__save_number(scope, tick), {dc__region_new(scope)}};
     dc__save_require(scope, save.tick < INT64_MAX, tick, "its tick is absurd");
-    dc__arena *arena = &save.choices.unit->arena;
+    dc__arena *arena = &save.scene_options.region->arena;
     if (dc_json_find(root, "scene")) {
-        save.choices.scene =
+        save.scene_options.scene =
             dc__arena_strdup(arena, dc__save_string(scope, dc_json_find(root, "scene")));
     }
     if (dc_json_find(root, "seed")) {
         const uint64_t seed = dc__save_number(scope, dc_json_find(root, "seed"));
-        save.choices.seed = dc__arena_copy(arena, &seed, sizeof seed);
+        save.scene_options.seed = dc__arena_copy(arena, &seed, sizeof seed);
     }
     const dc_json *prefabs = dc__save_member(scope, root, "prefabs", DC_JSON_ARRAY);
     dc__name *names = DC__NEW_ARRAY(&scope->arena, dc__name, prefabs->count);
@@ -75,9 +75,9 @@ static dc__saved_type type_at(const restorer *work, const dc_json *row) {
 }
 
 static void restore_layouts(const restorer *work) {
-    dc__unit *unit = work->saved.unit;
-    dc__layout *layouts = DC__NEW_ARRAY(&unit->arena, dc__layout, work->saved.id_count);
-    const char **names = DC__NEW_ARRAY(&unit->arena, const char *, work->saved.id_count);
+    dc__region *region = work->saved.region;
+    dc__layout *layouts = DC__NEW_ARRAY(&region->arena, dc__layout, work->saved.id_count);
+    const char **names = DC__NEW_ARRAY(&region->arena, const char *, work->saved.id_count);
     for (uint32_t i = 0; i < work->archetypes->count; i++) {
         const dc_json *types =
             dc__save_member(work->scope, &work->archetypes->items[i], "types", DC_JSON_ARRAY);
@@ -90,8 +90,8 @@ static void restore_layouts(const restorer *work) {
             names[type.id] = type.name;
         }
     }
-    dc__unit_retain(unit);
-    work->stage->layouts = (dc__stage_layouts){unit, {layouts, work->saved.id_count}, names};
+    dc__region_retain(region);
+    work->stage->layouts = (dc__stage_layouts){region, {layouts, work->saved.id_count}, names};
     dc__scope_require_ok(work->scope,
                          dc__store_stage_layouts(work->stage->store, work->stage->layouts.layouts));
     dc__store_commit_layouts(work->stage->store);
@@ -130,16 +130,17 @@ static void restore_origins(restorer *work) {
         const char *prefab = dc_json_string(dc__save_member(scope, json, "prefab", DC_JSON_ABSENT));
         const uint32_t shape = dc__save_index(
             scope, dc__save_member(scope, json, "shape", DC_JSON_NUMBER), work->saved.shapes.count);
-        dc__origin origin = {work->saved.shapes.items[shape], work->saved.unit,
+        dc__origin origin = {work->saved.shapes.items[shape], work->saved.region,
                              .is_scene = !prefab};
         origin.seed = dc__save_number(scope, dc__save_member(scope, json, "seed", DC_JSON_NUMBER));
         origin.prefab = prefab ? dc__names_id(work->saved.project->prefab_names, prefab) : 0;
         dc__save_require(scope, prefab ? origin.prefab != 0 : work->stage->has_scene, json,
                          "an origin has no prefab");
         if (dc_json_find(json, "given")) {
-            dc__writer *writer = dc__writer_new(&scope->arena);
-            dc__write_json(writer, dc__save_member(scope, json, "given", DC_JSON_OBJECT));
-            origin.given = dc__given_new(scope, dc__writer_take(writer, &scope->arena));
+            dc__given given = dc__given_read(&scope->arena,
+                                             dc__save_member(scope, json, "given", DC_JSON_OBJECT));
+            given.name = "";
+            origin.given = dc__given_keep(scope, &given);
         }
         dc__scope_require_ok(scope, dc__origins_reserve(&work->stage->origins, origin.prefab, 0)
                                         ? DC_OK
@@ -166,7 +167,7 @@ static void restore_name(const restorer *work, dc_entity entity, const dc_json *
     const dc_json *copy = dc_json_find(json, "copy");
     const char *key = dc__save_string(scope, dc_json_find(json, "name"));
     dc__save_require(scope, dc__name_is_valid(key), json, "a name is not valid");
-    dc__node_name name = {.copy = copy ? dc__save_index(scope, copy, DC__NONE) : DC__NONE};
+    dc__child_name name = {.copy = copy ? dc__save_index(scope, copy, DC__NONE) : DC__NONE};
     name.key = dc__block_own_text(scope->allocator, key, strlen(key));
     dc__block_defer(&scope->temp, dc__scope_require(scope, (void *)name.key));
     dc__tree_rename(work->stage->store, entity, name);
@@ -246,7 +247,7 @@ static void restore_children(restorer *work, const dc_json *json) {
     for (uint32_t i = 0; i < children->count; i++) {
         const dc_json *id = &children->items[i];
         const dc_entity child = live_entity(work, id);
-        const dc__node_name name = dc__tree_name(store, child);
+        const dc__child_name name = dc__tree_name(store, child);
         dc__save_require(scope, !dc__tree_parent(store, child).bits, id,
                          "an entity has two parents");
         dc__save_require(scope, !dc__tree_contains(store, child, parent), id,
@@ -281,20 +282,20 @@ static void restore_tree(restorer *work) {
     }
 }
 
-/* The descendants of a site that hang where it defines them, under the names that it gives. */
+/* The descendants of a node that hang where it defines them, under the names that it gives. */
 static uint64_t count_defined(const dc__store *store, const dc_entity *entities,
-                              const dc__site *site) {
-    const dc__shape *shape = site->shape;
+                              const dc__instance_node *node) {
+    const dc__shape *shape = node->shape;
     uint64_t count = 0;
     for (uint32_t i = 0; i < dc__slots_count(shape->slots); i++) {
         const dc__slot *slot = &shape->slots->items[i];
         for (uint32_t copy = 0; copy < dc__group_copies(&shape->groups[slot->group]); copy++) {
-            const dc__site child = dc__site_child(site, slot, copy);
+            const dc__instance_node child = dc__instance_node_child(node, slot, copy);
             const dc_entity entity = entities[child.index];
             count += count_defined(store, entities, &child);
             if (dc__store_is_alive(store, entity) && dc__tree_is_defined(store, entity)) {
-                const dc__node_name name = dc__tree_name(store, entity);
-                count += dc__tree_parent(store, entity).bits == entities[site->index].bits &&
+                const dc__child_name name = dc__tree_name(store, entity);
+                count += dc__tree_parent(store, entity).bits == entities[node->index].bits &&
                          name.key && strcmp(name.key->data, slot->key->data) == 0 &&
                          name.copy == dc__slot_name(shape, slot, copy).copy;
             }
@@ -334,7 +335,7 @@ static void restore_instance(restorer *work, const dc_json *json) {
         }
     }
     dc__save_require(scope, instance->live > 0, json, "an instance has no entity");
-    const dc__site root = {.shape = origins->items[from.owner].shape};
+    const dc__instance_node root = {.shape = origins->items[from.owner].shape};
     work->matched_count += count_defined(work->stage->store, entities, &root);
 }
 

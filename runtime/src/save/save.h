@@ -10,20 +10,20 @@ enum {
 };
 
 /** What replaces the manifest's scene and seed. Either may be null. */
-typedef struct dc__choices {
-    dc__unit *unit; /**< owns them, if they came from a save */
+typedef struct dc__scene_options {
+    dc__region *region; /**< owns them, if they came from a save */
     const char *scene;
     const uint64_t *seed;
-} dc__choices;
+} dc__scene_options;
 
 void dc__save_write(dc__scope *scope, dc__writer *writer, const dc__stage *stage, uint64_t tick,
-                    dc__choices choices);
+                    dc__scene_options scene_options);
 
 /** A save being read. It lasts as long as its scope. */
 typedef struct dc__save {
     const dc__source *source;
     uint64_t tick;
-    dc__choices choices;
+    dc__scene_options scene_options;
     dc__name_list prefabs; /**< every name that it may use */
     dc__stage *stage;      /**< set by dc__save_restore */
 } dc__save;

@@ -19,18 +19,19 @@ static void open_array(dc__writer *writer, const char *key) {
     dc__write_open(writer, '[');
 }
 
-static void write_header(dc__scope *scope, const saver *save, uint64_t tick, dc__choices choices) {
+static void write_header(dc__scope *scope, const saver *save, uint64_t tick,
+                         dc__scene_options scene_options) {
     dc__writer *writer = save->writer;
     const dc__store *store = save->stage->store;
     write_count(writer, "diecast_save", DC__SAVE_VERSION);
     write_count(writer, "tick", tick);
     write_count(writer, "serial", save->stage->serial);
-    if (choices.scene) {
+    if (scene_options.scene) {
         dc__write_key(writer, "scene");
-        dc__write_string(writer, choices.scene);
+        dc__write_string(writer, scene_options.scene);
     }
-    if (choices.seed) {
-        write_count(writer, "seed", *choices.seed);
+    if (scene_options.seed) {
+        write_count(writer, "seed", *scene_options.seed);
     }
     dc__write_key(writer, "has_scene");
     dc__write_bool(writer, save->stage->has_scene);
@@ -73,7 +74,7 @@ static void write_origins(saver *save) {
         write_count(writer, "seed", origin->seed);
         if (origin->given) {
             dc__write_key(writer, "given");
-            dc__write_raw(writer, origin->given->text, strlen(origin->given->text));
+            dc__given_write(writer, &origin->given->root);
         }
         dc__write_close(writer, '}');
     }
@@ -102,10 +103,10 @@ static void write_instances(const saver *save) {
     dc__write_close(writer, ']');
 }
 
-static void write_family(const saver *save, dc_entity entity) {
+static void write_links(const saver *save, dc_entity entity) {
     dc__writer *writer = save->writer;
     const dc__store *store = save->stage->store;
-    const dc__node_name name = dc__tree_name(store, entity);
+    const dc__child_name name = dc__tree_name(store, entity);
     if (name.key) {
         dc__write_key(writer, "name");
         dc__write_string(writer, name.key->data);
@@ -140,7 +141,7 @@ static void write_row(const saver *save, dc__row row, dc__id_list components) {
         write_count(writer, "origin", save->origin_rows[tag.owner]);
         write_count(writer, "serial", tag.detail);
     }
-    write_family(save, entity);
+    write_links(save, entity);
     bool any_disabled = false;
     open_array(writer, "values");
     for (uint32_t column = 0; column < components.count; column++) {
@@ -189,13 +190,13 @@ static void write_archetype(saver *save, uint32_t archetype) {
 }
 
 void dc__save_write(dc__scope *scope, dc__writer *writer, const dc__stage *stage, uint64_t tick,
-                    dc__choices choices) {
+                    dc__scene_options scene_options) {
     saver save = {writer,
                   stage,
                   {scope, stage},
                   DC__NEW_ARRAY(&scope->arena, uint32_t, stage->origins.count)};
     dc__write_open(writer, '{');
-    write_header(scope, &save, tick, choices);
+    write_header(scope, &save, tick, scene_options);
     write_origins(&save);
     write_instances(&save);
     open_array(writer, "archetypes");

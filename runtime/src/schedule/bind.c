@@ -1,4 +1,5 @@
 /* Meeting a system's needs from the schemas, and its queries and parameters from the manifest. */
+#include "base/hash.h"
 #include "base/scope.h"
 #include "base/suggest.h"
 #include "schedule/plan.h"
@@ -6,7 +7,7 @@
 
 typedef struct binder {
     const dc__planner *planner;
-    const dc__listing *listing;
+    const dc__system_config *config;
     const char *noun;
     dc__map mismatched; /**< the names of the components that have been reported */
 } binder;
@@ -18,8 +19,12 @@ typedef DC__LIST(dc_term) term_list;
 static void report_mismatch(binder *self, const dc_need *need, const char *problem) {
     dc__scope *scope = self->planner->scope;
     if (dc__map_put_text(&scope->arena, &self->mismatched, need->component)->number++ == 0) {
-        dc__error(scope, DC_LAYOUT_MISMATCH, self->listing->use.at, "the %s \"%s\" %s", self->noun,
-                  self->listing->name.text, problem);
+        const uint64_t subject =
+            dc__hash_text(dc__hash_text(0, self->config->name.text), need->component);
+        dc__diagnose_as(scope,
+                        (dc__diagnostic){DC_SEVERITY_ERROR, DC_LAYOUT_MISMATCH,
+                                         self->config->use.at, .subject = subject},
+                        "the %s \"%s\" %s", self->noun, self->config->name.text, problem);
     }
 }
 
@@ -105,7 +110,8 @@ static bool has_any(const term_list *terms) {
 
 static void narrow(const dc__planner *planner, const dc_json *narrowing, term_list *terms) {
     static const char *const KEYS[] = {"all", "any", "none", "disabled"};
-    const dc_term_kind kinds[] = {DC_TERM_ALL, has_any(terms) ? DC__TERM_ALSO_ANY : DC_TERM_ANY,
+    const dc_term_kind kinds[] = {DC_TERM_ALL,
+                                  has_any(terms) ? DC__ARITHMETIC_ALSO_ANY : DC_TERM_ANY,
                                   DC_TERM_NONE, DC_TERM_DISABLED};
     dc__scope *scope = planner->scope;
     const dc__schemas *schemas = planner->project->schemas;
@@ -126,7 +132,7 @@ static dc__bound_query bind_query(binder *self, const dc__need_list *needs,
                                   const dc_json *narrowing, bool is_script) {
     const dc__planner *planner = self->planner;
     dc__scope *scope = planner->scope;
-    dc_binding *bindings = DC__NEW_ARRAY(&planner->plan->unit->arena, dc_binding, needs->count);
+    dc_binding *bindings = DC__NEW_ARRAY(&planner->plan->region->arena, dc_binding, needs->count);
     term_list terms = {0};
     for (uint32_t i = 0; i < needs->count; i++) {
         bindings[i] = bind_need(self, &needs->items[i]);
@@ -148,7 +154,7 @@ static dc__bound_query bind_query(binder *self, const dc__need_list *needs,
 /* Sets found[i] to what the manifest says of the system's named query i. */
 static void pick_narrowings(const binder *self, const dc__system *system, const dc_json **found) {
     dc__scope *scope = self->planner->scope;
-    const dc_json *queries = self->listing->queries;
+    const dc_json *queries = self->config->queries;
     for (size_t i = 0; i < dc_json_count(queries); i++) {
         const dc_json *member = &queries->items[i];
         dc__suggestion suggestion = {.name = member->key};
@@ -168,13 +174,13 @@ static void pick_narrowings(const binder *self, const dc__system *system, const 
 }
 
 /* Without its system, an entry's component names can still be checked. */
-static void check_narrowings(const dc__planner *planner, const dc__listing *listing) {
+static void check_narrowings(const dc__planner *planner, const dc__system_config *config) {
     term_list ignored = {0};
-    if (listing->query) {
-        narrow(planner, listing->query, &ignored);
+    if (config->query) {
+        narrow(planner, config->query, &ignored);
     }
-    for (size_t i = 0; i < dc_json_count(listing->queries); i++) {
-        const dc_json *member = &listing->queries->items[i];
+    for (size_t i = 0; i < dc_json_count(config->queries); i++) {
+        const dc_json *member = &config->queries->items[i];
         if (!dc__json_is_comment(member->key) &&
             dc__json_expect(planner->scope, member, DC_JSON_OBJECT)) {
             narrow(planner, member, &ignored);
@@ -185,13 +191,13 @@ static void check_narrowings(const dc__planner *planner, const dc__listing *list
 /* Parameters */
 
 static const void *bind_params(const dc__planner *planner, const dc__system *system,
-                               const dc__listing *listing) {
+                               const dc__system_config *config) {
     if (system->params) {
-        return dc__project_evaluate(planner->plan->unit, planner->project, system->params,
-                                    listing->params, listing->name.at);
+        return dc__project_evaluate(planner->plan->region, planner->project, system->params,
+                                    config->params, config->name.at);
     }
-    for (size_t i = 0; i < dc_json_count(listing->params); i++) {
-        const dc_json *member = &listing->params->items[i];
+    for (size_t i = 0; i < dc_json_count(config->params); i++) {
+        const dc_json *member = &config->params->items[i];
         if (!dc__json_is_comment(member->key)) {
             dc__error(planner->scope, DC_UNKNOWN_FIELD, dc__json_key_at(member),
                       "the system \"%s\" takes no parameters, so it has none called \"%s\"",
@@ -202,22 +208,22 @@ static const void *bind_params(const dc__planner *planner, const dc__system *sys
 }
 
 void dc__plan_bind(const dc__planner *planner, dc__system_entry *entry,
-                   const dc__listing *listing) {
+                   const dc__system_config *config) {
     const dc__system *system = entry->system;
     if (!system) {
-        check_narrowings(planner, listing);
+        check_narrowings(planner, config);
         return;
     }
-    binder self = {planner, listing, dc__system_noun(system->is_script)};
+    binder self = {planner, config, dc__system_noun(system->is_script)};
     const dc_json **narrowings =
         DC__NEW_ARRAY(&planner->scope->arena, const dc_json *, system->query_count);
-    narrowings[0] = listing->query;
+    narrowings[0] = config->query;
     pick_narrowings(&self, system, narrowings);
     dc__bound_query *queries =
-        DC__NEW_ARRAY(&planner->plan->unit->arena, dc__bound_query, system->query_count);
+        DC__NEW_ARRAY(&planner->plan->region->arena, dc__bound_query, system->query_count);
     for (uint32_t i = 0; i < system->query_count; i++) {
         queries[i] = bind_query(&self, &system->queries[i], narrowings[i], system->is_script);
     }
     entry->queries = queries;
-    entry->params = bind_params(planner, system, listing);
+    entry->params = bind_params(planner, system, config);
 }

@@ -2,7 +2,7 @@
 #include "schedule/commands.h"
 
 #include "schema/value.h"
-#include "spawn/order.h"
+#include "spawn/request.h"
 
 #include <assert.h>
 

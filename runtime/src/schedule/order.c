@@ -26,7 +26,7 @@ typedef struct node {
 
 typedef struct ordering {
     dc__scope *scope;
-    const dc__listings *listings;
+    const dc__system_configs *configs;
     const dc__manifest *manifest;
     node *nodes;
     uint32_t *order;
@@ -35,16 +35,16 @@ typedef struct ordering {
 } ordering;
 
 static const char *name_of(const ordering *self, uint32_t index) {
-    return self->listings->items[index].name.text;
+    return self->configs->items[index].name.text;
 }
 
-static uint32_t find_listing(const ordering *self, dc__name name) {
-    const dc__map_entry *found = dc__map_find_text(&self->listings->indices, name.text);
+static uint32_t find_config(const ordering *self, dc__name name) {
+    const dc__map_entry *found = dc__map_find_text(&self->configs->indices, name.text);
     if (found) {
         return (uint32_t)found->number;
     }
     dc__suggestion suggestion = {.name = name.text};
-    for (uint32_t i = 0; i < self->listings->count && i < MAX_CANDIDATES; i++) {
+    for (uint32_t i = 0; i < self->configs->count && i < MAX_CANDIDATES; i++) {
         dc__suggestion_offer(&suggestion, name_of(self, i));
     }
     dc__error(self->scope, DC_UNKNOWN_SYSTEM, name.at, "\"%s\" is not one of the \"systems\"%s",
@@ -56,8 +56,8 @@ static void constrain(ordering *self, constraint rule) {
     if (rule.first == DC__NONE || rule.then == DC__NONE) {
         return;
     }
-    const uint32_t first_group = self->listings->items[rule.first].group;
-    const uint32_t then_group = self->listings->items[rule.then].group;
+    const uint32_t first_group = self->configs->items[rule.first].group;
+    const uint32_t then_group = self->configs->items[rule.then].group;
     if (first_group == then_group) {
         DC__PUSH(&self->scope->arena, &self->nodes[rule.then].incoming, rule);
         DC__PUSH(&self->scope->arena, &self->nodes[rule.first].followers, rule.then);
@@ -72,14 +72,14 @@ static void constrain(ordering *self, constraint rule) {
 }
 
 static void add_constraints(ordering *self, uint32_t index) {
-    const dc__listing *listing = &self->listings->items[index];
-    for (uint32_t i = 0; i < listing->after.count; i++) {
-        const dc__name name = listing->after.items[i];
-        constrain(self, (constraint){find_listing(self, name), index, name.at});
+    const dc__system_config *config = &self->configs->items[index];
+    for (uint32_t i = 0; i < config->after.count; i++) {
+        const dc__name name = config->after.items[i];
+        constrain(self, (constraint){find_config(self, name), index, name.at});
     }
-    for (uint32_t i = 0; i < listing->before.count; i++) {
-        const dc__name name = listing->before.items[i];
-        constrain(self, (constraint){index, find_listing(self, name), name.at});
+    for (uint32_t i = 0; i < config->before.count; i++) {
+        const dc__name name = config->before.items[i];
+        constrain(self, (constraint){index, find_config(self, name), name.at});
     }
 }
 
@@ -151,29 +151,29 @@ static const uint32_t *sort_by_group(const ordering *self) {
     uint32_t *starts = DC__NEW_ARRAY(&self->scope->arena, uint32_t, last + 2);
     uint32_t *sorted = DC__NEW_ARRAY(&self->scope->arena, uint32_t, self->placed);
     for (uint32_t i = 0; i < self->placed; i++) {
-        const uint32_t group = self->listings->items[i].group;
+        const uint32_t group = self->configs->items[i].group;
         starts[(group < last ? group : last) + 1]++;
     }
     for (uint32_t group = 0; group < last; group++) {
         starts[group + 1] += starts[group];
     }
     for (uint32_t i = 0; i < self->placed; i++) {
-        const uint32_t group = self->listings->items[self->order[i]].group;
+        const uint32_t group = self->configs->items[self->order[i]].group;
         sorted[starts[group < last ? group : last]++] = self->order[i];
     }
     return sorted;
 }
 
-const uint32_t *dc__listings_order(dc__scope *scope, const dc__listings *listings,
-                                   const dc__manifest *manifest) {
-    ordering self = {.scope = scope, .listings = listings, .manifest = manifest};
-    self.nodes = DC__NEW_ARRAY(&scope->arena, node, listings->count);
-    self.order = DC__NEW_ARRAY(&scope->arena, uint32_t, listings->count);
-    for (uint32_t i = 0; i < listings->count; i++) {
+const uint32_t *dc__system_configs_order(dc__scope *scope, const dc__system_configs *configs,
+                                         const dc__manifest *manifest) {
+    ordering self = {.scope = scope, .configs = configs, .manifest = manifest};
+    self.nodes = DC__NEW_ARRAY(&scope->arena, node, configs->count);
+    self.order = DC__NEW_ARRAY(&scope->arena, uint32_t, configs->count);
+    for (uint32_t i = 0; i < configs->count; i++) {
         add_constraints(&self, i);
     }
-    while (self.placed < listings->count) {
-        if (self.next == listings->count) {
+    while (self.placed < configs->count) {
+        if (self.next == configs->count) {
             break_loop(&self);
         } else if (!self.nodes[self.next].placed && self.nodes[self.next].waiting == 0) {
             place(&self, self.next);

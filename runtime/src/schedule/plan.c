@@ -54,50 +54,50 @@ static void gather_registries(dc__planner *planner, const dc__registry *host, dc
     registries[planner->registry_count++] = host;
     plan->plugins = plugins;
     plan->plugins.items =
-        dc__arena_copy(&plan->unit->arena, plugins.items, plugins.count * sizeof *plugins.items);
+        dc__arena_copy(&plan->region->arena, plugins.items, plugins.count * sizeof *plugins.items);
     for (uint32_t i = 0; i < plugins.count; i++) {
-        dc__unit_hold(plan->unit, plugins.items[i].plugin->unit);
+        dc__region_hold(plan->region, plugins.items[i].plugin->region);
         registries[planner->registry_count] = &plugins.items[i].plugin->registry;
         check_unique(planner, planner->registry_count++, plugins.items[i].name);
     }
 }
 
-static dc__system_entry new_entry(const dc__planner *planner, const dc__listing *listing) {
+static dc__system_entry new_entry(const dc__planner *planner, const dc__system_config *config) {
     const dc__manifest *manifest = planner->project->manifest;
-    const bool has_group = listing->group != DC__NONE;
+    const bool has_group = config->group != DC__NONE;
     dc__system_entry entry = {
-        .info = {.name = listing->name.text,
-                 .use = listing->use.text,
-                 .group = has_group ? manifest->groups.items[listing->group].text : NULL,
-                 .enabled = listing->enabled,
-                 .every = listing->every},
-        .group = listing->group,
-        .system = listing->use.text ? dc__plan_look_up(planner, listing->use, false) : NULL,
-        .dt = (float)(1 / manifest->tick_rate) * (float)listing->every,
-        .salt = dc__hash_text(planner->project->seed, listing->name.text),
+        .info = {.name = config->name.text,
+                 .use = config->use.text,
+                 .group = has_group ? manifest->groups.items[config->group].text : NULL,
+                 .enabled = config->enabled,
+                 .every = config->every},
+        .group = config->group,
+        .system = config->use.text ? dc__plan_look_up(planner, config->use, false) : NULL,
+        .dt = (float)(1 / manifest->tick_rate) * (float)config->every,
+        .salt = dc__hash_text(planner->project->seed, config->name.text),
     };
-    dc__plan_bind(planner, &entry, listing);
+    dc__plan_bind(planner, &entry, config);
     return entry;
 }
 
 static void add_entries(const dc__planner *planner) {
     dc__schedule_plan *plan = planner->plan;
     const dc__manifest *manifest = planner->project->manifest;
-    const dc__listings listings = dc__listings_read(planner->scope, manifest);
-    const uint32_t *order = dc__listings_order(planner->scope, &listings, manifest);
+    const dc__system_configs configs = dc__system_configs_read(planner->scope, manifest);
+    const uint32_t *order = dc__system_configs_order(planner->scope, &configs, manifest);
     const char *scripts_at = NULL;
-    plan->entries = DC__NEW_ARRAY(&plan->unit->arena, dc__system_entry, listings.count);
-    for (uint32_t i = 0; i < listings.count; i++) {
-        const dc__listing *listing = &listings.items[order[i]];
+    plan->entries = DC__NEW_ARRAY(&plan->region->arena, dc__system_entry, configs.count);
+    for (uint32_t i = 0; i < configs.count; i++) {
+        const dc__system_config *config = &configs.items[order[i]];
         dc__system_entry *entry = &plan->entries[plan->entry_count++];
-        *entry = new_entry(planner, listing);
-        dc__map_put_text(&plan->unit->arena, &plan->entries_by_name, entry->info.name)->pointer =
+        *entry = new_entry(planner, config);
+        dc__map_put_text(&plan->region->arena, &plan->entries_by_name, entry->info.name)->pointer =
             entry;
         if (entry->system && entry->system->query_count > plan->most_queries) {
             plan->most_queries = entry->system->query_count;
         }
         if (entry->system && !scripts_at && strcmp(entry->info.use, "scripts") == 0) {
-            scripts_at = listing->use.at;
+            scripts_at = config->use.at;
         }
     }
     if (scripts_at) {
@@ -107,11 +107,11 @@ static void add_entries(const dc__planner *planner) {
 
 dc__schedule_plan *dc__plan_new(dc__scope *scope, const dc__project *project, dc__store *store,
                                 const dc__registry *host, dc__plugins plugins) {
-    dc__unit *unit = dc__unit_new(scope);
-    dc__unit_hold(unit, project->manifest->unit);
-    dc__unit_hold(unit, project->schemas->unit);
-    dc__schedule_plan *plan = DC__NEW(&unit->arena, dc__schedule_plan);
-    plan->unit = unit;
+    dc__region *region = dc__region_new(scope);
+    dc__region_hold(region, project->manifest->region);
+    dc__region_hold(region, project->schemas->region);
+    dc__schedule_plan *plan = DC__NEW(&region->arena, dc__schedule_plan);
+    plan->region = region;
     plan->manifest = project->manifest;
     plan->schemas = project->schemas;
     dc__planner planner = {.scope = scope,

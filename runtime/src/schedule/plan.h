@@ -3,7 +3,9 @@
 #define DIECAST_SCHEDULE_PLAN_H
 
 #include "schedule/plugins.h"
-#include "schedule/schedule.h"
+#include "spawn/stage.h"
+
+typedef struct dc__schedule_plan dc__schedule_plan;
 
 /** A list of needs, as today's schemas meet it. */
 typedef struct dc__bound_query {
@@ -29,7 +31,7 @@ typedef struct dc__system_entry {
 
 /** Only what changes as entries run is written once it is prepared. */
 struct dc__schedule_plan {
-    dc__unit *unit;
+    dc__region *region;
     const dc__manifest *manifest;
     const dc__schemas *schemas;
     dc__plugins plugins;
@@ -41,7 +43,7 @@ struct dc__schedule_plan {
 };
 
 /** What the manifest says of one system. Whatever is absent or wrongly typed is null or empty. */
-typedef struct dc__listing {
+typedef struct dc__system_config {
     dc__name name;
     dc__name use;
     uint32_t group; /**< its index; DC__NONE after an error */
@@ -52,13 +54,13 @@ typedef struct dc__listing {
     const dc_json *params;
     uint64_t every;
     bool enabled;
-} dc__listing;
+} dc__system_config;
 
-typedef struct dc__listings {
-    dc__listing *items; /**< as written, less those without a good name of their own */
+typedef struct dc__system_configs {
+    dc__system_config *items; /**< as written, less those without a good name of their own */
     uint32_t count;
     dc__map indices; /**< by name */
-} dc__listings;
+} dc__system_configs;
 
 /** What the steps of preparing a plan share. */
 typedef struct dc__planner {
@@ -72,23 +74,24 @@ typedef struct dc__planner {
 } dc__planner;
 
 /** Reads the manifest's `systems` into the scope's arena. */
-dc__listings dc__listings_read(dc__scope *scope, const dc__manifest *manifest);
+dc__system_configs dc__system_configs_read(dc__scope *scope, const dc__manifest *manifest);
 
-/** The index of each listing, in run order. Every one is there, whatever the errors. */
-const uint32_t *dc__listings_order(dc__scope *scope, const dc__listings *listings,
-                                   const dc__manifest *manifest);
+/** The index of each config, in run order. Every one is there, whatever the errors. */
+const uint32_t *dc__system_configs_order(dc__scope *scope, const dc__system_configs *configs,
+                                         const dc__manifest *manifest);
 
 /** The registered system or script, or null: then DC_UNKNOWN_SYSTEM, if all code is known. */
 const dc__system *dc__plan_look_up(const dc__planner *planner, dc__name name, bool is_script);
 
 /** Checks an entry's needs, queries and parameters, and fills those in. It may have no system. */
-void dc__plan_bind(const dc__planner *planner, dc__system_entry *entry, const dc__listing *listing);
+void dc__plan_bind(const dc__planner *planner, dc__system_entry *entry,
+                   const dc__system_config *config);
 
 /** Binds every script and checks the names in the project's Script components. `at` is where the
  *  manifest lists the `scripts` system. */
 void dc__plan_scripts(const dc__planner *planner, const char *at);
 
-/** Makes a plan in a new unit. `host` must outlast it. */
+/** Makes a plan in a new region. `host` must outlast it. */
 dc__schedule_plan *dc__plan_new(dc__scope *scope, const dc__project *project, dc__store *store,
                                 const dc__registry *host, dc__plugins plugins);
 

@@ -62,10 +62,10 @@ static const char *enter(const attempt *self, dc__library *library, dc__registry
 
 static const dc__plugin *open_plugin(const attempt *self, const dc__file_contents *contents,
                                      uint64_t hash) {
-    dc__unit *unit = dc__unit_new(self->scope);
-    dc__plugin *plugin = DC__NEW(&unit->arena, dc__plugin);
-    *plugin = (dc__plugin){.unit = unit,
-                           .path = dc__arena_strdup(&unit->arena, self->path),
+    dc__region *region = dc__region_new(self->scope);
+    dc__plugin *plugin = DC__NEW(&region->arena, dc__plugin);
+    *plugin = (dc__plugin){.region = region,
+                           .path = dc__arena_strdup(&region->arena, self->path),
                            .hash = hash,
                            .registry = {.allocator = &self->loader->desc->allocator}};
     dc__library_problem problem;
@@ -73,8 +73,8 @@ static const dc__plugin *open_plugin(const attempt *self, const dc__file_content
     if (!library) {
         return refuse(self, problem.text);
     }
-    dc__arena_defer(&unit->arena, close_library, library);
-    dc__arena_defer(&unit->arena, free_registry, &plugin->registry);
+    dc__arena_defer(&region->arena, close_library, library);
+    dc__arena_defer(&region->arena, free_registry, &plugin->registry);
     const char *reason = enter(self, library, &plugin->registry);
     return reason ? refuse(self, reason) : plugin;
 }

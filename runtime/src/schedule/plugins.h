@@ -7,9 +7,9 @@
 #include "schedule/registry.h"
 #include "store/store.h"
 
-/** One build of a plugin. Its code is unloaded with its unit. */
+/** One build of a plugin. Its code is unloaded with its region. */
 typedef struct dc__plugin {
-    dc__unit *unit;
+    dc__region *region;
     const char *path; /**< with its suffix; relative to the project unless it is absolute */
     uint64_t hash;    /**< of the file */
     dc__registry registry;

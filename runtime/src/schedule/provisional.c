@@ -1,7 +1,7 @@
 /* Finding provisional handles in values and in JSON. */
 #include "schedule/commands.h"
 #include "schema/member.h"
-#include "spawn/order.h"
+#include "spawn/request.h"
 
 static bool may_hold_entities(const dc_type *type) {
     return type->alignment >= _Alignof(dc_entity) &&

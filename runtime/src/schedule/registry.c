@@ -1,6 +1,7 @@
 #include "schedule/registry.h"
 
 #include "base/scope.h"
+#include "schema/compile.h"
 
 typedef struct registration {
     dc__registry *registry;
@@ -101,12 +102,12 @@ static bool chunks_interfere(const dc__system *system) {
 static void compile_params(dc__scope *scope, dc__system *system, const dc_system_desc *desc) {
     const dc__source *source = dc__source_parse(scope, desc->name, desc->params,
                                                 strlen(desc->params), (dc__read_options){0});
-    dc__unit_hold(system->unit, source->unit);
+    dc__region_hold(system->region, source->region);
     if (!source->root) {
         return;
     }
     system->params = dc__component_compile(scope, system->desc.name, source);
-    dc__unit_hold(system->unit, system->params->unit);
+    dc__region_hold(system->region, system->params->region);
     const dc_type *type = system->params->type;
     if (type && desc->params_size != 0 && desc->params_size != type->size) {
         dc__error(scope, DC_LAYOUT_MISMATCH, NULL,
@@ -127,18 +128,19 @@ static bool check_outline(dc__scope *scope, const registration *request) {
     } else if (dc__registry_find(request->registry, desc->name, request->is_script)) {
         dc__error(scope, DC_DUPLICATE_NAME, NULL, "that name is taken");
     }
-    return !dc__first_error(scope);
+    return !dc__first_error(scope->diagnostics.raised);
 }
 
 static dc__system *copy_system(dc__scope *scope, const registration *request) {
-    dc__unit *unit = dc__unit_new(scope);
-    dc__system *system = DC__NEW(&unit->arena, dc__system);
-    *system = (dc__system){.unit = unit, .is_script = request->is_script, .desc = request->desc};
-    system->desc.name = copy_text(&unit->arena, request->desc.name);
+    dc__region *region = dc__region_new(scope);
+    dc__system *system = DC__NEW(&region->arena, dc__system);
+    *system =
+        (dc__system){.region = region, .is_script = request->is_script, .desc = request->desc};
+    system->desc.name = copy_text(&region->arena, request->desc.name);
     system->desc.needs = NULL;
     system->desc.queries = NULL;
     system->desc.params = NULL;
-    copy_queries(&unit->arena, system, &request->desc);
+    copy_queries(&region->arena, system, &request->desc);
     system->desc.calling_thread = system->desc.calling_thread || chunks_interfere(system);
     if (request->desc.params) {
         compile_params(scope, system, &request->desc);
@@ -156,7 +158,7 @@ static void register_task(dc__scope *scope, void *context) {
     const registration *request = context;
     dc__registry *registry = request->registry;
     const dc__system *system = check_outline(scope, request) ? copy_system(scope, request) : NULL;
-    const dc__finding *error = dc__first_error(scope);
+    const dc__diagnostic *error = dc__first_error(scope->diagnostics.raised);
     if (error) {
         const char *reason =
             dc__arena_format(&scope->arena, "the %s \"%s\" cannot be registered: %s",
@@ -166,7 +168,7 @@ static void register_task(dc__scope *scope, void *context) {
                     dc__scope_require(scope, dc__strdup(scope->allocator, reason)));
     } else if (system && dc__reserve(scope->allocator, (void *)&registry->systems,
                                      &registry->capacity, registry->count + 1U, sizeof(void *))) {
-        dc__unit_retain(system->unit);
+        dc__region_retain(system->region);
         registry->systems[registry->count++] = system;
     } else {
         dc__scope_abandon(scope, DC_OUT_OF_MEMORY);
@@ -214,7 +216,7 @@ const dc__system *dc__registry_find(const dc__registry *registry, const char *na
 
 void dc__registry_free(dc__registry *registry) {
     for (uint32_t i = 0; i < registry->count; i++) {
-        dc__unit_release(registry->systems[i]->unit);
+        dc__region_release(registry->systems[i]->region);
     }
     dc__free(registry->allocator, (void *)registry->systems);
     dc__free(registry->allocator, registry->reason);

@@ -13,7 +13,7 @@ typedef struct dc__need_list {
 
 /** Immutable, with copies of all its text. A script is a system with only an `entity` function. */
 typedef struct dc__system {
-    dc__unit *unit;
+    dc__region *region;
     bool is_script;
     dc_system_desc desc;          /**< less its needs, queries and params, which are below */
     const dc__need_list *queries; /**< its own, then the named ones */

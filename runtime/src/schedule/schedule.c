@@ -46,7 +46,7 @@ void dc__schedule_free(dc__schedule *schedule) {
     dc__runner_free(&schedule->runner);
     dc__queue_free(&schedule->queue);
     if (schedule->plan) {
-        dc__unit_release(schedule->plan->unit);
+        dc__region_release(schedule->plan->region);
     }
     dc__registry_free(&schedule->host);
     dc__free(&schedule->desc->allocator, schedule);
@@ -137,7 +137,7 @@ static void start_systems(dc__schedule *schedule) {
 
 void dc__schedule_commit(dc__schedule *schedule, dc__schedule_plan *plan) {
     dc__schedule_plan *old = schedule->plan;
-    dc__unit_retain(plan->unit);
+    dc__region_retain(plan->region);
     schedule->plan = plan;
     schedule->loader.is_behind = false;
     if (old) {
@@ -151,7 +151,7 @@ void dc__schedule_commit(dc__schedule *schedule, dc__schedule_plan *plan) {
     schedule->busy = false;
     /* Only now, since the commands just played may have held values of the old plan's types. */
     if (old) {
-        dc__unit_release(old->unit);
+        dc__region_release(old->region);
     }
 }
 

@@ -2,11 +2,9 @@
 #ifndef DIECAST_SCHEDULE_SCHEDULE_H
 #define DIECAST_SCHEDULE_SCHEDULE_H
 
-#include "schedule/registry.h"
-#include "spawn/stage.h"
+#include "schedule/plan.h"
 
 typedef struct dc__schedule dc__schedule;
-typedef struct dc__schedule_plan dc__schedule_plan;
 
 /** Everything is borrowed for the schedule's life. `desc` has its defaults filled in, but for
  * `threads`. */
@@ -48,8 +46,5 @@ dc_commands *dc__schedule_commands(dc__schedule *schedule);
 
 /** As dc_world_system. */
 const dc_system_info *dc__schedule_system(const dc__schedule *schedule, size_t index);
-
-/** Registers the standard systems. Defined in systems/, which sees only the public API. */
-dc_status dc__standard_systems_register(dc_world *world);
 
 #endif

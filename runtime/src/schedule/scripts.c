@@ -55,12 +55,12 @@ static void check_names(const dc__planner *planner) {
 }
 
 static void add_script(const dc__planner *planner, const dc__system *script, const char *at) {
-    dc__arena *arena = &planner->plan->unit->arena;
+    dc__arena *arena = &planner->plan->region->arena;
     const dc__name name = {script->desc.name, at};
     dc__system_entry *entry = DC__NEW(arena, dc__system_entry);
     entry->system = script;
     entry->salt = dc__hash_text(0, name.text);
-    dc__plan_bind(planner, entry, &(dc__listing){.name = name, .use = name});
+    dc__plan_bind(planner, entry, &(dc__system_config){.name = name, .use = name});
     dc__map_put_text(arena, &planner->plan->scripts, name.text)->pointer = entry;
 }
 

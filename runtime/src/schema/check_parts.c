@@ -8,7 +8,7 @@ enum {
     FEW_MEMBERS = 32
 };
 
-static dc__subject part_of(const dc__subject *whole, const dc_json *part) {
+static dc__checked_value part_of(const dc__checked_value *whole, const dc_json *part) {
     const dc_type *type = whole->type ? whole->type->item : NULL;
     if (whole->type && whole->type->kind == DC_KIND_STRUCT && part->key) {
         const dc__field *field = dc__type_field_named(whole->type, part->key);
@@ -16,13 +16,14 @@ static dc__subject part_of(const dc__subject *whole, const dc_json *part) {
     }
     const bool merges =
         whole->value->kind == DC_JSON_OBJECT && !(type && type->kind == DC_KIND_JSON);
-    return (dc__subject){part, whole, type, whole->partial && merges};
+    return (dc__checked_value){part, whole, type, whole->partial && merges};
 }
 
 /* A part of the wrong type does not make the whole one. */
-static dc__verdict apply_to_part(dc__checker *checker, const dc__node *node,
-                                 const dc__subject *whole, uint32_t index, dc__verdict so_far) {
-    const dc__subject part = part_of(whole, &whole->value->items[index]);
+static dc__check_result apply_to_part(dc__checker *checker, const dc__schema_node *node,
+                                      const dc__checked_value *whole, uint32_t index,
+                                      dc__check_result so_far) {
+    const dc__checked_value part = part_of(whole, &whole->value->items[index]);
     return dc__checker_apply(checker, node, &part) == DC__PASSED ? so_far : DC__FAILED;
 }
 
@@ -62,8 +63,8 @@ static const dc_json *find_twin(dc__checker *checker, dc__map *seen, const dc_js
     return NULL;
 }
 
-dc__verdict dc__check_unique(dc__checker *checker, const dc__node *node, const dc__clause *clause,
-                             const dc__subject *subject) {
+dc__check_result dc__check_unique(dc__checker *checker, const dc__schema_node *node,
+                                  const dc__clause *clause, const dc__checked_value *subject) {
     (void)node;
     (void)clause;
     const dc_json *array = subject->value;
@@ -79,41 +80,43 @@ dc__verdict dc__check_unique(dc__checker *checker, const dc__node *node, const d
     if (!twin) {
         return DC__PASSED;
     }
-    return dc__checker_fail(checker, subject, DC_INVALID_VALUE, item->at ? item->at : array->at,
-                            "must not repeat an item, but has %s twice",
-                            dc__checker_speaks(checker) ? dc__json_brief(checker->scope, item)
-                                                        : "");
+    checker->detail = dc_json_string(item);
+    return dc__checker_fail(
+        checker, subject, DC_INVALID_VALUE, item->at ? item->at : array->at,
+        "must not repeat an item, but has %s twice",
+        dc__checker_needs_message(checker) ? dc__json_brief(checker->scope, item) : "");
 }
 
-dc__verdict dc__check_items(dc__checker *checker, const dc__node *node, const dc__clause *clause,
-                            const dc__subject *subject) {
-    const uint32_t prefix = (uint32_t)dc_json_count(dc__node_value(node, DC__KEY_PREFIX_ITEMS));
+dc__check_result dc__check_items(dc__checker *checker, const dc__schema_node *node,
+                                 const dc__clause *clause, const dc__checked_value *subject) {
+    const uint32_t prefix =
+        (uint32_t)dc_json_count(dc__schema_node_value(node, DC__KEY_PREFIX_ITEMS));
     const uint32_t count = subject->value->count;
     const bool rest = clause->keyword == DC__KEY_ITEMS;
-    if (rest && count > prefix && dc__node_refuses_all(clause->nodes[0]) &&
+    if (rest && count > prefix && dc__schema_node_refuses_all(clause->nodes[0]) &&
         checker->mode == DC__CHECK_ALL) {
         return dc__checker_fail(
             checker, subject, DC_INVALID_VALUE, subject->value->items[prefix].at,
             "must have at most %u item%s, not %u", prefix, prefix == 1 ? "" : "s", count);
     }
     const uint32_t end = rest || count < prefix ? count : prefix;
-    dc__verdict verdict = DC__PASSED;
-    for (uint32_t i = rest ? prefix : 0; i < end && dc__checker_goes_on(checker, verdict); i++) {
-        verdict = apply_to_part(checker, clause->nodes[rest ? 0 : i], subject, i, verdict);
+    dc__check_result result = DC__PASSED;
+    for (uint32_t i = rest ? prefix : 0; i < end && dc__checker_goes_on(checker, result); i++) {
+        result = apply_to_part(checker, clause->nodes[rest ? 0 : i], subject, i, result);
     }
-    return verdict;
+    return result;
 }
 
-dc__verdict dc__check_contains(dc__checker *checker, const dc__node *node, const dc__clause *clause,
-                               const dc__subject *subject) {
+dc__check_result dc__check_contains(dc__checker *checker, const dc__schema_node *node,
+                                    const dc__clause *clause, const dc__checked_value *subject) {
     const dc_json *array = subject->value;
-    const dc_json *min = dc__node_value(node, DC__KEY_MIN_CONTAINS);
-    const dc_json *max = dc__node_value(node, DC__KEY_MAX_CONTAINS);
+    const dc_json *min = dc__schema_node_value(node, DC__KEY_MIN_CONTAINS);
+    const dc_json *max = dc__schema_node_value(node, DC__KEY_MAX_CONTAINS);
     const uint32_t least = min ? dc__count_value(min) : 1;
     const uint32_t most = max ? dc__count_value(max) : UINT32_MAX;
     uint32_t found = 0;
     for (uint32_t i = 0; i < array->count && (max || found < least); i++) {
-        const dc__subject item = part_of(subject, &array->items[i]);
+        const dc__checked_value item = part_of(subject, &array->items[i]);
         found += dc__checker_probe(checker, clause->nodes[0], &item);
     }
     if ((found >= least && found <= most) || dc__checker_is_poisoned(checker, array)) {
@@ -123,22 +126,23 @@ dc__verdict dc__check_contains(dc__checker *checker, const dc__node *node, const
     return dc__checker_fail(
         checker, subject, DC_INVALID_VALUE, array->at, "must have at %s %u item%s like %s, not %u",
         found < least ? "least" : "most", limit, limit == 1 ? "" : "s",
-        dc__checker_speaks(checker) ? dc__json_brief(checker->scope, clause->value) : "", found);
+        dc__checker_needs_message(checker) ? dc__json_brief(checker->scope, clause->value) : "",
+        found);
 }
 
-dc__verdict dc__check_properties(dc__checker *checker, const dc__node *node,
-                                 const dc__clause *clause, const dc__subject *subject) {
+dc__check_result dc__check_properties(dc__checker *checker, const dc__schema_node *node,
+                                      const dc__clause *clause, const dc__checked_value *subject) {
     (void)node;
     const dc_json *object = subject->value;
-    dc__verdict verdict = DC__PASSED;
+    dc__check_result result = DC__PASSED;
     dc__checker_spend(checker, object->count);
-    for (uint32_t i = 0; i < object->count && dc__checker_goes_on(checker, verdict); i++) {
+    for (uint32_t i = 0; i < object->count && dc__checker_goes_on(checker, result); i++) {
         const uint32_t index = dc__clause_find(clause, object->items[i].key);
         if (index != DC__NONE) {
-            verdict = apply_to_part(checker, clause->nodes[index], subject, i, verdict);
+            result = apply_to_part(checker, clause->nodes[index], subject, i, result);
         }
     }
-    return verdict;
+    return result;
 }
 
 static bool key_matches(dc__checker *checker, const dc__clause *clause, uint32_t index,
@@ -147,28 +151,29 @@ static bool key_matches(dc__checker *checker, const dc__clause *clause, uint32_t
                               member, member->key);
 }
 
-dc__verdict dc__check_pattern_properties(dc__checker *checker, const dc__node *node,
-                                         const dc__clause *clause, const dc__subject *subject) {
+dc__check_result dc__check_pattern_properties(dc__checker *checker, const dc__schema_node *node,
+                                              const dc__clause *clause,
+                                              const dc__checked_value *subject) {
     (void)node;
     const dc_json *object = subject->value;
-    dc__verdict verdict = DC__PASSED;
+    dc__check_result result = DC__PASSED;
     for (uint32_t i = 0; i < object->count; i++) {
-        for (uint32_t j = 0; j < clause->value->count && dc__checker_goes_on(checker, verdict);
+        for (uint32_t j = 0; j < clause->value->count && dc__checker_goes_on(checker, result);
              j++) {
             if (key_matches(checker, clause, j, &object->items[i])) {
-                verdict = apply_to_part(checker, clause->nodes[j], subject, i, verdict);
+                result = apply_to_part(checker, clause->nodes[j], subject, i, result);
             }
         }
     }
-    return verdict;
+    return result;
 }
 
-static bool is_declared(dc__checker *checker, const dc__node *node, const dc_json *member) {
-    const dc__clause *properties = dc__node_clause(node, DC__KEY_PROPERTIES);
+static bool is_declared(dc__checker *checker, const dc__schema_node *node, const dc_json *member) {
+    const dc__clause *properties = dc__schema_node_clause(node, DC__KEY_PROPERTIES);
     if (properties && dc__clause_find(properties, member->key) != DC__NONE) {
         return true;
     }
-    const dc__clause *patterns = dc__node_clause(node, DC__KEY_PATTERN_PROPERTIES);
+    const dc__clause *patterns = dc__schema_node_clause(node, DC__KEY_PATTERN_PROPERTIES);
     for (uint32_t i = 0; patterns && i < patterns->value->count; i++) {
         if (key_matches(checker, patterns, i, member)) {
             return true;
@@ -177,8 +182,9 @@ static bool is_declared(dc__checker *checker, const dc__node *node, const dc_jso
     return false;
 }
 
-static const char *nearest_property(dc__checker *checker, const dc__node *node, const char *key) {
-    const dc_json *properties = dc__node_value(node, DC__KEY_PROPERTIES);
+static const char *nearest_property(dc__checker *checker, const dc__schema_node *node,
+                                    const char *key) {
+    const dc_json *properties = dc__schema_node_value(node, DC__KEY_PROPERTIES);
     dc__suggestion suggestion = {.name = key};
     for (uint32_t i = 0; properties && i < properties->count && dc__checker_spend(checker, 1);
          i++) {
@@ -187,57 +193,58 @@ static const char *nearest_property(dc__checker *checker, const dc__node *node, 
     return suggestion.best;
 }
 
-static dc__verdict report_unknown(dc__checker *checker, const dc__node *node,
-                                  const dc__subject *subject, const dc_json *member) {
+static dc__check_result report_unknown(dc__checker *checker, const dc__schema_node *node,
+                                       const dc__checked_value *subject, const dc_json *member) {
     const char *best =
-        dc__checker_speaks(checker) ? nearest_property(checker, node, member->key) : NULL;
+        dc__checker_needs_message(checker) ? nearest_property(checker, node, member->key) : NULL;
     return dc__checker_fail(checker, subject, DC_UNKNOWN_FIELD, dc__json_key_at(member),
                             "has no field \"%s\"%s", member->key,
                             dc__did_you_mean(checker->scope, best));
 }
 
-dc__verdict dc__check_additional(dc__checker *checker, const dc__node *node,
-                                 const dc__clause *clause, const dc__subject *subject) {
+dc__check_result dc__check_additional(dc__checker *checker, const dc__schema_node *node,
+                                      const dc__clause *clause, const dc__checked_value *subject) {
     if (subject->type && subject->type->kind == DC_KIND_STRUCT) {
         return DC__PASSED;
     }
     const dc_json *object = subject->value;
-    dc__verdict verdict = DC__PASSED;
+    dc__check_result result = DC__PASSED;
     dc__checker_spend(checker, object->count);
-    for (uint32_t i = 0; i < object->count && dc__checker_goes_on(checker, verdict); i++) {
+    for (uint32_t i = 0; i < object->count && dc__checker_goes_on(checker, result); i++) {
         const dc_json *member = &object->items[i];
         if (member->kind == DC__JSON_POISONED || is_declared(checker, node, member)) {
             continue;
         }
-        verdict = dc__node_refuses_all(clause->nodes[0])
-                      ? report_unknown(checker, node, subject, member)
-                      : apply_to_part(checker, clause->nodes[0], subject, i, verdict);
+        result = dc__schema_node_refuses_all(clause->nodes[0])
+                     ? report_unknown(checker, node, subject, member)
+                     : apply_to_part(checker, clause->nodes[0], subject, i, result);
     }
-    return verdict;
+    return result;
 }
 
-dc__verdict dc__check_property_names(dc__checker *checker, const dc__node *node,
-                                     const dc__clause *clause, const dc__subject *subject) {
+dc__check_result dc__check_property_names(dc__checker *checker, const dc__schema_node *node,
+                                          const dc__clause *clause,
+                                          const dc__checked_value *subject) {
     (void)node;
     const dc_json *object = subject->value;
-    dc__verdict verdict = DC__PASSED;
-    for (uint32_t i = 0; i < object->count && dc__checker_goes_on(checker, verdict); i++) {
+    dc__check_result result = DC__PASSED;
+    for (uint32_t i = 0; i < object->count && dc__checker_goes_on(checker, result); i++) {
         const char *text = object->items[i].key;
         const dc_json key = {.at = dc__json_key_at(&object->items[i]),
                              .string = text,
                              .count = (uint32_t)strlen(text),
                              .kind = DC_JSON_STRING};
-        const dc__subject name = {.value = &key};
+        const dc__checked_value name = {.value = &key};
         if (!dc__checker_probe(checker, clause->nodes[0], &name)) {
             const char *label = checker->label;
             checker->label = text;
             const char *reason = dc__checker_explain(checker, clause->nodes[0], &name);
             checker->label = label;
-            verdict = dc__checker_fail(checker, subject, DC_INVALID_VALUE, key.at,
-                                       "has a key that is not allowed: %s", reason);
+            result = dc__checker_fail(checker, subject, DC_INVALID_VALUE, key.at,
+                                      "has a key that is not allowed: %s", reason);
         }
     }
-    return verdict;
+    return result;
 }
 
 /* An object's keys. Those of a large one are indexed, in the scope's `temp`. */
@@ -262,12 +269,12 @@ static bool has_key(dc__checker *checker, const key_set *keys, const char *key) 
 }
 
 /* Whether a closed object has an unknown key that is reported as a misspelling of this name. */
-static bool is_misspelt(dc__checker *checker, const dc__node *node, const dc__subject *subject,
-                        const char *name) {
+static bool is_misspelt(dc__checker *checker, const dc__schema_node *node,
+                        const dc__checked_value *subject, const char *name) {
     const dc_json *object = subject->value;
-    const dc__node *others = dc__node_child(node, DC__KEY_ADDITIONAL_PROPERTIES);
+    const dc__schema_node *others = dc__schema_node_child(node, DC__KEY_ADDITIONAL_PROPERTIES);
     const bool closed = (subject->type && subject->type->kind == DC_KIND_STRUCT) ||
-                        (others && dc__node_refuses_all(others));
+                        (others && dc__schema_node_refuses_all(others));
     for (uint32_t i = 0; closed && i < object->count && dc__checker_spend(checker, 1); i++) {
         const dc_json *member = &object->items[i];
         const bool field = subject->type && dc__type_field_named(subject->type, member->key);
@@ -279,33 +286,36 @@ static bool is_misspelt(dc__checker *checker, const dc__node *node, const dc__su
     return false;
 }
 
-dc__verdict dc__check_required(dc__checker *checker, const dc__node *node, const dc__clause *clause,
-                               const dc__subject *subject) {
+dc__check_result dc__check_required(dc__checker *checker, const dc__schema_node *node,
+                                    const dc__clause *clause, const dc__checked_value *subject) {
     if (subject->partial) {
         return DC__PASSED;
     }
     const dc__arena_mark mark = dc__arena_save(&checker->scope->temp);
     const key_set keys = keys_of(checker, subject->value);
-    dc__verdict verdict = DC__PASSED;
-    for (uint32_t i = 0; i < clause->value->count && dc__checker_goes_on(checker, verdict); i++) {
+    dc__check_result result = DC__PASSED;
+    for (uint32_t i = 0; i < clause->value->count && dc__checker_goes_on(checker, result); i++) {
         const char *name = clause->value->items[i].string;
         if (has_key(checker, &keys, name)) {
             continue;
         }
-        verdict = DC__FAILED;
-        if (checker->voice != DC__VOICE_REPORT || !is_misspelt(checker, node, subject, name)) {
+        result = DC__FAILED;
+        if (checker->output != DC__CHECK_OUTPUT_REPORT ||
+            !is_misspelt(checker, node, subject, name)) {
+            checker->detail = name;
             dc__checker_fail(checker, subject, DC_MISSING_FIELD, subject->value->at,
                              "needs the field \"%s\"", name);
         }
     }
     dc__arena_rewind(&checker->scope->temp, mark);
-    return verdict;
+    return result;
 }
 
-static dc__verdict check_companions(dc__checker *checker, const key_set *keys, const dc_json *names,
-                                    const dc__subject *subject) {
+static dc__check_result check_companions(dc__checker *checker, const key_set *keys,
+                                         const dc_json *names, const dc__checked_value *subject) {
     for (uint32_t i = 0; i < names->count && !subject->partial; i++) {
         if (!has_key(checker, keys, names->items[i].string)) {
+            checker->detail = names->items[i].string;
             return dc__checker_fail(checker, subject, DC_INVALID_VALUE, subject->value->at,
                                     "has \"%s\", so it needs \"%s\" too", names->key,
                                     names->items[i].string);
@@ -314,22 +324,22 @@ static dc__verdict check_companions(dc__checker *checker, const key_set *keys, c
     return DC__PASSED;
 }
 
-dc__verdict dc__check_dependent(dc__checker *checker, const dc__node *node,
-                                const dc__clause *clause, const dc__subject *subject) {
+dc__check_result dc__check_dependent(dc__checker *checker, const dc__schema_node *node,
+                                     const dc__clause *clause, const dc__checked_value *subject) {
     (void)node;
     const dc__arena_mark mark = dc__arena_save(&checker->scope->temp);
     const key_set keys = keys_of(checker, subject->value);
-    const dc__subject plain = {subject->value, subject->parent, NULL, subject->partial};
-    dc__verdict verdict = DC__PASSED;
-    for (uint32_t i = 0; i < clause->value->count && dc__checker_goes_on(checker, verdict); i++) {
+    const dc__checked_value plain = {subject->value, subject->parent, NULL, subject->partial};
+    dc__check_result result = DC__PASSED;
+    for (uint32_t i = 0; i < clause->value->count && dc__checker_goes_on(checker, result); i++) {
         const dc_json *dependent = &clause->value->items[i];
         if (has_key(checker, &keys, dependent->key)) {
-            verdict = dc__verdict_worse(verdict,
-                                        dependent->kind == DC_JSON_ARRAY
-                                            ? check_companions(checker, &keys, dependent, subject)
-                                            : dc__checker_apply(checker, clause->nodes[i], &plain));
+            result = dc__check_result_worse(
+                result, dependent->kind == DC_JSON_ARRAY
+                            ? check_companions(checker, &keys, dependent, subject)
+                            : dc__checker_apply(checker, clause->nodes[i], &plain));
         }
     }
     dc__arena_rewind(&checker->scope->temp, mark);
-    return verdict;
+    return result;
 }

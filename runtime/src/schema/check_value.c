@@ -13,21 +13,21 @@ enum {
 };
 
 static const char *brief(const dc__checker *checker, const dc_json *value) {
-    return dc__checker_speaks(checker) ? dc__json_brief(checker->scope, value) : "";
+    return dc__checker_needs_message(checker) ? dc__json_brief(checker->scope, value) : "";
 }
 
-static dc__verdict must_be(dc__checker *checker, const dc__subject *subject, const char *relation,
-                           const dc_json *other) {
+static dc__check_result must_be(dc__checker *checker, const dc__checked_value *subject,
+                                const char *relation, const dc_json *other) {
     return dc__checker_fail(checker, subject, DC_INVALID_VALUE, subject->value->at,
                             "must be %s%s, not %s", relation, brief(checker, other),
                             brief(checker, subject->value));
 }
 
-dc__verdict dc__check_type(dc__checker *checker, const dc__node *node, const dc__clause *clause,
-                           const dc__subject *subject) {
+dc__check_result dc__check_type(dc__checker *checker, const dc__schema_node *node,
+                                const dc__clause *clause, const dc__checked_value *subject) {
     (void)node;
     const char *expected =
-        dc__checker_speaks(checker) ? dc__types_describe(checker->scope, clause->types) : "";
+        dc__checker_needs_message(checker) ? dc__types_describe(checker->scope, clause->types) : "";
     dc__checker_fail(checker, subject, DC_TYPE_MISMATCH, subject->value->at, "must be %s, not %s",
                      expected, brief(checker, subject->value));
     return DC__MISTYPED;
@@ -52,11 +52,11 @@ static bool is_listed(dc__checker *checker, const dc__clause *clause, const dc_j
     return false;
 }
 
-static dc__verdict report_unlisted(dc__checker *checker, const dc_json *values,
-                                   const dc__subject *subject) {
+static dc__check_result report_unlisted(dc__checker *checker, const dc_json *values,
+                                        const dc__checked_value *subject) {
     dc__scope *scope = checker->scope;
     const dc_json *value = subject->value;
-    if (values->count == 0 || !dc__checker_speaks(checker)) {
+    if (values->count == 0 || !dc__checker_needs_message(checker)) {
         return dc__checker_fail(checker, subject, DC_INVALID_VALUE, value->at,
                                 "can have no value, since its \"enum\" is empty");
     }
@@ -80,8 +80,8 @@ static dc__verdict report_unlisted(dc__checker *checker, const dc_json *values,
                             list, brief(checker, value), dc__did_you_mean(scope, suggestion.best));
 }
 
-dc__verdict dc__check_listed(dc__checker *checker, const dc__node *node, const dc__clause *clause,
-                             const dc__subject *subject) {
+dc__check_result dc__check_listed(dc__checker *checker, const dc__schema_node *node,
+                                  const dc__clause *clause, const dc__checked_value *subject) {
     (void)node;
     if (is_listed(checker, clause, subject->value) ||
         dc__checker_is_poisoned(checker, subject->value)) {
@@ -93,8 +93,8 @@ dc__verdict dc__check_listed(dc__checker *checker, const dc__node *node, const d
                     : report_unlisted(checker, clause->value, subject);
 }
 
-dc__verdict dc__check_bound(dc__checker *checker, const dc__node *node, const dc__clause *clause,
-                            const dc__subject *subject) {
+dc__check_result dc__check_bound(dc__checker *checker, const dc__schema_node *node,
+                                 const dc__clause *clause, const dc__checked_value *subject) {
     (void)node;
     const int order = dc__json_compare_numbers(subject->value, clause->value);
     const char *relation = NULL;
@@ -154,8 +154,8 @@ static bool is_multiple(dc__checker *checker, const dc_json *value, const dc_jso
     return rest == 1;
 }
 
-dc__verdict dc__check_multiple(dc__checker *checker, const dc__node *node, const dc__clause *clause,
-                               const dc__subject *subject) {
+dc__check_result dc__check_multiple(dc__checker *checker, const dc__schema_node *node,
+                                    const dc__clause *clause, const dc__checked_value *subject) {
     (void)node;
     return is_multiple(checker, subject->value, clause->value)
                ? DC__PASSED
@@ -171,8 +171,8 @@ static uint32_t count_characters(dc__checker *checker, const char *text) {
     return count;
 }
 
-dc__verdict dc__check_size(dc__checker *checker, const dc__node *node, const dc__clause *clause,
-                           const dc__subject *subject) {
+dc__check_result dc__check_size(dc__checker *checker, const dc__schema_node *node,
+                                const dc__clause *clause, const dc__checked_value *subject) {
     (void)node;
     const dc_json *value = subject->value;
     const bool least = clause->keyword == DC__KEY_MIN_LENGTH ||
@@ -191,8 +191,8 @@ dc__verdict dc__check_size(dc__checker *checker, const dc__node *node, const dc_
                             limit == 1 ? "" : "s", size);
 }
 
-dc__verdict dc__check_pattern(dc__checker *checker, const dc__node *node, const dc__clause *clause,
-                              const dc__subject *subject) {
+dc__check_result dc__check_pattern(dc__checker *checker, const dc__schema_node *node,
+                                   const dc__clause *clause, const dc__checked_value *subject) {
     (void)node;
     const dc_json *value = subject->value;
     const char *source = clause->value->string;

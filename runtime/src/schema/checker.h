@@ -6,26 +6,26 @@
 #include "schema/node.h"
 
 /** Ordered from best to worst. A value of the wrong type is not checked any further. */
-typedef enum dc__verdict {
+typedef enum dc__check_result {
     DC__PASSED,
     DC__FAILED,
     DC__MISTYPED
-} dc__verdict;
+} dc__check_result;
 
 /** What becomes of a failure. */
-typedef enum dc__voice {
-    DC__VOICE_REPORT, /**< each is a diagnostic */
-    DC__VOICE_SCORE,  /**< each adds to `score` */
-    DC__VOICE_REASON, /**< the first becomes `reason` */
-    DC__VOICE_SILENT  /**< the first ends the work */
-} dc__voice;
+typedef enum dc__check_output {
+    DC__CHECK_OUTPUT_REPORT, /**< each is a diagnostic */
+    DC__CHECK_OUTPUT_SCORE,  /**< each adds to `score` */
+    DC__CHECK_OUTPUT_REASON, /**< the first becomes `reason` */
+    DC__CHECK_OUTPUT_SILENT  /**< the first ends the work */
+} dc__check_output;
 
-typedef struct dc__subject dc__subject;
+typedef struct dc__checked_value dc__checked_value;
 
 /** A value that is being checked, and the way to it. */
-struct dc__subject {
+struct dc__checked_value {
     const dc_json *value;
-    const dc__subject *parent;
+    const dc__checked_value *parent;
     const dc_type *type; /**< if the schema at hand is one that declares a stored type */
     bool partial;        /**< other layers will add to it, so nothing is missing yet */
 };
@@ -36,12 +36,15 @@ typedef struct dc__checker {
     const char *label;
     dc__check_mode mode;
     bool of_default;
-    dc__voice voice;
+    dc__check_output output;
     uint64_t score;
     const char *reason;
     uint32_t explanations; /**< those under way, one inside another */
     uint32_t depth;
-    int64_t steps;      /**< left */
+    dc__keyword keyword; /**< of the clause at hand */
+    const char
+        *detail;   /**< the name that the next failure is about, if a clause can fail for several */
+    int64_t steps; /**< left */
     bool steps_renewed; /**< with an allowance for the size of `root` */
     bool stopped; /**< past a limit, or at a broken schema: failures no longer mean anything */
     const dc_json *too_hard;
@@ -52,11 +55,12 @@ typedef struct dc__checker {
 void dc__check_default(dc__scope *scope, const dc__rule *rule, const dc_json *value,
                        const char *label, bool partial);
 
-dc__verdict dc__checker_apply(dc__checker *checker, const dc__node *node,
-                              const dc__subject *subject);
+dc__check_result dc__checker_apply(dc__checker *checker, const dc__schema_node *node,
+                                   const dc__checked_value *subject);
 
 /** Whether a value passes, without a word. */
-bool dc__checker_probe(dc__checker *checker, const dc__node *node, const dc__subject *subject);
+bool dc__checker_probe(dc__checker *checker, const dc__schema_node *node,
+                       const dc__checked_value *subject);
 
 /** Whether `pattern`, whose text is `source`, is found in a text of the subject. */
 bool dc__checker_search(dc__checker *checker, const dc__pattern *pattern, const char *source,
@@ -66,30 +70,32 @@ bool dc__checker_search(dc__checker *checker, const dc__pattern *pattern, const 
 bool dc__checker_spend(dc__checker *checker, uint64_t steps);
 
 /** Whether a failure needs a message. Making one is costly, and takes the scope's memory. */
-static inline bool dc__checker_speaks(const dc__checker *checker) {
-    return !checker->stopped && (checker->voice == DC__VOICE_REPORT ||
-                                 (checker->voice == DC__VOICE_REASON && !checker->reason));
+static inline bool dc__checker_needs_message(const dc__checker *checker) {
+    return !checker->stopped && (checker->output == DC__CHECK_OUTPUT_REPORT ||
+                                 (checker->output == DC__CHECK_OUTPUT_REASON && !checker->reason));
 }
 
 /** Whether there is a reason to look for more failures. */
-static inline bool dc__checker_goes_on(const dc__checker *checker, dc__verdict verdict) {
-    return !checker->stopped && (verdict == DC__PASSED || checker->voice <= DC__VOICE_SCORE);
+static inline bool dc__checker_goes_on(const dc__checker *checker, dc__check_result result) {
+    return !checker->stopped && (result == DC__PASSED || checker->output <= DC__CHECK_OUTPUT_SCORE);
 }
 
-/** Counts a failure. If the checker speaks, the message is the subject's name and then the text. */
-dc__verdict dc__checker_fail(dc__checker *checker, const dc__subject *subject, dc_status code,
-                             const char *at, const char *format, ...) DC__PRINTF(5, 6);
+/** Counts a failure. If the checker needs_message, the message is the subject's name and then the
+ * text. */
+dc__check_result dc__checker_fail(dc__checker *checker, const dc__checked_value *subject,
+                                  dc_status code, const char *at, const char *format, ...)
+    DC__PRINTF(5, 6);
 
 /** Whether any part of a value stands for an error that is already reported. */
 bool dc__checker_is_poisoned(dc__checker *checker, const dc_json *value);
 
-static inline dc__verdict dc__verdict_worse(dc__verdict a, dc__verdict b) {
+static inline dc__check_result dc__check_result_worse(dc__check_result a, dc__check_result b) {
     return a > b ? a : b;
 }
 
 /** Applies one clause of a node to a value of a type that the clause is about. */
-typedef dc__verdict dc__clause_fn(dc__checker *checker, const dc__node *node,
-                                  const dc__clause *clause, const dc__subject *subject);
+typedef dc__check_result dc__clause_fn(dc__checker *checker, const dc__schema_node *node,
+                                       const dc__clause *clause, const dc__checked_value *subject);
 
 /* check_value.c */
 dc__clause_fn dc__check_type;
@@ -118,7 +124,7 @@ dc__clause_fn dc__check_not;
 dc__clause_fn dc__check_if;
 
 /** Why a value fails a schema, for use inside another message. */
-const char *dc__checker_explain(dc__checker *checker, const dc__node *node,
-                                const dc__subject *subject);
+const char *dc__checker_explain(dc__checker *checker, const dc__schema_node *node,
+                                const dc__checked_value *subject);
 
 #endif

@@ -1,21 +1,36 @@
-/* One schema file, or one label, compiled on its own. */
+/* A component, and the files that components are compiled from. */
 #ifndef DIECAST_SCHEMA_COMPONENT_H
 #define DIECAST_SCHEMA_COMPONENT_H
 
-#include "schema/schema.h"
+#include "schema/type.h"
+#include "json/reader.h"
 
-/** Immutable. Its component's unit owns it, and holds its files. */
-typedef struct dc__compiled {
-    dc__component component;         /**< only the unit is set for a file of shared parts */
-    const dc__source *source;        /**< null for a label */
-    const dc__source *const *opened; /**< the other files that its $refs reach */
-    uint32_t opened_count;
-} dc__compiled;
+/** Immutable. An edit that does not reach a component's files leaves the same object in place. */
+typedef struct dc__component {
+    dc__region *region;
+    dc__name name;
+    dc__name_list was;
+    dc__name_list requires;
+    uint64_t salt; /**< as a field's */
+    const dc_type
+        *type; /**< a struct; null if errors leave it in doubt, and then uses of it go unchecked */
+    bool has_assertions; /**< a value with the right stored types could still fail its rule */
+    /** Some assertion, `required` aside, is not on the rule of a single number, bool, enum or fixed
+     *  array reached through structs: so checking each of those alone would not be enough. */
+    bool has_joint_assertions;
+} dc__component;
 
-/** The source must have a root. */
-const dc__compiled *dc__compile_file(dc__scope *scope, const dc__schema_input *input,
-                                     const dc__source *source);
-
-const dc__compiled *dc__compile_label(dc__scope *scope, dc__name name, dc__unit *manifest);
+typedef struct dc__schema_input {
+    const dc__source *const *files; /**< those of the schema folders, sorted by path */
+    uint32_t file_count;
+    dc__name_list labels;
+    dc__region *labels_region; /**< owns the labels' text; null if there is no manifest */
+    /** Any file of the project by its normalised path, or null if there is none. An unchanged file
+     *  is the same object as in the load that made `previous`. */
+    const dc__source *(*open)(void *user, const char *path);
+    void *user;
+    uint32_t component_bytes;
+    bool incomplete; /**< a folder could not be searched */
+} dc__schema_input;
 
 #endif

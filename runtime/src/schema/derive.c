@@ -49,17 +49,17 @@ static void stop(derivation *work, const char *reason) {
     work->stopped = true;
 }
 
-static void add_part(derivation *work, dc__view *view, const dc__node *node,
-                     const dc__part *parent) {
-    dc__part *part = DC__NEW(&work->scope->temp, dc__part);
-    *part = (dc__part){node, parent};
+static void add_part(derivation *work, dc__view *view, const dc__schema_node *node,
+                     const dc__view_entry *parent) {
+    dc__view_entry *part = DC__NEW(&work->scope->temp, dc__view_entry);
+    *part = (dc__view_entry){node, parent};
     DC__PUSH(&work->scope->temp, view, part);
     if (--work->steps < 0) {
         stop(work, "has too many parts once its $refs are followed");
     }
 }
 
-static void earn_steps(derivation *work, const dc__node *node) {
+static void earn_steps(derivation *work, const dc__schema_node *node) {
     const uintptr_t key = (uintptr_t)node;
     if (dc__map_put_copy(&work->scope->temp, &work->met, &key, sizeof key)->number++ == 0) {
         work->steps += 8;
@@ -69,11 +69,11 @@ static void earn_steps(derivation *work, const dc__node *node) {
 static dc__view follow_refs(derivation *work, const dc__view *declarations) {
     dc__view view = {0};
     for (uint32_t i = 0; i < declarations->count && !work->stopped; i++) {
-        const dc__part *part = declarations->items[i];
+        const dc__view_entry *part = declarations->items[i];
         earn_steps(work, part->node);
         DC__PUSH(&work->scope->temp, &view, part);
-        while (dc__node_has(part->node, DC__KEY_REF) && !work->stopped) {
-            add_part(work, &view, dc__node_child(part->node, DC__KEY_REF), part);
+        while (dc__schema_node_has(part->node, DC__KEY_REF) && !work->stopped) {
+            add_part(work, &view, dc__schema_node_child(part->node, DC__KEY_REF), part);
             part = view.items[view.count - 1];
             if (view.count > LONGEST_REF_CHAIN) {
                 stop(work, "has a chain of more than 1024 $refs");
@@ -87,8 +87,8 @@ static bool recurs(derivation *work, const dc__view *view) {
     uint64_t visited = 0;
     bool found = false;
     for (uint32_t i = 0; i < view->count && !found; i++) {
-        const dc__part *part = view->items[i];
-        for (const dc__part *above = part->parent; above && !found; above = above->parent) {
+        const dc__view_entry *part = view->items[i];
+        for (const dc__view_entry *above = part->parent; above && !found; above = above->parent) {
             found = above->node == part->node;
             visited++;
         }
@@ -112,8 +112,8 @@ static void derive_item(derivation *work, const dc__view *view, const char *labe
     const bool map = type->kind == DC_KIND_MAP;
     slot item = {.policy = type->policy, .label = label};
     for (uint32_t i = 0; i < view->count; i++) {
-        const dc__node *node = dc__node_child(view->items[i]->node,
-                                              map ? DC__KEY_ADDITIONAL_PROPERTIES : DC__KEY_ITEMS);
+        const dc__schema_node *node = dc__schema_node_child(
+            view->items[i]->node, map ? DC__KEY_ADDITIONAL_PROPERTIES : DC__KEY_ITEMS);
         if (node) {
             add_part(work, &item.declarations, node, view->items[i]);
         }
@@ -134,7 +134,7 @@ static slot_list gather_fields(derivation *work, const dc__view *view, dc__polic
     slot_list fields = {0};
     dc__map positions = {0};
     for (uint32_t i = view->count; i-- > 0;) {
-        const dc_json *properties = dc__node_value(view->items[i]->node, DC__KEY_PROPERTIES);
+        const dc_json *properties = dc__schema_node_value(view->items[i]->node, DC__KEY_PROPERTIES);
         for (uint32_t j = 0; properties && j < properties->count; j++) {
             dc__map_entry *position = dc__map_put_text(temp, &positions, properties->items[j].key);
             if (!position->number) {
@@ -144,7 +144,8 @@ static slot_list gather_fields(derivation *work, const dc__view *view, dc__polic
         }
     }
     for (uint32_t i = 0; i < view->count && fields.items; i++) {
-        const dc__clause *properties = dc__node_clause(view->items[i]->node, DC__KEY_PROPERTIES);
+        const dc__clause *properties =
+            dc__schema_node_clause(view->items[i]->node, DC__KEY_PROPERTIES);
         for (uint32_t j = 0; properties && j < properties->value->count; j++) {
             const char *name = properties->value->items[j].key;
             slot *field = &fields.items[dc__map_find_text(&positions, name)->number - 1];
@@ -188,7 +189,7 @@ static void derive_struct(derivation *work, const dc__view *view, dc_type *type,
 static void derive_names(derivation *work, const dc__view *view, dc_type *type) {
     const dc__clause *clause = NULL;
     for (uint32_t i = 0; !clause; i++) {
-        clause = dc__node_clause(view->items[i]->node, DC__KEY_ENUM);
+        clause = dc__schema_node_clause(view->items[i]->node, DC__KEY_ENUM);
     }
     const char **names = DC__NEW_ARRAY(work->arena, const char *, clause->value->count);
     for (uint32_t i = 0; i < clause->value->count; i++) {
@@ -221,7 +222,7 @@ static dc_type *new_type(derivation *work, const slot *place, const dc__view *vi
     dc_type *type = DC__NEW(work->arena, dc_type);
     dc__rule *rule = DC__NEW(work->arena, dc__rule);
     const uint32_t count = place->declarations.count;
-    const dc__node **nodes = DC__NEW_ARRAY(work->arena, const dc__node *, count);
+    const dc__schema_node **nodes = DC__NEW_ARRAY(work->arena, const dc__schema_node *, count);
     for (uint32_t i = 0; i < count; i++) {
         nodes[i] = place->declarations.items[i]->node;
     }
@@ -291,8 +292,9 @@ static derived derive(derivation *work, const slot *place) {
     return result;
 }
 
-void dc__component_derive(dc__component *component, const dc__node *root, uint32_t byte_limit) {
-    dc__arena *arena = &component->unit->arena;
+void dc__component_derive(dc__component *component, const dc__schema_node *root,
+                          uint32_t byte_limit) {
+    dc__arena *arena = &component->region->arena;
     derivation work = {arena->scope, arena, component, byte_limit, .steps = SPARE_STEPS};
     const uint64_t errors = work.scope->diagnostics.errors;
     slot place = {.label = component->name.text};

@@ -4,10 +4,11 @@
 
 #include "schema/view.h"
 
-/** Sets the component's type and what is known of its assertions, in its unit, and reports what is
- *  wrong. The type is null past a limit or for a root that is no struct. Uses the scope's `temp`,
+/** Sets the component's type and what is known of its assertions, in its region, and reports what
+ * is wrong. The type is null past a limit or for a root that is no struct. Uses the scope's `temp`,
  *  which the caller rewinds. */
-void dc__component_derive(dc__component *component, const dc__node *root, uint32_t byte_limit);
+void dc__component_derive(dc__component *component, const dc__schema_node *root,
+                          uint32_t byte_limit);
 
 /** Reads our keywords for one field, whose name is set. */
 void dc__field_annotate(dc__arena *arena, dc__field *field, const dc__view *view);

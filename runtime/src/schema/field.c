@@ -8,8 +8,8 @@
 static const dc_json *declared_earlier_names(const dc__view *view) {
     for (uint32_t i = 0; i < view->count; i++) {
         const bool referred_to = i > 0 && view->items[i]->parent == view->items[i - 1];
-        if (!referred_to && dc__node_has(view->items[i]->node, DC__KEY_X_WAS)) {
-            return dc__node_value(view->items[i]->node, DC__KEY_X_WAS);
+        if (!referred_to && dc__schema_node_has(view->items[i]->node, DC__KEY_X_WAS)) {
+            return dc__schema_node_value(view->items[i]->node, DC__KEY_X_WAS);
         }
     }
     return NULL;
@@ -34,11 +34,9 @@ static void check_earlier_names(dc__scope *scope, const dc_type *type, const dc_
         while (strcmp(claim->text, name.text) != 0) {
             claim++;
         }
-        const char *message =
-            dc__arena_format(&scope->arena, "the field \"%s\" also claims the earlier name \"%s\"",
-                             owner->base.name, name.text);
-        dc__diagnose(scope, (dc__finding){DC_SEVERITY_ERROR, DC_DUPLICATE_NAME, name.at, claim->at,
-                                          message});
+        dc__diagnose_as(
+            scope, (dc__diagnostic){DC_SEVERITY_ERROR, DC_DUPLICATE_NAME, name.at, claim->at},
+            "the field \"%s\" also claims the earlier name \"%s\"", owner->base.name, name.text);
     }
 }
 
@@ -102,6 +100,6 @@ void dc__fields_link(dc__scope *scope, const dc_type *type, dc__field *fields,
         link_default(scope, type, fields, views, i);
     }
     for (uint32_t i = 0; i < view->count; i++) {
-        check_required(scope, type, dc__node_value(view->items[i]->node, DC__KEY_REQUIRED));
+        check_required(scope, type, dc__schema_node_value(view->items[i]->node, DC__KEY_REQUIRED));
     }
 }

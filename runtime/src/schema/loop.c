@@ -4,7 +4,7 @@
 #include "schema/node.h"
 
 typedef struct frame {
-    dc__node *node;
+    dc__schema_node *node;
     uint32_t clause;
     uint32_t child; /**< the next of that clause's nodes */
 } frame;
@@ -21,7 +21,7 @@ static bool stays_on_value(dc__keyword keyword) {
            (keyword >= DC__KEY_DEPENDENT_SCHEMAS && keyword <= DC__KEY_ELSE);
 }
 
-static dc__node *next_child(frame *top) {
+static dc__schema_node *next_child(frame *top) {
     while (top->clause < top->node->count) {
         const dc__clause *clause = &top->node->clauses[top->clause];
         if (!stays_on_value(clause->keyword) || top->child >= dc__clause_node_count(clause)) {
@@ -34,12 +34,12 @@ static dc__node *next_child(frame *top) {
     return NULL;
 }
 
-static uint64_t *mark_of(search *work, const dc__node *node) {
+static uint64_t *mark_of(search *work, const dc__schema_node *node) {
     const uintptr_t key = (uintptr_t)node;
     return &dc__map_put_copy(&work->scope->temp, &work->marks, &key, sizeof key)->number;
 }
 
-static bool comes_before(const dc__node *a, const dc__node *b) {
+static bool comes_before(const dc__schema_node *a, const dc__schema_node *b) {
     const int order = strcmp(a->source->path, b->source->path);
     return order ? order < 0 : a->json->at < b->json->at;
 }
@@ -47,7 +47,7 @@ static bool comes_before(const dc__node *a, const dc__node *b) {
 /* The loop is reported at its first $ref, wherever the search came into it. Its schemas are
  * emptied, so that none of them is in a second loop. */
 static void cut_loop(search *work, uint32_t start) {
-    const dc__node *first = NULL;
+    const dc__schema_node *first = NULL;
     for (uint32_t i = start; i < work->path.count; i++) {
         const frame *step = &work->path.items[i];
         if (step->node->clauses[step->clause].keyword == DC__KEY_REF &&
@@ -55,21 +55,21 @@ static void cut_loop(search *work, uint32_t start) {
             first = step->node;
         }
     }
-    const dc_json *ref = first ? dc__node_value(first, DC__KEY_REF) : NULL;
+    const dc_json *ref = first ? dc__schema_node_value(first, DC__KEY_REF) : NULL;
     if (ref) {
         dc__error(work->scope, DC_INVALID_SCHEMA, ref->at,
                   "the $ref \"%s\" leads back to itself without describing any part of the value",
                   ref->string);
     }
     while (work->path.count > start) {
-        dc__node *node = work->path.items[--work->path.count].node;
-        *node = (dc__node){node->json, node->source, .broken = true};
+        dc__schema_node *node = work->path.items[--work->path.count].node;
+        *node = (dc__schema_node){node->json, node->source, .broken = true};
         *mark_of(work, node) = DC__NONE;
     }
     work->graph->broken = true;
 }
 
-static void enter(search *work, dc__node *node) {
+static void enter(search *work, dc__schema_node *node) {
     uint64_t *mark = mark_of(work, node);
     if (*mark == 0) {
         *mark = work->path.count + 1;
@@ -80,12 +80,12 @@ static void enter(search *work, dc__node *node) {
 }
 
 void dc__graph_cut_loops(dc__graph *graph) {
-    search work = {graph, graph->unit->arena.scope};
+    search work = {graph, graph->region->arena.scope};
     for (uint32_t i = 0; i < graph->nodes.count; i++) {
         enter(&work, graph->nodes.items[i]);
         while (work.path.count) {
             frame *top = &work.path.items[work.path.count - 1];
-            dc__node *child = next_child(top);
+            dc__schema_node *child = next_child(top);
             if (child) {
                 enter(&work, child);
             } else {

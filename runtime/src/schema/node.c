@@ -7,13 +7,13 @@ enum {
 };
 
 /* A new node waits in the graph's list to be read, so that no chain of $refs deepens the stack. */
-static dc__node *node_for(dc__graph *graph, const dc__source *source, const dc_json *json) {
-    dc__arena *temp = &graph->unit->arena.scope->temp;
+static dc__schema_node *node_for(dc__graph *graph, const dc__source *source, const dc_json *json) {
+    dc__arena *temp = &graph->region->arena.scope->temp;
     const uintptr_t key = (uintptr_t)json;
     dc__map_entry *entry = dc__map_put_copy(temp, &graph->nodes_by_json, &key, sizeof key);
     if (!entry->pointer) {
-        dc__node *node = DC__NEW(&graph->unit->arena, dc__node);
-        *node = (dc__node){.json = json, .source = source};
+        dc__schema_node *node = DC__NEW(&graph->region->arena, dc__schema_node);
+        *node = (dc__schema_node){.json = json, .source = source};
         entry->pointer = node;
         DC__PUSH(temp, &graph->nodes, node);
     }
@@ -37,16 +37,16 @@ static const dc__map *index_names(dc__arena *arena, const dc__clause *clause) {
     return index;
 }
 
-static bool compile_patterns(dc__unit *unit, dc__clause *clause) {
+static bool compile_patterns(dc__region *region, dc__clause *clause) {
     const dc_json *value = clause->value;
     const bool single = clause->keyword == DC__KEY_PATTERN;
     const uint32_t count = single ? 1 : value->count;
     bool compiled = true;
-    clause->patterns = DC__NEW_ARRAY(&unit->arena, const dc__pattern *, count);
+    clause->patterns = DC__NEW_ARRAY(&region->arena, const dc__pattern *, count);
     for (uint32_t i = 0; i < count; i++) {
         const dc__name text =
             single ? dc__json_string_name(value) : dc__json_key_name(&value->items[i]);
-        clause->patterns[i] = dc__pattern_compile(unit, text);
+        clause->patterns[i] = dc__pattern_compile(region, text);
         compiled = compiled && clause->patterns[i];
     }
     return compiled;
@@ -55,7 +55,7 @@ static bool compile_patterns(dc__unit *unit, dc__clause *clause) {
 static bool link_nodes(dc__graph *graph, const dc__source *source, dc__clause *clause) {
     const uint32_t count = dc__clause_node_count(clause);
     const bool each = dc__keyword_nesting(clause->keyword) == DC__NESTS_ITEMS;
-    clause->nodes = count ? DC__NEW_ARRAY(&graph->unit->arena, dc__node *, count) : NULL;
+    clause->nodes = count ? DC__NEW_ARRAY(&graph->region->arena, dc__schema_node *, count) : NULL;
     for (uint32_t i = 0; i < count; i++) {
         const dc_json *json = each ? &clause->value->items[i] : clause->value;
         if (clause->keyword == DC__KEY_REF) {
@@ -71,16 +71,17 @@ static bool link_nodes(dc__graph *graph, const dc__source *source, dc__clause *c
     return true;
 }
 
-static void add_clause(dc__graph *graph, dc__node *node, dc__keyword keyword,
+static void add_clause(dc__graph *graph, dc__schema_node *node, dc__keyword keyword,
                        const dc_json *value) {
     dc__clause clause = {keyword, dc__keyword_types(keyword), value};
     bool sound = link_nodes(graph, node->source, &clause);
     if (keyword == DC__KEY_TYPE) {
         clause.types = dc__types_allowed(value);
     } else if (keyword == DC__KEY_PATTERN || keyword == DC__KEY_PATTERN_PROPERTIES) {
-        sound = compile_patterns(graph->unit, &clause);
+        sound = compile_patterns(graph->region, &clause);
     } else if (keyword == DC__KEY_PROPERTIES || keyword == DC__KEY_ENUM) {
-        clause.index = value->count > FEW_NAMES ? index_names(&graph->unit->arena, &clause) : NULL;
+        clause.index =
+            value->count > FEW_NAMES ? index_names(&graph->region->arena, &clause) : NULL;
     } else if ((keyword == DC__KEY_UNIQUE_ITEMS && !value->boolean) ||
                (keyword == DC__KEY_REQUIRED && value->count == 0)) {
         return;
@@ -93,7 +94,7 @@ static void add_clause(dc__graph *graph, dc__node *node, dc__keyword keyword,
     }
 }
 
-static void translate_tuple(dc__scope *scope, dc__node *node, const dc_json **found) {
+static void translate_tuple(dc__scope *scope, dc__schema_node *node, const dc_json **found) {
     const dc_json *items = found[DC__KEY_ITEMS];
     if (dc_json_kind_of(items) != DC_JSON_ARRAY) {
         return;
@@ -116,8 +117,8 @@ static void report_not_a_schema(dc__scope *scope, const dc_json *json) {
               dc__json_brief(scope, json));
 }
 
-static void read_node(dc__graph *graph, dc__node *node) {
-    dc__scope *scope = graph->unit->arena.scope;
+static void read_node(dc__graph *graph, dc__schema_node *node) {
+    dc__scope *scope = graph->region->arena.scope;
     const dc_json *json = node->json;
     if (!dc__is_schema(json)) {
         report_not_a_schema(scope, json);
@@ -138,7 +139,7 @@ static void read_node(dc__graph *graph, dc__node *node) {
         }
     }
     translate_tuple(scope, node, found);
-    node->clauses = DC__NEW_ARRAY(&graph->unit->arena, dc__clause, count);
+    node->clauses = DC__NEW_ARRAY(&graph->region->arena, dc__clause, count);
     for (uint32_t keyword = 0; keyword < DC__KEY_COUNT; keyword++) {
         if (found[keyword]) {
             add_clause(graph, node, (dc__keyword)keyword, found[keyword]);
@@ -146,17 +147,17 @@ static void read_node(dc__graph *graph, dc__node *node) {
     }
 }
 
-const dc__node *dc__graph_build(dc__graph *graph, const dc__source *source) {
-    dc__unit_hold(graph->unit, source->unit);
-    dc__arena *temp = &graph->unit->arena.scope->temp;
+const dc__schema_node *dc__graph_build(dc__graph *graph, const dc__source *source) {
+    dc__region_hold(graph->region, source->region);
+    dc__arena *temp = &graph->region->arena.scope->temp;
     dc__map_put_text(temp, &graph->sources_by_path, source->path)->constant = source;
-    const dc__node *root = node_for(graph, source, source->root);
+    const dc__schema_node *root = node_for(graph, source, source->root);
     bool has_refs = false;
     for (uint32_t i = 0; i < graph->nodes.count; i++) {
-        dc__node *node = graph->nodes.items[i];
+        dc__schema_node *node = graph->nodes.items[i];
         read_node(graph, node);
         graph->broken |= node->broken;
-        has_refs |= dc__node_has(node, DC__KEY_REF);
+        has_refs |= dc__schema_node_has(node, DC__KEY_REF);
     }
     if (has_refs) {
         dc__graph_cut_loops(graph);
@@ -164,8 +165,8 @@ const dc__node *dc__graph_build(dc__graph *graph, const dc__source *source) {
     return root;
 }
 
-const dc__clause *dc__node_clause(const dc__node *node, dc__keyword keyword) {
-    if (!dc__node_has(node, keyword)) {
+const dc__clause *dc__schema_node_clause(const dc__schema_node *node, dc__keyword keyword) {
+    if (!dc__schema_node_has(node, keyword)) {
         return NULL;
     }
     const dc__clause *clause = node->clauses;
@@ -175,13 +176,13 @@ const dc__clause *dc__node_clause(const dc__node *node, dc__keyword keyword) {
     return clause;
 }
 
-const dc_json *dc__node_value(const dc__node *node, dc__keyword keyword) {
-    const dc__clause *clause = dc__node_clause(node, keyword);
+const dc_json *dc__schema_node_value(const dc__schema_node *node, dc__keyword keyword) {
+    const dc__clause *clause = dc__schema_node_clause(node, keyword);
     return clause ? clause->value : NULL;
 }
 
-const dc__node *dc__node_child(const dc__node *node, dc__keyword keyword) {
-    const dc__clause *clause = dc__node_clause(node, keyword);
+const dc__schema_node *dc__schema_node_child(const dc__schema_node *node, dc__keyword keyword) {
+    const dc__clause *clause = dc__schema_node_clause(node, keyword);
     return clause ? clause->nodes[0] : NULL;
 }
 
@@ -210,8 +211,8 @@ uint32_t dc__clause_find(const dc__clause *clause, const char *name) {
 const dc_json *dc_type_keyword(const dc_type *type, const char *keyword) {
     const dc__rule *rule = type && keyword ? type->rule : NULL;
     for (uint32_t i = 0; rule && i < rule->count; i++) {
-        for (const dc__node *node = rule->nodes[i]; node;
-             node = dc__node_child(node, DC__KEY_REF)) {
+        for (const dc__schema_node *node = rule->nodes[i]; node;
+             node = dc__schema_node_child(node, DC__KEY_REF)) {
             const dc_json *value = dc_json_find(node->json, keyword);
             if (value) {
                 return value;

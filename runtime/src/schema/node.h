@@ -3,25 +3,26 @@
 #ifndef DIECAST_SCHEMA_NODE_H
 #define DIECAST_SCHEMA_NODE_H
 
+#include "schema/component.h"
 #include "schema/keyword.h"
 #include "schema/pattern.h"
-#include "schema/schema.h"
 
-typedef struct dc__node dc__node;
+typedef struct dc__schema_node dc__schema_node;
 
 /** One keyword of a schema. Draft-07's tuples have become `prefixItems` and `items`. */
 typedef struct dc__clause {
     dc__keyword keyword;
     uint32_t types; /**< the JSON types that it is about; for `type`, those that it allows */
     const dc_json *value;
-    dc__node **nodes; /**< the schema that it holds or refers to, or one for each of its items */
+    dc__schema_node *
+        *nodes; /**< the schema that it holds or refers to, or one for each of its items */
     union {
         const dc__map *index;         /**< of long `properties` and `enum`s */
         const dc__pattern **patterns; /**< of `pattern` and `patternProperties` */
     };
 } dc__clause;
 
-struct dc__node {
+struct dc__schema_node {
     const dc_json *json;
     const dc__source *source;
     dc__clause *clauses; /**< in the order of their keywords */
@@ -33,19 +34,19 @@ struct dc__node {
 /** The schemas that declare a type: one, unless `properties` beside a $ref repeat a field. */
 struct dc__rule {
     const dc_type *type;
-    const dc__node *const *nodes;
+    const dc__schema_node *const *nodes;
     uint32_t count;
     bool broken;
 };
 
 /** The nodes of one component, as they are made. Set the first two members and zero the rest. */
 typedef struct dc__graph {
-    dc__unit *unit;
+    dc__region *region;
     const dc__schema_input *input; /**< null if no other file may be opened */
     DC__LIST(const dc__source *)
-    opened; /**< the other files that were reached; the unit holds them */
+    opened; /**< the other files that were reached; the region holds them */
     /* These are in the scope's `temp`, which the caller rewinds. */
-    DC__LIST(dc__node *) nodes;
+    DC__LIST(dc__schema_node *) nodes;
     dc__map nodes_by_json;
     dc__map sources_by_path;
     dc__map members;
@@ -53,7 +54,7 @@ typedef struct dc__graph {
 } dc__graph;
 
 /** Makes the nodes for a file's root and all that it reaches, and returns the root's. */
-const dc__node *dc__graph_build(dc__graph *graph, const dc__source *source);
+const dc__schema_node *dc__graph_build(dc__graph *graph, const dc__source *source);
 
 /** The value that a $ref in `*source` names, and its file. Null if there is none, with an error
  *  unless the file has one of its own. */
@@ -62,17 +63,17 @@ const dc_json *dc__graph_resolve(dc__graph *graph, const dc__source **source, co
 /** Reports and cuts each loop of schemas that apply to one and the same value. */
 void dc__graph_cut_loops(dc__graph *graph);
 
-static inline bool dc__node_has(const dc__node *node, dc__keyword keyword) {
+static inline bool dc__schema_node_has(const dc__schema_node *node, dc__keyword keyword) {
     return (node->keywords >> keyword & 1U) != 0;
 }
 
 /** These three return null if the node lacks the keyword. */
-const dc__clause *dc__node_clause(const dc__node *node, dc__keyword keyword);
-const dc_json *dc__node_value(const dc__node *node, dc__keyword keyword);
-const dc__node *dc__node_child(const dc__node *node, dc__keyword keyword);
+const dc__clause *dc__schema_node_clause(const dc__schema_node *node, dc__keyword keyword);
+const dc_json *dc__schema_node_value(const dc__schema_node *node, dc__keyword keyword);
+const dc__schema_node *dc__schema_node_child(const dc__schema_node *node, dc__keyword keyword);
 
 /** Whether it is the schema `false`. */
-static inline bool dc__node_refuses_all(const dc__node *node) {
+static inline bool dc__schema_node_refuses_all(const dc__schema_node *node) {
     return node->json->kind == DC_JSON_BOOL && !node->json->boolean;
 }
 

@@ -32,10 +32,10 @@ static void free_code(const dc_allocator *allocator, void *code) {
     pcre2_code_free(code);
 }
 
-const dc__pattern *dc__pattern_compile(dc__unit *unit, dc__name text) {
-    dc__scope *scope = unit->arena.scope;
+const dc__pattern *dc__pattern_compile(dc__region *region, dc__name text) {
+    dc__scope *scope = region->arena.scope;
     pcre2_general_context *memory =
-        pcre2_general_context_create(take_memory, free_memory, &unit->allocator);
+        pcre2_general_context_create(take_memory, free_memory, &region->allocator);
     pcre2_compile_context *context = memory ? pcre2_compile_context_create(memory) : NULL;
     pcre2_code *code = NULL;
     int error = PCRE2_ERROR_HEAP_FAILED;
@@ -49,7 +49,7 @@ const dc__pattern *dc__pattern_compile(dc__unit *unit, dc__name text) {
     pcre2_compile_context_free(context);
     pcre2_general_context_free(memory);
     if (code) {
-        dc__arena_defer(&unit->arena, free_code, code);
+        dc__arena_defer(&region->arena, free_code, code);
         return (const dc__pattern *)code;
     }
     if (error == PCRE2_ERROR_HEAP_FAILED) {
@@ -104,8 +104,8 @@ dc__match dc__pattern_search(dc__scope *scope, const dc__pattern *pattern, const
 
 #else
 
-const dc__pattern *dc__pattern_compile(dc__unit *unit, dc__name text) {
-    dc__error(unit->arena.scope, DC_UNSUPPORTED_KEYWORD, text.at,
+const dc__pattern *dc__pattern_compile(dc__region *region, dc__name text) {
+    dc__error(region->arena.scope, DC_UNSUPPORTED_KEYWORD, text.at,
               "the pattern \"%s\" cannot be checked, since this build of Diecast has no PCRE2",
               text.text);
     return NULL;

@@ -3,7 +3,7 @@
 #define DIECAST_SCHEMA_PATTERN_H
 
 #include "base/names.h"
-#include "base/unit.h"
+#include "base/region.h"
 
 typedef struct dc__pattern dc__pattern;
 
@@ -13,9 +13,9 @@ typedef enum dc__match {
     DC__MATCH_TOO_HARD
 } dc__match;
 
-/** The result belongs to the unit. Null, with an error, if the text is not a regular expression or
- *  this build has no PCRE2. */
-const dc__pattern *dc__pattern_compile(dc__unit *unit, dc__name text);
+/** The result belongs to the region. Null, with an error, if the text is not a regular expression
+ * or this build has no PCRE2. */
+const dc__pattern *dc__pattern_compile(dc__region *region, dc__name text);
 
 /** Searches a text, and takes the work that it did off `*steps`. */
 dc__match dc__pattern_search(dc__scope *scope, const dc__pattern *pattern, const char *text,

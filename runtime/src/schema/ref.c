@@ -64,7 +64,7 @@ static bool normalise(char *path) {
 
 static const dc__source *open_file(dc__graph *graph, const dc__source *from, const dc_json *ref,
                                    const char *relative) {
-    dc__scope *scope = graph->unit->arena.scope;
+    dc__scope *scope = graph->region->arena.scope;
     if (ref->string[strcspn(ref->string, ":/#")] == ':' || strncmp(relative, "//", 2) == 0) {
         return refuse(scope, ref, "is an address; only files of the project can be named");
     }
@@ -91,8 +91,8 @@ static const dc__source *open_file(dc__graph *graph, const dc__source *from, con
             dc__arena_format(&scope->temp, "leads nowhere: there is no file \"%s\"", path));
     }
     dc__map_put_text(&scope->temp, &graph->sources_by_path, path)->constant = source;
-    dc__unit_hold(graph->unit, source->unit);
-    DC__PUSH(&graph->unit->arena, &graph->opened, source);
+    dc__region_hold(graph->region, source->region);
+    DC__PUSH(&graph->region->arena, &graph->opened, source);
     return source;
 }
 
@@ -101,7 +101,7 @@ static const dc_json *find_member(dc__graph *graph, const dc_json *object, const
     if (object->count <= FEW_MEMBERS) {
         return dc_json_find(object, key);
     }
-    dc__arena *temp = &graph->unit->arena.scope->temp;
+    dc__arena *temp = &graph->region->arena.scope->temp;
     const uintptr_t address = (uintptr_t)object;
     dc__map_entry *entry = dc__map_put_copy(temp, &graph->members, &address, sizeof address);
     if (!entry->pointer) {
@@ -155,7 +155,7 @@ static const dc_json *refuse_token(dc__scope *scope, const dc_json *ref, const d
 }
 
 const dc_json *dc__graph_resolve(dc__graph *graph, const dc__source **source, const dc_json *ref) {
-    dc__scope *scope = graph->unit->arena.scope;
+    dc__scope *scope = graph->region->arena.scope;
     const size_t path_length = strcspn(ref->string, "#");
     const char *fragment = ref->string + path_length + (ref->string[path_length] == '#');
     if (path_length) {

@@ -1,7 +1,7 @@
 #include "schema/schema.h"
 
 #include "base/scope.h"
-#include "schema/component.h"
+#include "schema/compile.h"
 
 #include <stdlib.h>
 
@@ -71,14 +71,14 @@ static void compile_items(dc__scope *scope, schema_set *set, const schema_set *p
         if (entry && is_current(entry->constant, input, i)) {
             set->items[i] = entry->constant;
         } else if (label) {
-            set->items[i] = dc__compile_label(scope, name, input->labels_unit);
+            set->items[i] = dc__compile_label(scope, name, input->labels_region);
         } else if (input->files[i]->root) {
             set->items[i] = dc__compile_file(scope, input, input->files[i]);
         } else {
             set->schemas.incomplete = true;
             continue;
         }
-        dc__unit_hold(set->schemas.unit, set->items[i]->component.unit);
+        dc__region_hold(set->schemas.region, set->items[i]->component.region);
     }
 }
 
@@ -120,7 +120,7 @@ static void assign_ids(dc__scope *scope, schema_set *set, const dc__names *previ
             claimants[count++] = component;
         }
     }
-    dc__arena *arena = &set->schemas.unit->arena;
+    dc__arena *arena = &set->schemas.region->arena;
     const dc__names names =
         dc__names_assign(arena, previous, claims, count, (dc__name_list){0}, "component");
     const dc__component **components = DC__NEW_ARRAY(arena, const dc__component *, names.count);
@@ -173,7 +173,7 @@ static uint32_t reach(const dc__id_list *direct, uint32_t id, uint32_t *queue,
 
 static void close_requirements(dc__scope *scope, dc__schemas *schemas) {
     const uint32_t count = schemas->names.count;
-    dc__id_list *required = DC__NEW_ARRAY(&schemas->unit->arena, dc__id_list, count);
+    dc__id_list *required = DC__NEW_ARRAY(&schemas->region->arena, dc__id_list, count);
     dc__id_list *direct = DC__NEW_ARRAY(&scope->temp, dc__id_list, count);
     uint32_t *queue = DC__NEW_ARRAY(&scope->temp, uint32_t, count);
     uint32_t *reached_by = DC__NEW_ARRAY(&scope->temp, uint32_t, count);
@@ -193,7 +193,7 @@ static void close_requirements(dc__scope *scope, dc__schemas *schemas) {
             return;
         }
         if (found) {
-            uint32_t *ids = dc__arena_copy(&schemas->unit->arena, queue + 1, found * sizeof *ids);
+            uint32_t *ids = dc__arena_copy(&schemas->region->arena, queue + 1, found * sizeof *ids);
             qsort(ids, found, sizeof *ids, compare_ids);
             required[id] = (dc__id_list){ids, found};
         }
@@ -209,17 +209,27 @@ const dc__schemas *dc__schemas_compile(dc__scope *scope, const dc__schemas *prev
     if (reusable && is_unchanged(reusable, input)) {
         return previous;
     }
-    dc__unit *unit = dc__unit_new(scope);
-    schema_set *set = DC__NEW(&unit->arena, schema_set);
-    set->schemas.unit = unit;
+    dc__region *region = dc__region_new(scope);
+    schema_set *set = DC__NEW(&region->arena, schema_set);
+    set->schemas.region = region;
     set->file_count = input->file_count;
     set->count = input->file_count + input->labels.count;
     set->component_bytes = input->component_bytes;
-    set->items = DC__NEW_ARRAY(&unit->arena, const dc__compiled *, set->count);
+    set->items = DC__NEW_ARRAY(&region->arena, const dc__compiled *, set->count);
     const dc__arena_mark mark = dc__arena_save(&scope->temp);
     compile_items(scope, set, reusable, input);
     assign_ids(scope, set, previous ? &previous->names : &(dc__names){0}, input);
     close_requirements(scope, &set->schemas);
     dc__arena_rewind(&scope->temp, mark);
     return &set->schemas;
+}
+
+bool dc__schemas_requires(const dc__schemas *schemas, uint32_t component, uint32_t other) {
+    const dc__id_list required = schemas->required[component];
+    for (uint32_t i = 0; i < required.count; i++) {
+        if (required.items[i] == other) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -292,7 +292,7 @@ const char *dc_type_enum_name(const dc_type *type, uint32_t index) {
     return type && type->kind == DC_KIND_ENUM && index < type->count ? type->names[index] : NULL;
 }
 
-/* Compiled plugins carry these numbers, so the recipe never changes. */
+/* Compiled plugins carry these numbers, so the formula never changes. */
 uint64_t dc_type_fingerprint(const dc_type *type) {
     if (!type) {
         return 0;

@@ -1,4 +1,5 @@
-/* Stored types: what a schema becomes. They are immutable, and belong to their component's unit. */
+/* Stored types: what a schema becomes. They are immutable, and belong to their component's region.
+ */
 #ifndef DIECAST_SCHEMA_TYPE_H
 #define DIECAST_SCHEMA_TYPE_H
 

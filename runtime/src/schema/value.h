@@ -3,15 +3,9 @@
 #define DIECAST_SCHEMA_VALUE_H
 
 #include "base/block.h"
+#include "schema/scalar.h"
 #include "schema/type.h"
 #include "json/writer.h"
-
-/** Whether a number kind holds a JSON number: an integer in range, or a real that stays finite. */
-bool dc__number_fits(dc_kind kind, const dc_json *number);
-
-/** Stores a number that fits. A float kind also takes NaN and infinities. */
-void dc__number_store(dc_kind kind, const dc_json *number, void *out);
-dc_json dc__number_load(dc_kind kind, const void *value);
 
 /** Counts one more, or one less, reference to each block of a value whose blocks are all counted.
  */

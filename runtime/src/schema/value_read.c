@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool read_number(dc_kind kind, const dc_json *json, void *out) {
+static bool read_non_finite(dc_kind kind, const dc_json *json, void *out) {
     static const char *const NAMES[] = {"NaN", "Infinity", "-Infinity"};
     static const double VALUES[] = {NAN, INFINITY, -INFINITY};
     for (size_t i = 0;
@@ -16,11 +16,7 @@ static bool read_number(dc_kind kind, const dc_json *json, void *out) {
             return true;
         }
     }
-    const bool fits = json->kind == DC_JSON_NUMBER && dc__number_fits(kind, json);
-    if (fits) {
-        dc__number_store(kind, json, out);
-    }
-    return fits;
+    return false;
 }
 
 static bool read_struct(const dc__value_reader *reader, const dc_type *type, const dc_json *json,
@@ -95,9 +91,6 @@ static bool read_name(const dc__value_reader *reader, const dc_type *type, const
                       void *out) {
     const char *text = dc_json_string(json);
     switch (type->kind) {
-    case DC_KIND_ENUM:
-        *(uint32_t *)out = text ? dc__type_enum_index(type, text) : 0;
-        return text && *(uint32_t *)out != DC__NONE;
     case DC_KIND_PREFAB:
         *(uint32_t *)out = text ? dc__names_id(reader->prefabs, text) : 0;
         return json->kind == DC_JSON_NULL || *(uint32_t *)out != 0;
@@ -113,9 +106,6 @@ static bool read_name(const dc__value_reader *reader, const dc_type *type, const
 bool dc__value_read(const dc__value_reader *reader, const dc_type *type, const dc_json *json,
                     void *out) {
     switch (type->kind) {
-    case DC_KIND_BOOL:
-        *(bool *)out = dc_json_bool(json);
-        return json->kind == DC_JSON_BOOL;
     case DC_KIND_STRUCT:
         return read_struct(reader, type, json, out);
     case DC_KIND_ARRAY:
@@ -126,8 +116,12 @@ bool dc__value_read(const dc__value_reader *reader, const dc_type *type, const d
     case DC_KIND_JSON:
         dc__block_put(out, dc__value_json_block(reader->arena, json));
         return true;
+    case DC_KIND_PREFAB:
+    case DC_KIND_ENTITY:
+    case DC_KIND_STRING:
+        return read_name(reader, type, json, out);
     default:
-        return dc__kind_is_number(type->kind) ? read_number(type->kind, json, out)
-                                              : read_name(reader, type, json, out);
+        return dc__scalar_store(type, json, out) ||
+               (dc__kind_is_number(type->kind) && read_non_finite(type->kind, json, out));
     }
 }

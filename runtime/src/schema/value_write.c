@@ -8,16 +8,6 @@ static const char *part_of(const void *value, size_t offset) {
     return offset ? (const char *)value + offset : value;
 }
 
-static void write_entity(dc__writer *writer, dc_entity entity, const dc__value_style *style) {
-    if (!entity.bits || (style->is_alive && !style->is_alive(style->user, entity))) {
-        dc__write_null(writer);
-        return;
-    }
-    char id[DC_ENTITY_ID_SIZE];
-    dc_entity_id(entity, id);
-    dc__write_string(writer, id);
-}
-
 static void write_items(dc__writer *writer, const dc_type *item, const void *items, uint32_t count,
                         const dc__value_style *style) {
     dc__write_open(writer, '[');
@@ -64,28 +54,23 @@ static void write_block(dc__writer *writer, const dc_type *type, const dc__block
 void dc__value_write(dc__writer *writer, const dc_type *type, const void *value,
                      const dc__value_style *style) {
     switch (type->kind) {
-    case DC_KIND_BOOL:
-        dc__write_bool(writer, *(const uint8_t *)value != 0);
-        break;
     case DC_KIND_FLOAT:
         dc__write_float(writer, *(const float *)value);
         break;
     case DC_KIND_DOUBLE:
         dc__write_double(writer, *(const double *)value);
         break;
-    case DC_KIND_ENUM: {
-        const uint32_t index = *(const uint32_t *)value;
-        dc__write_string(writer, type->names[index < type->count ? index : 0]);
-        break;
-    }
     case DC_KIND_PREFAB: {
         const uint32_t id = ((const dc_prefab *)value)->id;
         dc__write_string(writer, id ? dc__names_text(style->prefabs, id) : NULL);
         break;
     }
-    case DC_KIND_ENTITY:
-        write_entity(writer, *(const dc_entity *)value, style);
+    case DC_KIND_ENTITY: {
+        const dc_entity entity = *(const dc_entity *)value;
+        const bool shown = !style->is_alive || style->is_alive(style->user, entity);
+        dc__write_entity(writer, shown ? entity : (dc_entity){0});
         break;
+    }
     case DC_KIND_ARRAY:
         write_items(writer, type->item, value, type->count, style);
         break;
@@ -99,8 +84,8 @@ void dc__value_write(dc__writer *writer, const dc_type *type, const void *value,
         write_block(writer, type, dc__block_at(value), style);
         break;
     default: {
-        const dc_json integer = dc__number_load(type->kind, value);
-        dc__write_json(writer, &integer);
+        const dc_json scalar = dc__scalar_load(type, value);
+        dc__write_json(writer, &scalar);
     }
     }
 }

@@ -10,7 +10,7 @@ enum {
 
 const dc_json *dc__view_value(const dc__view *view, dc__keyword keyword) {
     for (uint32_t i = 0; i < view->count; i++) {
-        const dc_json *value = dc__node_value(view->items[i]->node, keyword);
+        const dc_json *value = dc__schema_node_value(view->items[i]->node, keyword);
         if (value) {
             return value;
         }
@@ -39,7 +39,7 @@ static void summarise_clause(summary *all, const dc__clause *clause) {
     } else if (clause->keyword == DC__KEY_MAX_ITEMS && dc__count_value(value) < all->max_items) {
         all->max_items = dc__count_value(value);
     } else if (clause->keyword == DC__KEY_ADDITIONAL_PROPERTIES) {
-        all->closed |= dc__node_refuses_all(clause->nodes[0]);
+        all->closed |= dc__schema_node_refuses_all(clause->nodes[0]);
         all->has_map_values |= value->kind == DC_JSON_OBJECT;
     }
 }
@@ -47,7 +47,7 @@ static void summarise_clause(summary *all, const dc__clause *clause) {
 static summary summarise(const dc__view *view) {
     summary all = {.types = DC__IS_ANYTHING, .max_items = UINT32_MAX};
     for (uint32_t i = 0; i < view->count; i++) {
-        const dc__node *node = view->items[i]->node;
+        const dc__schema_node *node = view->items[i]->node;
         all.keywords |= node->keywords;
         for (uint32_t j = 0; j < node->count; j++) {
             summarise_clause(&all, &node->clauses[j]);
@@ -136,7 +136,7 @@ bool dc__view_check_root(dc__scope *scope, const dc__view *view) {
     const summary all = summarise(view);
     const dc_json *root = view->items[0]->node->json;
     if (has(&all, DC__KEY_TYPE) ? all.types != DC__IS_OBJECT : !has(&all, DC__KEY_PROPERTIES)) {
-        const dc_json *own = dc__node_value(view->items[0]->node, DC__KEY_TYPE);
+        const dc_json *own = dc__schema_node_value(view->items[0]->node, DC__KEY_TYPE);
         dc__error(scope, DC_INVALID_SCHEMA, (own ? own : root)->at,
                   "a component's schema must have \"type\": \"object\", with its fields, if it has "
                   "any, in \"properties\"");
@@ -146,7 +146,7 @@ bool dc__view_check_root(dc__scope *scope, const dc__view *view) {
         const dc__keyword keyword = has(&all, DC__KEY_PATTERN_PROPERTIES)
                                         ? DC__KEY_PATTERN_PROPERTIES
                                         : DC__KEY_ADDITIONAL_PROPERTIES;
-        const dc_json *own = dc__node_value(view->items[0]->node, keyword);
+        const dc_json *own = dc__schema_node_value(view->items[0]->node, keyword);
         dc__error(scope, DC_INVALID_SCHEMA, (own ? own : root)->at,
                   "a component has a fixed set of fields, so \"%s\" cannot allow others; give it a "
                   "field that is a map instead",
@@ -185,8 +185,8 @@ uint64_t dc__view_assertions(const dc__view *view, const dc_type *type) {
     const dc_json *names = type->kind == DC_KIND_ENUM ? dc__view_value(view, DC__KEY_ENUM) : NULL;
     uint64_t assertions = 0;
     for (uint32_t i = 0; i < view->count; i++) {
-        const dc__node *node = view->items[i]->node;
-        assertions |= dc__node_refuses_all(node) ? BIT(DC__KEY_NOT) : 0;
+        const dc__schema_node *node = view->items[i]->node;
+        assertions |= dc__schema_node_refuses_all(node) ? BIT(DC__KEY_NOT) : 0;
         for (uint32_t j = 0; j < node->count; j++) {
             const dc__clause *clause = &node->clauses[j];
             if ((clause->types & types) && clause->value != names) {

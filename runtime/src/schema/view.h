@@ -5,14 +5,14 @@
 
 #include "schema/node.h"
 
-typedef struct dc__part dc__part;
+typedef struct dc__view_entry dc__view_entry;
 
-struct dc__part {
-    const dc__node *node;
-    const dc__part *parent; /**< the schema that holds this one or refers to it */
+struct dc__view_entry {
+    const dc__schema_node *node;
+    const dc__view_entry *parent; /**< the schema that holds this one or refers to it */
 };
 
-typedef DC__LIST(const dc__part *) dc__view;
+typedef DC__LIST(const dc__view_entry *) dc__view;
 
 /** The nearest value of a keyword, or null. */
 const dc_json *dc__view_value(const dc__view *view, dc__keyword keyword);

@@ -1,8 +1,24 @@
 #include "spawn/given.h"
 
-#include "json/writer.h"
-
 #include <assert.h>
+
+const dc__given *dc__given_member(const dc__given *given, const char *name) {
+    if (!given || given->whole) {
+        return given;
+    }
+    for (uint32_t i = 0; i < given->members.count; i++) {
+        if (strcmp(given->members.items[i].name, name) == 0) {
+            return &given->members.items[i];
+        }
+    }
+    return NULL;
+}
+
+static void add(dc__arena *arena, dc__given *given, dc__given member) {
+    DC__PUSH(arena, &given->members, member);
+}
+
+/* From a spawn */
 
 typedef enum share {
     NONE,
@@ -11,7 +27,7 @@ typedef enum share {
 } share;
 
 typedef struct describer {
-    dc__writer *writer;
+    dc__arena *arena;
     const dc__layer *layer;
     const dc_spawn_desc *desc;
     uint32_t component;
@@ -47,58 +63,55 @@ static share share_of_values(const describer *work, const dc_type *type, uint32_
     return most;
 }
 
-static void write_members(const describer *work, const dc_type *type, const dc__draft *draft,
-                          uint32_t offset, bool all);
+static void add_fields(const describer *work, dc__given *given, const dc_type *type,
+                       const dc__draft *draft, uint32_t offset, bool all);
 
-static void write_member(const describer *work, const char *name, share given, const dc_type *type,
-                         const dc__draft *draft, uint32_t offset) {
-    if (given == NONE) {
-        return;
+static void add_entries(const describer *work, dc__given *given, const dc__draft *map);
+
+static void add_member(const describer *work, dc__given *given, const char *name, share how_much,
+                       const dc_type *type, const dc__draft *draft, uint32_t offset) {
+    dc__given member = {name, how_much == ALL};
+    if (how_much == SOME && type->kind == DC_KIND_MAP) {
+        assert(draft); /* only a layer gives part of a map */
+        add_entries(work, &member, draft);
+    } else if (how_much == SOME) {
+        add_fields(work, &member, type, draft, offset, false);
     }
-    dc__write_key(work->writer, name);
-    if (given == ALL) {
-        dc__write_bool(work->writer, true);
-        return;
+    if (how_much != NONE) {
+        add(work->arena, given, member);
     }
-    dc__write_open(work->writer, '{');
-    write_members(work, type, draft, offset, false);
-    dc__write_close(work->writer, '}');
 }
 
-static void write_entries(const describer *work, const dc__draft *map) {
+static void add_entries(const describer *work, dc__given *given, const dc__draft *map) {
     for (uint32_t i = 0; i < map->count; i++) {
         const dc__draft *entry = &map->members[i];
-        write_member(work, entry->key.text, share_of_layer(work, entry), entry->type, entry,
-                     DC__NONE);
+        add_member(work, given, entry->key.text, share_of_layer(work, entry), entry->type, entry,
+                   DC__NONE);
     }
     const dc_json *stated = statement_by_layer(work, map)->json;
     for (uint32_t i = 0; i < stated->count; i++) {
         const char *key = stated->items[i].key;
-        write_member(work, key + (key[0] == '$'),
-                     stated->items[i].kind == DC_JSON_NULL ? ALL : NONE, NULL, NULL, 0);
+        if (stated->items[i].kind == DC_JSON_NULL) {
+            add(work->arena, given, (dc__given){key + (key[0] == '$'), true});
+        }
     }
 }
 
 /* `offset` is DC__NONE inside a map, where the descriptor's values do not reach. */
-static void write_members(const describer *work, const dc_type *type, const dc__draft *draft,
-                          uint32_t offset, bool all) {
-    if (type->kind == DC_KIND_MAP) {
-        assert(draft); /* only a layer gives part of a map */
-        write_entries(work, draft);
-        return;
-    }
+static void add_fields(const describer *work, dc__given *given, const dc_type *type,
+                       const dc__draft *draft, uint32_t offset, bool all) {
     for (uint32_t i = 0; i < type->count; i++) {
         const dc__field *field = &type->fields[i];
         const dc__draft *member = draft ? &draft->members[i] : NULL;
         const uint32_t at = offset == DC__NONE ? DC__NONE : offset + field->base.offset;
         const share by_value = at == DC__NONE ? NONE : share_of_values(work, field->base.type, at);
-        share given = share_of_layer(work, member);
+        share by_layer = share_of_layer(work, member);
         if (all || (member && member->follows && field->default_from != DC__NONE &&
                     share_of_layer(work, &draft->members[field->default_from]) != NONE)) {
-            given = ALL;
+            by_layer = ALL;
         }
-        write_member(work, field->base.name, given > by_value ? given : by_value, field->base.type,
-                     member, at);
+        add_member(work, given, field->base.name, by_layer > by_value ? by_layer : by_value,
+                   field->base.type, member, at);
     }
 }
 
@@ -111,11 +124,10 @@ static bool has_value(const dc_spawn_desc *desc, uint32_t component) {
     return false;
 }
 
-const char *dc__given_text(dc__context *context, const dc__shape *shape, const dc__layer *layer,
-                           const dc_spawn_desc *desc) {
-    dc__scope *scope = context->scope;
-    describer work = {dc__writer_new(&scope->arena), layer, desc};
-    dc__write_open(work.writer, '{');
+dc__given dc__given_of_spawn(dc__context *context, const dc__shape *shape, const dc__layer *layer,
+                             const dc_spawn_desc *desc) {
+    describer work = {&context->scope->arena, layer, desc};
+    dc__given root = {""};
     for (uint32_t i = 0; i < shape->part_count; i++) {
         const dc__part *part = shape->parts[i];
         const bool stated = layer && part->stack && part->stack->statement.layer == layer->author;
@@ -124,27 +136,22 @@ const char *dc__given_text(dc__context *context, const dc__shape *shape, const d
         }
         const dc__draft draft = stated ? dc__part_draft(context, part) : (dc__draft){0};
         const bool replaced = stated && share_of_layer(&work, &draft) == ALL;
+        dc__given component = {part->component->name.text};
         work.component = part->id;
-        dc__write_key(work.writer, part->component->name.text);
-        dc__write_open(work.writer, '{');
-        write_members(&work, part->type, stated ? &draft : NULL, 0, replaced);
-        const bool enabled =
-            replaced || (stated && dc_json_find(part->stack->statement.json, "$enabled"));
-        write_member(&work, "$enabled", enabled ? ALL : NONE, NULL, NULL, 0);
-        dc__write_close(work.writer, '}');
+        add_fields(&work, &component, part->type, stated ? &draft : NULL, 0, replaced);
+        if (replaced || (stated && dc_json_find(part->stack->statement.json, "$enabled"))) {
+            add(work.arena, &component, (dc__given){"$enabled", true});
+        }
+        add(work.arena, &root, component);
     }
-    dc__write_close(work.writer, '}');
-    return dc__writer_take(work.writer, &scope->arena);
+    return root;
 }
 
+/* Through an edit of the schemas */
+
 /* Of two members that lead to one name, the one that has that name now wins. */
-static bool yields(const dc_json *object, const dc_json *member, const char *name) {
-    for (uint32_t i = 0; strcmp(member->key, name) != 0 && i < object->count; i++) {
-        if (strcmp(object->items[i].key, name) == 0) {
-            return true;
-        }
-    }
-    return false;
+static bool yields(const dc__given *given, const dc__given *member, const char *name) {
+    return strcmp(member->name, name) != 0 && dc__given_member(given, name);
 }
 
 /* A value's type today and, for a struct reached through structs, its old one and its draft. */
@@ -163,46 +170,41 @@ static followed follow_field(followed outer, const dc__field *field) {
                : (followed){field->base.type};
 }
 
-static void write_new_followers(dc__writer *writer, const dc_json *given, followed at,
-                                const dc__field *sibling) {
+static void add_new_followers(dc__arena *arena, dc__given *result, const dc__given *given,
+                              followed at, const dc__field *sibling) {
     for (uint32_t i = 0; at.old_type && at.old_type->kind == DC_KIND_STRUCT && i < at.type->count;
          i++) {
         const dc__field *field = &at.type->fields[i];
         if (field->default_from == (uint32_t)(sibling - at.type->fields) &&
-            !dc_json_find(given, field->base.name) &&
+            !dc__given_member(given, field->base.name) &&
             !dc__field_predecessor(at.old_type, at.type, field) && at.draft->members[i].follows &&
             !at.draft->members[i].stated) {
-            dc__write_key(writer, field->base.name);
-            dc__write_bool(writer, true);
+            add(arena, result, (dc__given){field->base.name, true});
         }
     }
 }
 
-static void follow_value(dc__writer *writer, const dc_json *given, followed at) {
+static dc__given follow_value(dc__arena *arena, const char *name, const dc__given *given,
+                              followed at) {
     const dc_type *type = at.type;
     const bool is_struct = type && type->kind == DC_KIND_STRUCT;
-    if (given->kind != DC_JSON_OBJECT || !type || (!is_struct && type->kind != DC_KIND_MAP)) {
-        dc__write_bool(writer, true);
-        return;
-    }
-    dc__write_open(writer, '{');
-    for (uint32_t i = 0; i < given->count; i++) {
-        const dc_json *member = &given->items[i];
-        const dc__field *field = is_struct ? dc__type_field_named(type, member->key) : NULL;
+    dc__given result = {name, given->whole || !type || (!is_struct && type->kind != DC_KIND_MAP)};
+    for (uint32_t i = 0; !result.whole && i < given->members.count; i++) {
+        const dc__given *member = &given->members.items[i];
+        const dc__field *field = is_struct ? dc__type_field_named(type, member->name) : NULL;
         if (field && !yields(given, member, field->base.name)) {
-            dc__write_key(writer, field->base.name);
-            follow_value(writer, member, follow_field(at, field));
-            write_new_followers(writer, given, at, field);
-        } else if (!is_struct || strcmp(member->key, "$enabled") == 0) {
-            dc__write_key(writer, member->key);
-            follow_value(writer, member, (followed){type->item});
+            add(arena, &result,
+                follow_value(arena, field->base.name, member, follow_field(at, field)));
+            add_new_followers(arena, &result, given, at, field);
+        } else if (!is_struct || strcmp(member->name, "$enabled") == 0) {
+            add(arena, &result, follow_value(arena, member->name, member, (followed){type->item}));
         }
     }
-    dc__write_close(writer, '}');
+    return result;
 }
 
-static void follow_component(dc__writer *writer, const dc_json *given,
-                             const dc__given_change *change, uint32_t id) {
+static dc__given follow_component(const dc__given *given, const dc__given_change *change,
+                                  uint32_t id) {
     dc__scope *scope = change->context->scope;
     const dc__component *component = change->context->schemas->components[id];
     const dc__part *part = change->shape ? dc__shape_part(change->shape, id) : NULL;
@@ -210,39 +212,68 @@ static void follow_component(dc__writer *writer, const dc_json *given,
     const dc__draft draft = dc__draft_component(
         change->context, component, dc__stack_statements(scope, part ? part->stack : NULL), NULL);
     const dc_type *old_type = id < change->before.count ? change->before.items[id].type : NULL;
-    follow_value(writer, given, (followed){component->type, old_type, &draft});
+    const dc__given result = follow_value(&scope->arena, component->name.text, given,
+                                          (followed){component->type, old_type, &draft});
     dc__arena_rewind(&scope->temp, mark);
+    return result;
 }
 
-const char *dc__given_follow(const dc_json *root, const dc__given_change *change) {
-    dc__scope *scope = change->context->scope;
+dc__given dc__given_follow(const dc__given *root, const dc__given_change *change) {
     const dc__schemas *schemas = change->context->schemas;
-    dc__writer *writer = dc__writer_new(&scope->arena);
-    dc__write_open(writer, '{');
-    for (uint32_t i = 0; i < root->count; i++) {
-        const dc_json *member = &root->items[i];
-        const uint32_t id = dc__names_find(&schemas->names, member->key);
+    dc__given result = {""};
+    for (uint32_t i = 0; i < root->members.count; i++) {
+        const dc__given *member = &root->members.items[i];
+        const uint32_t id = dc__names_find(&schemas->names, member->name);
         const dc__component *component = dc__schemas_component(schemas, id);
         if (component && !yields(root, member, component->name.text)) {
-            dc__write_key(writer, component->name.text);
-            follow_component(writer, member, change, id);
+            add(&change->context->scope->arena, &result, follow_component(member, change, id));
         }
     }
-    dc__write_close(writer, '}');
-    return dc__writer_take(writer, &scope->arena);
+    return result;
 }
 
-const dc__given *dc__given_new(dc__scope *scope, const char *text) {
-    dc__unit *unit = dc__unit_new(scope);
-    dc__given *given = DC__NEW(&unit->arena, dc__given);
-    given->unit = unit;
-    given->text = dc__arena_strdup(&unit->arena, text);
-    /* Its text is our own, so whatever the reader minds of it, such as a repeated key, is harmless.
-     */
-    const dc__diagnostics diagnostics = scope->diagnostics;
-    scope->diagnostics = (dc__diagnostics){0};
-    given->root = dc__json_read(&unit->arena, given->text, strlen(text),
-                                (dc__read_options){.max_depth = UINT32_MAX});
-    scope->diagnostics = diagnostics;
+/* Keeping, comparing and saving */
+
+static dc__given copy(dc__arena *arena, const dc__given *given) {
+    dc__given result = {dc__arena_strdup(arena, given->name), given->whole};
+    for (uint32_t i = 0; i < given->members.count; i++) {
+        add(arena, &result, copy(arena, &given->members.items[i]));
+    }
+    return result;
+}
+
+const dc__kept_given *dc__given_keep(dc__scope *scope, const dc__given *root) {
+    dc__region *region = dc__region_new(scope);
+    const dc__kept_given kept = {region, copy(&region->arena, root)};
+    return dc__arena_copy(&region->arena, &kept, sizeof kept);
+}
+
+bool dc__given_equal(const dc__given *a, const dc__given *b) {
+    bool equal = a->whole == b->whole && a->members.count == b->members.count &&
+                 strcmp(a->name, b->name) == 0;
+    for (uint32_t i = 0; equal && i < a->members.count; i++) {
+        equal = dc__given_equal(&a->members.items[i], &b->members.items[i]);
+    }
+    return equal;
+}
+
+void dc__given_write(dc__writer *writer, const dc__given *given) {
+    if (given->whole) {
+        dc__write_bool(writer, true);
+        return;
+    }
+    dc__write_open(writer, '{');
+    for (uint32_t i = 0; i < given->members.count; i++) {
+        dc__write_key(writer, given->members.items[i].name);
+        dc__given_write(writer, &given->members.items[i]);
+    }
+    dc__write_close(writer, '}');
+}
+
+dc__given dc__given_read(dc__arena *arena, const dc_json *json) {
+    dc__given given = {json->key, json->kind != DC_JSON_OBJECT};
+    for (uint32_t i = 0; !given.whole && i < json->count; i++) {
+        add(arena, &given, dc__given_read(arena, &json->items[i]));
+    }
     return given;
 }

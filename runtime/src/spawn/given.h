@@ -1,25 +1,31 @@
 /* Which values of a spawn's root were given at spawn, and so are kept by every reload.
  *
- * It is JSON by names, so that it outlives any layout: {"Health": {"max": true, "$enabled": true}}.
- * `true` stands for a whole value, and an object for some of a struct's fields or a map's entries.
- */
+ * It is a tree of names, so that it outlives any layout: components, then their fields and
+ * "$enabled", then the fields or entries within those. */
 #ifndef DIECAST_SPAWN_GIVEN_H
 #define DIECAST_SPAWN_GIVEN_H
 
 #include "diecast/entity.h"
-#include "prefab/layer.h"
-#include "prefab/shape.h"
+#include "layer/layer.h"
+#include "shape/shape.h"
 #include "store/data.h"
+#include "json/writer.h"
 
 typedef struct dc__given {
-    dc__unit *unit;
-    const char *text;
-    const dc_json *root;
+    const char *name;
+    bool whole; /**< all of the value is given; otherwise just its `members` are */
+    DC__LIST(struct dc__given) members;
 } dc__given;
 
-/** The text for a spawn whose shape has `layer`, which may be null, and the descriptor's values. */
-const char *dc__given_text(dc__context *context, const dc__shape *shape, const dc__layer *layer,
-                           const dc_spawn_desc *desc);
+/** A tree that outlasts the scope that made it. */
+typedef struct dc__kept_given {
+    dc__region *region;
+    dc__given root;
+} dc__kept_given;
+
+/** What a spawn gives, whose shape has `layer`, which may be null. It is in the scope's arena. */
+dc__given dc__given_of_spawn(dc__context *context, const dc__shape *shape, const dc__layer *layer,
+                             const dc_spawn_desc *desc);
 
 /** An edit of the schemas, as it bears on one origin. */
 typedef struct dc__given_change {
@@ -28,16 +34,20 @@ typedef struct dc__given_change {
     const dc__shape *shape; /**< the new one; or null */
 } dc__given_change;
 
-/** The text of a given mask under today's names, less what no longer exists, and with each new
- * field that follows a given one. */
-const char *dc__given_follow(const dc_json *root, const dc__given_change *change);
+/** The tree under today's names, less what no longer exists, and with each new field that follows a
+ *  given one. It is in the scope's arena. */
+dc__given dc__given_follow(const dc__given *root, const dc__given_change *change);
 
-/** Copies the text into a new unit. */
-const dc__given *dc__given_new(dc__scope *scope, const char *text);
+/** Copies a tree into a new region. */
+const dc__kept_given *dc__given_keep(dc__scope *scope, const dc__given *root);
+
+bool dc__given_equal(const dc__given *a, const dc__given *b);
 
 /** What is given of one member of a value. `given` may be null, and so may the result. */
-static inline const dc_json *dc__given_member(const dc_json *given, const char *name) {
-    return !given || given->kind != DC_JSON_OBJECT ? given : dc_json_find(given, name);
-}
+const dc__given *dc__given_member(const dc__given *given, const char *name);
+
+/** In a save it is {"Health": {"max": true}}, where `true` stands for a whole value. */
+void dc__given_write(dc__writer *writer, const dc__given *given);
+dc__given dc__given_read(dc__arena *arena, const dc_json *json);
 
 #endif

@@ -1,7 +1,8 @@
 /* JSON merged over a live component, as one more layer. */
 #include "base/hash.h"
-#include "prefab/catalog.h"
-#include "prefab/site.h"
+#include "check/assertions.h"
+#include "shape/catalog.h"
+#include "shape/instance_node.h"
 #include "spawn/stage.h"
 #include "store/edit.h"
 
@@ -14,8 +15,9 @@ typedef struct merge_job {
     const char *text;
 } merge_job;
 
-static dc_entity link_live(const dc__linker *linker, const dc__site *site, const char *path) {
-    (void)site;
+static dc_entity link_live(const dc__linker *linker, const dc__instance_node *node,
+                           const char *path) {
+    (void)node;
     const merge_job *job = (const merge_job *)linker;
     return dc__stage_find(job->stage, job->entity, path);
 }
@@ -40,7 +42,7 @@ static void merge_value(dc__scope *scope, merge_job *job, const dc_json *json) {
     const bool was_enabled = !present || dc__store_is_enabled(store, row, column);
 
     dc__context context = {scope,
-                           dc__unit_new(scope),
+                           dc__region_new(scope),
                            project->schemas,
                            project->catalog->index,
                            .find_entity = find_entity,
@@ -58,10 +60,11 @@ static void merge_value(dc__scope *scope, merge_job *job, const dc_json *json) {
     }
     dc__part part = {.type = component->type, .image = dc__image_of(scope, &draft)};
     dc__part_seal(&part);
-    const dc__site site = {.key = dc__hash_mix(dc__stage_seed(job->stage), job->entity.bits)};
-    dc__scope_require_ok(scope,
-                         dc__edit_set(store, job->entity, job->id,
-                                      dc__site_value(&scope->temp, &site, &part, &job->linker)));
+    const dc__instance_node node = {.key =
+                                        dc__hash_mix(dc__stage_seed(job->stage), job->entity.bits)};
+    dc__scope_require_ok(
+        scope, dc__edit_set(store, job->entity, job->id,
+                            dc__instance_node_value(&scope->temp, &node, &part, &job->linker)));
     if (enabled != was_enabled) {
         dc__scope_require_ok(scope, dc__edit_enable(store, job->entity, job->id, enabled));
     }

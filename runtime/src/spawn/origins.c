@@ -1,8 +1,8 @@
 #include "spawn/origins.h"
 
 static void release_origin(const dc__origin *origin) {
-    dc__unit_release(origin->unit);
-    dc__unit_release(origin->given ? origin->given->unit : NULL);
+    dc__region_release(origin->region);
+    dc__region_release(origin->given ? origin->given->region : NULL);
 }
 
 void dc__origins_free(dc__origins *origins) {
@@ -56,23 +56,23 @@ uint32_t dc__origins_add(dc__origins *origins, dc__origin origin) {
         index = origins->count ? origins->count : 1;
         origins->count = index + 1;
     }
-    dc__unit_retain(origin.unit);
+    dc__region_retain(origin.region);
     if (origin.given) {
-        dc__unit_retain(origin.given->unit);
+        dc__region_retain(origin.given->region);
     }
     origins->items[index] = origin;
     link_origin(origins, index);
     return index;
 }
 
-uint32_t dc__origins_find(const dc__origins *origins, uint32_t prefab, const char *given,
+uint32_t dc__origins_find(const dc__origins *origins, uint32_t prefab, const dc__given *given,
                           uint64_t values_key) {
     uint32_t index = prefab < origins->prefab_count ? origins->by_prefab[prefab] : 0;
     for (; index; index = origins->items[index].next) {
         const dc__origin *origin = &origins->items[index];
-        const bool same_text =
-            given ? origin->given && strcmp(origin->given->text, given) == 0 : !origin->given;
-        if (values_key ? origin->values_key == values_key : same_text) {
+        const bool same_given =
+            given ? origin->given && dc__given_equal(&origin->given->root, given) : !origin->given;
+        if (values_key ? origin->values_key == values_key : same_given) {
             break;
         }
     }

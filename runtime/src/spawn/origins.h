@@ -13,14 +13,14 @@
 #define DC__INSTANCE_TAG 0x80000000U
 
 typedef struct dc__origin {
-    const dc__shape *shape; /**< what its entities last followed; null in a free slot */
-    dc__unit *unit;         /**< of the shape; retained */
-    const dc__given *given; /**< retained; or null */
-    uint64_t values_key;    /**< a hash of the spawn values that `given` stands for, or 0 */
-    uint64_t seed;          /**< that its entities drew with */
-    uint64_t users;         /**< lone entities and instances */
-    uint32_t prefab;        /**< 0 for the scene */
-    uint32_t next;          /**< of the same prefab, or the next free one */
+    const dc__shape *shape;      /**< what its entities last followed; null in a free slot */
+    dc__region *region;          /**< of the shape; retained */
+    const dc__kept_given *given; /**< retained; or null */
+    uint64_t values_key;         /**< a hash of the spawn values that `given` stands for, or 0 */
+    uint64_t seed;               /**< that its entities drew with */
+    uint64_t users;              /**< lone entities and instances */
+    uint32_t prefab;             /**< 0 for the scene */
+    uint32_t next;               /**< of the same prefab, or the next free one */
     bool is_scene;
     bool orphaned;
 } dc__origin;
@@ -63,12 +63,12 @@ void dc__origins_free(dc__origins *origins);
  * out. */
 bool dc__origins_reserve(dc__origins *origins, uint32_t prefab, size_t instances);
 
-/** Within reserved room. Retains the unit and what is given. */
+/** Within reserved room. Retains the region and what is given. */
 uint32_t dc__origins_add(dc__origins *origins, dc__origin origin);
 
-/** The origin that spawns of a prefab share if they have this given text, which may be null, or
+/** The origin that spawns of a prefab share if they have these given values, which may be null, or
  * this key, unless it is 0. Returns 0 if there is none. */
-uint32_t dc__origins_find(const dc__origins *origins, uint32_t prefab, const char *given,
+uint32_t dc__origins_find(const dc__origins *origins, uint32_t prefab, const dc__given *given,
                           uint64_t values_key);
 
 /** Frees the origins that nothing uses. */

@@ -1,7 +1,7 @@
 /* Spawning at run time. */
 #include "spawn/emit.h"
-#include "spawn/order.h"
-#include "store/announce.h"
+#include "spawn/request.h"
+#include "store/notify.h"
 #include "store/tree.h"
 
 #include <assert.h>
@@ -11,7 +11,7 @@ typedef struct spawn_job {
     const dc_spawn_desc *desc;
     dc_entity *out;
     uint32_t count;
-    dc__spawn_order order;
+    dc__spawn_request order;
     dc__shape bare;
     dc__prepared prepared;
     const char **owned; /* by instance and value: a copy with counted blocks, if it has any */
@@ -69,10 +69,11 @@ static void give_values(const spawn_job *job, uint32_t instance, dc__row row) {
     }
 }
 
-static dc__family family_of(const spawn_job *job, const dc_entity *entities) {
-    dc__family family = dc__family_of(job->stage, entities, job->desc->parent, false);
-    family.name = job->desc->name;
-    return family;
+static dc__instance_linker links_of(const spawn_job *job, const dc_entity *entities) {
+    dc__instance_linker links =
+        dc__instance_linker_of(job->stage, entities, job->desc->parent, false);
+    links.name = job->desc->name;
+    return links;
 }
 
 static void prepare_values(dc__scope *scope, spawn_job *job) {
@@ -81,10 +82,10 @@ static void prepare_values(dc__scope *scope, spawn_job *job) {
     dc_entity *ids = DC__NEW_ARRAY(&scope->arena, dc_entity, (size_t)job->count * shape->size);
     dc__store_peek_ids(stage->store, (size_t)job->count * shape->size, ids);
     for (uint32_t i = 0; i < job->count; i++) {
-        const dc__family family = family_of(job, ids + (size_t)i * shape->size);
-        const dc__site root =
-            dc__site_root(shape, dc__stage_seed(stage), (uint32_t)(stage->serial + i + 1));
-        dc__emit_prepare(scope, &family, &root, &job->prepared);
+        const dc__instance_linker links = links_of(job, ids + (size_t)i * shape->size);
+        const dc__instance_node root =
+            dc__instance_node_root(shape, dc__stage_seed(stage), (uint32_t)(stage->serial + i + 1));
+        dc__emit_prepare(scope, &links, &root, &job->prepared);
     }
 }
 
@@ -96,9 +97,9 @@ static void reserve(dc__scope *scope, spawn_job *job) {
     dc__scope_require_ok(scope, total < INT32_MAX
                                     ? dc__store_reserve_entities(stage->store, total, in_tree)
                                     : DC_LIMIT_EXCEEDED);
-    dc__demand_clear(stage);
-    dc__demand_shape(scope, stage, shape, job->count);
-    dc__demand_reserve(scope, stage);
+    dc__reservation_clear(stage);
+    dc__reservation_shape(scope, stage, shape, job->count);
+    dc__reservation_reserve(scope, stage);
     if (shape->size > 1 && !dc__origins_reserve(&stage->origins, 0, job->count)) {
         dc__scope_abandon(scope, DC_OUT_OF_MEMORY);
     }
@@ -112,7 +113,7 @@ static void reserve(dc__scope *scope, spawn_job *job) {
         prepare_values(scope, job);
     }
     own_values(scope, job);
-    const bool needs_roots = !job->out && dc__announce_wanted(stage->store);
+    const bool needs_roots = !job->out && dc__notify_wanted(stage->store);
     job->roots = needs_roots ? DC__NEW_ARRAY(&scope->arena, dc_entity, job->count) : job->out;
 }
 
@@ -137,10 +138,10 @@ static dc_entity emit_instance(spawn_job *job, uint32_t instance) {
         tag.owner = dc__origins_add_instance(
             &stage->origins, (dc__instance){entities, job->order.origin, serial, shape->size});
     }
-    const dc__family family = family_of(job, entities);
-    const dc__site root = dc__site_root(shape, dc__stage_seed(stage), serial);
+    const dc__instance_linker links = links_of(job, entities);
+    const dc__instance_node root = dc__instance_node_root(shape, dc__stage_seed(stage), serial);
     give_values(job, instance,
-                dc__emit(&(dc__emission){stage->store, &family, tag, &job->prepared}, &root));
+                dc__emit(&(dc__emission){stage->store, &links, tag, &job->prepared}, &root));
     if (job->order.name.key) {
         dc__tree_rename(stage->store, entities[0], job->order.name);
     }
@@ -176,17 +177,17 @@ static void emit_all(spawn_job *job) {
 
 static void announce_all(const spawn_job *job) {
     dc__store *store = job->stage->store;
-    for (uint32_t i = 0; dc__announce_wanted(store) && i < job->count; i++) {
+    for (uint32_t i = 0; dc__notify_wanted(store) && i < job->count; i++) {
         for (dc_entity at = job->roots[i]; at.bits;
              at = dc__tree_next_below(store, job->roots[i], at)) {
-            dc__announce_created(store, at);
+            dc__notify_created(store, at);
         }
     }
 }
 
 static void spawn_task(dc__scope *scope, void *context) {
     spawn_job *job = context;
-    job->order = dc__spawn_order_read(scope, job->stage, job->desc, &job->bare);
+    job->order = dc__spawn_request_read(scope, job->stage, job->desc, &job->bare);
     if (!job->order.shape || job->count == 0) {
         return;
     }
@@ -226,7 +227,7 @@ dc_status dc__stage_spawn_one(dc__stage *stage, dc_prefab prefab, dc_entity *out
     dc__origin *origin = index ? &stage->origins.items[index] : NULL;
     const dc__shape *shape = origin && !origin->given && !origin->orphaned ? origin->shape : NULL;
     if (!shape || shape->size > 1 || !shape->is_plain || shape->memo.epoch != stage->epoch ||
-        dc__store_is_locked(store) || dc__announce_wanted(store) ||
+        dc__store_is_locked(store) || dc__notify_wanted(store) ||
         dc__store_reserve_rows(store, shape->memo.archetype, 1) != DC_OK ||
         dc__store_reserve_entities(store, 1, false) != DC_OK) {
         return prefab.id

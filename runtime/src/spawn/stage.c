@@ -1,6 +1,6 @@
 #include "spawn/stage.h"
 
-#include "prefab/site.h"
+#include "shape/instance_node.h"
 #include "store/tree.h"
 
 #include <stdio.h>
@@ -23,10 +23,10 @@ void dc__stage_free(dc__stage *stage) {
     }
     dc__store_free(stage->store);
     dc__origins_free(&stage->origins);
-    dc__unit_release(stage->layouts.unit);
-    dc__unit_release(stage->project ? stage->project->unit : NULL);
-    dc__free(stage->allocator, stage->demand.rows);
-    dc__free(stage->allocator, stage->demand.touched);
+    dc__region_release(stage->layouts.region);
+    dc__region_release(stage->project ? stage->project->region : NULL);
+    dc__free(stage->allocator, stage->reservation.rows);
+    dc__free(stage->allocator, stage->reservation.touched);
     dc__free(stage->allocator, stage);
 }
 
@@ -53,8 +53,9 @@ dc_status dc__stage_try(dc__stage *stage, dc__task_fn *task, void *context) {
     dc__scope scope;
     dc__scope_open(&scope, stage->allocator);
     dc_status status = dc__scope_try(&scope, task, context);
-    const dc__finding *error =
-        status == DC_OK && scope.diagnostics.errors ? dc__first_error(&scope) : NULL;
+    const dc__diagnostic *error = status == DC_OK && scope.diagnostics.errors
+                                      ? dc__first_error(scope.diagnostics.raised)
+                                      : NULL;
     if (error) {
         status = dc__stage_fail(stage, error->code, "%s", error->message);
     } else if (status != DC_OK) {

@@ -2,28 +2,28 @@
 #ifndef DIECAST_SPAWN_STAGE_H
 #define DIECAST_SPAWN_STAGE_H
 
-#include "prefab/path.h"
 #include "project/project.h"
 #include "schema/value.h"
+#include "shape/path.h"
 #include "spawn/origins.h"
 
 /** What the store knows of the project's components. */
 typedef struct dc__stage_layouts {
-    dc__unit *unit;
+    dc__region *region;
     dc__layouts layouts;
     const char *const *names; /**< by id */
     const void *made_from;    /**< the catalog's defaults */
 } dc__stage_layouts;
 
 /** How many rows each archetype is about to gain. See emit.h. */
-typedef struct dc__demand {
+typedef struct dc__reservation {
     uint64_t *rows; /**< by archetype */
     uint32_t *touched;
     uint32_t size;
     uint32_t capacity;
     uint32_t touched_count;
     uint32_t touched_capacity;
-} dc__demand;
+} dc__reservation;
 
 typedef struct dc__stage {
     const dc_allocator *allocator;
@@ -35,7 +35,7 @@ typedef struct dc__stage {
     uint64_t epoch;  /**< changes when the archetypes that shapes remember are no longer valid */
     uint32_t serial; /**< of the latest run-time spawn */
     bool has_scene;  /**< one was spawned, whatever has become of it */
-    dc__demand demand;
+    dc__reservation reservation;
     char error[512];
 } dc__stage;
 

@@ -52,14 +52,14 @@ static bool reserve_entry(dc__store *store) {
     return true;
 }
 
-void dc__archetype_set_type(dc__archetype *archetype, uint32_t strip, const dc_type *type) {
-    archetype->columns[strip].type = type;
-    archetype->columns[strip].size = type ? type->size : 0;
+void dc__archetype_set_type(dc__archetype *archetype, uint32_t slice, const dc_type *type) {
+    archetype->columns[slice].type = type;
+    archetype->columns[slice].size = type ? type->size : 0;
     archetype->has_blocks |= type && type->block_count > 0;
-    const uint32_t id = archetype->components[strip - DC__FIRST_STRIP];
+    const uint32_t id = archetype->components[slice - DC__FIRST_SLICE];
     dc__shortcut *shortcut = &archetype->shortcuts[id & archetype->column_of.mask];
     if (type && type->size > 0) {
-        *shortcut = (dc__shortcut){id, type->size, strip * (uint32_t)sizeof(dc__strip)};
+        *shortcut = (dc__shortcut){id, type->size, slice * (uint32_t)sizeof(dc__slice)};
     } else if (shortcut->component == id) {
         shortcut->component = UINT64_MAX;
     }
@@ -67,8 +67,8 @@ void dc__archetype_set_type(dc__archetype *archetype, uint32_t strip, const dc_t
 
 /* An archetype's columns, its shortcuts and its list of components share one allocation. */
 static bool set_up(dc__store *store, dc__id_list components, dc__archetype *archetype) {
-    const uint32_t width = DC__FIRST_STRIP + components.count;
-    *archetype = (dc__archetype){.chunk_bytes = width * sizeof(dc__strip),
+    const uint32_t width = DC__FIRST_SLICE + components.count;
+    *archetype = (dc__archetype){.chunk_bytes = width * sizeof(dc__slice),
                                  .width = width,
                                  .column_of = dc__id_map_empty(),
                                  .edges = dc__id_map_empty()};
@@ -87,12 +87,12 @@ static bool set_up(dc__store *store, dc__id_list components, dc__archetype *arch
         memset(archetype->columns + width, 0xff, shortcut_count * sizeof(dc__shortcut));
     uint32_t *ids = (uint32_t *)(archetype->shortcuts + shortcut_count);
     archetype->components = ids;
-    archetype->columns[DC__ENTITY_STRIP].size = sizeof(dc_entity);
-    archetype->columns[DC__TAG_STRIP].size = sizeof(dc__tag);
+    archetype->columns[DC__ENTITY_SLICE].size = sizeof(dc_entity);
+    archetype->columns[DC__TAG_SLICE].size = sizeof(dc__tag);
     for (uint32_t i = 0; i < components.count; i++) {
         ids[i] = components.items[i];
         dc__id_map_put(&archetype->column_of, ids[i], i);
-        dc__archetype_set_type(archetype, DC__FIRST_STRIP + i,
+        dc__archetype_set_type(archetype, DC__FIRST_SLICE + i,
                                dc__store_layout(store, ids[i])->type);
     }
     return true;
@@ -112,7 +112,7 @@ static dc_status create(dc__store *store, dc__id_list components, uint32_t hash,
     dc__archetype *archetype = dc__archetype_at(store, index);
     archetype->hash = hash;
     for (uint32_t i = 0; i < components.count; i++) {
-        archetype->columns[DC__FIRST_STRIP + i].previous_holder =
+        archetype->columns[DC__FIRST_SLICE + i].previous_holder =
             dc__id_map_get(holders, components.items[i]);
         dc__id_map_put(holders, components.items[i], index);
     }
@@ -139,18 +139,18 @@ static void drop_last(dc__store *store) {
     const uint32_t index = store->contents.archetype_count - 1;
     dc__archetype *archetype = dc__archetype_at(store, index);
     *entry_of(store, index) = DC__NONE;
-    for (uint32_t strip = 0; strip < archetype->width; strip++) {
-        const dc__column *column = &archetype->columns[strip];
-        dc__column_free(store->allocator, archetype, archetype->strips, strip, column->type,
+    for (uint32_t slice = 0; slice < archetype->width; slice++) {
+        const dc__column *column = &archetype->columns[slice];
+        dc__column_free(store->allocator, archetype, archetype->slices, slice, column->type,
                         column->size);
-        if (strip >= DC__FIRST_STRIP) {
+        if (slice >= DC__FIRST_SLICE) {
             dc__id_map_put(&store->contents.last_holder,
-                           archetype->components[strip - DC__FIRST_STRIP], column->previous_holder);
+                           archetype->components[slice - DC__FIRST_SLICE], column->previous_holder);
         }
     }
     dc__layouts_unstage(store, archetype);
     dc__id_map_clear(store->allocator, &archetype->column_of);
-    dc__free(store->allocator, archetype->strips);
+    dc__free(store->allocator, archetype->slices);
     dc__free(store->allocator, archetype->disabled);
     dc__free(store->allocator, archetype->columns);
     store->contents.archetype_count--;
@@ -231,7 +231,7 @@ dc_status dc__store_singleton(const dc__store *store, uint32_t component, dc_ent
             found = holder;
         }
         const uint32_t column = dc__store_column(store, holder, component);
-        holder = archetype->columns[DC__FIRST_STRIP + column].previous_holder;
+        holder = archetype->columns[DC__FIRST_SLICE + column].previous_holder;
     }
     if (found == DC__NONE) {
         return DC_UNKNOWN_ENTITY;

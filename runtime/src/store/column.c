@@ -45,13 +45,13 @@ static uint32_t rows_per_block(uint32_t size) {
     return rows;
 }
 
-static dc__strip *strip_at(const dc__archetype *archetype, dc__strip *strips, uint32_t strip,
+static dc__slice *slice_at(const dc__archetype *archetype, dc__slice *slices, uint32_t slice,
                            uint32_t row) {
-    return &strips[(size_t)(row / DC__CHUNK_ROWS) * archetype->width + strip];
+    return &slices[(size_t)(row / DC__CHUNK_ROWS) * archetype->width + slice];
 }
 
 bool dc__column_grow(const dc_allocator *allocator, const dc__archetype *archetype,
-                     dc__strip *strips, uint32_t strip, dc__column *column, uint32_t rows) {
+                     dc__slice *slices, uint32_t slice, dc__column *column, uint32_t rows) {
     const uint32_t per_block = rows_per_block(column->size);
     while (column->size > 0 && column->capacity < rows) {
         const uint32_t first = column->capacity - column->capacity % per_block;
@@ -60,13 +60,13 @@ bool dc__column_grow(const dc_allocator *allocator, const dc__archetype *archety
         if (!block) {
             return false;
         }
-        char *old = strip_at(archetype, strips, strip, first)->data;
+        char *old = slice_at(archetype, slices, slice, first)->data;
         if (old && archetype->count > first) {
             memcpy(block, old, (size_t)(archetype->count - first) * column->size);
         }
         free_block(allocator, old);
         for (uint32_t row = 0; row < length; row += DC__CHUNK_ROWS) {
-            strip_at(archetype, strips, strip, first + row)->data =
+            slice_at(archetype, slices, slice, first + row)->data =
                 block + (size_t)row * column->size;
         }
         column->capacity = first + length;
@@ -75,16 +75,16 @@ bool dc__column_grow(const dc_allocator *allocator, const dc__archetype *archety
 }
 
 void dc__column_free(const dc_allocator *allocator, const dc__archetype *archetype,
-                     dc__strip *strips, uint32_t strip, const dc_type *type, uint32_t size) {
+                     dc__slice *slices, uint32_t slice, const dc_type *type, uint32_t size) {
     for (uint32_t row = 0; type && type->block_count > 0 && row < archetype->count; row++) {
-        const dc__strip *held = strip_at(archetype, strips, strip, row);
+        const dc__slice *held = slice_at(archetype, slices, slice, row);
         if (held->data) {
-            dc__value_release(allocator, type, dc__strip_cell(held, row, size));
+            dc__value_release(allocator, type, dc__slice_cell(held, row, size));
         }
     }
     const uint32_t chunks_per_block = rows_per_block(size) / DC__CHUNK_ROWS;
     for (uint32_t chunk = 0; chunk < archetype->chunk_capacity; chunk++) {
-        dc__strip *held = &strips[(size_t)chunk * archetype->width + strip];
+        dc__slice *held = &slices[(size_t)chunk * archetype->width + slice];
         if (chunk % chunks_per_block == 0) {
             free_block(allocator, held->data);
         }
@@ -92,26 +92,26 @@ void dc__column_free(const dc_allocator *allocator, const dc__archetype *archety
     }
 }
 
-static bool grow_strips(const dc_allocator *allocator, dc__archetype *archetype, uint32_t rows) {
+static bool grow_slices(const dc_allocator *allocator, dc__archetype *archetype, uint32_t rows) {
     const uint32_t had = archetype->chunk_capacity;
     const uint32_t needed = (rows + DC__CHUNK_ROWS - 1) / DC__CHUNK_ROWS;
     if (needed <= had) {
         return true;
     }
     const uint32_t chunks = needed > had * 2 ? needed : had * 2;
-    const size_t chunk_size = archetype->width * sizeof(dc__strip);
-    char *strips = dc__resize(allocator, archetype->strips, chunks * chunk_size);
-    if (!strips) {
+    const size_t chunk_size = archetype->width * sizeof(dc__slice);
+    char *slices = dc__resize(allocator, archetype->slices, chunks * chunk_size);
+    if (!slices) {
         return false;
     }
-    memset(strips + had * chunk_size, 0, (chunks - had) * chunk_size);
-    archetype->strips = (dc__strip *)strips;
+    memset(slices + had * chunk_size, 0, (chunks - had) * chunk_size);
+    archetype->slices = (dc__slice *)slices;
     archetype->chunk_capacity = chunks;
     return true;
 }
 
 static size_t bits_size(const dc__archetype *archetype, uint32_t rows) {
-    return (size_t)((rows + 63) / 64) * (archetype->width - DC__FIRST_STRIP) * sizeof(uint64_t);
+    return (size_t)((rows + 63) / 64) * (archetype->width - DC__FIRST_SLICE) * sizeof(uint64_t);
 }
 
 /* The room is there so that disabling cannot fail. It is not touched until that happens. */
@@ -166,11 +166,11 @@ dc_status dc__store_grow_rows(dc__store *store, uint32_t archetype, size_t more)
         return DC_OUT_OF_MEMORY;
     }
     const uint32_t rows = next_capacity(grown->capacity, grown->count + (uint32_t)more);
-    if (!grow_strips(store->allocator, grown, rows)) {
+    if (!grow_slices(store->allocator, grown, rows)) {
         return DC_OUT_OF_MEMORY;
     }
-    for (uint32_t strip = 0; strip < grown->width; strip++) {
-        if (!dc__column_grow(store->allocator, grown, grown->strips, strip, &grown->columns[strip],
+    for (uint32_t slice = 0; slice < grown->width; slice++) {
+        if (!dc__column_grow(store->allocator, grown, grown->slices, slice, &grown->columns[slice],
                              rows)) {
             return DC_OUT_OF_MEMORY;
         }

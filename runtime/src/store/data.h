@@ -1,7 +1,7 @@
 /* What a store is made of. Other modules use store.h, whose hot functions are inline over this.
  *
  * An archetype keeps each column in a few large blocks, so that a loop streams through memory as it
- * would through a plain array. A chunk is a range of rows across those blocks. It has a strip for
+ * would through a plain array. A chunk is a range of rows across those blocks. It has a slice for
  * each column, which says where its values are and when they were last written. */
 #ifndef DIECAST_STORE_DATA_H
 #define DIECAST_STORE_DATA_H
@@ -45,16 +45,16 @@ enum {
 
 /** Before the components' columns come two of the store's own. */
 enum {
-    DC__ENTITY_STRIP,
-    DC__TAG_STRIP,
-    DC__FIRST_STRIP
+    DC__ENTITY_SLICE,
+    DC__TAG_SLICE,
+    DC__FIRST_SLICE
 };
 
-/** One column of one chunk. The entity strip's version stands for all the chunk's columns. */
-typedef struct dc__strip {
+/** One column of one chunk. The entity slice's version stands for all the chunk's columns. */
+typedef struct dc__slice {
     char *data;               /**< null for a label */
     _Atomic uint64_t version; /**< atomic, since workers may write to one chunk's entities */
-} dc__strip;
+} dc__slice;
 
 typedef struct dc__column {
     const dc_type *type; /**< null if the component has no layout */
@@ -67,16 +67,16 @@ typedef struct dc__column {
 typedef struct dc__shortcut {
     uint64_t component; /**< UINT64_MAX, which is no id, in an empty one */
     uint32_t size;      /**< never 0 */
-    uint32_t offset;    /**< of its strip among a chunk's, in bytes */
+    uint32_t offset;    /**< of its slice among a chunk's, in bytes */
 } dc__shortcut;
 
 typedef struct dc__archetype {
-    dc__strip *strips;   /**< chunk by chunk, `width` for each */
-    dc__column *columns; /**< `width` of them, in step with a chunk's strips */
+    dc__slice *slices;   /**< chunk by chunk, `width` for each */
+    dc__column *columns; /**< `width` of them, in step with a chunk's slices */
     dc__id_map column_of;
     dc__shortcut *shortcuts; /**< by id & column_of.mask; of ids that collide, one has it */
-    size_t chunk_bytes;      /**< of a chunk's strips */
-    uint32_t width;          /**< DC__FIRST_STRIP, plus the number of components */
+    size_t chunk_bytes;      /**< of a chunk's slices */
+    uint32_t width;          /**< DC__FIRST_SLICE, plus the number of components */
     uint32_t count;
     uint32_t capacity;
     bool has_blocks;         /**< some column's values hold references */
@@ -85,10 +85,11 @@ typedef struct dc__archetype {
     uint64_t *disabled;      /**< for each 64 rows, a word for each component */
     const uint32_t *components;
     dc__id_map edges;  /**< where adding an absent component, or removing a present one, leads */
-    dc__strip *staged; /**< as `strips`, with data for the columns whose layout is changing */
+    dc__slice *staged; /**< as `slices`, with data for the columns whose layout is changing */
     uint32_t chunk_capacity;
     uint32_t hash;
-    uint64_t padding; /**< to 128 bytes, so that finding an archetype by its number is one shift */
+    uint64_t
+        padding; /**< to 128 bytes, so that diagnostic an archetype by its number is one shift */
 } dc__archetype;
 
 /** By an entity's index. A free one has the generation that it will be given out with. */
@@ -100,7 +101,7 @@ typedef struct dc__record {
 } dc__record;
 
 /** An entity's place in the tree. Links are indexes, or DC__NONE. */
-typedef struct dc__node {
+typedef struct dc__tree_node {
     const dc__block *key;
     uint32_t copy;
     uint32_t parent;
@@ -109,7 +110,7 @@ typedef struct dc__node {
     uint32_t previous; /**< the first child's is the last child */
     bool defined;
     bool indexed; /**< its named children are in the name index */
-} dc__node;
+} dc__tree_node;
 
 typedef struct dc__name_index {
     struct dc__named_child *entries;
@@ -177,32 +178,32 @@ static inline dc__record *dc__record_find(const dc__store *store, dc_entity enti
     return alive ? record : NULL;
 }
 
-static inline dc__node *dc__node_at(const dc__store *store, uint32_t index) {
-    return dc__table_at(&store->contents.nodes, index, sizeof(dc__node));
+static inline dc__tree_node *dc__tree_node_at(const dc__store *store, uint32_t index) {
+    return dc__table_at(&store->contents.nodes, index, sizeof(dc__tree_node));
 }
 
 static inline dc__archetype *dc__archetype_at(const dc__store *store, uint32_t archetype) {
     return &store->contents.archetypes[archetype];
 }
 
-/** The strips of the chunk that holds a row. */
-static inline dc__strip *dc__archetype_strips(const dc__archetype *archetype, uint32_t row) {
-    return archetype->strips + (size_t)(row / DC__CHUNK_ROWS) * archetype->width;
+/** The slices of the chunk that holds a row. */
+static inline dc__slice *dc__archetype_slices(const dc__archetype *archetype, uint32_t row) {
+    return archetype->slices + (size_t)(row / DC__CHUNK_ROWS) * archetype->width;
 }
 
 /** The word that holds a row's disabled bit for a component's column. */
 static inline uint64_t *dc__archetype_bits(const dc__archetype *archetype, uint32_t row,
                                            uint32_t column) {
-    return &archetype->disabled[(size_t)(row / 64) * (archetype->width - DC__FIRST_STRIP) + column];
+    return &archetype->disabled[(size_t)(row / 64) * (archetype->width - DC__FIRST_SLICE) + column];
 }
 
-/** A row's value in its chunk's strip, which is not a label's. */
-static inline char *dc__strip_cell(const dc__strip *strip, uint32_t row, size_t size) {
-    return strip->data + (row % DC__CHUNK_ROWS) * size;
+/** A row's value in its chunk's slice, which is not a label's. */
+static inline char *dc__slice_cell(const dc__slice *slice, uint32_t row, size_t size) {
+    return slice->data + (row % DC__CHUNK_ROWS) * size;
 }
 
-static inline void dc__strip_stamp(dc__strip *strip, uint64_t version) {
-    atomic_store_explicit(&strip->version, version, memory_order_relaxed);
+static inline void dc__slice_stamp(dc__slice *slice, uint64_t version) {
+    atomic_store_explicit(&slice->version, version, memory_order_relaxed);
 }
 
 #endif

@@ -1,7 +1,7 @@
 #include "store/edit.h"
 
 #include "schema/value.h"
-#include "store/announce.h"
+#include "store/notify.h"
 #include "store/private.h"
 #include "store/tree.h"
 
@@ -45,8 +45,8 @@ dc_status dc__edit_destroy(dc__store *store, dc_entity entity) {
     if (status != DC_OK) {
         return status;
     }
-    if (dc__announce_wanted(store)) {
-        dc__announce_destroyed(store, entity);
+    if (dc__notify_wanted(store)) {
+        dc__notify_destroyed(store, entity);
     }
     dc__store_erase(store, entity);
     return DC_OK;
@@ -76,8 +76,8 @@ static dc_status gain(dc__store *store, dc_entity entity, uint32_t from, uint32_
             initialise(store, row, other, dc__store_layout(store, other)->initial);
         }
     }
-    if (dc__announce_wanted(store)) {
-        dc__announce_gained(store, entity, from);
+    if (dc__notify_wanted(store)) {
+        dc__notify_gained(store, entity, from);
     }
     return DC_OK;
 }
@@ -175,8 +175,8 @@ dc_status dc__edit_remove(dc__store *store, dc_entity entity, uint32_t component
     if (status != DC_OK) {
         return status;
     }
-    if (dc__announce_wanted(store)) {
-        dc__announce_removed(store, entity, component);
+    if (dc__notify_wanted(store)) {
+        dc__notify_removed(store, entity, component);
     }
     dc__store_move(store, entity, target);
     return DC_OK;
@@ -200,7 +200,7 @@ static dc_status check_new_parent(dc__store *store, dc_entity entity, dc_entity 
     if (dc__tree_contains(store, entity, parent)) {
         return DC_CYCLE;
     }
-    const dc__node_name name = dc__tree_name(store, entity);
+    const dc__child_name name = dc__tree_name(store, entity);
     if (name.key && dc__tree_parent(store, entity).bits != parent.bits &&
         dc__tree_find_child(store, parent, name.key->data, name.key->count, name.copy).bits) {
         return DC_DUPLICATE_NAME;

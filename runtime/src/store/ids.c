@@ -15,7 +15,7 @@ dc_status dc__store_grow_entities(dc__store *store, size_t fresh, bool in_tree) 
     const bool grown =
         dc__table_reserve(store->allocator, &contents->records, count, sizeof(dc__record)) &&
         (!in_tree ||
-         dc__table_reserve(store->allocator, &contents->nodes, count, sizeof(dc__node)));
+         dc__table_reserve(store->allocator, &contents->nodes, count, sizeof(dc__tree_node)));
     return grown ? DC_OK : DC_OUT_OF_MEMORY;
 }
 

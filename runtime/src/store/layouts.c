@@ -3,27 +3,27 @@
 #include "store/private.h"
 
 static const dc_type *staged_type(const dc__store *store, const dc__archetype *archetype,
-                                  uint32_t strip) {
+                                  uint32_t slice) {
     const dc__layouts *layouts = &store->contents.staged_layouts;
-    const uint32_t component = archetype->components[strip - DC__FIRST_STRIP];
+    const uint32_t component = archetype->components[slice - DC__FIRST_SLICE];
     return component < layouts->count ? layouts->items[component].type : NULL;
 }
 
-static bool stage_column(dc__store *store, dc__archetype *archetype, uint32_t strip,
+static bool stage_column(dc__store *store, dc__archetype *archetype, uint32_t slice,
                          uint32_t size) {
     if (!archetype->staged) {
         archetype->staged =
             dc__alloc_zeroed(store->allocator, (size_t)archetype->chunk_capacity *
-                                                   archetype->width * sizeof(dc__strip));
+                                                   archetype->width * sizeof(dc__slice));
         if (!archetype->staged) {
             return false;
         }
     }
     dc__column column = {.size = size};
-    const bool grown = dc__column_grow(store->allocator, archetype, archetype->staged, strip,
+    const bool grown = dc__column_grow(store->allocator, archetype, archetype->staged, slice,
                                        &column, archetype->capacity);
     const uint32_t rows = grown ? archetype->count : column.capacity;
-    const dc__strip *staged = archetype->staged + strip;
+    const dc__slice *staged = archetype->staged + slice;
     for (uint32_t row = 0; row < rows; row += DC__CHUNK_ROWS) {
         const uint32_t run = rows - row < DC__CHUNK_ROWS ? rows - row : DC__CHUNK_ROWS;
         memset(staged[(size_t)(row / DC__CHUNK_ROWS) * archetype->width].data, 0,
@@ -38,11 +38,11 @@ dc_status dc__store_stage_layouts(dc__store *store, dc__layouts layouts) {
     store->contents.is_staged = true;
     for (uint32_t i = 0; i < store->contents.archetype_count; i++) {
         dc__archetype *archetype = dc__archetype_at(store, i);
-        for (uint32_t strip = DC__FIRST_STRIP; strip < archetype->width; strip++) {
-            const dc_type *type = staged_type(store, archetype, strip);
-            const bool needs_memory = type != archetype->columns[strip].type && type &&
+        for (uint32_t slice = DC__FIRST_SLICE; slice < archetype->width; slice++) {
+            const dc_type *type = staged_type(store, archetype, slice);
+            const bool needs_memory = type != archetype->columns[slice].type && type &&
                                       type->size > 0 && archetype->capacity > 0;
-            if (needs_memory && !stage_column(store, archetype, strip, type->size)) {
+            if (needs_memory && !stage_column(store, archetype, slice, type->size)) {
                 dc__store_discard_layouts(store);
                 return DC_OUT_OF_MEMORY;
             }
@@ -56,25 +56,25 @@ void *dc__store_staged_cell(const dc__store *store, dc__row row, uint32_t column
     if (!archetype->staged) {
         return NULL;
     }
-    const uint32_t strip = DC__FIRST_STRIP + column;
-    const dc__strip *staged =
-        &archetype->staged[(size_t)(row.index / DC__CHUNK_ROWS) * archetype->width + strip];
+    const uint32_t slice = DC__FIRST_SLICE + column;
+    const dc__slice *staged =
+        &archetype->staged[(size_t)(row.index / DC__CHUNK_ROWS) * archetype->width + slice];
     return staged->data
-               ? dc__strip_cell(staged, row.index, staged_type(store, archetype, strip)->size)
+               ? dc__slice_cell(staged, row.index, staged_type(store, archetype, slice)->size)
                : NULL;
 }
 
-static void commit_column(dc__store *store, dc__archetype *archetype, uint32_t strip,
+static void commit_column(dc__store *store, dc__archetype *archetype, uint32_t slice,
                           const dc_type *type) {
-    dc__column *column = &archetype->columns[strip];
-    dc__column_free(store->allocator, archetype, archetype->strips, strip, column->type,
+    dc__column *column = &archetype->columns[slice];
+    dc__column_free(store->allocator, archetype, archetype->slices, slice, column->type,
                     column->size);
     for (size_t chunk = 0; chunk < archetype->chunk_capacity; chunk++) {
-        const size_t at = chunk * archetype->width + strip;
-        archetype->strips[at].data = archetype->staged ? archetype->staged[at].data : NULL;
-        dc__strip_stamp(&archetype->strips[at], store->clock);
+        const size_t at = chunk * archetype->width + slice;
+        archetype->slices[at].data = archetype->staged ? archetype->staged[at].data : NULL;
+        dc__slice_stamp(&archetype->slices[at], store->clock);
     }
-    dc__archetype_set_type(archetype, strip, type);
+    dc__archetype_set_type(archetype, slice, type);
     column->capacity = archetype->capacity;
 }
 
@@ -85,10 +85,10 @@ void dc__store_commit_layouts(dc__store *store) {
     }
     for (uint32_t i = 0; i < contents->archetype_count; i++) {
         dc__archetype *archetype = dc__archetype_at(store, i);
-        for (uint32_t strip = DC__FIRST_STRIP; strip < archetype->width; strip++) {
-            const dc_type *type = staged_type(store, archetype, strip);
-            if (type != archetype->columns[strip].type) {
-                commit_column(store, archetype, strip, type);
+        for (uint32_t slice = DC__FIRST_SLICE; slice < archetype->width; slice++) {
+            const dc_type *type = staged_type(store, archetype, slice);
+            if (type != archetype->columns[slice].type) {
+                commit_column(store, archetype, slice, type);
             }
         }
         dc__free(store->allocator, archetype->staged);
@@ -105,10 +105,10 @@ void dc__layouts_unstage(dc__store *store, dc__archetype *archetype) {
     if (!archetype->staged) {
         return;
     }
-    for (uint32_t strip = DC__FIRST_STRIP; strip < archetype->width; strip++) {
-        if (archetype->staged[strip].data) {
-            const dc_type *type = staged_type(store, archetype, strip);
-            dc__column_free(store->allocator, archetype, archetype->staged, strip, type,
+    for (uint32_t slice = DC__FIRST_SLICE; slice < archetype->width; slice++) {
+        if (archetype->staged[slice].data) {
+            const dc_type *type = staged_type(store, archetype, slice);
+            dc__column_free(store->allocator, archetype, archetype->staged, slice, type,
                             type->size);
         }
     }

@@ -25,11 +25,11 @@ static uint32_t hash_name(child_name name) {
     return (uint32_t)dc__hash_bytes(place, name.key, name.key_length);
 }
 
-static uint32_t hash_node(const dc__node *node) {
+static uint32_t hash_node(const dc__tree_node *node) {
     return hash_name((child_name){node->parent, node->key->data, node->key->count, node->copy});
 }
 
-static bool is_named(const dc__node *node, child_name name) {
+static bool is_named(const dc__tree_node *node, child_name name) {
     return node->key && node->copy == name.copy && node->parent == name.parent &&
            node->key->count == name.key_length &&
            memcmp(node->key->data, name.key, name.key_length) == 0;
@@ -70,7 +70,7 @@ static bool reserve(dc__store *store, size_t more) {
 }
 
 void dc__name_index_remove(dc__store *store, uint32_t child) {
-    const dc__node *node = dc__node_at(store, child);
+    const dc__tree_node *node = dc__tree_node_at(store, child);
     if (!node->key) {
         return;
     }
@@ -92,7 +92,7 @@ void dc__name_index_remove(dc__store *store, uint32_t child) {
 }
 
 void dc__name_index_add(dc__store *store, uint32_t child) {
-    const dc__node *node = dc__node_at(store, child);
+    const dc__tree_node *node = dc__tree_node_at(store, child);
     if (!node->key) {
         return;
     }
@@ -100,8 +100,9 @@ void dc__name_index_add(dc__store *store, uint32_t child) {
         put(&store->contents.names, (dc__named_child){hash_node(node), child});
         return;
     }
-    dc__node *parent = dc__node_at(store, node->parent);
-    for (uint32_t at = parent->first_child; at != DC__NONE; at = dc__node_at(store, at)->next) {
+    dc__tree_node *parent = dc__tree_node_at(store, node->parent);
+    for (uint32_t at = parent->first_child; at != DC__NONE;
+         at = dc__tree_node_at(store, at)->next) {
         if (at != child) {
             dc__name_index_remove(store, at);
         }
@@ -109,15 +110,17 @@ void dc__name_index_add(dc__store *store, uint32_t child) {
     parent->indexed = false;
 }
 
-static bool index_children(dc__store *store, dc__node *parent) {
+static bool index_children(dc__store *store, dc__tree_node *parent) {
     size_t named = 0;
-    for (uint32_t at = parent->first_child; at != DC__NONE; at = dc__node_at(store, at)->next) {
-        named += dc__node_at(store, at)->key != NULL;
+    for (uint32_t at = parent->first_child; at != DC__NONE;
+         at = dc__tree_node_at(store, at)->next) {
+        named += dc__tree_node_at(store, at)->key != NULL;
     }
     if (!reserve(store, named)) {
         return false;
     }
-    for (uint32_t at = parent->first_child; at != DC__NONE; at = dc__node_at(store, at)->next) {
+    for (uint32_t at = parent->first_child; at != DC__NONE;
+         at = dc__tree_node_at(store, at)->next) {
         dc__name_index_add(store, at);
     }
     parent->indexed = true;
@@ -129,8 +132,9 @@ static uint32_t look_up(const dc__store *store, child_name name) {
     const size_t mask = store->contents.names.capacity - 1;
     const uint32_t hash = hash_name(name);
     size_t at = hash & mask;
-    while (entries[at].child != DC__NONE &&
-           !(entries[at].hash == hash && is_named(dc__node_at(store, entries[at].child), name))) {
+    while (
+        entries[at].child != DC__NONE &&
+        !(entries[at].hash == hash && is_named(dc__tree_node_at(store, entries[at].child), name))) {
         at = (at + 1) & mask;
     }
     return entries[at].child;
@@ -139,17 +143,17 @@ static uint32_t look_up(const dc__store *store, child_name name) {
 uint32_t dc__name_index_find(dc__store *store, uint32_t parent, const char *key, size_t key_length,
                              uint32_t copy) {
     const child_name name = {parent, key, key_length, copy};
-    dc__node *node = dc__node_at(store, parent);
+    dc__tree_node *node = dc__tree_node_at(store, parent);
     if (node->indexed) {
         return look_up(store, name);
     }
     uint32_t child = node->first_child;
-    for (uint32_t seen = 0; child != DC__NONE && !is_named(dc__node_at(store, child), name);
+    for (uint32_t seen = 0; child != DC__NONE && !is_named(dc__tree_node_at(store, child), name);
          seen++) {
         if (seen == LONG_SEARCH && !dc__store_is_locked(store) && index_children(store, node)) {
             return look_up(store, name);
         }
-        child = dc__node_at(store, child)->next;
+        child = dc__tree_node_at(store, child)->next;
     }
     return child;
 }

@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* As dc__tree_spell_name, without the zero byte. */
-static size_t spell(dc__node_name name, char *out) {
+/* As dc__tree_format_name, without the zero byte. */
+static size_t format_name(dc__child_name name, char *out) {
     if (!name.key) {
         return 0;
     }
@@ -22,8 +22,8 @@ static size_t spell(dc__node_name name, char *out) {
     return name.key->count + suffix_length;
 }
 
-size_t dc__tree_spell_name(const dc__store *store, dc_entity entity, char *out) {
-    const size_t length = spell(dc__tree_name(store, entity), out);
+size_t dc__tree_format_name(const dc__store *store, dc_entity entity, char *out) {
+    const size_t length = format_name(dc__tree_name(store, entity), out);
     if (out) {
         out[length] = '\0';
     }
@@ -36,12 +36,12 @@ static size_t path_length(const dc__store *store, dc_entity root, dc_entity enti
         if (!at.bits || !dc__tree_name(store, at).key) {
             return 0;
         }
-        length += 1 + spell(dc__tree_name(store, at), NULL);
+        length += 1 + format_name(dc__tree_name(store, at), NULL);
     }
     return length > 0 ? length : 1;
 }
 
-size_t dc__tree_spell_path(const dc__store *store, dc_entity entity, char *out) {
+size_t dc__tree_format_path(const dc__store *store, dc_entity entity, char *out) {
     const dc_entity root = dc__tree_root(store);
     const size_t length = root.bits ? path_length(store, root, entity) : 0;
     if (!out) {
@@ -53,9 +53,9 @@ size_t dc__tree_spell_path(const dc__store *store, dc_entity entity, char *out) 
     *end = '\0';
     for (dc_entity at = entity; length > 0 && at.bits != root.bits;
          at = dc__tree_parent(store, at)) {
-        const dc__node_name name = dc__tree_name(store, at);
-        end -= spell(name, NULL);
-        spell(name, end);
+        const dc__child_name name = dc__tree_name(store, at);
+        end -= format_name(name, NULL);
+        format_name(name, end);
         *--end = '/';
     }
     return length;

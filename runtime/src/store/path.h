@@ -6,9 +6,9 @@
 #include "store/store.h"
 
 /** Such as "Brick[3]". */
-size_t dc__tree_spell_name(const dc__store *store, dc_entity entity, char *out);
+size_t dc__tree_format_name(const dc__store *store, dc_entity entity, char *out);
 
 /** Such as "/Wall/Brick[3]". */
-size_t dc__tree_spell_path(const dc__store *store, dc_entity entity, char *out);
+size_t dc__tree_format_path(const dc__store *store, dc_entity entity, char *out);
 
 #endif

@@ -13,17 +13,17 @@ dc_status dc__archetype_link(dc__store *store, uint32_t from, uint32_t component
 void dc__archetype_forget_edges(dc__store *store);
 
 /** Sets a component's column to a type, which may be null. It has no memory yet. */
-void dc__archetype_set_type(dc__archetype *archetype, uint32_t strip, const dc_type *type);
+void dc__archetype_set_type(dc__archetype *archetype, uint32_t slice, const dc_type *type);
 
-/* column.c. `strips` is the archetype's own table or its staged one. */
+/* column.c. `slices` is the archetype's own table or its staged one. */
 
 /** Gives a column room for `rows`, and keeps the values in use. False if memory ran out. */
 bool dc__column_grow(const dc_allocator *allocator, const dc__archetype *archetype,
-                     dc__strip *strips, uint32_t strip, dc__column *column, uint32_t rows);
+                     dc__slice *slices, uint32_t slice, dc__column *column, uint32_t rows);
 
 /** Releases the values in use, and frees the column's blocks. */
 void dc__column_free(const dc_allocator *allocator, const dc__archetype *archetype,
-                     dc__strip *strips, uint32_t strip, const dc_type *type, uint32_t size);
+                     dc__slice *slices, uint32_t slice, const dc_type *type, uint32_t size);
 
 /* layouts.c */
 

@@ -11,7 +11,7 @@
 #include "store/store.h"
 
 /** A second set of DC_TERM_ANY terms, which must hold too: a manifest's, beside a system's own. */
-#define DC__TERM_ALSO_ANY ((dc_term_kind)(DC_TERM_CHANGED + 1))
+#define DC__ARITHMETIC_ALSO_ANY ((dc_term_kind)(DC_TERM_CHANGED + 1))
 
 /** The rows of one chunk, matching or not. Valid until the next structural change. */
 typedef struct dc__chunk {

@@ -20,20 +20,20 @@ static inline void copy_value(char *to, const char *from, size_t size) {
     }
 }
 
-static inline dc_entity *entity_cell(const dc__strip *strips, uint32_t row) {
-    return (dc_entity *)dc__strip_cell(&strips[DC__ENTITY_STRIP], row, sizeof(dc_entity));
+static inline dc_entity *entity_cell(const dc__slice *slices, uint32_t row) {
+    return (dc_entity *)dc__slice_cell(&slices[DC__ENTITY_SLICE], row, sizeof(dc_entity));
 }
 
-static inline dc__tag *tag_cell(const dc__strip *strips, uint32_t row) {
-    return (dc__tag *)dc__strip_cell(&strips[DC__TAG_STRIP], row, sizeof(dc__tag));
+static inline dc__tag *tag_cell(const dc__slice *slices, uint32_t row) {
+    return (dc__tag *)dc__slice_cell(&slices[DC__TAG_SLICE], row, sizeof(dc__tag));
 }
 
 static void retain_images(const dc__archetype *archetype, const void *const *images,
                           uint32_t times) {
-    for (uint32_t strip = DC__FIRST_STRIP; strip < archetype->width; strip++) {
-        const dc_type *type = archetype->columns[strip].type;
+    for (uint32_t slice = DC__FIRST_SLICE; slice < archetype->width; slice++) {
+        const dc_type *type = archetype->columns[slice].type;
         for (uint32_t i = 0; type && i < type->block_count; i++) {
-            const char *image = images[strip - DC__FIRST_STRIP];
+            const char *image = images[slice - DC__FIRST_SLICE];
             dc__block *block = (dc__block *)dc__block_at(image + type->blocks[i]);
             if (block) {
                 atomic_fetch_add_explicit(&block->references, times, memory_order_relaxed);
@@ -53,17 +53,17 @@ dc__row dc__store_place(dc__store *store, dc_entity entity, uint32_t archetype,
     const dc__row row = {archetype, home->count++};
     const dc__column *columns = home->columns;
     const size_t width = home->width;
-    dc__strip *strips = dc__archetype_strips(home, row.index);
+    dc__slice *slices = dc__archetype_slices(home, row.index);
     store->contents.entity_count++;
     settle(store, entity, row);
-    dc__strip_stamp(&strips[DC__ENTITY_STRIP], store->clock);
-    *entity_cell(strips, row.index) = entity;
-    *tag_cell(strips, row.index) = tag;
-    for (size_t strip = DC__FIRST_STRIP; strip < width; strip++) {
-        const size_t size = columns[strip].size;
+    dc__slice_stamp(&slices[DC__ENTITY_SLICE], store->clock);
+    *entity_cell(slices, row.index) = entity;
+    *tag_cell(slices, row.index) = tag;
+    for (size_t slice = DC__FIRST_SLICE; slice < width; slice++) {
+        const size_t size = columns[slice].size;
         if (size > 0) {
-            copy_value(dc__strip_cell(&strips[strip], row.index, size),
-                       images[strip - DC__FIRST_STRIP], size);
+            copy_value(dc__slice_cell(&slices[slice], row.index, size),
+                       images[slice - DC__FIRST_SLICE], size);
         }
     }
     if (home->has_blocks) {
@@ -83,10 +83,10 @@ static void repeat_value(char *to, const char *value, size_t size, size_t count)
 
 /* Gives new entities to `count` rows of one chunk. */
 static void place_ids(dc__store *store, dc__row row, uint32_t count, dc__tag tag) {
-    dc__strip *strips = dc__archetype_strips(dc__archetype_at(store, row.archetype), row.index);
-    dc_entity *entities = entity_cell(strips, row.index);
-    dc__tag *tags = tag_cell(strips, row.index);
-    dc__strip_stamp(&strips[DC__ENTITY_STRIP], store->clock);
+    dc__slice *slices = dc__archetype_slices(dc__archetype_at(store, row.archetype), row.index);
+    dc_entity *entities = entity_cell(slices, row.index);
+    dc__tag *tags = tag_cell(slices, row.index);
+    dc__slice_stamp(&slices[DC__ENTITY_SLICE], store->clock);
     dc__ids_take_many(store, count, entities);
     for (uint32_t i = 0; i < count; i++) {
         settle(store, entities[i], (dc__row){row.archetype, row.index + i});
@@ -97,7 +97,7 @@ static void place_ids(dc__store *store, dc__row row, uint32_t count, dc__tag tag
 /* Fills a column from `row` to the last row in use. */
 static void fill_column(dc__store *store, dc__row row, uint32_t column, const void *image) {
     const dc__archetype *home = dc__archetype_at(store, row.archetype);
-    const size_t size = home->columns[DC__FIRST_STRIP + column].size;
+    const size_t size = home->columns[DC__FIRST_SLICE + column].size;
     while (size > 0 && row.index < home->count) {
         const uint32_t run = dc__store_run(store, row);
         repeat_value(dc__store_cell(store, row, column), image, size, run);
@@ -121,7 +121,7 @@ dc__row dc__store_place_many(dc__store *store, uint32_t count, uint32_t archetyp
         done += run;
     }
     /* A column at a time, so that its pages are first touched in order and tend to lie together. */
-    for (uint32_t column = 0; column < home->width - DC__FIRST_STRIP; column++) {
+    for (uint32_t column = 0; column < home->width - DC__FIRST_SLICE; column++) {
         fill_column(store, first, column, images[column]);
     }
     if (home->has_blocks) {
@@ -132,7 +132,7 @@ dc__row dc__store_place_many(dc__store *store, uint32_t count, uint32_t archetyp
 
 void dc__store_assign(dc__store *store, dc__row row, uint32_t column, const void *value) {
     const dc__column *held =
-        &dc__archetype_at(store, row.archetype)->columns[DC__FIRST_STRIP + column];
+        &dc__archetype_at(store, row.archetype)->columns[DC__FIRST_SLICE + column];
     char *cell = dc__store_cell(store, row, column);
     if (cell && cell != value) {
         if (held->type->block_count > 0) {
@@ -147,8 +147,8 @@ void dc__store_assign(dc__store *store, dc__row row, uint32_t column, const void
 /* Releases the values of a row, but for those of the components that `kept` has, if it is given. */
 static void release_values(dc__store *store, dc__row row, const dc__archetype *kept) {
     const dc__archetype *home = dc__archetype_at(store, row.archetype);
-    for (uint32_t column = 0; column < home->width - DC__FIRST_STRIP; column++) {
-        const dc_type *type = home->columns[DC__FIRST_STRIP + column].type;
+    for (uint32_t column = 0; column < home->width - DC__FIRST_SLICE; column++) {
+        const dc_type *type = home->columns[DC__FIRST_SLICE + column].type;
         if (type && type->block_count > 0 &&
             (!kept || dc__id_map_get(&kept->column_of, home->components[column]) == DC__NONE)) {
             dc__value_release(store->allocator, type, dc__store_cell(store, row, column));
@@ -184,13 +184,13 @@ static inline void close_gap(dc__store *store, dc__archetype *home, dc__row gap)
         close_gap_in_bits(store, gap);
     }
     const uint32_t last = --home->count;
-    dc__strip *to = dc__archetype_strips(home, gap.index);
-    dc__strip *from = dc__archetype_strips(home, last);
-    dc__strip_stamp(&from[DC__ENTITY_STRIP], store->clock);
+    dc__slice *to = dc__archetype_slices(home, gap.index);
+    dc__slice *from = dc__archetype_slices(home, last);
+    dc__slice_stamp(&from[DC__ENTITY_SLICE], store->clock);
     if (gap.index == last) {
         return;
     }
-    dc__strip_stamp(&to[DC__ENTITY_STRIP], store->clock);
+    dc__slice_stamp(&to[DC__ENTITY_SLICE], store->clock);
     const dc_entity moved = *entity_cell(from, last);
     dc__record *record = dc__record_at(store, dc__entity_index(moved));
     record->row = gap.index;
@@ -201,11 +201,11 @@ static inline void close_gap(dc__store *store, dc__archetype *home, dc__row gap)
     *tag_cell(to, gap.index) = *tag_cell(from, last);
     const dc__column *columns = home->columns;
     const size_t width = home->width;
-    for (size_t strip = DC__FIRST_STRIP; strip < width; strip++) {
-        const size_t size = columns[strip].size;
+    for (size_t slice = DC__FIRST_SLICE; slice < width; slice++) {
+        const size_t size = columns[slice].size;
         if (size > 0) {
-            copy_value(dc__strip_cell(&to[strip], gap.index, size),
-                       dc__strip_cell(&from[strip], last, size), size);
+            copy_value(dc__slice_cell(&to[slice], gap.index, size),
+                       dc__slice_cell(&from[slice], last, size), size);
         }
     }
 }
@@ -213,26 +213,26 @@ static inline void close_gap(dc__store *store, dc__archetype *home, dc__row gap)
 /* Fills a new row from an entity's old one, with zero for what that lacks. */
 static inline void copy_row(dc__store *store, const dc__archetype *source, uint32_t from,
                             const dc__archetype *target, uint32_t to) {
-    const dc__strip *old = dc__archetype_strips(source, from);
-    dc__strip *strips = dc__archetype_strips(target, to);
-    dc__strip_stamp(&strips[DC__ENTITY_STRIP], store->clock);
-    *entity_cell(strips, to) = *entity_cell(old, from);
-    *tag_cell(strips, to) = *tag_cell(old, from);
+    const dc__slice *old = dc__archetype_slices(source, from);
+    dc__slice *slices = dc__archetype_slices(target, to);
+    dc__slice_stamp(&slices[DC__ENTITY_SLICE], store->clock);
+    *entity_cell(slices, to) = *entity_cell(old, from);
+    *tag_cell(slices, to) = *tag_cell(old, from);
     const dc__id_map old_columns = source->column_of;
-    const dc__column *columns = target->columns + DC__FIRST_STRIP;
+    const dc__column *columns = target->columns + DC__FIRST_SLICE;
     const uint32_t *components = target->components;
-    const size_t count = target->width - DC__FIRST_STRIP;
+    const size_t count = target->width - DC__FIRST_SLICE;
     for (size_t column = 0; column < count; column++) {
         const size_t size = columns[column].size;
         if (size == 0) {
             continue;
         }
-        char *cell = dc__strip_cell(&strips[DC__FIRST_STRIP + column], to, size);
+        char *cell = dc__slice_cell(&slices[DC__FIRST_SLICE + column], to, size);
         const size_t had = dc__id_map_get(&old_columns, components[column]);
         if (had == DC__NONE) {
             memset(cell, 0, size);
         } else {
-            copy_value(cell, dc__strip_cell(&old[DC__FIRST_STRIP + had], from, size), size);
+            copy_value(cell, dc__slice_cell(&old[DC__FIRST_SLICE + had], from, size), size);
         }
     }
 }
@@ -266,7 +266,7 @@ dc__row dc__store_move(dc__store *store, dc_entity entity, uint32_t archetype) {
 static void erase_row(dc__store *store, uint32_t index, dc__record *record) {
     const dc__row row = {record->archetype, record->row};
     dc__archetype *home = dc__archetype_at(store, row.archetype);
-    const dc__tag tag = *tag_cell(dc__archetype_strips(home, row.index), row.index);
+    const dc__tag tag = *tag_cell(dc__archetype_slices(home, row.index), row.index);
     if (home->has_blocks) {
         release_values(store, row, NULL);
     }
@@ -280,7 +280,7 @@ static void erase_row(dc__store *store, uint32_t index, dc__record *record) {
 /* Children go before their parent, and siblings in order. */
 static void erase_subtree(dc__store *store, uint32_t top) {
     for (uint32_t index = top; index != DC__NONE;) {
-        const dc__node *node = dc__node_at(store, index);
+        const dc__tree_node *node = dc__tree_node_at(store, index);
         if (node->first_child != DC__NONE) {
             index = node->first_child;
             continue;

@@ -5,10 +5,10 @@
 #include "store/data.h"
 
 /** A name in the tree: a counted key, and for a copy its index. A null key is no name. */
-typedef struct dc__node_name {
+typedef struct dc__child_name {
     const dc__block *key;
     uint32_t copy; /**< DC__NONE unless it is called key[copy] */
-} dc__node_name;
+} dc__child_name;
 
 /** Null if memory ran out. The allocator is borrowed. */
 dc__store *dc__store_create(const dc_allocator *allocator);
@@ -79,7 +79,7 @@ static inline uint32_t dc__store_row_count(const dc__store *store, uint32_t arch
 /** Sorted by id, labels included. A component's place in this list is its column. */
 static inline dc__id_list dc__store_components(const dc__store *store, uint32_t archetype) {
     const dc__archetype *found = dc__archetype_at(store, archetype);
-    return (dc__id_list){found->components, found->width - DC__FIRST_STRIP};
+    return (dc__id_list){found->components, found->width - DC__FIRST_SLICE};
 }
 
 /** DC__NONE if the archetype lacks the component. */
@@ -105,24 +105,24 @@ static inline uint32_t dc__store_run(const dc__store *store, dc__row row) {
 }
 
 static inline const dc_entity *dc__store_entity_at(const dc__store *store, dc__row row) {
-    const dc__strip *strips =
-        dc__archetype_strips(dc__archetype_at(store, row.archetype), row.index);
-    return (dc_entity *)dc__strip_cell(&strips[DC__ENTITY_STRIP], row.index, sizeof(dc_entity));
+    const dc__slice *slices =
+        dc__archetype_slices(dc__archetype_at(store, row.archetype), row.index);
+    return (dc_entity *)dc__slice_cell(&slices[DC__ENTITY_SLICE], row.index, sizeof(dc_entity));
 }
 
 static inline dc__tag *dc__store_tag_at(const dc__store *store, dc__row row) {
-    const dc__strip *strips =
-        dc__archetype_strips(dc__archetype_at(store, row.archetype), row.index);
-    return (dc__tag *)dc__strip_cell(&strips[DC__TAG_STRIP], row.index, sizeof(dc__tag));
+    const dc__slice *slices =
+        dc__archetype_slices(dc__archetype_at(store, row.archetype), row.index);
+    return (dc__tag *)dc__slice_cell(&slices[DC__TAG_SLICE], row.index, sizeof(dc__tag));
 }
 
 /** Null for a label. Whoever writes through it must call dc__store_touch. */
 static inline void *dc__store_cell(const dc__store *store, dc__row row, uint32_t column) {
     const dc__archetype *archetype = dc__archetype_at(store, row.archetype);
-    const size_t strip = (size_t)column + DC__FIRST_STRIP;
-    const uint32_t size = archetype->columns[strip].size;
-    const dc__strip *strips = dc__archetype_strips(archetype, row.index);
-    return size ? dc__strip_cell(&strips[strip], row.index, size) : NULL;
+    const size_t slice = (size_t)column + DC__FIRST_SLICE;
+    const uint32_t size = archetype->columns[slice].size;
+    const dc__slice *slices = dc__archetype_slices(archetype, row.index);
+    return size ? dc__slice_cell(&slices[slice], row.index, size) : NULL;
 }
 
 /** A short cut from any handle to a cell. False means only that the long way must be taken. */
@@ -137,10 +137,10 @@ static inline bool dc__store_try_cell(const dc__store *store, dc_entity entity, 
     if (shortcut->component != component) {
         return false;
     }
-    const char *strips =
-        (const char *)archetype->strips + record->row / DC__CHUNK_ROWS * archetype->chunk_bytes;
+    const char *slices =
+        (const char *)archetype->slices + record->row / DC__CHUNK_ROWS * archetype->chunk_bytes;
     *out =
-        dc__strip_cell((const dc__strip *)(strips + shortcut->offset), record->row, shortcut->size);
+        dc__slice_cell((const dc__slice *)(slices + shortcut->offset), record->row, shortcut->size);
     return true;
 }
 
@@ -152,8 +152,8 @@ static inline const void *dc__store_value(const dc__store *store, dc__row row, u
 
 /** Marks a column of the row's chunk as changed. */
 static inline void dc__store_touch(dc__store *store, dc__row row, uint32_t column) {
-    dc__strip *strips = dc__archetype_strips(dc__archetype_at(store, row.archetype), row.index);
-    dc__strip_stamp(&strips[DC__FIRST_STRIP + column], store->clock);
+    dc__slice *slices = dc__archetype_slices(dc__archetype_at(store, row.archetype), row.index);
+    dc__slice_stamp(&slices[DC__FIRST_SLICE + column], store->clock);
 }
 
 static inline bool dc__store_is_enabled(const dc__store *store, dc__row row, uint32_t column) {

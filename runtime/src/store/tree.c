@@ -2,20 +2,20 @@
 
 #include "store/private.h"
 
-static const dc__node lone_node = {.copy = DC__NONE,
-                                   .parent = DC__NONE,
-                                   .first_child = DC__NONE,
-                                   .next = DC__NONE,
-                                   .previous = DC__NONE};
+static const dc__tree_node lone_node = {.copy = DC__NONE,
+                                        .parent = DC__NONE,
+                                        .first_child = DC__NONE,
+                                        .next = DC__NONE,
+                                        .previous = DC__NONE};
 
-static const dc__node *read_node(const dc__store *store, dc_entity entity) {
+static const dc__tree_node *read_node(const dc__store *store, dc_entity entity) {
     const uint32_t index = dc__entity_index(entity);
-    return dc__record_at(store, index)->has_node ? dc__node_at(store, index) : &lone_node;
+    return dc__record_at(store, index)->has_node ? dc__tree_node_at(store, index) : &lone_node;
 }
 
-static inline dc__node *join(dc__store *store, uint32_t index) {
+static inline dc__tree_node *join(dc__store *store, uint32_t index) {
     dc__record *record = dc__record_at(store, index);
-    dc__node *node = dc__node_at(store, index);
+    dc__tree_node *node = dc__tree_node_at(store, index);
     if (!record->has_node) {
         record->has_node = true;
         *node = lone_node;
@@ -40,9 +40,9 @@ dc_entity dc__tree_next_sibling(const dc__store *store, dc_entity entity) {
     return entity_of(store, read_node(store, entity)->next);
 }
 
-dc__node_name dc__tree_name(const dc__store *store, dc_entity entity) {
-    const dc__node *node = read_node(store, entity);
-    return (dc__node_name){node->key, node->copy};
+dc__child_name dc__tree_name(const dc__store *store, dc_entity entity) {
+    const dc__tree_node *node = read_node(store, entity);
+    return (dc__child_name){node->key, node->copy};
 }
 
 bool dc__tree_is_defined(const dc__store *store, dc_entity entity) {
@@ -50,7 +50,7 @@ bool dc__tree_is_defined(const dc__store *store, dc_entity entity) {
 }
 
 dc_entity dc__tree_next_below(const dc__store *store, dc_entity root, dc_entity entity) {
-    const dc__node *node = read_node(store, entity);
+    const dc__tree_node *node = read_node(store, entity);
     if (node->first_child != DC__NONE) {
         return entity_of(store, node->first_child);
     }
@@ -59,7 +59,7 @@ dc_entity dc__tree_next_below(const dc__store *store, dc_entity root, dc_entity 
             return entity_of(store, node->next);
         }
         index = node->parent;
-        node = dc__node_at(store, index);
+        node = dc__tree_node_at(store, index);
     }
     return (dc_entity){0};
 }
@@ -99,17 +99,17 @@ uint64_t dc__tree_version(const dc__store *store) {
     return store->tree_version;
 }
 
-static void detach(dc__store *store, uint32_t index, dc__node *node) {
-    dc__node *parent = dc__node_at(store, node->parent);
+static void detach(dc__store *store, uint32_t index, dc__tree_node *node) {
+    dc__tree_node *parent = dc__tree_node_at(store, node->parent);
     if (parent->indexed) {
         dc__name_index_remove(store, index);
     }
     const uint32_t behind = node->next != DC__NONE ? node->next : parent->first_child;
-    dc__node_at(store, behind)->previous = node->previous;
+    dc__tree_node_at(store, behind)->previous = node->previous;
     if (parent->first_child == index) {
         parent->first_child = node->next;
     } else {
-        dc__node_at(store, node->previous)->next = node->next;
+        dc__tree_node_at(store, node->previous)->next = node->next;
     }
     node->parent = DC__NONE;
     node->next = DC__NONE;
@@ -117,8 +117,8 @@ static void detach(dc__store *store, uint32_t index, dc__node *node) {
 }
 
 /* Makes a node for the entity if it has none, and takes it from its parent if it has one. */
-static inline dc__node *set_loose(dc__store *store, uint32_t index, bool defined) {
-    dc__node *node = join(store, index);
+static inline dc__tree_node *set_loose(dc__store *store, uint32_t index, bool defined) {
+    dc__tree_node *node = join(store, index);
     if (node->parent != DC__NONE) {
         detach(store, index, node);
     }
@@ -128,15 +128,16 @@ static inline dc__node *set_loose(dc__store *store, uint32_t index, bool defined
 
 /* Puts a loose node after the sibling `after`, or first if that is DC__NONE. */
 static inline void attach(dc__store *store, uint32_t parent_index, uint32_t index, uint32_t after) {
-    dc__node *parent = dc__node_at(store, parent_index);
-    dc__node *node = dc__node_at(store, index);
-    uint32_t *link = after == DC__NONE ? &parent->first_child : &dc__node_at(store, after)->next;
+    dc__tree_node *parent = dc__tree_node_at(store, parent_index);
+    dc__tree_node *node = dc__tree_node_at(store, index);
+    uint32_t *link =
+        after == DC__NONE ? &parent->first_child : &dc__tree_node_at(store, after)->next;
     node->parent = parent_index;
     node->next = *link;
     node->previous = index;
     *link = index;
-    dc__node *behind =
-        dc__node_at(store, node->next != DC__NONE ? node->next : parent->first_child);
+    dc__tree_node *behind =
+        dc__tree_node_at(store, node->next != DC__NONE ? node->next : parent->first_child);
     node->previous = behind->previous;
     behind->previous = index;
     store->tree_version++;
@@ -148,7 +149,7 @@ static inline void attach(dc__store *store, uint32_t parent_index, uint32_t inde
 static inline void attach_last(dc__store *store, uint32_t parent, uint32_t index) {
     const uint32_t first = join(store, parent)->first_child;
     attach(store, parent, index,
-           first == DC__NONE ? DC__NONE : dc__node_at(store, first)->previous);
+           first == DC__NONE ? DC__NONE : dc__tree_node_at(store, first)->previous);
 }
 
 void dc__tree_append(dc__store *store, dc_entity parent, dc_entity child, bool defined) {
@@ -158,8 +159,8 @@ void dc__tree_append(dc__store *store, dc_entity parent, dc_entity child, bool d
     }
 }
 
-void dc__tree_adopt(dc__store *store, dc_entity parent, dc_entity child, dc__node_name name) {
-    dc__node *node = join(store, dc__entity_index(child));
+void dc__tree_adopt(dc__store *store, dc_entity parent, dc_entity child, dc__child_name name) {
+    dc__tree_node *node = join(store, dc__entity_index(child));
     dc__block_retain_unshared(name.key);
     node->key = name.key;
     node->copy = name.copy;
@@ -174,10 +175,10 @@ void dc__tree_insert(dc__store *store, dc_entity parent, dc_entity child, dc_ent
            after.bits ? dc__entity_index(after) : DC__NONE);
 }
 
-void dc__tree_rename(dc__store *store, dc_entity entity, dc__node_name name) {
+void dc__tree_rename(dc__store *store, dc_entity entity, dc__child_name name) {
     const uint32_t index = dc__entity_index(entity);
-    dc__node *node = join(store, index);
-    const bool indexed = node->parent != DC__NONE && dc__node_at(store, node->parent)->indexed;
+    dc__tree_node *node = join(store, index);
+    const bool indexed = node->parent != DC__NONE && dc__tree_node_at(store, node->parent)->indexed;
     if (indexed) {
         dc__name_index_remove(store, index);
     }
@@ -201,7 +202,7 @@ void dc__tree_free(dc__store *store) {
     dc__contents *contents = &store->contents;
     for (uint32_t index = 0; index < contents->index_count; index++) {
         if (dc__record_at(store, index)->has_node) {
-            dc__block_release(store->allocator, dc__node_at(store, index)->key);
+            dc__block_release(store->allocator, dc__tree_node_at(store, index)->key);
         }
     }
     dc__table_free(store->allocator, &contents->nodes);

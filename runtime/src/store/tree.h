@@ -8,7 +8,7 @@
 dc_entity dc__tree_parent(const dc__store *store, dc_entity entity);
 dc_entity dc__tree_first_child(const dc__store *store, dc_entity entity);
 dc_entity dc__tree_next_sibling(const dc__store *store, dc_entity entity);
-dc__node_name dc__tree_name(const dc__store *store, dc_entity entity);
+dc__child_name dc__tree_name(const dc__store *store, dc_entity entity);
 
 /** The entity after this one in a depth-first walk of `root`'s subtree, or null. */
 dc_entity dc__tree_next_below(const dc__store *store, dc_entity root, dc_entity entity);
@@ -18,8 +18,8 @@ dc_entity dc__tree_next_below(const dc__store *store, dc_entity root, dc_entity 
 bool dc__tree_contains(const dc__store *store, dc_entity root, dc_entity entity);
 
 /** The child with this key and copy, or null. Quick among many siblings, by an index that is made
- *  on demand and done without if memory runs out. While the store is locked it builds none, so that
- *  workers may call it. */
+ *  on reservation and done without if memory runs out. While the store is locked it builds none, so
+ * that workers may call it. */
 dc_entity dc__tree_find_child(dc__store *store, dc_entity parent, const char *key,
                               size_t key_length, uint32_t copy);
 
@@ -41,12 +41,12 @@ bool dc__tree_is_defined(const dc__store *store, dc_entity entity);
 void dc__tree_append(dc__store *store, dc_entity parent, dc_entity child, bool defined);
 
 /** As dc__tree_rename and dc__tree_append, for a defined child that has no name or parent yet. */
-void dc__tree_adopt(dc__store *store, dc_entity parent, dc_entity child, dc__node_name name);
+void dc__tree_adopt(dc__store *store, dc_entity parent, dc_entity child, dc__child_name name);
 
 /** Puts a defined child right after its sibling `after`, or first if that is null. */
 void dc__tree_insert(dc__store *store, dc_entity parent, dc_entity child, dc_entity after);
 
 /** Retains the key. Siblings may share a name for a moment, while several are being renamed. */
-void dc__tree_rename(dc__store *store, dc_entity entity, dc__node_name name);
+void dc__tree_rename(dc__store *store, dc_entity entity, dc__child_name name);
 
 #endif

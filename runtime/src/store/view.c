@@ -7,7 +7,7 @@ typedef struct full_view {
     dc__row row;
     dc__id_map column_of;
     const dc__column *columns; /* these two start at the first component's */
-    dc__strip *strips;
+    dc__slice *slices;
 } full_view;
 
 /* A bit for each of the 64 rows from `row` on, set where the enabled bits satisfy the query. */
@@ -16,7 +16,7 @@ static uint64_t matching_rows(const dc__pass *pass, dc__row row) {
     const dc__query *query = pass->query;
     uint64_t all = UINT64_MAX;
     uint64_t any = query->has_kind[DC_TERM_ANY] ? 0 : UINT64_MAX;
-    uint64_t also_any = query->has_kind[DC__TERM_ALSO_ANY] ? 0 : UINT64_MAX;
+    uint64_t also_any = query->has_kind[DC__ARITHMETIC_ALSO_ANY] ? 0 : UINT64_MAX;
     for (uint32_t i = 0; i < query->term_count; i++) {
         const dc_term term = query->terms[i];
         const uint32_t column = dc__store_find_column(pass->store, row.archetype, term.component);
@@ -30,7 +30,7 @@ static uint64_t matching_rows(const dc__pass *pass, dc__row row) {
             all &= disabled;
         } else if (term.kind == DC_TERM_ANY) {
             any |= ~disabled;
-        } else if (term.kind == DC__TERM_ALSO_ANY) {
+        } else if (term.kind == DC__ARITHMETIC_ALSO_ANY) {
             also_any |= ~disabled;
         }
     }
@@ -55,8 +55,8 @@ static inline full_view view_of(dc__pass *pass, dc__row first, uint32_t count) {
                        .pass = pass,
                        .row = first,
                        .column_of = archetype->column_of,
-                       .columns = archetype->columns + DC__FIRST_STRIP,
-                       .strips = dc__archetype_strips(archetype, first.index) + DC__FIRST_STRIP};
+                       .columns = archetype->columns + DC__FIRST_SLICE,
+                       .slices = dc__archetype_slices(archetype, first.index) + DC__FIRST_SLICE};
 }
 
 static bool visit_run(dc__pass *pass, dc__row first, uint32_t count) {
@@ -69,13 +69,13 @@ bool dc__pass_visit_all(dc__pass *pass, uint32_t archetype) {
     const dc__archetype *found = dc__archetype_at(pass->store, archetype);
     const uint32_t count = found->count;
     const size_t width = found->width;
-    dc__strip *strips = found->strips;
+    dc__slice *slices = found->slices;
     full_view view = view_of(pass, (dc__row){archetype, 0}, 0);
-    for (uint32_t row = 0; row < count && !pass->stopped; row += DC__CHUNK_ROWS, strips += width) {
+    for (uint32_t row = 0; row < count && !pass->stopped; row += DC__CHUNK_ROWS, slices += width) {
         view.base.count = count - row < DC__CHUNK_ROWS ? count - row : DC__CHUNK_ROWS;
-        view.base.entities = (const dc_entity *)strips[DC__ENTITY_STRIP].data;
+        view.base.entities = (const dc_entity *)slices[DC__ENTITY_SLICE].data;
         view.row.index = row;
-        view.strips = strips + DC__FIRST_STRIP;
+        view.slices = slices + DC__FIRST_SLICE;
         pass->visit(&view.base, pass->user);
     }
     return !pass->stopped;
@@ -100,16 +100,16 @@ bool dc__pass_visit(dc__pass *pass, dc__chunk chunk) {
     return true;
 }
 
-static bool written_since(const dc__strip *strip, uint64_t since) {
-    return atomic_load_explicit(&strip->version, memory_order_relaxed) > since;
+static bool written_since(const dc__slice *slice, uint64_t since) {
+    return atomic_load_explicit(&slice->version, memory_order_relaxed) > since;
 }
 
 bool dc__pass_changed(const dc__pass *pass, dc__row row, dc_component component) {
     const uint32_t column = dc__store_find_column(pass->store, row.archetype, component);
-    const dc__strip *strips =
-        dc__archetype_strips(dc__archetype_at(pass->store, row.archetype), row.index);
-    return column != DC__NONE && (written_since(&strips[DC__ENTITY_STRIP], pass->since) ||
-                                  written_since(&strips[DC__FIRST_STRIP + column], pass->since));
+    const dc__slice *slices =
+        dc__archetype_slices(dc__archetype_at(pass->store, row.archetype), row.index);
+    return column != DC__NONE && (written_since(&slices[DC__ENTITY_SLICE], pass->since) ||
+                                  written_since(&slices[DC__FIRST_SLICE + column], pass->since));
 }
 
 static const full_view *unwrap(const dc_view *view) {
@@ -129,7 +129,7 @@ static inline uint32_t column_in(const full_view *view, dc_component component) 
 
 static inline void *cells_in(const full_view *view, uint32_t column) {
     const uint32_t size = view->columns[column].size;
-    return size ? dc__strip_cell(&view->strips[column], view->row.index, size) : NULL;
+    return size ? dc__slice_cell(&view->slices[column], view->row.index, size) : NULL;
 }
 
 dc__row dc__view_row(const dc_view *view) {
@@ -152,7 +152,7 @@ void *dc_view_write(dc_view *view, dc_component component) {
     if (column == DC__NONE) {
         return NULL;
     }
-    dc__strip_stamp(&full->strips[column], full->pass->store->clock);
+    dc__slice_stamp(&full->slices[column], full->pass->store->clock);
     return cells_in(full, column);
 }
 

@@ -7,7 +7,7 @@
 typedef struct dc__query {
     dc_term *terms; /**< sorted, without repeats */
     uint32_t term_count;
-    bool has_kind[DC__TERM_ALSO_ANY + 1];
+    bool has_kind[DC__ARITHMETIC_ALSO_ANY + 1];
     uint32_t *matches; /**< archetypes, in order */
     uint32_t match_count;
     uint32_t match_capacity;

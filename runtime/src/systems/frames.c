@@ -1,4 +1,4 @@
-/* Frames of reference on demand. */
+/* Frames of reference on reservation. */
 #include "systems/frames.h"
 
 #include "diecast/system.h"

@@ -1,3 +1,4 @@
+/* The `movement` system: position += velocity * dt. */
 #include "systems/advance.h"
 #include "systems/systems.h"
 

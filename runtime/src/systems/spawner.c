@@ -1,3 +1,4 @@
+/* The `spawner` system: spawns a prefab at intervals, at the spawner's place in the world. */
 #include "diecast/prefab.h"
 #include "systems/frames.h"
 #include "systems/systems.h"

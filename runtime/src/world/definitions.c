@@ -1,7 +1,7 @@
 /* The calls about components and prefabs as the project defines them. */
 #include "diecast/prefab.h"
-#include "prefab/describe.h"
-#include "prefab/path.h"
+#include "shape/describe.h"
+#include "shape/path.h"
 #include "world/text.h"
 
 static const dc__names NO_NAMES = {0};
@@ -124,9 +124,9 @@ const char *dc_prefab_child_key(const dc_world *world, dc_prefab prefab, const c
     return key;
 }
 
-static void write_prefab(dc__scope *scope, dc__writer *writer, const dc__subject *subject) {
-    const dc__value_style style = dc__stage_style(subject->world->stage);
-    dc__describe_prefab(scope, writer, subject->prefab, &style);
+static void write_prefab(dc__scope *scope, dc__writer *writer, const dc__text_request *request) {
+    const dc__value_style style = dc__stage_style(request->world->stage);
+    dc__describe_prefab(scope, writer, request->prefab, &style);
 }
 
 dc_status dc_prefab_describe(dc_world *world, dc_prefab prefab, dc_text *out) {

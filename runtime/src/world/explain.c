@@ -1,5 +1,7 @@
 /* Where each value comes from: merges a part's statements again, and reads off the draft. */
-#include "prefab/describe.h"
+#include "merge/image_text.h"
+#include "resolve/apply.h"
+#include "shape/describe.h"
 #include "spawn/emit.h"
 #include "world/text.h"
 #include "json/cursor.h"
@@ -24,18 +26,18 @@ typedef struct explainer {
 } explainer;
 
 /* One value: its draft, and for a live entity its bytes as they are and as they are defined. */
-typedef struct subject {
+typedef struct request {
     const dc_type *type;
     const dc__draft *draft;
     const void *live;
     const void *defined;
     const char *field;
     const char *follows; /* the sibling that it defaults from */
-} subject;
+} request;
 
 static explainer open_explainer(dc__scope *scope, dc__writer *writer, const dc_world *world) {
     const dc__project *project = world->stage->project;
-    explainer work = {scope, writer, dc__catalog_resolver(project->catalog, dc__unit_new(scope)),
+    explainer work = {scope, writer, dc__catalog_resolver(project->catalog, dc__region_new(scope)),
                       dc__stage_style(world->stage), dc__files_sources(scope, project->files)};
     work.positions = DC__NEW_ARRAY(&scope->arena, reading_position, work.sources.count);
     return work;
@@ -104,7 +106,7 @@ static void open_item(explainer *work, const char *field, const char *follows) {
     dc__write_key(writer, "value");
 }
 
-static void write_item(explainer *work, const subject *at) {
+static void write_item(explainer *work, const request *at) {
     dc__writer *writer = work->writer;
     open_item(work, at->field, at->follows);
     if (at->live) {
@@ -124,7 +126,7 @@ static void write_item(explainer *work, const subject *at) {
 }
 
 /* Structs go field by field, and so do a prefab's maps. A live map is one value. */
-static void explain_value(explainer *work, const subject *at) {
+static void explain_value(explainer *work, const request *at) {
     const dc_type *type = at->type;
     const bool has_members = at->draft && at->draft->form == DC__DRAFT_MEMBERS;
     const bool by_entry = !at->live && type->kind == DC_KIND_MAP && has_members;
@@ -139,7 +141,7 @@ static void explain_value(explainer *work, const subject *at) {
             by_entry ? (dc_field){member->key.text, type->item} : type->fields[i].base;
         const uint32_t sibling =
             member && member->follows && !by_entry ? type->fields[i].default_from : DC__NONE;
-        const subject inner = {
+        const request inner = {
             .type = field.type,
             .draft = member,
             .live = at->live ? (const char *)at->live + field.offset : NULL,
@@ -210,7 +212,7 @@ static void explain_shape(explainer *work, const dc__shape *shape, const char *p
         const dc__draft draft = dc__part_draft(&work->resolver.context, shape->parts[i]);
         work->entity = path ? path : ".";
         begin_component(work, shape, shape->parts[i], shape->parts[i]->name);
-        explain_value(work, &(subject){draft.type, &draft, .field = ""});
+        explain_value(work, &(request){draft.type, &draft, .field = ""});
         explain_switch(work, shape->parts[i]);
     }
     for (uint32_t i = 0; i < dc__slots_count(shape->slots); i++) {
@@ -226,7 +228,7 @@ static void explain_shape(explainer *work, const dc__shape *shape, const char *p
 }
 
 /* Resolving a member again counts as a use of its prefabs, which no worker thread may race on. */
-static void explain_prefab(dc__scope *scope, dc__writer *writer, const dc__subject *about) {
+static void explain_prefab(dc__scope *scope, dc__writer *writer, const dc__text_request *about) {
     explainer work = open_explainer(scope, writer, about->world);
     dc__write_open(writer, '[');
     explain_shape(&work, about->prefab->shape, NULL);
@@ -238,13 +240,15 @@ static void explain_components(explainer *work, const dc__stage *stage, dc_entit
     dc__arena *temp = &work->scope->temp;
     const dc__provenance from = dc__provenance_of(&stage->origins, store, entity);
     const bool follows = from.origin && !from.origin->orphaned;
-    const dc__site root =
-        follows ? dc__site_root(from.origin->shape, from.origin->seed, from.serial) : (dc__site){0};
-    const dc__site *site = follows ? dc__site_at(temp, &root, from.index) : NULL;
+    const dc__instance_node root =
+        follows ? dc__instance_node_root(from.origin->shape, from.origin->seed, from.serial)
+                : (dc__instance_node){0};
+    const dc__instance_node *node = follows ? dc__instance_node_at(temp, &root, from.index) : NULL;
     const dc__shape *shape =
-        site && site->parent ? own_shape(work, site->parent->shape, site->slot) : root.shape;
-    const dc__family family =
-        follows ? dc__family_at(stage, from.entities, from.origin->is_scene) : (dc__family){0};
+        node && node->parent ? own_shape(work, node->parent->shape, node->slot) : root.shape;
+    const dc__instance_linker links =
+        follows ? dc__instance_linker_at(stage, from.entities, from.origin->is_scene)
+                : (dc__instance_linker){0};
     const dc__row row = dc__store_row(store, entity);
     const dc__id_list components = dc__store_components(store, row.archetype);
     for (uint32_t column = 0; column < components.count; column++) {
@@ -253,14 +257,15 @@ static void explain_components(explainer *work, const dc__stage *stage, dc_entit
         const dc__part *part = shape ? dc__shape_part(shape, components.items[column]) : NULL;
         const dc__draft draft =
             part ? dc__part_draft(&work->resolver.context, part) : (dc__draft){0};
-        const void *defined = part ? dc__site_value(temp, site, part, &family.linker) : NULL;
+        const void *defined =
+            part ? dc__instance_node_value(temp, node, part, &links.linker) : NULL;
         begin_component(work, shape, part, component->name.text);
-        explain_value(work, &(subject){component->type, part ? &draft : NULL,
+        explain_value(work, &(request){component->type, part ? &draft : NULL,
                                        dc__store_value(store, row, column), defined, ""});
     }
 }
 
-static void explain_entity(dc__scope *scope, dc__writer *writer, const dc__subject *about) {
+static void explain_entity(dc__scope *scope, dc__writer *writer, const dc__text_request *about) {
     dc__write_open(writer, '[');
     if (about->world->stage->project) {
         explainer work = open_explainer(scope, writer, about->world);

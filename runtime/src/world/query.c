@@ -1,7 +1,7 @@
 /* The calls of query.h and observer.h that take a world. */
 #include "store/query.h"
 
-#include "store/announce.h"
+#include "store/notify.h"
 #include "world/world.h"
 
 dc_status dc_query_create(dc_world *world, const dc_term *terms, size_t count, dc_query *out) {

@@ -2,8 +2,12 @@
 #include "world/reload.h"
 
 #include "os/clock.h"
-#include "store/announce.h"
+#include "spawn/validate.h"
+#include "store/notify.h"
 #include "store/tree.h"
+
+#include <assert.h>
+#include <stdio.h>
 
 typedef struct transaction {
     dc_world *world;
@@ -30,14 +34,14 @@ static dc__files *read_files(dc__scope *scope, const transaction *work) {
 static const dc__project *load_project(dc__scope *scope, const transaction *work,
                                        dc__files *files) {
     const dc_world *world = work->world;
-    const dc__choices choices =
-        dc__world_choices(world, work->save ? &work->save->choices : &world->saved_choices);
+    const dc__scene_options scene_options = dc__world_scene_options(
+        world, work->save ? &work->save->scene_options : &world->saved_scene_options);
     const dc__project_request request = {
         .previous = world->stage->project,
         .files = files,
         .limits = world->desc.limits,
-        .scene = choices.scene,
-        .seed = choices.seed,
+        .scene = scene_options.scene,
+        .seed = scene_options.seed,
         .mentioned = work->save ? work->save->prefabs : (dc__name_list){0},
     };
     return dc__project_load(scope, &request);
@@ -61,8 +65,8 @@ static void prepare(dc__scope *scope, void *context) {
             (dc__reload_options){work->save != NULL, world->desc.definitions_only});
     }
     work->report =
-        dc__report_new(scope, scope->diagnostics.findings.count ? dc__files_sources(scope, files)
-                                                                : (dc__source_list){0});
+        dc__report_new(scope, scope->diagnostics.raised.count ? dc__files_sources(scope, files)
+                                                              : (dc__source_list){0});
     dc__files_report_changes(scope, world->stage->project ? world->stage->project->files : NULL,
                              files, work->report);
     work->report->summary.prefabs = project ? project->resolved_count : 0;
@@ -70,8 +74,8 @@ static void prepare(dc__scope *scope, void *context) {
         dc__reload_publish(work->plan, work->report);
     }
     if (!work->desc->dry_run) {
-        dc__unit_retain(files->unit);
-        dc__unit_release(world->latest_files ? world->latest_files->unit : NULL);
+        dc__region_retain(files->region);
+        dc__region_release(world->latest_files ? world->latest_files->region : NULL);
         world->latest_files = files;
     }
 }
@@ -80,22 +84,22 @@ static void prepare(dc__scope *scope, void *context) {
 static void switch_stage(dc_world *world, const dc__save *save) {
     dc__store *store = world->store;
     const dc_entity none = {0};
-    for (dc_entity at = dc__announce_wanted(store) ? dc__store_next_entity(store, none) : none;
+    for (dc_entity at = dc__notify_wanted(store) ? dc__store_next_entity(store, none) : none;
          at.bits; at = dc__store_next_entity(store, at)) {
         if (!dc__tree_parent(store, at).bits) {
-            dc__announce_destroyed(store, at);
+            dc__notify_destroyed(store, at);
         }
     }
     /* What they deferred is about the old entities, whose ids may mean others in a moment. */
     dc__schedule_flush(world->schedule);
     dc__stage_exchange(world->stage, save->stage);
     world->tick = save->tick;
-    dc__unit_retain(save->choices.unit);
-    dc__unit_release(world->saved_choices.unit);
-    world->saved_choices = save->choices;
-    for (dc_entity at = dc__announce_wanted(store) ? dc__store_next_entity(store, none) : none;
+    dc__region_retain(save->scene_options.region);
+    dc__region_release(world->saved_scene_options.region);
+    world->saved_scene_options = save->scene_options;
+    for (dc_entity at = dc__notify_wanted(store) ? dc__store_next_entity(store, none) : none;
          at.bits; at = dc__store_next_entity(store, at)) {
-        dc__announce_created(store, at);
+        dc__notify_created(store, at);
     }
 }
 
@@ -121,13 +125,34 @@ dc_status dc__world_deliver(dc_world *world, dc_status status, dc_report *report
         }
     }
     if (out) {
-        dc__unit_retain(report->unit);
+        dc__region_retain(report->region);
         *out = report;
     }
     for (uint32_t i = 0; !out && world->desc.log && i < report->diagnostics.count; i++) {
         world->desc.log(world->desc.log_user, &report->diagnostics.items[i]);
     }
     return status;
+}
+
+/* Debug and sanitizer builds walk the whole world after each transaction, good or not. */
+static void validate(const dc_world *world) {
+#ifndef NDEBUG
+    const char *broken = dc__stage_validate(world->stage);
+    if (broken) {
+        (void)fprintf(stderr, "diecast: this no longer holds: %s\n", broken);
+    }
+    assert(!broken);
+#endif
+    (void)world;
+}
+
+void dc__world_close_transaction(const dc_world *world, dc__scope *scope, double start,
+                                 dc_report **report) {
+    dc__scope_close(scope);
+    if (report && *report) {
+        (*report)->summary.seconds = dc__clock_seconds() - start;
+    }
+    validate(world);
 }
 
 dc_status dc__world_transact(dc_world *world, dc__scope *scope, const dc_reload_desc *desc,
@@ -171,9 +196,6 @@ dc_status dc_world_reload(dc_world *world, const dc_reload_desc *desc, dc_report
     dc_report *made = NULL;
     dc_status status = dc__world_transact(world, &scope, &ours, NULL, &made);
     status = dc__world_deliver(world, status, made, report);
-    dc__scope_close(&scope);
-    if (report && *report) {
-        (*report)->summary.seconds = dc__clock_seconds() - start;
-    }
+    dc__world_close_transaction(world, &scope, start, report);
     return status;
 }

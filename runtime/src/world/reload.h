@@ -14,4 +14,8 @@ dc_status dc__world_transact(dc_world *world, dc__scope *scope, const dc_reload_
  * code. Without a report, it returns `status`. */
 dc_status dc__world_deliver(dc_world *world, dc_status status, dc_report *report, dc_report **out);
 
+/** Closes the scope, and times the report, if the caller got one, from `start`. */
+void dc__world_close_transaction(const dc_world *world, dc__scope *scope, double start,
+                                 dc_report **report);
+
 #endif

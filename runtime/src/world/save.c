@@ -10,14 +10,14 @@ uint64_t dc_world_hash(const dc_world *world) {
     return world ? dc__stage_hash(world->stage) : 0;
 }
 
-static void write_save(dc__scope *scope, dc__writer *writer, const dc__subject *subject) {
-    const dc_world *world = subject->world;
+static void write_save(dc__scope *scope, dc__writer *writer, const dc__text_request *request) {
+    const dc_world *world = request->world;
     if (!world->stage->project) {
         dc__error(scope, DC_NO_PROJECT, NULL, "no project is loaded");
         return;
     }
     dc__save_write(scope, writer, world->stage, world->tick,
-                   dc__world_choices(world, &world->saved_choices));
+                   dc__world_scene_options(world, &world->saved_scene_options));
 }
 
 dc_status dc_world_save_text(dc_world *world, dc_text *out) {
@@ -55,7 +55,8 @@ dc_status dc_world_save(dc_world *world, const char *path) {
 
 static void open_save(dc__scope *scope, void *context) {
     save_job *job = context;
-    const dc__read_options options = {.max_depth = UINT32_MAX, .wrapping = DC__SAVE_WRAPPING};
+    const dc__read_options options = {
+        .max_depth = UINT32_MAX, .quiet = true, .wrapping = DC__SAVE_WRAPPING};
     if (job->path) {
         const dc__file_contents contents =
             dc__file_read(scope->allocator, job->path, UINT32_MAX - 1);
@@ -73,12 +74,12 @@ static void open_save(dc__scope *scope, void *context) {
     job->save = dc__save_open(scope, job->source);
 }
 
-/* The damage is the last finding, and the only one that still matters. */
+/* The damage is the last diagnostic, and the only one that still matters. */
 static void report_damage(dc__scope *scope, void *context) {
     save_job *job = context;
-    scope->diagnostics.findings.items += scope->diagnostics.findings.count - 1;
-    scope->diagnostics.findings.count = 1;
-    job->report = dc__report_new(scope, (dc__source_list){&job->source, job->source != NULL});
+    const dc__diagnostic_list all = scope->diagnostics.raised;
+    job->report = dc__report_of(scope, (dc__diagnostic_list){&all.items[all.count - 1], 1},
+                                (dc__source_list){&job->source, job->source != NULL});
 }
 
 static dc_status restore(dc_world *world, save_job job, dc_report **report) {
@@ -102,10 +103,7 @@ static dc_status restore(dc_world *world, save_job job, dc_report **report) {
         status = dc__scope_try(&scope, report_damage, &job);
     }
     status = dc__world_deliver(world, status, job.report, report);
-    dc__scope_close(&scope);
-    if (report && *report) {
-        (*report)->summary.seconds = dc__clock_seconds() - start;
-    }
+    dc__world_close_transaction(world, &scope, start, report);
     return status;
 }
 

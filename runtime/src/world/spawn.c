@@ -1,6 +1,6 @@
 /* The calls of entity.h that involve prefabs or JSON. */
-#include "prefab/describe.h"
 #include "schedule/commands.h"
+#include "shape/describe.h"
 #include "store/path.h"
 #include "store/tree.h"
 #include "world/text.h"
@@ -52,12 +52,12 @@ dc_prefab dc_entity_prefab(const dc_world *world, dc_entity entity) {
     return (dc_prefab){shape ? dc__names_follow(stage->project->prefab_names, shape->prefab) : 0};
 }
 
-static const char *spell(dc__scope *scope, const dc__subject *subject,
-                         size_t (*speller)(const dc__store *, dc_entity, char *)) {
-    const size_t length = speller(subject->world->store, subject->entity, NULL);
+static const char *entity_text(dc__scope *scope, const dc__text_request *request,
+                               size_t (*formatter)(const dc__store *, dc_entity, char *)) {
+    const size_t length = formatter(request->world->store, request->entity, NULL);
     char *text = length ? dc__arena_alloc(&scope->temp, length + 1) : NULL;
     if (text) {
-        speller(subject->world->store, subject->entity, text);
+        formatter(request->world->store, request->entity, text);
     }
     return text;
 }
@@ -85,28 +85,28 @@ static void write_components(dc__scope *scope, dc__writer *writer, const dc_worl
     dc__describe_names(writer, disabled, disabled_count);
 }
 
-static void write_entity(dc__scope *scope, dc__writer *writer, const dc__subject *subject) {
-    const dc_world *world = subject->world;
+static void write_entity(dc__scope *scope, dc__writer *writer, const dc__text_request *request) {
+    const dc_world *world = request->world;
     const dc__store *store = world->store;
     dc__write_open(writer, '{');
     dc__write_key(writer, "id");
-    dc__write_entity(writer, subject->entity);
+    dc__write_entity(writer, request->entity);
     dc__write_key(writer, "name");
-    dc__write_string(writer, spell(scope, subject, dc__tree_spell_name));
+    dc__write_string(writer, entity_text(scope, request, dc__tree_format_name));
     dc__write_key(writer, "path");
-    dc__write_string(writer, spell(scope, subject, dc__tree_spell_path));
+    dc__write_string(writer, entity_text(scope, request, dc__tree_format_path));
     dc__write_key(writer, "prefab");
-    dc__write_string(writer, dc_prefab_name(world, dc_entity_prefab(world, subject->entity)));
+    dc__write_string(writer, dc_prefab_name(world, dc_entity_prefab(world, request->entity)));
     dc__write_key(writer, "parent");
-    dc__write_entity(writer, dc__tree_parent(store, subject->entity));
+    dc__write_entity(writer, dc__tree_parent(store, request->entity));
     dc__write_key(writer, "children");
     dc__write_open(writer, '[');
-    for (dc_entity child = dc__tree_first_child(store, subject->entity); child.bits;
+    for (dc_entity child = dc__tree_first_child(store, request->entity); child.bits;
          child = dc__tree_next_sibling(store, child)) {
         dc__write_entity(writer, child);
     }
     dc__write_close(writer, ']');
-    write_components(scope, writer, world, dc__store_row(store, subject->entity));
+    write_components(scope, writer, world, dc__store_row(store, request->entity));
     dc__write_close(writer, '}');
 }
 

@@ -1,10 +1,10 @@
 #include "world/text.h"
 
-#include "prefab/catalog.h"
+#include "shape/catalog.h"
 
 typedef struct text_job {
     dc__text_fn *write;
-    dc__subject subject;
+    dc__text_request request;
     dc__writer writer;
 } text_job;
 
@@ -16,10 +16,10 @@ const dc__prefab *dc__world_prefab(const dc_world *world, dc_prefab prefab) {
 
 static void text_task(dc__scope *scope, void *context) {
     text_job *job = context;
-    job->write(scope, &job->writer, &job->subject);
+    job->write(scope, &job->writer, &job->request);
 }
 
-/* `refusal` is what the caller has found wrong with the subject, or DC_OK. */
+/* `refusal` is what the caller has found wrong with the request, or DC_OK. */
 static dc_status make_text(dc_world *world, text_job job, dc_status refusal, dc_text *out) {
     if (!world || !out) {
         return DC_INVALID_ARGUMENT;

@@ -27,10 +27,10 @@ dc_status dc_entity_reparent(dc_world *world, dc_entity entity, dc_entity parent
     return world ? dc__edit_reparent(world->store, entity, parent) : DC_INVALID_ARGUMENT;
 }
 
-typedef size_t spell_fn(const dc__store *store, dc_entity entity, char *out);
+typedef size_t format_fn(const dc__store *store, dc_entity entity, char *out);
 
-static dc_status spell_text(const dc_world *world, dc_entity entity, spell_fn *spell,
-                            dc_text *out) {
+static dc_status entity_text(const dc_world *world, dc_entity entity, format_fn *format,
+                             dc_text *out) {
     if (!world || !out) {
         return DC_INVALID_ARGUMENT;
     }
@@ -38,7 +38,7 @@ static dc_status spell_text(const dc_world *world, dc_entity entity, spell_fn *s
     if (!dc__store_is_alive(world->store, entity)) {
         return DC_UNKNOWN_ENTITY;
     }
-    const size_t length = spell(world->store, entity, NULL);
+    const size_t length = format(world->store, entity, NULL);
     if (length == 0) {
         return DC_OK;
     }
@@ -46,14 +46,14 @@ static dc_status spell_text(const dc_world *world, dc_entity entity, spell_fn *s
     if (!out->data) {
         return DC_OUT_OF_MEMORY;
     }
-    out->length = spell(world->store, entity, out->data);
+    out->length = format(world->store, entity, out->data);
     return DC_OK;
 }
 
 dc_status dc_entity_name(const dc_world *world, dc_entity entity, dc_text *out) {
-    return spell_text(world, entity, dc__tree_spell_name, out);
+    return entity_text(world, entity, dc__tree_format_name, out);
 }
 
 dc_status dc_entity_path(const dc_world *world, dc_entity entity, dc_text *out) {
-    return spell_text(world, entity, dc__tree_spell_path, out);
+    return entity_text(world, entity, dc__tree_format_path, out);
 }

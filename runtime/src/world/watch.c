@@ -39,14 +39,14 @@ dc_status dc_world_poll(dc_world *world, dc_report **report) {
         desc.path_count = changes->paths.count;
     }
     const dc_status status = dc_world_reload(world, &desc, report);
-    dc__unit_release(changes->unit);
+    dc__region_release(changes->region);
     return status;
 }
 
 void dc__world_refresh_watch(dc_world *world) {
     const dc__files *files = world->latest_files;
     if (world->watcher && files) {
-        dc__watcher_set_baseline(world->watcher, &files->inventory, files->unit);
+        dc__watcher_set_baseline(world->watcher, &files->inventory, files->region);
     }
 }
 

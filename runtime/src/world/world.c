@@ -1,4 +1,5 @@
 #include "world/world.h"
+#include "systems/systems.h"
 
 #include <stdio.h>
 
@@ -70,8 +71,8 @@ void dc_world_destroy(dc_world *world) {
     dc__world_stop_watch(world);
     dc__schedule_free(world->schedule);
     dc__stage_free(world->stage);
-    dc__unit_release(world->latest_files ? world->latest_files->unit : NULL);
-    dc__unit_release(world->saved_choices.unit);
+    dc__region_release(world->latest_files ? world->latest_files->region : NULL);
+    dc__region_release(world->saved_scene_options.region);
     dc__free(&allocator, world->project);
     dc__free(&allocator, world->scene);
     dc__free(&allocator, world);

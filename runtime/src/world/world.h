@@ -15,7 +15,8 @@ struct dc_world {
     char *project;
     char *scene;
     uint64_t seed;
-    dc__choices saved_choices; /**< those of the last save that was restored; retained */
+    dc__scene_options
+        saved_scene_options; /**< those of the last save that was restored; retained */
     dc__file_system file_system;
     const dc__files *latest_files; /**< what the last reload read, good or not; retained; or null */
     uint64_t tick;
@@ -30,9 +31,10 @@ dc_status dc__world_fail(dc_world *world, dc_status status, const char *format, 
 bool dc__world_is_busy(const dc_world *world);
 
 /** What the host chose comes before what a save was made under. */
-static inline dc__choices dc__world_choices(const dc_world *world, const dc__choices *saved) {
-    return (dc__choices){NULL, world->desc.scene ? world->desc.scene : saved->scene,
-                         world->desc.seed ? world->desc.seed : saved->seed};
+static inline dc__scene_options dc__world_scene_options(const dc_world *world,
+                                                        const dc__scene_options *saved) {
+    return (dc__scene_options){NULL, world->desc.scene ? world->desc.scene : saved->scene,
+                               world->desc.seed ? world->desc.seed : saved->seed};
 }
 
 /** Called after each reload or restore, good or not: tells the watcher, if any, what was read. */

@@ -1,0 +1,87 @@
+/* A prefab file, read into layers. Component names are known here; prefab names are not yet. */
+#ifndef DIECAST_LAYER_LAYER_H
+#define DIECAST_LAYER_LAYER_H
+
+#include "layer/slots.h"
+#include "schema/schema.h"
+#include "json/reader.h"
+
+/** A member of `components`. */
+typedef struct dc__stated_component {
+    uint32_t component;
+    const dc_json *json;
+} dc__stated_component;
+
+typedef struct dc__child dc__child;
+typedef struct dc__override dc__override;
+
+/** What a prefab, a patch, a child or an override says. */
+typedef struct dc__layer {
+    const char *author; /**< the name of the prefab that it belongs to */
+    dc__name_list extends;
+    uint32_t first_reference; /**< where `extends` starts among its entry's references */
+    bool extends_is_faulty;   /**< so layers may be missing */
+    bool count_is_faulty;
+    const dc__stated_component *components;
+    const dc__slots *slots;    /**< null if it has no children */
+    const dc__child *children; /**< one for each group of the slots */
+    const dc__override *overrides;
+    uint32_t component_count;
+    uint32_t child_count;
+    uint32_t override_count;
+    uint32_t count; /**< DC__NONE if it has none */
+    const char *count_at;
+    const struct dc__layer *next_in_file;
+} dc__layer;
+
+struct dc__child {
+    const dc__layer *layer; /**< that of the group's first member */
+    dc__group group;        /**< without a shape */
+    uint32_t number;        /**< among all the children in its entry */
+    bool replaces;
+};
+
+struct dc__override {
+    dc__name path;
+    const dc__layer *layer; /**< null removes the child */
+};
+
+/** A prefab or a patch. */
+typedef struct dc__entry {
+    dc__region *region; /**< its file's */
+    dc__name name;      /**< of the patched prefab, for a patch; null text if it has none */
+    dc__name_list was;
+    dc__name_list references; /**< what it extends, and what its children do at any depth */
+    const char *description;
+    const dc__layer *layer;
+    uint32_t child_count;
+    bool is_patch;
+    bool abstract;
+} dc__entry;
+
+/** Immutable. Its region holds the source's. */
+typedef struct dc__prefab_file {
+    dc__region *region;
+    const dc__source *source;
+    const dc__entry *entries;
+    uint32_t entry_count;
+    const dc__layer *layers; /**< all of them, linked */
+    uint64_t outline;        /**< a hash of all that the index is made from */
+    bool has_shared_groups;
+    bool incomplete;     /**< it may define prefabs that could not be read */
+    bool may_hide_patch; /**< it could not be read, and any prefab may lack a layer for it */
+} dc__prefab_file;
+
+/** Without `share`, each child is a group of its own, and so is checked on its own. */
+const dc__prefab_file *dc__prefab_file_read(dc__scope *scope, const dc__source *source,
+                                            const dc__schemas *schemas, bool share);
+
+/** The layer of one member of a shared group, for when an override sets it apart. */
+const dc__layer *dc__layer_of_member(dc__region *region, const dc__schemas *schemas,
+                                     const dc__group *group, const dc__slot *slot);
+
+/** A layer that is just a `components` object. */
+const dc__layer *dc__layer_of_components(dc__region *region, const dc__schemas *schemas,
+                                         const dc_json *components);
+
+#endif

@@ -1,0 +1,70 @@
+#include "layer/slots.h"
+
+#include "base/hash.h"
+
+enum {
+    FEW = 8
+};
+
+const dc__slots *dc__slots_new(dc__arena *arena, const dc__slot *items, uint32_t count) {
+    dc__slots *slots = DC__NEW(arena, dc__slots);
+    slots->items = items;
+    slots->count = count;
+    if (count <= FEW) {
+        return slots;
+    }
+    size_t capacity = FEW;
+    while (capacity < (size_t)count * 2) {
+        capacity *= 2;
+    }
+    uint32_t *table = DC__NEW_ARRAY(arena, uint32_t, capacity);
+    slots->mask = (uint32_t)(capacity - 1);
+    slots->table = table;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t at =
+            (uint32_t)dc__hash_bytes(0, items[i].key->data, items[i].key->count) & slots->mask;
+        while (table[at]) {
+            at = (at + 1) & slots->mask;
+        }
+        table[at] = i + 1;
+    }
+    return slots;
+}
+
+static bool has_key(const dc__slot *slot, const char *key, size_t length) {
+    return slot->key->count == length && memcmp(slot->key->data, key, length) == 0;
+}
+
+uint32_t dc__slots_find(const dc__slots *slots, const char *key, size_t length) {
+    if (!slots || !slots->table) {
+        for (uint32_t i = 0; i < dc__slots_count(slots); i++) {
+            if (has_key(&slots->items[i], key, length)) {
+                return i;
+            }
+        }
+        return DC__NONE;
+    }
+    uint32_t at = (uint32_t)dc__hash_bytes(0, key, length) & slots->mask;
+    while (slots->table[at] && !has_key(&slots->items[slots->table[at] - 1], key, length)) {
+        at = (at + 1) & slots->mask;
+    }
+    return slots->table[at] ? slots->table[at] - 1 : DC__NONE;
+}
+
+bool dc__placement_same_fields(const dc__placement *a, const dc__placement *b) {
+    const uint32_t count = a ? a->field_count : 0;
+    if (count != (b ? b->field_count : 0)) {
+        return false;
+    }
+    return count == 0 || memcmp(a->fields, b->fields, count * sizeof *a->fields) == 0;
+}
+
+bool dc__group_was(const dc__group *group, const char *key, size_t length) {
+    for (uint32_t i = 0; i < group->was.count; i++) {
+        const char *earlier = group->was.items[i].text;
+        if (strncmp(earlier, key, length) == 0 && earlier[length] == '\0') {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,87 @@
+/* The children of a definition: slots in order, each a member of one group.
+ *
+ * Children that differ only in a few plain values, such as a scene's placed trees, share a group:
+ * one shape, resolved once, and packed values for each. Any other child is a group of its own. */
+#ifndef DIECAST_LAYER_SLOTS_H
+#define DIECAST_LAYER_SLOTS_H
+
+#include "base/block.h"
+#include "json/json.h"
+
+typedef struct dc__shape dc__shape;
+
+/** A field that each member of a group has its own value for. */
+typedef struct dc__placed_field {
+    uint32_t component;
+    uint32_t offset; /**< in the component */
+    uint32_t size;
+    uint32_t source; /**< in a member's packed values */
+} dc__placed_field;
+
+typedef struct dc__placement {
+    const dc__placed_field *fields;
+    uint32_t field_count;
+    uint32_t stride;
+    const char *values;
+} dc__placement;
+
+typedef struct dc__slot {
+    const dc__block *key; /**< counted, since entities borrow it as their name */
+    const dc_json *json;  /**< its member of `children`; null in a slot that came from a save */
+    uint32_t group;
+    uint32_t rank; /**< among the group's members */
+    uint32_t row;  /**< in the group's packed values */
+} dc__slot;
+
+typedef struct dc__slots {
+    const dc__slot *items;
+    uint32_t count;
+    uint32_t mask;
+    const uint32_t *table; /**< open addressing over the keys; null among few */
+} dc__slots;
+
+typedef struct dc__group {
+    const dc__shape *shape;
+    const dc__placement *placement; /**< null unless it is shared */
+    uint32_t members;
+    uint32_t slot;  /**< its first member */
+    uint32_t count; /**< the copies of its one member, or DC__NONE */
+    uint32_t first; /**< where its entities start in an instance, from their parent's index */
+    bool count_is_faulty;
+    const char *count_at;
+    const char *count_author; /**< if an override gave the count */
+    const char *author;       /**< the prefab whose layer brought it */
+    dc__name_list was;
+} dc__group;
+
+/** Borrows the items, which must last as long as the arena. */
+const dc__slots *dc__slots_new(dc__arena *arena, const dc__slot *items, uint32_t count);
+
+/** The index of the slot with this key, or DC__NONE. `slots` may be null. */
+uint32_t dc__slots_find(const dc__slots *slots, const char *key, size_t length);
+
+static inline uint32_t dc__slots_count(const dc__slots *slots) {
+    return slots ? slots->count : 0;
+}
+
+static inline const char *dc__slot_at(const dc__slot *slot) {
+    return slot->json ? dc__json_key_at(slot->json) : NULL;
+}
+
+/** A member's packed values. */
+static inline const char *dc__placement_row(const dc__placement *placement, const dc__slot *slot) {
+    return placement->values + (size_t)slot->row * placement->stride;
+}
+
+/** The entities that one member stands for, descendants aside. */
+static inline uint32_t dc__group_copies(const dc__group *group) {
+    return group->count == DC__NONE ? 1 : group->count;
+}
+
+/** Whether a key is one of the earlier ones of the group's member. */
+bool dc__group_was(const dc__group *group, const char *key, size_t length);
+
+/** Whether both place the same fields; either may be null. */
+bool dc__placement_same_fields(const dc__placement *a, const dc__placement *b);
+
+#endif

@@ -1,0 +1,29 @@
+#include "merge/context.h"
+
+static uint32_t record(dc__context *context, dc__name name, uint32_t id) {
+    DC__PUSH(&context->region->arena, &context->lookups,
+             (dc__lookup){name.text, id, context->index->prefabs[id].abstract});
+    return id;
+}
+
+uint32_t dc__context_reference(dc__context *context, dc__name name, uint32_t found) {
+    return found && found < DC__EARLIER_NAME ? record(context, name, found)
+                                             : dc__context_prefab(context, name);
+}
+
+uint32_t dc__context_prefab(dc__context *context, dc__name name) {
+    const dc__index *index = context->index;
+    const dc_status unknown = index->incomplete ? DC_OK : DC_UNKNOWN_PREFAB;
+    const uint32_t id = dc__names_look_up(context->scope, &index->names, name, "prefab", unknown);
+    return id ? record(context, name, id) : 0;
+}
+
+uint32_t dc__context_concrete_prefab(dc__context *context, dc__name name) {
+    const uint32_t id = dc__context_prefab(context, name);
+    if (id && context->index->prefabs[id].abstract) {
+        dc__error(context->scope, DC_ABSTRACT_PREFAB, name.at,
+                  "the prefab \"%s\" is abstract: it can be extended, but not spawned", name.text);
+        return 0;
+    }
+    return id;
+}

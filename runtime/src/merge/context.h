@@ -1,0 +1,35 @@
+/* What resolving anything needs: the names that it may use, and a region for its results. */
+#ifndef DIECAST_MERGE_CONTEXT_H
+#define DIECAST_MERGE_CONTEXT_H
+
+#include "layer/index.h"
+
+/** A prefab's name that a result depends on, and what it meant. */
+typedef struct dc__lookup {
+    const char *name;
+    uint32_t id;
+    bool abstract;
+} dc__lookup;
+
+typedef struct dc__context {
+    dc__scope *scope;
+    dc__region *region;
+    const dc__schemas *schemas;
+    const dc__index *index;
+    DC__LIST(dc__lookup) lookups; /**< in the region */
+    /** If set, an entity reference is found at once and not left for spawning. It reports failure.
+     */
+    dc_entity (*find_entity)(void *user, dc__name path);
+    void *user;
+} dc__context;
+
+/** Finds a prefab, reports an unknown or earlier name, and records the look-up. 0 if unknown. */
+uint32_t dc__context_prefab(dc__context *context, dc__name name);
+
+/** As dc__context_prefab, given what the index found for the name. */
+uint32_t dc__context_reference(dc__context *context, dc__name name, uint32_t found);
+
+/** As dc__context_prefab, and an abstract prefab is an error. */
+uint32_t dc__context_concrete_prefab(dc__context *context, dc__name name);
+
+#endif

@@ -1,0 +1,94 @@
+/* A draft is a value part-way from JSON to bytes: all its layers merged, with the place of each
+ * piece. Drafts live in the scope's temporary arena. */
+#ifndef DIECAST_MERGE_DRAFT_H
+#define DIECAST_MERGE_DRAFT_H
+
+#include "merge/context.h"
+#include "merge/formula.h"
+#include "merge/operator.h"
+
+/** What one layer says of one value. */
+typedef struct dc__statement {
+    const dc_json *json;
+    const char *layer; /**< the name of the prefab that says it; null for a schema's default */
+} dc__statement;
+
+/** Earliest first. */
+typedef struct dc__statements {
+    const dc__statement *items;
+    uint32_t count;
+} dc__statements;
+
+typedef enum dc__draft_form {
+    DC__DRAFT_ZERO,    /**< nothing is said of it, and it has no default */
+    DC__DRAFT_STORED,  /**< bytes of its type */
+    DC__DRAFT_LITERAL, /**< `source`, which suits its type */
+    DC__DRAFT_FORMULA,
+    DC__DRAFT_MEMBERS, /**< a struct's fields, an array's or list's items, or a map's sorted entries
+                        */
+    DC__DRAFT_POISONED /**< what was said is wrong, and reported */
+} dc__draft_form;
+
+typedef struct dc__draft {
+    const dc_type *type;
+    dc__name key;           /**< of a map's entry */
+    const dc_json *source;  /**< the last JSON that gave it; null if none did */
+    dc__statements history; /**< the statements that count */
+    union {
+        const void *stored;
+        const dc__formula *formula;
+        const struct dc__draft *members;
+        uint32_t prefab; /**< of a literal prefab name */
+    };
+    uint32_t count; /**< of members */
+    dc__draft_form form;
+    bool stated;   /**< by an author, and not only by a default */
+    bool replaced; /**< by $replace */
+    bool follows;  /**< it owes its value to the sibling that it defaults from */
+} dc__draft;
+
+/** A value to be merged, and where it stands. */
+typedef struct dc__merge {
+    dc__context *context;
+    const dc_type *type;
+    const dc__draft
+        *base; /**< a live value or a followed sibling, in place of the default; or null */
+    dc__statements statements;
+    dc__position position;
+    uint64_t salt;
+    dc__field_path field_path;
+} dc__merge;
+
+/** Merges statements over the type's defaults, and reports wrong names, types and operators in
+ *  those that count. */
+dc__draft dc__draft_merge(dc__merge merge);
+
+/** As dc__draft_merge for a whole component, over `live` bytes if they are given. */
+dc__draft dc__draft_component(dc__context *context, const dc__component *component,
+                              dc__statements statements, const void *live);
+
+/** Whether the component is enabled after these statements, if it was `enabled` before them. */
+bool dc__statements_enable(dc__scope *scope, dc__statements statements, bool enabled);
+
+/** The members of a struct, list or map, also of one that is stored. */
+dc__draft dc__draft_expand(dc__scope *scope, const dc__draft *draft);
+
+/** Reports that a value is not what the merge's type takes. */
+void dc__merge_mismatch(const dc__merge *merge, const dc_json *value, const char *expected);
+
+/** A bool, number, enum, string, reference or `json` value from plain JSON. */
+dc__draft dc__draft_literal(const dc__merge *merge, const dc__statement *statement);
+
+/** Each of these takes statements from which $replace has been removed. */
+dc__draft dc__draft_struct(const dc__merge *merge);
+dc__draft dc__draft_map(const dc__merge *merge);
+dc__draft dc__draft_array(const dc__merge *merge);
+dc__draft dc__draft_list(const dc__merge *merge);
+
+/** The operator that a statement is. A default is never one. */
+dc__operator dc__merge_operator(const dc__merge *merge, const dc__statement *statement);
+
+/** Whether an operator gives any of the draft's numbers. */
+bool dc__draft_has_formula(const dc__draft *draft);
+
+#endif

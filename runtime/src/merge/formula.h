@@ -1,0 +1,43 @@
+/* How a number comes about: a constant, a draw or a step, and then each layer's arithmetic. */
+#ifndef DIECAST_MERGE_FORMULA_H
+#define DIECAST_MERGE_FORMULA_H
+
+#include "schema/type.h"
+
+typedef enum dc__formula_form {
+    DC__FORMULA_CONSTANT,
+    DC__FORMULA_RANDOM,
+    DC__FORMULA_STEP
+} dc__formula_form;
+
+/** One layer's $mul and $add. */
+typedef struct dc__arithmetic {
+    dc_json mul;
+    dc_json add;
+    const char *at;
+} dc__arithmetic;
+
+typedef struct dc__formula {
+    dc__formula_form form;
+    dc_json first;  /**< the constant, the lowest draw, or the first step */
+    dc_json second; /**< the highest draw, or the step */
+    const char *at; /**< where those were stated; null for a default */
+    uint64_t salt;  /**< names the field, for draws */
+    const dc__arithmetic *terms;
+    uint32_t term_count;
+} dc__formula;
+
+/** A term applied to a value of a kind. Exact on integers; an integer kind rounds half away from 0.
+ */
+dc_json dc__arithmetic_apply(const dc__arithmetic *term, dc_kind kind, dc_json value);
+
+/** The value before any term, for 64 random bits or a copy's index, whichever the form takes. */
+dc_json dc__formula_start(const dc__formula *formula, dc_kind kind, uint64_t bits, uint32_t copy);
+
+/** Applies every term. */
+dc_json dc__formula_finish(const dc__formula *formula, dc_kind kind, dc_json value);
+
+/** Whether two formulas give the same values. */
+bool dc__formula_equal(const dc__formula *a, const dc__formula *b);
+
+#endif

@@ -1,0 +1,156 @@
+#include "merge/image.h"
+
+#include "schema/member.h"
+#include "schema/value.h"
+
+typedef struct lowering {
+    dc__arena *arena;
+    const char *start;
+    DC__LIST(dc__fixup) fixups;
+} lowering;
+
+/* Where in the value a draft goes. */
+typedef struct way {
+    const struct way *parent;
+    uint32_t index;
+    uint32_t depth;
+    bool in_block;
+} way;
+
+static void add_fixup(lowering *work, dc__fixup fixup, const way *at, const char *out) {
+    uint32_t *route = DC__NEW_ARRAY(work->arena, uint32_t, at->depth);
+    fixup.route = route;
+    fixup.depth = at->depth;
+    fixup.offset = at->in_block ? DC__NONE : (uint32_t)(out - work->start);
+    for (; at->parent; at = at->parent) {
+        route[at->depth - 1] = at->index;
+    }
+    DC__PUSH(work->arena, &work->fixups, fixup);
+}
+
+static void lower_literal(lowering *work, const dc__draft *draft, const way *at, char *out) {
+    const dc_json *json = draft->source;
+    switch (draft->type->kind) {
+    case DC_KIND_PREFAB:
+        *(uint32_t *)out = draft->prefab;
+        break;
+    case DC_KIND_ENTITY:
+        if (json->kind == DC_JSON_STRING) {
+            add_fixup(
+                work,
+                (dc__fixup){draft->type, .path = {json->string, draft->stated ? json->at : NULL}},
+                at, out);
+        }
+        break;
+    case DC_KIND_STRING:
+        dc__block_put(out, dc__block_new_text(work->arena, json->string, json->count));
+        break;
+    case DC_KIND_JSON:
+        dc__block_put(out, dc__value_json_block(work->arena, json));
+        break;
+    default:
+        dc__scalar_store(draft->type, json, out);
+    }
+}
+
+static void lower_formula(lowering *work, const dc__draft *draft, const way *at, char *out) {
+    const dc_kind kind = draft->type->kind;
+    if (draft->formula->form != DC__FORMULA_CONSTANT) {
+        add_fixup(work, (dc__fixup){draft->type, .formula = *draft->formula}, at, out);
+        return;
+    }
+    const dc_json number = dc__formula_finish(draft->formula, kind, draft->formula->first);
+    dc__scalar_store(draft->type, &number, out);
+}
+
+static void lower(lowering *work, const dc__draft *draft, const way *at, char *out);
+
+static void lower_members(lowering *work, const dc__draft *draft, const way *at, char *out) {
+    const dc_type *type = draft->type;
+    const bool is_map = type->kind == DC_KIND_MAP;
+    const size_t item_size = type->item ? type->item->size : 0;
+    const size_t stride = is_map ? dc__block_map_stride(item_size) : item_size;
+    way inner = {at, 0, at->depth + 1, at->in_block || dc__kind_is_block(type->kind)};
+    if (dc__kind_is_block(type->kind) && draft->count > 0) {
+        dc__block *block = dc__block_new(work->arena, draft->count, stride);
+        dc__block_put(out, block);
+        out = block->data;
+    }
+    for (; inner.index < draft->count; inner.index++) {
+        const dc__draft *member = &draft->members[inner.index];
+        char *target = out + (type->kind == DC_KIND_STRUCT ? type->fields[inner.index].base.offset
+                                                           : inner.index * stride);
+        if (is_map) {
+            dc__block_put(target, dc__block_new_text(work->arena, member->key.text,
+                                                     strlen(member->key.text)));
+            target += DC__MAP_VALUE_OFFSET;
+        }
+        lower(work, member, &inner, target);
+    }
+}
+
+static void lower(lowering *work, const dc__draft *draft, const way *at, char *out) {
+    if (draft->form == DC__DRAFT_STORED) {
+        memcpy(out, draft->stored, draft->type->size);
+    } else if (draft->form == DC__DRAFT_LITERAL) {
+        lower_literal(work, draft, at, out);
+    } else if (draft->form == DC__DRAFT_FORMULA) {
+        lower_formula(work, draft, at, out);
+    } else if (draft->form == DC__DRAFT_MEMBERS) {
+        lower_members(work, draft, at, out);
+    }
+}
+
+dc__image dc__image_of(dc__scope *scope, const dc__draft *draft) {
+    char *bytes = dc__arena_alloc(&scope->temp, draft->type->size);
+    lowering work = {&scope->temp, bytes};
+    lower(&work, draft, &(way){0}, bytes);
+    return (dc__image){bytes, work.fixups.items, work.fixups.count};
+}
+
+dc__image dc__image_keep(dc__arena *arena, const dc_type *type, dc__image image) {
+    void *bytes = dc__arena_copy(arena, image.bytes, type->size);
+    if (type->block_count) {
+        dc__value_keep(arena, type, bytes);
+    }
+    if (image.fixup_count == 0) {
+        return (dc__image){bytes};
+    }
+    dc__fixup *fixups = dc__arena_copy(arena, image.fixups, image.fixup_count * sizeof *fixups);
+    for (uint32_t i = 0; i < image.fixup_count; i++) {
+        dc__formula *formula = &fixups[i].formula;
+        fixups[i].route =
+            dc__arena_copy(arena, fixups[i].route, fixups[i].depth * sizeof(uint32_t));
+        formula->terms =
+            dc__arena_copy(arena, formula->terms, formula->term_count * sizeof(dc__arithmetic));
+    }
+    return (dc__image){bytes, fixups, image.fixup_count};
+}
+
+static bool same_fixup(const dc__fixup *a, const dc__fixup *b) {
+    if (a->type->kind != b->type->kind || a->depth != b->depth ||
+        memcmp(a->route, b->route, a->depth * sizeof *a->route) != 0) {
+        return false;
+    }
+    return a->path.text ? strcmp(a->path.text, b->path.text) == 0
+                        : dc__formula_equal(&a->formula, &b->formula);
+}
+
+bool dc__image_same_fixups(const dc__image *a, const dc__image *b) {
+    bool same = a->fixup_count == b->fixup_count;
+    for (uint32_t i = 0; same && i < a->fixup_count; i++) {
+        same = same_fixup(&a->fixups[i], &b->fixups[i]);
+    }
+    return same;
+}
+
+void *dc__fixup_target(const dc__fixup *fixup, const dc_type *type, void *value) {
+    const char *at = value;
+    if (fixup->offset != DC__NONE) {
+        return (char *)value + fixup->offset;
+    }
+    for (uint32_t i = 0; i < fixup->depth; i++) {
+        at = dc__value_member(&type, at, fixup->route[i]);
+    }
+    return (void *)at;
+}

@@ -1,0 +1,171 @@
+#include "merge/operator.h"
+
+#include "base/scope.h"
+#include "base/suggest.h"
+
+#include <assert.h>
+#include <math.h>
+
+enum {
+    REPLACE,
+    MUL,
+    ADD,
+    REMOVE,
+    APPEND,
+    RANDOM,
+    STEP,
+    ENABLED,
+    KEY_COUNT
+};
+
+static const char *const KEYS[KEY_COUNT] = {"$replace", "$mul",    "$add",  "$remove",
+                                            "$append",  "$random", "$step", "$enabled"};
+
+static const dc__operator_form FORMS[KEY_COUNT] = {
+    DC__OPERATOR_REPLACE, DC__OPERATOR_ARITHMETIC, DC__OPERATOR_ARITHMETIC, DC__OPERATOR_SPLICE,
+    DC__OPERATOR_SPLICE,  DC__OPERATOR_RANDOM,     DC__OPERATOR_STEP,       DC__OPERATOR_INVALID,
+};
+
+typedef struct reading {
+    dc__scope *scope;
+    const dc_type *type;
+    const dc_json *value;
+    dc__position position;
+    const dc__field_path *field_path;
+} reading;
+
+static dc__operator refuse(const reading *read, const char *key, const char *problem) {
+    dc__scope *scope = read->scope;
+    dc__error(scope, DC_INVALID_OPERATOR, read->value->at, "\"%s\" on %s %s", key,
+              dc__field_path_text(&scope->arena, read->field_path), problem);
+    return (dc__operator){DC__OPERATOR_INVALID};
+}
+
+static bool holds_data(const dc_type *type) {
+    return type->kind == DC_KIND_MAP || type->kind == DC_KIND_JSON;
+}
+
+static bool is_ignored(const reading *read, const char *key) {
+    if (!holds_data(read->type) && dc__json_is_comment(key)) {
+        return true;
+    }
+    return read->position == DC__AT_COMPONENT && strcmp(key, "$enabled") == 0;
+}
+
+static bool is_operator_key(const reading *read, const char *key) {
+    return key[0] == '$' && !(read->type->kind == DC_KIND_MAP && key[1] == '$') &&
+           !is_ignored(read, key);
+}
+
+static const char *first_operator_key(const reading *read) {
+    for (uint32_t i = 0; i < read->value->count; i++) {
+        if (is_operator_key(read, read->value->items[i].key)) {
+            return read->value->items[i].key;
+        }
+    }
+    return NULL;
+}
+
+static size_t key_index(const char *key) {
+    size_t index = 0;
+    while (index < KEY_COUNT && strcmp(KEYS[index], key) != 0) {
+        index++;
+    }
+    return index;
+}
+
+static dc__operator refuse_unknown(const reading *read, const char *key) {
+    const char *hint = dc__did_you_mean(read->scope, dc_name_suggest(key, KEYS, KEY_COUNT));
+    if (!*hint && read->type->kind == DC_KIND_MAP) {
+        hint = "; a map's key that starts with $ is written with $$";
+    } else if (!*hint && read->type->kind == DC_KIND_JSON) {
+        hint = "; wrap the value in {\"$replace\": ...} to keep it as it is";
+    }
+    return refuse(read, key, dc__arena_format(&read->scope->arena, "is not an operator%s", hint));
+}
+
+static bool is_finite_number(const dc_json *value) {
+    return value->kind == DC_JSON_NUMBER && (value->is_integer || isfinite(value->real));
+}
+
+static dc__operator read_pair(const reading *read, dc__operator_form form, const dc_json *pair) {
+    const bool random = form == DC__OPERATOR_RANDOM;
+    if (pair->kind != DC_JSON_ARRAY || pair->count != 2 || !is_finite_number(&pair->items[0]) ||
+        !is_finite_number(&pair->items[1])) {
+        return refuse(read, pair->key,
+                      random ? "takes two numbers: [lowest, highest]"
+                             : "takes two numbers: [first, step]");
+    }
+    const dc_json *first = &pair->items[0];
+    const dc_json *second = &pair->items[1];
+    if (dc__kind_is_integer(read->type->kind) && !(first->is_integer && second->is_integer)) {
+        return refuse(read, pair->key, "takes whole numbers, since that is an integer");
+    }
+    if (random && dc__json_compare_numbers(first, second) > 0) {
+        return refuse(read, pair->key, "has its lowest number above its highest");
+    }
+    return (dc__operator){form, first, second};
+}
+
+static dc__operator check_operands(const reading *read, const char *key, dc__operator found) {
+    const bool splice = found.form == DC__OPERATOR_SPLICE;
+    if (splice ? read->type->kind != DC_KIND_LIST : !dc__kind_is_number(read->type->kind)) {
+        const char *needed = splice ? "a list" : "a number";
+        return refuse(read, key,
+                      dc__arena_format(&read->scope->arena, "needs %s, but its type is %s", needed,
+                                       dc__kind_name(read->type->kind)));
+    }
+    if (found.form == DC__OPERATOR_RANDOM || found.form == DC__OPERATOR_STEP) {
+        assert(found.first); /* only $add and $append are second operands */
+        return read_pair(read, found.form, found.first);
+    }
+    const dc_json *const operands[] = {found.first, found.second};
+    for (size_t i = 0; i < DC__COUNT_OF(operands); i++) {
+        if (operands[i] &&
+            !(splice ? operands[i]->kind == DC_JSON_ARRAY : is_finite_number(operands[i]))) {
+            return refuse(read, operands[i]->key,
+                          splice ? "takes an array of items" : "takes a number");
+        }
+    }
+    return found;
+}
+
+static dc__operator read_operator(const reading *read, const char *key) {
+    dc__operator found = {DC__OPERATOR_NONE};
+    for (uint32_t i = 0; i < read->value->count; i++) {
+        const dc_json *member = &read->value->items[i];
+        if (is_ignored(read, member->key)) {
+            continue;
+        }
+        const size_t index = key_index(member->key);
+        if (index == KEY_COUNT && is_operator_key(read, member->key)) {
+            return refuse_unknown(read, member->key);
+        }
+        if (index == ENABLED) {
+            return refuse(read, member->key, "belongs beside the component's own fields");
+        }
+        if (index == KEY_COUNT || (found.form != DC__OPERATOR_NONE && found.form != FORMS[index])) {
+            return refuse(
+                read, key,
+                dc__arena_format(&read->scope->arena, "cannot stand beside \"%s\"", member->key));
+        }
+        found.form = FORMS[index];
+        *(index == ADD || index == APPEND ? &found.second : &found.first) = member;
+    }
+    const bool draws = found.form == DC__OPERATOR_RANDOM || found.form == DC__OPERATOR_STEP;
+    if (read->position == DC__IN_ARRAY || (read->position == DC__AT_FIXED_ITEM && !draws)) {
+        return refuse(read, key, "cannot stand inside an array, which is always replaced whole");
+    }
+    return found.form == DC__OPERATOR_REPLACE ? found : check_operands(read, key, found);
+}
+
+dc__operator dc__operator_read(dc__scope *scope, const dc_type *type, const dc_json *value,
+                               dc__position position, const dc__field_path *field_path) {
+    if (value->kind != DC_JSON_OBJECT ||
+        (type->kind == DC_KIND_JSON && position >= DC__AT_FIXED_ITEM)) {
+        return (dc__operator){DC__OPERATOR_NONE};
+    }
+    const reading read = {scope, type, value, position, field_path};
+    const char *key = first_operator_key(&read);
+    return key ? read_operator(&read, key) : (dc__operator){DC__OPERATOR_NONE};
+}

@@ -1,0 +1,325 @@
+#include "resolve/apply.h"
+
+#include "base/suggest.h"
+#include "shape/path.h"
+
+static void add_deferred(const dc__layering *work, dc__builder *builder,
+                         dc__deferred_error deferred) {
+    deferred.next = builder->shape.deferred_errors;
+    builder->shape.deferred_errors =
+        dc__arena_copy(&work->resolver->context.region->arena, &deferred, sizeof deferred);
+}
+
+static bool is_required(const dc__schemas *schemas, const dc__builder *builder, uint32_t id) {
+    for (uint32_t i = 0; i < builder->parts.count; i++) {
+        if (dc__schemas_requires(schemas, builder->parts.items[i].id, id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void state_component(const dc__layering *work, dc__builder *builder, const dc__layer *layer,
+                            uint32_t index) {
+    dc__context *context = &work->resolver->context;
+    const dc__stated_component *edit = &layer->components[index];
+    const dc__part **remembered = work->resolved && work->resolved->entry->layer == layer
+                                      ? &work->resolved->parts[index]
+                                      : NULL;
+    dc__builder_part *entry = dc__builder_part_for(builder, edit->component);
+    if (work->again && remembered && (*remembered)->stack->below == entry->stack) {
+        *entry = (dc__builder_part){edit->component, (*remembered)->stack, *remembered};
+        return;
+    }
+    const dc__part *below =
+        entry->stack ? entry->part : work->resolver->catalog->defaults->parts[edit->component];
+    entry->stack = dc__stack_push(&context->region->arena, entry->stack,
+                                  (dc__statement){edit->json, layer->author});
+    /* Merging at once is what checks this layer's names and types, whatever comes after it. */
+    entry->part =
+        work->again ? NULL : dc__part_extend(context, edit->component, below, entry->stack);
+    if (remembered && !work->again) {
+        *remembered = entry->part;
+    }
+}
+
+static void apply_components(const dc__layering *work, dc__builder *builder,
+                             const dc__layer *layer) {
+    bool removes = false;
+    for (uint32_t i = 0; i < layer->component_count; i++) {
+        if (layer->components[i].json->kind == DC_JSON_NULL) {
+            dc__builder_remove_part(builder, layer->components[i].component);
+            removes = true;
+        } else {
+            state_component(work, builder, layer, i);
+        }
+    }
+    for (uint32_t i = 0; removes && i < layer->component_count; i++) {
+        const dc__stated_component *edit = &layer->components[i];
+        if (edit->json->kind == DC_JSON_NULL &&
+            is_required(work->resolver->context.schemas, builder, edit->component)) {
+            add_deferred(
+                work, builder,
+                (dc__deferred_error){.name.at = edit->json->at, .component = edit->component});
+        }
+    }
+}
+
+/* Those that are unknown, loop or are past a limit are left out. */
+static dc__prefab_list find_parents(const dc__layering *work, const dc__layer *layer) {
+    dc__resolver *resolver = work->resolver;
+    const dc__name_list names = layer->extends;
+    dc__region *region = resolver->context.region;
+    const dc__prefab **parents =
+        dc__arena_take(&region->arena, names.count * sizeof(const dc__prefab *));
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < names.count; i++) {
+        const uint32_t found = work->references ? work->references[layer->first_reference + i] : 0;
+        const uint32_t id = dc__context_reference(&resolver->context, names.items[i], found);
+        const dc__prefab *parent = dc__catalog_prefab(resolver->catalog, id);
+        resolver->met_loop |= parent ? parent->reaches_loop : id != 0;
+        resolver->met_limit |= parent && parent->is_past_limit;
+        if (parent && !parent->is_past_limit) {
+            dc__region_hold(region, parent->region);
+            parents[count++] = parent;
+        }
+    }
+    return (dc__prefab_list){parents, count};
+}
+
+/* The first parent's shape is its whole lineage already; the others' layers go on top of it. */
+static dc__builder *inherit(dc__resolver *resolver, const dc__layer *layer,
+                            dc__prefab_list parents) {
+    dc__builder *builder =
+        dc__builder_open(resolver->context.scope, parents.count ? parents.items[0]->shape : NULL);
+    const dc__prefab_list lineage =
+        parents.count > 1 ? dc__lineage(&resolver->context, &resolver->ancestry, parents)
+                          : (dc__prefab_list){0};
+    bool past_first = false;
+    for (uint32_t i = 0; i < lineage.count; i++) {
+        const dc__prefab *ancestor = lineage.items[i];
+        builder->shape.is_broken |= ancestor->shape->is_broken;
+        for (uint32_t j = 0; past_first && j < ancestor->layer_count; j++) {
+            dc__layer_apply(&(dc__layering){resolver, &ancestor->layers[j], true}, builder,
+                            ancestor->layers[j].entry->layer);
+        }
+        past_first |= ancestor == parents.items[0];
+    }
+    builder->shape.parents = parents;
+    builder->shape.is_broken |= layer->extends_is_faulty || parents.count < layer->extends.count;
+    return builder;
+}
+
+dc__builder *dc__builder_inherit(const dc__layering *work, const dc__layer *layer) {
+    return inherit(work->resolver, layer, find_parents(work, layer));
+}
+
+const dc__shape *dc__resolve_child(const dc__layering *work, const dc__layer *layer,
+                                   const dc__slot *slot) {
+    dc__context *context = &work->resolver->context;
+    const dc__prefab_list parents = find_parents(work, layer);
+    const bool adds_nothing = !layer->component_count && !layer->child_count &&
+                              !layer->override_count && !layer->extends_is_faulty;
+    if (adds_nothing && parents.count == 1 && layer->extends.count == 1) {
+        return parents.items[0]->shape;
+    }
+    const dc__arena_mark mark = dc__arena_save(&context->scope->temp);
+    dc__builder *builder = inherit(work->resolver, layer, parents);
+    const dc__prefab *last = parents.count ? parents.items[parents.count - 1] : NULL;
+    builder->shape.prefab = last ? last->id : 0;
+    builder->shape.label =
+        last ? last->name
+             : dc__arena_format(&context->region->arena, "%s/%s", layer->author, slot->key->data);
+    dc__layer_apply(work, builder, layer);
+    const dc__shape *shape = dc__builder_finish(context, builder);
+    dc__arena_rewind(&context->scope->temp, mark);
+    return shape;
+}
+
+const dc__shape *dc__resolve_member(dc__resolver *resolver, const dc__group *group,
+                                    const dc__slot *slot) {
+    const dc__layer *layer =
+        dc__layer_of_member(resolver->context.region, resolver->context.schemas, group, slot);
+    return dc__resolve_child(&(dc__layering){resolver}, layer, slot);
+}
+
+static dc__group resolve_group(const dc__layering *work, const dc__layer *layer,
+                               const dc__child *child) {
+    const dc__shape **shape = &work->resolved->children[child->number];
+    if (!work->again) {
+        *shape = dc__resolve_child(work, child->layer, &layer->slots->items[child->group.slot]);
+    }
+    dc__group group = child->group;
+    group.shape = *shape;
+    return group;
+}
+
+static void refuse_second_child(dc__scope *scope, const dc__slot *slot, const dc__slot *inherited) {
+    dc__diagnose_as(scope,
+                    (dc__diagnostic){DC_SEVERITY_ERROR, DC_DUPLICATE_NAME, dc__slot_at(slot),
+                                     dc__slot_at(inherited)},
+                    "there is already a child \"%s\": edit it under "
+                    "\"overrides\", or replace it with {\"$replace\": ...}",
+                    slot->key->data);
+}
+
+/* Reports an earlier key of a new child that an inherited child claims too. */
+static void check_inherited_claims(const dc__builder *builder, const dc__layer *layer,
+                                   const dc__group *group) {
+    const dc__block *key = layer->slots->items[group->slot].key;
+    for (uint32_t i = 0; i < group->was.count; i++) {
+        const dc__name name = group->was.items[i];
+        const uint32_t index = dc__builder_find_slot(builder, name.text, strlen(name.text), true);
+        const dc__slot *other = index == DC__NONE ? NULL : dc__builder_slot(builder, index);
+        if (other && strcmp(other->key->data, key->data) != 0 &&
+            strcmp(other->key->data, name.text) != 0) {
+            dc__diagnose_as(
+                builder->scope,
+                (dc__diagnostic){DC_SEVERITY_ERROR, DC_DUPLICATE_NAME, name.at, dc__slot_at(other)},
+                "another child also claims the earlier name \"%s\"", name.text);
+        }
+    }
+}
+
+static void apply_children(const dc__layering *work, dc__builder *builder, const dc__layer *layer) {
+    /* The first children of a builder keep their layer's slots, however many there are. */
+    const bool adopts = !builder->owns_slots && !builder->shape.slots;
+    uint32_t first_group = 0;
+    for (uint32_t i = 0; i < layer->child_count; i++) {
+        dc__group group = resolve_group(work, layer, &layer->children[i]);
+        group.members = adopts ? group.members : 0;
+        first_group = dc__builder_add_group(builder, group) - i;
+    }
+    if (adopts) {
+        builder->shape.slots = layer->slots;
+        return;
+    }
+    for (uint32_t i = 0; i < layer->slots->count; i++) {
+        dc__slot slot = layer->slots->items[i];
+        const uint32_t taken =
+            dc__builder_find_slot(builder, slot.key->data, slot.key->count, false);
+        if (taken != DC__NONE && !work->again && !layer->children[slot.group].replaces) {
+            refuse_second_child(builder->scope, &slot, dc__builder_slot(builder, taken));
+            continue;
+        }
+        slot.group += first_group;
+        dc__builder_put_slot(builder, taken, slot);
+    }
+    for (uint32_t i = 0; i < layer->child_count; i++) {
+        check_inherited_claims(builder, layer, &layer->children[i].group);
+    }
+}
+
+/* The group of a slot, open and with no other member. */
+static dc__builder_group *open_child(const dc__layering *work, dc__builder *builder,
+                                     uint32_t index) {
+    dc__slot slot = *dc__builder_slot(builder, index);
+    const dc__group shared = dc__builder_group_at(builder, slot.group)->group;
+    if (shared.placement) {
+        const dc__shape *shape = dc__resolve_member(work->resolver, &shared, &slot);
+        slot.group = dc__builder_add_group(
+            builder, (dc__group){shape, .count = DC__NONE, .author = shared.author});
+        slot.row = 0;
+        dc__builder_put_slot(builder, index, slot);
+    }
+    dc__builder_group *group = dc__builder_group_at(builder, slot.group);
+    if (!group->open) {
+        group->open = dc__builder_open(builder->scope, group->group.shape);
+    }
+    return group;
+}
+
+static const char *nearest_key(const dc__builder *builder, dc__step step) {
+    dc__suggestion suggestion = {dc__arena_strndup(&builder->scope->temp, step.key, step.length)};
+    const bool affordable = dc__suggestion_afford(builder->scope, dc__builder_slot_count(builder));
+    for (uint32_t i = 0; affordable && i < dc__builder_slot_count(builder); i++) {
+        const dc__block *key = dc__builder_slot(builder, i)->key;
+        if (key) {
+            dc__suggestion_offer(&suggestion, key->data);
+        }
+    }
+    return suggestion.best;
+}
+
+/* Follows an override's path. Returns the slot, and changes `*parent` to the builder that has it.
+ */
+static uint32_t find_target(const dc__layering *work, dc__builder **parent, dc__name path) {
+    dc__builder *root = *parent;
+    for (const char *rest = path.text;;) {
+        const dc__step step = dc__path_next(&rest);
+        const bool is_key =
+            step.form == DC__STEP_DOWN && step.copy == DC__NONE && (*rest || rest[-1] != '/');
+        const uint32_t index =
+            is_key ? dc__builder_find_slot(*parent, step.key, step.length, true) : DC__NONE;
+        if (index == DC__NONE) {
+            if (!(*parent)->shape.is_broken) {
+                add_deferred(
+                    work, root,
+                    (dc__deferred_error){.name = path, .near = nearest_key(*parent, step)});
+            }
+            return DC__NONE;
+        }
+        const dc__block *key = dc__builder_slot(*parent, index)->key;
+        if (key->count != step.length || memcmp(key->data, step.key, step.length) != 0) {
+            dc__warning(root->scope, DC_RENAMED, path.at, "the child \"%.*s\" is now called \"%s\"",
+                        (int)step.length, step.key, key->data);
+        }
+        if (!*rest) {
+            return index;
+        }
+        *parent = open_child(work, *parent, index)->open;
+    }
+}
+
+/* Two keys of one `overrides` can lead to the same child only by way of an earlier name. */
+static void claim_target(dc__map *reached, const dc__builder *parent, uint32_t index,
+                         dc__name path) {
+    const uintptr_t target[] = {(uintptr_t)parent, index};
+    dc__map_entry *entry = dc__map_put_copy(&parent->scope->temp, reached, target, sizeof target);
+    if (entry->constant) {
+        dc__error(parent->scope, DC_DUPLICATE_KEY, path.at,
+                  "\"%s\" and \"%s\" override the same child, under two of its names",
+                  (const char *)entry->constant, path.text);
+    }
+    entry->constant = path.text;
+}
+
+static void apply_override(const dc__layering *work, dc__builder *builder,
+                           const dc__override *override, dc__map *reached) {
+    const dc__layer *layer = override->layer;
+    const uint32_t index = find_target(work, &builder, override->path);
+    if (index != DC__NONE && reached) {
+        claim_target(reached, builder, index, override->path);
+    }
+    if (index != DC__NONE && !layer) {
+        dc__builder_remove_slot(builder, index);
+    } else if (index != DC__NONE) {
+        dc__builder_group *target = open_child(work, builder, index);
+        if (layer->count != DC__NONE) {
+            target->group.count = layer->count;
+            target->group.count_at = layer->count_at;
+            target->group.count_author = layer->author;
+            target->group.count_is_faulty = layer->count_is_faulty;
+        }
+        target->open->shape.is_broken |= layer->extends_is_faulty;
+        dc__layer_apply(work, target->open, layer);
+    } else if (layer && !work->again) {
+        /* It is still checked, and its children resolved for an heir in which the path leads
+         * somewhere. */
+        dc__builder *nowhere = dc__builder_open(builder->scope, NULL);
+        nowhere->shape.is_broken = true;
+        dc__layer_apply(work, nowhere, layer);
+    }
+}
+
+void dc__layer_apply(const dc__layering *work, dc__builder *builder, const dc__layer *layer) {
+    apply_components(work, builder, layer);
+    if (layer->slots) {
+        apply_children(work, builder, layer);
+    }
+    dc__map reached = {0};
+    for (uint32_t i = 0; i < layer->override_count; i++) {
+        apply_override(work, builder, &layer->overrides[i],
+                       layer->override_count > 1 ? &reached : NULL);
+    }
+}

@@ -1,0 +1,252 @@
+#include "resolve/load.h"
+
+#include "check/verify.h"
+#include "layer/order.h"
+#include "resolve/refresh.h"
+#include "resolve/resolve.h"
+#include "resolve/staleness.h"
+
+typedef struct loader {
+    dc__scope *scope;
+    const dc__catalog_request *request;
+    dc__catalog *catalog;
+    bool *stale; /* by id */
+    DC__LIST(uint32_t) stale_ids;
+    DC__LIST(uint32_t) new_files; /* those that were read anew */
+    bool outline_changed;
+} loader;
+
+/* The previous catalog's reading of a source; or null. `by_source` is filled when first needed. */
+static const dc__prefab_file *find_previous(const loader *load, uint32_t index,
+                                            dc__map *by_source) {
+    const dc__source *source = load->request->sources.items[index];
+    const dc__prefab_files files =
+        load->request->previous ? load->request->previous->files : (dc__prefab_files){0};
+    if (index < files.count && (files.items[index]->source == source ||
+                                strcmp(files.items[index]->source->path, source->path) == 0)) {
+        return files.items[index]->source == source ? files.items[index] : NULL;
+    }
+    for (uint32_t i = by_source->count; i < files.count; i++) {
+        dc__map_put(&load->scope->arena, by_source, &files.items[i]->source,
+                    sizeof(const dc__source *))
+            ->constant = files.items[i];
+    }
+    const dc__map_entry *entry = dc__map_find(by_source, &source, sizeof(const dc__source *));
+    return entry ? entry->constant : NULL;
+}
+
+static void read_files(loader *load, bool share) {
+    const dc__catalog_request *request = load->request;
+    const dc__catalog *previous = request->previous;
+    const uint32_t count = request->sources.count;
+    dc__region *region = load->catalog->region;
+    const dc__prefab_file **files = DC__NEW_ARRAY(&region->arena, const dc__prefab_file *, count);
+    const bool *changed =
+        previous && previous->schemas != request->schemas
+            ? dc__changed_components(load->scope, previous->schemas, request->schemas)
+            : NULL;
+    dc__map by_source = {0};
+    load->outline_changed = !previous || previous->files.count != count ||
+                            request->mentioned.count > 0 || request->incomplete;
+    for (uint32_t i = 0; i < count; i++) {
+        const dc__prefab_file *file = find_previous(load, i, &by_source);
+        if (!file || (!share && file->has_shared_groups) ||
+            (changed && dc__file_is_stale(file, request->schemas, changed))) {
+            file = dc__prefab_file_read(load->scope, request->sources.items[i], request->schemas,
+                                        share);
+        }
+        const dc__prefab_file *before = load->outline_changed ? NULL : previous->files.items[i];
+        if (!before || file != before) {
+            DC__PUSH(&load->scope->arena, &load->new_files, i);
+            load->outline_changed |= !before || before->outline != file->outline;
+        }
+        dc__region_hold(region, file->region);
+        files[i] = file;
+    }
+    load->catalog->files = (dc__prefab_files){files, count};
+}
+
+static void mark_stale(loader *load, uint32_t id) {
+    if (id && !load->stale[id]) {
+        load->stale[id] = true;
+        DC__PUSH(&load->scope->arena, &load->stale_ids, id);
+    }
+}
+
+static const dc__prefab *prefab_before(const loader *load, uint32_t id) {
+    const dc__catalog *previous = load->request->previous;
+    return previous && id < previous->index->names.count
+               ? previous->pages[id / DC__PAGE_PREFABS]->prefabs[id % DC__PAGE_PREFABS]
+               : NULL;
+}
+
+static void find_stale(loader *load) {
+    const dc__catalog *catalog = load->catalog;
+    const dc__index *index = catalog->index;
+    load->stale = DC__NEW_ARRAY(&load->scope->arena, bool, index->names.count);
+    for (uint32_t id = 1; load->outline_changed && id < index->names.count; id++) {
+        if (dc__prefab_is_stale(prefab_before(load, id), id, index, catalog->files)) {
+            mark_stale(load, id);
+        }
+    }
+    for (uint32_t i = 0; !load->outline_changed && i < load->new_files.count; i++) {
+        const uint32_t file = load->new_files.items[i];
+        for (uint32_t entry = 0; entry < catalog->files.items[file]->entry_count; entry++) {
+            mark_stale(load, index->ids[file][entry].id);
+        }
+    }
+    for (uint32_t i = 0; i < load->stale_ids.count; i++) {
+        const dc__indexed_prefab *prefab = &index->prefabs[load->stale_ids.items[i]];
+        for (uint32_t j = 0; j < prefab->dependant_count; j++) {
+            mark_stale(load, prefab->dependants[j]);
+        }
+    }
+}
+
+static dc__catalog_page *new_page(const loader *load, uint32_t number) {
+    dc__region *region = dc__region_new(load->scope);
+    dc__catalog_page *page = DC__NEW(&region->arena, dc__catalog_page);
+    page->region = region;
+    for (uint32_t i = 0; i < DC__PAGE_PREFABS; i++) {
+        const uint32_t id = number * DC__PAGE_PREFABS + i;
+        page->prefabs[i] = id < load->catalog->index->names.count && !load->stale[id]
+                               ? prefab_before(load, id)
+                               : NULL;
+        if (page->prefabs[i]) {
+            dc__region_hold(region, page->prefabs[i]->region);
+        }
+    }
+    return page;
+}
+
+/* Shares the previous pages, but for new ones without the stale prefabs. */
+static void lay_out_pages(const loader *load) {
+    dc__catalog *catalog = load->catalog;
+    const dc__catalog *previous = load->request->previous;
+    const uint32_t count = catalog->index->names.count / DC__PAGE_PREFABS + 1;
+    const uint32_t old_count = previous ? previous->index->names.count / DC__PAGE_PREFABS + 1 : 0;
+    catalog->pages = DC__NEW_ARRAY(&catalog->region->arena, dc__catalog_page *, count);
+    for (uint32_t i = 0; i < load->stale_ids.count; i++) {
+        const uint32_t number = load->stale_ids.items[i] / DC__PAGE_PREFABS;
+        if (!catalog->pages[number]) {
+            catalog->pages[number] = new_page(load, number);
+        }
+    }
+    for (uint32_t number = 0; number < count; number++) {
+        if (!catalog->pages[number]) {
+            catalog->pages[number] =
+                number < old_count ? previous->pages[number] : new_page(load, number);
+        }
+        dc__region_hold(catalog->region, catalog->pages[number]->region);
+    }
+}
+
+static void resolve_stale(const loader *load) {
+    dc__catalog *catalog = load->catalog;
+    dc__resolver resolver = dc__catalog_resolver(catalog, catalog->region);
+    dc__fault_history history = {0};
+    const dc__id_list order =
+        dc__order_prefabs(load->scope, catalog->index, catalog->files,
+                          (dc__id_list){load->stale_ids.items, load->stale_ids.count});
+    for (uint32_t i = 0; i < order.count; i++) {
+        const uint32_t id = order.items[i];
+        const dc__indexed_prefab *indexed = &catalog->index->prefabs[id];
+        const dc__prefab *before = load->outline_changed ? NULL : prefab_before(load, id);
+        const dc__prefab *prefab =
+            before ? dc__refresh_prefab(&resolver, before, load->stale) : NULL;
+        if (!prefab) {
+            prefab = dc__resolve_prefab(&resolver, id, catalog->files, indexed->entries,
+                                        indexed->entry_count);
+        }
+        dc__catalog_page *page = catalog->pages[id / DC__PAGE_PREFABS];
+        dc__region_hold(page->region, prefab->region);
+        page->prefabs[id % DC__PAGE_PREFABS] = prefab;
+        if (!prefab->abstract) {
+            dc__verify_prefab(&resolver.context, &history, prefab, false);
+        }
+    }
+    catalog->resolved_count = order.count;
+    /* An entry without a usable name, or a patch of nothing, still has its layers checked. */
+    for (uint32_t file = 0; load->outline_changed && file < catalog->files.count; file++) {
+        for (uint32_t entry = 0; entry < catalog->files.items[file]->entry_count; entry++) {
+            if (catalog->index->ids[file][entry].id == 0) {
+                dc__resolve_prefab(&resolver, 0, catalog->files, &(dc__entry_place){file, entry},
+                                   1);
+            }
+        }
+    }
+}
+
+/* The defaults inside lists and maps are not part of their component's, but may name prefabs. */
+static void check_item_defaults(dc__context *context, const dc_type *type, const char *name) {
+    for (uint32_t i = 0; type->kind == DC_KIND_STRUCT && i < type->count; i++) {
+        check_item_defaults(context, type->fields[i].base.type, type->fields[i].base.name);
+    }
+    if (type->item) {
+        const dc__arena_mark mark = dc__arena_save(&context->scope->temp);
+        dc__draft_merge((dc__merge){context, type->item, .field_path.name = name});
+        dc__arena_rewind(&context->scope->temp, mark);
+        check_item_defaults(context, type->item, name);
+    }
+}
+
+static const dc__defaults *build_defaults(dc__scope *scope, const dc__catalog *catalog) {
+    dc__context context = {scope, dc__region_new(scope), catalog->schemas, catalog->index};
+    dc__arena *arena = &context.region->arena;
+    const dc__part **parts = DC__NEW_ARRAY(arena, const dc__part *, catalog->schemas->names.count);
+    for (uint32_t id = 1; id < catalog->schemas->names.count; id++) {
+        const dc__component *component = catalog->schemas->components[id];
+        if (component && component->type) {
+            parts[id] = dc__part_build(&context, id, component, NULL);
+            check_item_defaults(&context, component->type, component->name.text);
+        }
+    }
+    return dc__arena_copy(arena, &(dc__defaults){context.region, parts}, sizeof(dc__defaults));
+}
+
+static const dc__catalog *load_catalog(dc__scope *scope, const dc__catalog_request *request,
+                                       bool share) {
+    const dc__catalog *previous = request->previous;
+    dc__region *region = dc__region_new(scope);
+    dc__catalog *catalog = DC__NEW(&region->arena, dc__catalog);
+    *catalog = (dc__catalog){region, request->schemas, .limits = request->limits};
+    loader load = {scope, request, catalog};
+    read_files(&load, share);
+    const dc__index *index = previous ? previous->index : NULL;
+    const bool same_index = previous && !load.outline_changed;
+    catalog->index = same_index ? index
+                                : dc__index_build(scope, index, catalog->files, request->mentioned,
+                                                  request->incomplete);
+    const bool same_defaults = same_index && previous->schemas == request->schemas;
+    catalog->defaults = same_defaults ? previous->defaults : build_defaults(scope, catalog);
+    dc__region_hold(region, catalog->schemas->region);
+    dc__region_hold(region, catalog->index->region);
+    dc__region_hold(region, catalog->defaults->region);
+    find_stale(&load);
+    lay_out_pages(&load);
+    resolve_stale(&load);
+    return catalog;
+}
+
+static bool has_diagnostic_in_shared_groups(const dc__scope *scope, const dc__catalog *catalog) {
+    const dc__diagnostics *diagnostics = &scope->diagnostics;
+    for (uint32_t i = 0; diagnostics->raised.count && i < catalog->files.count; i++) {
+        const dc__prefab_file *file = catalog->files.items[i];
+        for (uint32_t j = 0; file->has_shared_groups && j < diagnostics->raised.count; j++) {
+            if ((uintptr_t)diagnostics->raised.items[j].at - (uintptr_t)file->source->text <
+                file->source->length) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+const dc__catalog *dc__catalog_load(dc__scope *scope, const dc__catalog_request *request) {
+    const dc__catalog *catalog = load_catalog(scope, request, true);
+    /* Only a group's first member was looked at. A second pass finds the others' problems. */
+    if (has_diagnostic_in_shared_groups(scope, catalog)) {
+        load_catalog(scope, request, false);
+    }
+    return catalog;
+}

@@ -1,0 +1,72 @@
+#include "resolve/resolve.h"
+
+#include "check/limits.h"
+#include "resolve/apply.h"
+#include "shape/catalog.h"
+
+const dc__shape *dc__resolve_variant(dc__resolver *resolver, const dc__shape *base,
+                                     const dc__layer *layer) {
+    dc__builder *builder = dc__builder_open(resolver->context.scope, base);
+    dc__layer_apply(&(dc__layering){resolver}, builder, layer);
+    return dc__builder_finish(&resolver->context, builder);
+}
+
+static void lay_out_layers(dc__prefab *prefab, dc__prefab_files files,
+                           const dc__entry_place *entries) {
+    dc__arena *arena = &prefab->region->arena;
+    prefab->layers = dc__arena_take(arena, prefab->layer_count * sizeof *prefab->layers);
+    for (uint32_t i = 0; i < prefab->layer_count; i++) {
+        const dc__entry *entry = dc__entry_at(files, entries[i]);
+        dc__region_hold(prefab->region, entry->region);
+        prefab->layers[i] = (dc__resolved_layer){
+            .entry = entry,
+            .children = DC__NEW_ARRAY(arena, const dc__shape *, entry->child_count),
+            .parts = DC__NEW_ARRAY(arena, const dc__part *, entry->layer->component_count),
+        };
+        prefab->description = entry->description ? entry->description : prefab->description;
+    }
+}
+
+static const uint32_t *references_at(const dc__context *context, dc__entry_place place) {
+    return context->index->ids[place.file][place.entry].references;
+}
+
+const dc__prefab *dc__resolve_prefab(dc__resolver *resolver, uint32_t id, dc__prefab_files files,
+                                     const dc__entry_place *entries, uint32_t entry_count) {
+    dc__context *context = &resolver->context;
+    *context = (dc__context){context->scope, dc__region_new(context->scope), context->schemas,
+                             context->index};
+    resolver->met_limit = false;
+    resolver->met_loop = false;
+    const dc__entry *own = dc__entry_at(files, entries[0]);
+    dc__prefab *prefab = DC__NEW(&context->region->arena, dc__prefab);
+    *prefab = (dc__prefab){context->region, id, .abstract = own->abstract,
+                           .name = own->layer->author, .layer_count = entry_count};
+    lay_out_layers(prefab, files, entries);
+
+    const dc__arena_mark mark = dc__arena_save(&context->scope->temp);
+    dc__builder *builder = dc__builder_inherit(
+        &(dc__layering){resolver, .references = references_at(context, entries[0])}, own->layer);
+    builder->shape.prefab = id;
+    builder->shape.label = prefab->name;
+    builder->shape.is_broken |= own->is_patch || (id && context->index->prefabs[id].may_lack_patch);
+    for (uint32_t i = 0; i < entry_count; i++) {
+        builder->shape.is_broken |= prefab->layers[i].entry->layer->extends_is_faulty;
+        dc__layer_apply(&(dc__layering){resolver, &prefab->layers[i], false,
+                                        references_at(context, entries[i])},
+                        builder, prefab->layers[i].entry->layer);
+    }
+    prefab->shape = dc__builder_finish(context, builder);
+    dc__arena_rewind(&context->scope->temp, mark);
+
+    for (uint32_t i = 0; i < prefab->shape->parents.count; i++) {
+        const uint32_t depth = prefab->shape->parents.items[i]->extends_depth + 1;
+        prefab->extends_depth = depth > prefab->extends_depth ? depth : prefab->extends_depth;
+    }
+    prefab->reaches_loop = resolver->met_loop;
+    prefab->is_past_limit = resolver->met_limit ||
+                            !dc__limits_check(context->scope, prefab, &resolver->catalog->limits);
+    prefab->lookups = context->lookups.items;
+    prefab->lookup_count = context->lookups.count;
+    return prefab;
+}

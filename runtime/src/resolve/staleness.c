@@ -1,0 +1,58 @@
+#include "resolve/staleness.h"
+
+static bool component_changed(const dc__schemas *before, const dc__schemas *after, uint32_t id) {
+    const dc__id_list old = before->required[id];
+    const dc__id_list now = after->required[id];
+    bool changed = before->components[id] != after->components[id] || old.count != now.count;
+    for (uint32_t i = 0; !changed && i < old.count; i++) {
+        changed = old.items[i] != now.items[i] ||
+                  before->components[old.items[i]] != after->components[old.items[i]];
+    }
+    return changed;
+}
+
+const bool *dc__changed_components(dc__scope *scope, const dc__schemas *before,
+                                   const dc__schemas *after) {
+    bool *changed = DC__NEW_ARRAY(&scope->arena, bool, before->names.count);
+    for (uint32_t id = 1; id < before->names.count; id++) {
+        changed[id] = component_changed(before, after, id);
+    }
+    return changed;
+}
+
+bool dc__file_is_stale(const dc__prefab_file *file, const dc__schemas *schemas,
+                       const bool *changed) {
+    for (const dc__layer *layer = file->layers; layer; layer = layer->next_in_file) {
+        for (uint32_t i = 0; i < layer->component_count; i++) {
+            const dc__stated_component *edit = &layer->components[i];
+            if (changed[edit->component] ||
+                dc__names_find(&schemas->names, edit->json->key) != edit->component) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool dc__prefab_is_stale(const dc__prefab *prefab, uint32_t id, const dc__index *index,
+                         dc__prefab_files files) {
+    const dc__indexed_prefab *indexed = &index->prefabs[id];
+    if (!prefab || prefab->layer_count != indexed->entry_count) {
+        return prefab || indexed->entry_count > 0;
+    }
+    for (uint32_t i = 0; i < prefab->layer_count; i++) {
+        if (prefab->layers[i].entry != dc__entry_at(files, indexed->entries[i])) {
+            return true;
+        }
+    }
+    for (uint32_t i = 0; i < prefab->lookup_count; i++) {
+        const dc__lookup *lookup = &prefab->lookups[i];
+        /* An earlier name counts as a change, so that its warning is given. */
+        if (dc__names_find(&index->names, lookup->name) != lookup->id ||
+            index->prefabs[lookup->id].abstract != lookup->abstract ||
+            strcmp(index->names.entries[lookup->id].text, lookup->name) != 0) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,20 @@
+/* Whether what an earlier load made still holds. */
+#ifndef DIECAST_RESOLVE_STALENESS_H
+#define DIECAST_RESOLVE_STALENESS_H
+
+#include "shape/catalog.h"
+
+/** By id: whether the component, what it requires, or any of those has changed. */
+const bool *dc__changed_components(dc__scope *scope, const dc__schemas *before,
+                                   const dc__schemas *after);
+
+/** Whether a file states a changed component, or uses a name that now means another. */
+bool dc__file_is_stale(const dc__prefab_file *file, const dc__schemas *schemas,
+                       const bool *changed);
+
+/** Whether a prefab, null if there was none, has other entries in a new index, or uses a name that
+ *  means something else there. What it inherits is not looked at. */
+bool dc__prefab_is_stale(const dc__prefab *prefab, uint32_t id, const dc__index *index,
+                         dc__prefab_files files);
+
+#endif

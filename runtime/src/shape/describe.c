@@ -1,0 +1,72 @@
+#include "shape/describe.h"
+
+#include "merge/image_text.h"
+
+#include <stdlib.h>
+
+static int by_text(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void dc__describe_names(dc__writer *writer, const char **names, size_t count) {
+    qsort(names, count, sizeof *names, by_text);
+    dc__write_open(writer, '[');
+    for (size_t i = 0; i < count; i++) {
+        dc__write_string(writer, names[i]);
+    }
+    dc__write_close(writer, ']');
+}
+
+static void write_components(dc__scope *scope, dc__writer *writer, const dc__instance_node *node,
+                             const dc__value_style *style) {
+    const dc__shape *shape = node->shape;
+    const dc__arena_mark mark = dc__arena_save(&scope->temp);
+    const char **disabled = DC__NEW_ARRAY(&scope->temp, const char *, shape->part_count);
+    size_t disabled_count = 0;
+    dc__write_key(writer, "components");
+    dc__write_open(writer, '{');
+    for (uint32_t i = 0; i < shape->part_count; i++) {
+        const dc__part *part = shape->parts[i];
+        dc__image image = part->image;
+        image.bytes = dc__instance_node_value(&scope->temp, node, part, NULL);
+        dc__write_key(writer, part->name);
+        dc__describe_image(writer, part->type, &image, style);
+        if (!part->enabled) {
+            disabled[disabled_count++] = part->name;
+        }
+    }
+    dc__write_close(writer, '}');
+    dc__write_key(writer, "disabled");
+    dc__describe_names(writer, disabled, disabled_count);
+    dc__arena_rewind(&scope->temp, mark);
+}
+
+static void write_entity(dc__scope *scope, dc__writer *writer, const dc__instance_node *node,
+                         const dc__value_style *style) {
+    const dc__shape *shape = node->shape;
+    write_components(scope, writer, node, style);
+    dc__write_key(writer, "children");
+    dc__write_open(writer, '{');
+    for (uint32_t i = 0; i < dc__slots_count(shape->slots); i++) {
+        const dc__slot *slot = &shape->slots->items[i];
+        const dc__instance_node child = dc__instance_node_child(node, slot, 0);
+        dc__write_key(writer, slot->key->data);
+        dc__write_open(writer, '{');
+        if (shape->groups[slot->group].count != DC__NONE) {
+            dc__write_key(writer, "count");
+            dc__write_uint(writer, shape->groups[slot->group].count);
+        }
+        write_entity(scope, writer, &child, style);
+        dc__write_close(writer, '}');
+    }
+    dc__write_close(writer, '}');
+}
+
+void dc__describe_prefab(dc__scope *scope, dc__writer *writer, const dc__prefab *prefab,
+                         const dc__value_style *style) {
+    dc__write_open(writer, '{');
+    dc__write_key(writer, "name");
+    dc__write_string(writer, prefab->name);
+    write_entity(scope, writer, &(dc__instance_node){.shape = prefab->shape}, style);
+    dc__write_close(writer, '}');
+}

@@ -1,0 +1,155 @@
+#include "shape/instance_node.h"
+
+#include "base/hash.h"
+#include "schema/value.h"
+
+dc__instance_node dc__instance_node_root(const dc__shape *shape, uint64_t seed, uint64_t serial) {
+    return (dc__instance_node){
+        .shape = shape, .key = shape->has_fixups ? dc__hash_mix(dc__hash_mix(0, seed), serial) : 0};
+}
+
+static uint32_t child_index(uint32_t parent, const dc__group *group, const dc__slot *slot,
+                            uint32_t copy) {
+    return parent + group->first + (slot->rank + copy) * group->shape->size;
+}
+
+dc__instance_node dc__instance_node_child(const dc__instance_node *parent, const dc__slot *slot,
+                                          uint32_t copy) {
+    const dc__group *group = &parent->shape->groups[slot->group];
+    dc__instance_node node = {
+        .parent = parent,
+        .shape = group->shape,
+        .slot = slot,
+        .placement = group->placement,
+        .placed = group->placement ? dc__placement_row(group->placement, slot) : NULL,
+        .index = child_index(parent->index, group, slot, copy),
+        .copy = group->count == DC__NONE ? parent->copy : copy,
+    };
+    if (group->shape->has_fixups) {
+        const char *first_name = group->was.count ? group->was.items[0].text : slot->key->data;
+        node.key = dc__hash_mix(dc__hash_text(parent->key, first_name), copy);
+    }
+    return node;
+}
+
+const dc__instance_node *dc__instance_node_at(dc__arena *arena, const dc__instance_node *root,
+                                              uint32_t index) {
+    const dc__instance_node *node = root;
+    while (node->index != index) {
+        const dc__shape *shape = node->shape;
+        const uint32_t group_index = dc__shape_group_at(shape, index - node->index);
+        const dc__group *group = &shape->groups[group_index];
+        const uint32_t position = (index - node->index - group->first) / group->shape->size;
+        const uint32_t rank = group->count == DC__NONE ? position : 0;
+        const dc__slot *slot = &shape->slots->items[group->slot + rank];
+        while (slot->group != group_index || slot->rank != rank) {
+            slot++;
+        }
+        const dc__instance_node child = dc__instance_node_child(node, slot, position - rank);
+        node = dc__arena_copy(arena, &child, sizeof child);
+    }
+    return node;
+}
+
+/* Follows a path until it ends or climbs above `node`. It recurses no deeper than the tree goes. */
+static dc__destination follow_from(const dc__instance_node *node, const char *rest,
+                                   dc__step renamed) {
+    for (;;) {
+        const char *here = rest;
+        const dc__step step = dc__path_next(&rest);
+        if (step.form == DC__STEP_END) {
+            return (dc__destination){DC__PATH_INSIDE, node->index, .step = renamed};
+        }
+        if (step.form == DC__STEP_STAY) {
+            continue;
+        }
+        if (step.form == DC__STEP_UP) {
+            return (dc__destination){DC__PATH_OUTSIDE, .rest = here, .step = renamed};
+        }
+        const uint32_t found = step.form == DC__STEP_DOWN
+                                   ? dc__shape_find_slot(node->shape, step.key, step.length)
+                                   : DC__NONE;
+        const dc__slot *slot = found == DC__NONE ? NULL : &node->shape->slots->items[found];
+        const dc__group *group = slot ? &node->shape->groups[slot->group] : NULL;
+        if (!group ||
+            (group->count == DC__NONE ? step.copy != DC__NONE : step.copy >= group->count)) {
+            return (dc__destination){DC__PATH_NOWHERE, .shape = node->shape, .step = step};
+        }
+        if (slot->key->count != step.length ||
+            memcmp(slot->key->data, step.key, step.length) != 0) {
+            renamed = step;
+        }
+        const uint32_t index =
+            child_index(node->index, group, slot, step.copy == DC__NONE ? 0 : step.copy);
+        const dc__destination below =
+            follow_from(&(dc__instance_node){.shape = group->shape, .index = index}, rest, renamed);
+        if (below.form != DC__PATH_OUTSIDE) {
+            return below;
+        }
+        rest = below.rest;
+        renamed = below.step;
+        dc__path_next(&rest);
+    }
+}
+
+dc__destination dc__instance_node_follow(const dc__instance_node *node, const char *path,
+                                         bool is_scene) {
+    if (path[0] == '\0' || path[0] == '#') {
+        return (dc__destination){DC__PATH_NOWHERE, .shape = node->shape,
+                                 .step = {DC__STEP_INVALID}};
+    }
+    if (path[0] == '/' && !is_scene) {
+        return (dc__destination){DC__PATH_OUTSIDE, .rest = path};
+    }
+    while (path[0] == '/' && node->parent) {
+        node = node->parent;
+    }
+    dc__destination end = follow_from(node, path + (path[0] == '/'), (dc__step){0});
+    while (end.form == DC__PATH_OUTSIDE && node->parent) {
+        node = node->parent;
+        dc__path_next(&end.rest);
+        end = follow_from(node, end.rest, end.step);
+    }
+    if (end.form == DC__PATH_OUTSIDE && is_scene) {
+        return (dc__destination){DC__PATH_NOWHERE, .shape = node->shape, .step = {DC__STEP_UP}};
+    }
+    return end;
+}
+
+static void fix_number(const dc__instance_node *node, const dc__fixup *fixup, void *out) {
+    const dc__formula *formula = &fixup->formula;
+    const dc_kind kind = fixup->type->kind;
+    const dc_json start =
+        dc__formula_start(formula, kind, dc__hash_mix(node->key, formula->salt), node->copy);
+    const dc_json number = dc__formula_finish(formula, kind, start);
+    dc__scalar_store(fixup->type, &number, out);
+}
+
+void dc__instance_node_fix(const dc__instance_node *node, const dc__part *part,
+                           const dc__linker *linker, void *value) {
+    for (uint32_t i = 0; i < part->image.fixup_count; i++) {
+        const dc__fixup *fixup = &part->image.fixups[i];
+        void *target = dc__fixup_target(fixup, part->type, value);
+        if (!fixup->path.text) {
+            fix_number(node, fixup, target);
+        } else if (linker) {
+            *(dc_entity *)target = linker->link(linker, node, fixup->path.text);
+        }
+    }
+    for (uint32_t i = 0; node->placement && i < node->placement->field_count; i++) {
+        const dc__placed_field *field = &node->placement->fields[i];
+        if (field->component == part->id) {
+            memcpy((char *)value + field->offset, node->placed + field->source, field->size);
+        }
+    }
+}
+
+void *dc__instance_node_value(dc__arena *arena, const dc__instance_node *node, const dc__part *part,
+                              const dc__linker *linker) {
+    void *value = dc__arena_copy(arena, part->image.bytes, part->type->size);
+    if (part->has_deep_fixups) {
+        dc__value_unshare(arena, part->type, value);
+    }
+    dc__instance_node_fix(node, part, linker, value);
+    return value;
+}

@@ -1,0 +1,61 @@
+/* One entity's node in an instance's tree: all that makes its values its own. */
+#ifndef DIECAST_SHAPE_INSTANCE_NODE_H
+#define DIECAST_SHAPE_INSTANCE_NODE_H
+
+#include "shape/path.h"
+#include "shape/shape.h"
+
+typedef struct dc__instance_node {
+    const struct dc__instance_node *parent; /**< null at the instance's root */
+    const dc__shape *shape;
+    const dc__slot *slot;           /**< in its parent */
+    const dc__placement *placement; /**< null unless it is in a shared group */
+    const char *placed;             /**< its packed values */
+    uint32_t index;                 /**< in the instance */
+    uint32_t copy;                  /**< the index of the nearest copy, for $step */
+    uint64_t key; /**< which instance it is, for $random; 0 if it has no fixups below */
+} dc__instance_node;
+
+/** How an instance's references become entities. */
+typedef struct dc__linker {
+    dc_entity (*link)(const struct dc__linker *linker, const dc__instance_node *node,
+                      const char *path);
+} dc__linker;
+
+/** `serial` is 0 for the scene, and counts run-time spawns from 1. */
+dc__instance_node dc__instance_node_root(const dc__shape *shape, uint64_t seed, uint64_t serial);
+
+dc__instance_node dc__instance_node_child(const dc__instance_node *parent, const dc__slot *slot,
+                                          uint32_t copy);
+
+/** The node of an index below `root`. It and those above it are in the arena. */
+const dc__instance_node *dc__instance_node_at(dc__arena *arena, const dc__instance_node *root,
+                                              uint32_t index);
+
+/** Where a path leads. */
+typedef struct dc__destination {
+    enum {
+        DC__PATH_INSIDE,
+        DC__PATH_OUTSIDE,
+        DC__PATH_NOWHERE
+    } form;
+    uint32_t index;         /**< inside: the entity */
+    const char *rest;       /**< outside: the path from the instance's root */
+    const dc__shape *shape; /**< nowhere: the last shape that it reached */
+    dc__step step; /**< nowhere: the step that failed; inside: one with an earlier key, if any */
+} dc__destination;
+
+/** With `is_scene`, an absolute path starts at the root, and none leads outside. */
+dc__destination dc__instance_node_follow(const dc__instance_node *node, const char *path,
+                                         bool is_scene);
+
+/** Writes a node's drawn, stepped, linked and placed values over a copy of the part's image. A part
+ *  with deep fixups must have been unshared. Without a linker, references stay null. */
+void dc__instance_node_fix(const dc__instance_node *node, const dc__part *part,
+                           const dc__linker *linker, void *value);
+
+/** The part's whole value at a node, in the arena. Its blocks may be borrowed. */
+void *dc__instance_node_value(dc__arena *arena, const dc__instance_node *node, const dc__part *part,
+                              const dc__linker *linker);
+
+#endif

@@ -1,0 +1,47 @@
+/* A resolved prefab: its shape, and the layers and ancestors that made it. */
+#ifndef DIECAST_SHAPE_PREFAB_H
+#define DIECAST_SHAPE_PREFAB_H
+
+#include "layer/layer.h"
+#include "shape/shape.h"
+
+typedef struct dc__refresh dc__refresh;
+
+/** A prefab's own entry or one of its patches, with what it came to. An heir with several parents
+ *  applies the entry again, and takes from here what turns out the same. */
+typedef struct dc__resolved_layer {
+    const dc__entry *entry;
+    const dc__shape **children; /**< by number */
+    const dc__part **parts;     /**< by edit of the entry's layer */
+} dc__resolved_layer;
+
+/** Immutable. Its region holds its files, and the prefabs that it depends on. */
+struct dc__prefab {
+    dc__region *region;
+    uint32_t id;
+    uint32_t extends_depth;
+    bool abstract;
+    bool is_past_limit; /**< it, or something that it depends on; nothing builds on its shape */
+    bool reaches_loop;  /**< it depends on one, which makes its depth meaningless */
+    const char *name;
+    const char *description;
+    const dc__shape *shape;
+    dc__resolved_layer *layers;
+    uint32_t layer_count;
+    uint32_t lookup_count;
+    const dc__lookup *lookups;
+    const dc__refresh *refresh; /**< null if it was resolved in full */
+};
+
+/** What walks over ancestors share. Zero is ready. */
+typedef struct dc__ancestry {
+    uint32_t *visits; /**< by id: the latest walk that came by */
+    uint32_t walk;
+} dc__ancestry;
+
+/** The ancestors of these parents and the parents themselves, each once, in the order that their
+ *  layers apply; in the scope's temporary arena. */
+dc__prefab_list dc__lineage(const dc__context *context, dc__ancestry *ancestry,
+                            dc__prefab_list parents);
+
+#endif

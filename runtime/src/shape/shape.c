@@ -1,0 +1,101 @@
+#include "shape/shape.h"
+
+#include "shape/path.h"
+
+static uint32_t saturate(uint64_t number) {
+    return number < DC__NONE ? (uint32_t)number : DC__NONE;
+}
+
+static uint32_t larger(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+static void take_in_part(dc__shape *shape, const dc__part *part) {
+    shape->is_plain &= part->enabled && part->image.fixup_count == 0;
+    shape->has_fixups |= part->image.fixup_count > 0;
+    shape->has_deep_fixups |= part->has_deep_fixups;
+    shape->has_references |= part->has_references;
+    shape->has_open_steps |= part->has_steps;
+    for (uint32_t i = 0; part->has_references && i < part->image.fixup_count; i++) {
+        const char *path = part->image.fixups[i].path.text;
+        shape->reach = path ? larger(shape->reach, dc__path_reach(path)) : shape->reach;
+    }
+}
+
+static void take_in_group(dc__shape *shape, const dc__group *group) {
+    const dc__shape *child = group->shape;
+    const uint32_t instances = saturate((uint64_t)group->members * dc__group_copies(group));
+    shape->size = saturate(shape->size + (uint64_t)instances * child->size);
+    shape->weight = saturate((uint64_t)shape->weight + child->weight);
+    shape->depth = larger(shape->depth, child->depth + 1);
+    if (child->reach > 0) {
+        shape->reach = larger(shape->reach, child->reach == DC__NONE ? DC__NONE : child->reach - 1);
+    }
+    shape->has_fixups |= child->has_fixups;
+    shape->has_deep_fixups |= child->has_deep_fixups;
+    shape->has_references |= child->has_references;
+    shape->has_open_steps |= child->has_open_steps && group->count == DC__NONE;
+}
+
+void dc__shape_seal(dc__arena *arena, dc__shape *shape, dc__group *groups) {
+    uint32_t *components = dc__arena_take(arena, shape->part_count * sizeof *components);
+    const void **images = dc__arena_take(arena, shape->part_count * sizeof *images);
+    shape->components = components;
+    shape->images = images;
+    shape->is_plain = true;
+    shape->size = 1;
+    shape->weight = 1;
+    for (uint32_t i = 0; i < shape->part_count; i++) {
+        components[i] = shape->parts[i]->id;
+        images[i] = shape->parts[i]->image.bytes;
+        take_in_part(shape, shape->parts[i]);
+    }
+    if (groups) {
+        shape->groups = groups;
+    }
+    for (uint32_t i = 0; i < shape->group_count; i++) {
+        if (groups) {
+            groups[i].first = shape->size;
+        }
+        take_in_group(shape, &shape->groups[i]);
+    }
+}
+
+const dc__part *dc__shape_part(const dc__shape *shape, uint32_t component) {
+    uint32_t low = 0;
+    uint32_t high = shape->part_count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (shape->components[middle] < component) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < shape->part_count && shape->components[low] == component ? shape->parts[low]
+                                                                          : NULL;
+}
+
+uint32_t dc__shape_find_slot(const dc__shape *shape, const char *key, size_t length) {
+    const uint32_t slot = dc__slots_find(shape->slots, key, length);
+    for (uint32_t i = 0; slot == DC__NONE && i < shape->group_count; i++) {
+        if (dc__group_was(&shape->groups[i], key, length)) {
+            return shape->groups[i].slot;
+        }
+    }
+    return slot;
+}
+
+uint32_t dc__shape_group_at(const dc__shape *shape, uint32_t index) {
+    uint32_t low = 0;
+    uint32_t high = shape->group_count;
+    while (high - low > 1) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (shape->groups[middle].first <= index) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}

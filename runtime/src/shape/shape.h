@@ -1,0 +1,75 @@
+/* A shape is a resolved entity and its children: all that spawning needs. It is immutable.
+ *
+ * The entities of one instance are numbered in a flat array: a shape's own entity first, then each
+ * of its groups in turn, member by member and copy by copy, each followed by its descendants. */
+#ifndef DIECAST_SHAPE_SHAPE_H
+#define DIECAST_SHAPE_SHAPE_H
+
+#include "layer/slots.h"
+#include "merge/part.h"
+
+typedef struct dc__prefab dc__prefab;
+
+/** A problem that counts only in a concrete prefab. */
+typedef struct dc__deferred_error {
+    const struct dc__deferred_error *next;
+    dc__name name;      /**< an override's path that leads nowhere, or the place of a `null` */
+    const char *near;   /**< a suggestion for the path */
+    uint32_t component; /**< the required component that the `null` removed; 0 for a path */
+} dc__deferred_error;
+
+typedef struct dc__prefab_list {
+    const dc__prefab *const *items;
+    uint32_t count;
+} dc__prefab_list;
+
+/** What others have worked out about a shape. It is the only piece that ever changes. */
+typedef struct dc__shape_memo {
+    uint64_t epoch; /**< of the stage that `archetype` belongs to */
+    uint32_t archetype;
+    bool checked; /**< it passed all the checks that do not depend on its surroundings */
+} dc__shape_memo;
+
+struct dc__shape {
+    const dc__part *const *parts; /**< sorted by component */
+    const uint32_t *components;   /**< of each part */
+    const void *const *images;    /**< of each part */
+    uint32_t part_count;
+    uint32_t group_count;
+    const dc__group *groups;
+    const dc__slots *slots; /**< null if it has no children */
+    uint32_t prefab;        /**< the prefab itself, or the last that a child extends; or 0 */
+    uint32_t size;          /**< entities, its own included; it stops at DC__NONE */
+    uint32_t weight;        /**< shapes in a walk over its groups; likewise */
+    uint32_t depth;         /**< 0 without children */
+    uint32_t reach; /**< levels that a path from it or below may climb above it; DC__NONE for any */
+    bool is_plain;  /**< its parts are all enabled and have no fixups */
+    bool has_fixups;      /**< here or below */
+    bool has_deep_fixups; /**< here or below */
+    bool has_references;  /**< here or below */
+    bool has_open_steps;  /**< a $step here or below takes its index from a count above */
+    bool is_broken;       /**< layers are missing, because of an error */
+    const char *label;    /**< what reports call it */
+    dc__prefab_list parents;
+    const dc__deferred_error *deferred_errors;
+    dc__shape_memo memo;
+};
+
+/** Given the parts, the slots, and each group's shape, members and count: works out the rest.
+ *  `groups` becomes the shape's; pass null to keep groups that are already laid out. */
+void dc__shape_seal(dc__arena *arena, dc__shape *shape, dc__group *groups);
+
+/** The part for a component, or null. */
+const dc__part *dc__shape_part(const dc__shape *shape, uint32_t component);
+
+/** The slot with this key, or else this earlier key; or DC__NONE. */
+uint32_t dc__shape_find_slot(const dc__shape *shape, const char *key, size_t length);
+
+/** The group that holds an index, counted from the shape's own entity and above 0. */
+uint32_t dc__shape_group_at(const dc__shape *shape, uint32_t index);
+
+static inline dc__shape_memo *dc__shape_memo_of(const dc__shape *shape) {
+    return &((dc__shape *)shape)->memo;
+}
+
+#endif

@@ -1,0 +1,195 @@
+#include "spawn/request.h"
+
+#include "base/hash.h"
+#include "check/verify.h"
+#include "resolve/resolve.h"
+#include "shape/catalog.h"
+#include "shape/instance_node.h"
+#include "store/tree.h"
+
+typedef struct reading {
+    dc__scope *scope;
+    dc__stage *stage;
+    const dc_spawn_desc *desc;
+    dc__resolver resolver; /* without a region until it is needed */
+    const dc__layer *layer;
+} reading;
+
+static dc__resolver *resolver_of(reading *read) {
+    if (!read->resolver.context.region) {
+        read->resolver =
+            dc__catalog_resolver(read->stage->project->catalog, dc__region_new(read->scope));
+    }
+    return &read->resolver;
+}
+
+static const dc__prefab *read_prefab(const reading *read) {
+    const dc__project *project = read->stage->project;
+    const uint32_t id = read->desc->prefab.id;
+    const dc__prefab *prefab = dc__catalog_prefab(project->catalog, id);
+    if (!prefab) {
+        const char *name = dc__names_text(project->prefab_names, id);
+        dc__error(read->scope, DC_UNKNOWN_PREFAB, NULL, "there is no prefab \"%s\"",
+                  name ? name : "");
+    } else if (prefab->abstract) {
+        dc__error(read->scope, DC_ABSTRACT_PREFAB, NULL,
+                  "the prefab \"%s\" is abstract: it can be extended, but not spawned",
+                  prefab->name);
+    }
+    return prefab;
+}
+
+static dc__child_name read_name(const reading *read) {
+    const dc_spawn_desc *desc = read->desc;
+    dc__scope *scope = read->scope;
+    dc__name_check(scope, (dc__name){desc->name}, "child");
+    const size_t length = strlen(desc->name);
+    if (desc->parent.bits &&
+        dc__tree_find_child(read->stage->store, desc->parent, desc->name, length, DC__NONE).bits) {
+        dc__error(scope, DC_DUPLICATE_NAME, NULL, "the parent already has a child \"%s\"",
+                  desc->name);
+    }
+    const dc__block *key = dc__block_own_text(scope->allocator, desc->name, length);
+    dc__block_defer(&scope->arena, dc__scope_require(scope, (void *)key));
+    return (dc__child_name){key, DC__NONE};
+}
+
+static bool cuts_block(const dc_type *type, uint32_t offset) {
+    for (uint32_t i = 0; i < type->block_count; i++) {
+        if (offset > type->blocks[i] && offset < type->blocks[i] + sizeof(void *)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool dc__spawn_value_fits(const dc_spawn_value *value, const dc_type *type) {
+    const uint64_t end = (uint64_t)value->offset + dc__spawn_value_size(value, type);
+    return end <= type->size && !cuts_block(type, value->offset) &&
+           !cuts_block(type, (uint32_t)end);
+}
+
+/* Returns a hash of which fields the values give. */
+static uint64_t check_values(const reading *read) {
+    uint64_t key = 0;
+    for (size_t i = 0; i < read->desc->value_count; i++) {
+        const dc_spawn_value *value = &read->desc->values[i];
+        const dc_type *type = dc__store_layout(read->stage->store, value->component.id)->type;
+        if (!type) {
+            dc__error(read->scope, DC_UNKNOWN_COMPONENT, NULL,
+                      "a value is given for a component that does not exist");
+        } else if (!dc__spawn_value_fits(value, type) || (!value->data && type->size > 0)) {
+            dc__error(read->scope, DC_LAYOUT_MISMATCH, NULL,
+                      "a value does not match the fields of \"%s\"",
+                      dc__names_text(&read->stage->project->schemas->names, value->component.id));
+        }
+        key = dc__hash_mix(dc__hash_mix(key, value->component.id),
+                           (uint64_t)value->offset << 32U | value->size);
+    }
+    return key;
+}
+
+static void check_layer_paths(const reading *read, const dc__shape *shape) {
+    const dc__instance_node node = {.shape = shape};
+    for (uint32_t i = 0; i < read->layer->component_count; i++) {
+        const dc__part *part = dc__shape_part(shape, read->layer->components[i].component);
+        for (uint32_t j = 0; part && j < part->image.fixup_count; j++) {
+            const dc__name path = part->image.fixups[j].path;
+            if (path.at &&
+                (path.text[0] == '#' ? !dc__stage_find(read->stage, (dc_entity){0}, path.text).bits
+                                     : dc__instance_node_follow(&node, path.text, false).form ==
+                                           DC__PATH_NOWHERE)) {
+                dc__error(read->scope, DC_UNKNOWN_ENTITY, path.at, "there is no entity at \"%s\"",
+                          path.text);
+            }
+        }
+    }
+}
+
+static const dc__shape *add_layer(reading *read, const dc__shape *shape) {
+    dc__resolver *resolver = resolver_of(read);
+    const char *text = read->desc->components;
+    const dc__read_options options = {.max_depth = resolver->catalog->limits.json_depth};
+    const dc_json *json = dc__json_read(&read->scope->arena, text, strlen(text), options);
+    if (!json) {
+        return shape;
+    }
+    read->layer =
+        dc__layer_of_components(resolver->context.region, resolver->context.schemas, json);
+    shape = dc__resolve_variant(resolver, shape, read->layer);
+    dc__verify_variant(&resolver->context, shape);
+    check_layer_paths(read, shape);
+    return shape;
+}
+
+static const dc__shape *add_absent_components(reading *read, const dc__shape *shape) {
+    static const dc_json nothing = {.kind = DC_JSON_OBJECT};
+    for (size_t i = 0; i < read->desc->value_count; i++) {
+        const dc__stated_component edit = {read->desc->values[i].component.id, &nothing};
+        if (!dc__shape_part(shape, edit.component)) {
+            shape = dc__resolve_variant(
+                resolver_of(read), shape,
+                &(dc__layer){"a given value", .components = &edit, .component_count = 1});
+        }
+    }
+    return shape;
+}
+
+static uint32_t find_origin(reading *read, const dc__prefab *prefab, const dc__shape *shape,
+                            uint64_t values_key) {
+    dc__origins *origins = &read->stage->origins;
+    const bool gives = read->layer || read->desc->value_count > 0;
+    values_key = read->layer ? 0 : values_key;
+    uint32_t index = read->layer ? 0 : dc__origins_find(origins, prefab->id, NULL, values_key);
+    if (index) {
+        return index;
+    }
+    const dc__given tree =
+        gives ? dc__given_of_spawn(&resolver_of(read)->context, shape, read->layer, read->desc)
+              : (dc__given){0};
+    const dc__given *given = gives ? &tree : NULL;
+    index = dc__origins_find(origins, prefab->id, given, 0);
+    if (!index) {
+        /* What is given can differ without end, by a map's keys, so the unused ones go before the
+         * table grows. */
+        if (!origins->first_free && origins->count + 2 > origins->capacity) {
+            dc__origins_sweep(origins);
+        }
+        const dc__origin origin = {prefab->shape, prefab->region,
+                                   given ? dc__given_keep(read->scope, given) : NULL,
+                                   .seed = dc__stage_seed(read->stage), .prefab = prefab->id};
+        dc__scope_require_ok(
+            read->scope, dc__origins_reserve(origins, prefab->id, 0) ? DC_OK : DC_OUT_OF_MEMORY);
+        index = dc__origins_add(origins, origin);
+    }
+    origins->items[index].values_key = values_key;
+    return index;
+}
+
+dc__spawn_request dc__spawn_request_read(dc__scope *scope, dc__stage *stage,
+                                         const dc_spawn_desc *desc, const dc__shape *bare) {
+    reading read = {scope, stage, desc};
+    dc__spawn_request order = {0};
+    if (!stage->project && (desc->prefab.id || desc->components || desc->value_count > 0)) {
+        dc__error(scope, DC_NO_PROJECT, NULL, "no project is loaded");
+        return order;
+    }
+    if (desc->parent.bits && !dc__store_is_alive(stage->store, desc->parent)) {
+        dc__error(scope, DC_UNKNOWN_ENTITY, NULL, "the parent is not alive");
+        return order;
+    }
+    const dc__prefab *prefab = desc->prefab.id ? read_prefab(&read) : NULL;
+    const dc__shape *shape = prefab ? prefab->shape : bare;
+    const uint64_t values_key = check_values(&read);
+    if (desc->name) {
+        order.name = read_name(&read);
+    }
+    if (desc->components && !scope->diagnostics.errors) {
+        shape = add_layer(&read, shape);
+    }
+    if (!scope->diagnostics.errors) {
+        order.shape = add_absent_components(&read, shape);
+        order.origin = prefab ? find_origin(&read, prefab, order.shape, values_key) : 0;
+    }
+    return order;
+}

@@ -1,0 +1,25 @@
+/* What a call to spawn asks for, checked and turned into a shape and an origin. */
+#ifndef DIECAST_SPAWN_REQUEST_H
+#define DIECAST_SPAWN_REQUEST_H
+
+#include "spawn/stage.h"
+
+typedef struct dc__spawn_request {
+    const dc__shape *shape; /**< with the call's own layer and components */
+    uint32_t origin;        /**< 0 for a bare entity */
+    dc__child_name name;    /**< the scope owns its key */
+} dc__spawn_request;
+
+static inline uint32_t dc__spawn_value_size(const dc_spawn_value *value, const dc_type *type) {
+    return value->size ? value->size : type->size;
+}
+
+/** Whether its range lies within the component, and holds no mere part of a string, list or map. */
+bool dc__spawn_value_fits(const dc_spawn_value *value, const dc_type *type);
+
+/** Reports what is wrong with the call, and then returns no shape. `bare` is an empty shape that
+ *  lasts as long as the scope. */
+dc__spawn_request dc__spawn_request_read(dc__scope *scope, dc__stage *stage,
+                                         const dc_spawn_desc *desc, const dc__shape *bare);
+
+#endif

@@ -1,0 +1,158 @@
+#include "store/notify.h"
+
+#include "store/tree.h"
+
+enum {
+    ALL_EVENTS = DC_EVENT_ADDED | DC_EVENT_REMOVED | DC_EVENT_RELOADED | DC_EVENT_DESTROYED
+};
+
+/* One that has been removed listens for no events, and is swept away when the store is not locked.
+ */
+typedef struct dc__observer {
+    dc_observer_desc desc;
+    dc_world *world;
+    uint32_t id;
+} dc__observer;
+
+static void sweep(dc__store *store) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < store->observer_count; i++) {
+        if (store->observers[i].desc.events != 0) {
+            store->observers[kept++] = store->observers[i];
+        }
+    }
+    store->observer_count = kept;
+}
+
+/* What happened to an entity, and to which of its components. */
+typedef struct notice {
+    dc_event_kind kind;
+    dc_entity entity;
+    uint32_t only;   /* one component; 0 for all */
+    uint32_t except; /* an archetype whose components are left out, or DC__NONE */
+} notice;
+
+static void tell_of_component(const dc__store *store, const dc__observer *observer, notice what,
+                              uint32_t component) {
+    const dc__row row = dc__store_row(store, what.entity);
+    const uint32_t column = dc__store_column(store, row.archetype, component);
+    if ((observer->desc.events & what.kind) == 0 || column == DC__NONE ||
+        (what.only != 0 && what.only != component) ||
+        (what.except != DC__NONE && dc__store_column(store, what.except, component) != DC__NONE)) {
+        return;
+    }
+    dc_event event = {.kind = what.kind, .entity = what.entity};
+    if (what.kind != DC_EVENT_DESTROYED) {
+        event.component.id = component;
+        event.value = dc__store_cell(store, row, column);
+    }
+    observer->desc.notify(observer->world, &event, observer->desc.user);
+}
+
+static void tell(const dc__store *store, const dc__observer *observer, notice what) {
+    const uint32_t wanted = dc__store_follow(store, observer->desc.component.id);
+    if (wanted != 0 || what.only != 0) {
+        tell_of_component(store, observer, what, wanted ? wanted : what.only);
+    } else if (what.kind == DC_EVENT_DESTROYED) {
+        const dc_event event = {.kind = what.kind, .entity = what.entity};
+        observer->desc.notify(observer->world, &event, observer->desc.user);
+    } else {
+        const dc__id_list components =
+            dc__store_components(store, dc__store_row(store, what.entity).archetype);
+        for (uint32_t i = 0; i < components.count; i++) {
+            tell_of_component(store, observer, what, components.items[i]);
+        }
+    }
+}
+
+static void tell_of_existing(dc__store *store, const dc__observer *observer) {
+    dc__store_lock(store);
+    for (dc_entity at = dc__store_next_entity(store, (dc_entity){0}); at.bits;
+         at = dc__store_next_entity(store, at)) {
+        tell(store, observer, (notice){DC_EVENT_ADDED, at, 0, DC__NONE});
+    }
+    dc__store_unlock(store);
+}
+
+dc_status dc__observer_add(dc__store *store, dc_world *world, const dc_observer_desc *desc,
+                           dc_observer *out) {
+    if (!desc->notify || (desc->events & ~(uint32_t)ALL_EVENTS) != 0) {
+        return DC_INVALID_ARGUMENT;
+    }
+    if (dc__store_is_locked(store)) {
+        return DC_WORLD_BUSY;
+    }
+    if (desc->component.id != 0 && !dc__store_type(store, desc->component)) {
+        return DC_UNKNOWN_COMPONENT;
+    }
+    sweep(store);
+    if (!dc__reserve(store->allocator, (void *)&store->observers, &store->observer_capacity,
+                     (size_t)store->observer_count + 1, sizeof *store->observers)) {
+        return DC_OUT_OF_MEMORY;
+    }
+    dc__observer *observer = &store->observers[store->observer_count++];
+    *observer = (dc__observer){*desc, world, ++store->last_observer_id};
+    observer->desc.events = desc->events ? desc->events : ALL_EVENTS;
+    if (out) {
+        out->id = observer->id;
+    }
+    if (desc->existing) {
+        tell_of_existing(store, observer);
+    }
+    return DC_OK;
+}
+
+dc_status dc__observer_remove(dc__store *store, dc_observer observer) {
+    for (uint32_t i = 0; i < store->observer_count; i++) {
+        if (store->observers[i].id == observer.id && store->observers[i].desc.events != 0) {
+            store->observers[i].desc.events = 0;
+            if (!dc__store_is_locked(store)) {
+                sweep(store);
+            }
+            return DC_OK;
+        }
+    }
+    return DC_INVALID_ARGUMENT;
+}
+
+/* Observer by observer, so that the order of their commands does not follow component ids. */
+static void announce(dc__store *store, notice what) {
+    if (!dc__notify_wanted(store)) {
+        return;
+    }
+    dc__store_lock(store);
+    for (uint32_t i = 0; i < store->observer_count; i++) {
+        if (store->observers[i].desc.events & what.kind) {
+            tell(store, &store->observers[i], what);
+        }
+    }
+    dc__store_unlock(store);
+}
+
+void dc__notify_added(dc__store *store, dc_entity entity, uint32_t component) {
+    announce(store, (notice){DC_EVENT_ADDED, entity, component, DC__NONE});
+}
+
+void dc__notify_gained(dc__store *store, dc_entity entity, uint32_t before) {
+    announce(store, (notice){DC_EVENT_ADDED, entity, 0, before});
+}
+
+void dc__notify_changed(dc__store *store, dc_entity entity, uint32_t component) {
+    announce(store, (notice){DC_EVENT_RELOADED, entity, component, DC__NONE});
+}
+
+void dc__notify_removed(dc__store *store, dc_entity entity, uint32_t component) {
+    announce(store, (notice){DC_EVENT_REMOVED, entity, component, DC__NONE});
+}
+
+void dc__notify_created(dc__store *store, dc_entity entity) {
+    announce(store, (notice){DC_EVENT_ADDED, entity, 0, DC__NONE});
+}
+
+void dc__notify_destroyed(dc__store *store, dc_entity entity) {
+    for (dc_entity at = entity; at.bits && dc__notify_wanted(store);
+         at = dc__tree_next_below(store, entity, at)) {
+        announce(store, (notice){DC_EVENT_REMOVED, at, 0, DC__NONE});
+        announce(store, (notice){DC_EVENT_DESTROYED, at, 0, DC__NONE});
+    }
+}
