@@ -35,16 +35,20 @@ void dc__region_hold(dc__region *region, dc__region *other) {
     }
 }
 
+static bool drop_last_reference(dc__region *region) {
+    return atomic_fetch_sub_explicit(&region->references, 1, memory_order_acq_rel) == 1;
+}
+
 /* A loop and not a recursion, since chains of regions are as long as the input likes. */
 void dc__region_release(dc__region *region) {
-    if (!region || --region->references > 0) {
+    if (!region || !drop_last_reference(region)) {
         return;
     }
     while (region) {
         dc__region *dying = region->next_dying;
         for (uint32_t i = 0; i < region->held.count; i++) {
             dc__region *held = region->held.items[i];
-            if (--held->references == 0) {
+            if (drop_last_reference(held)) {
                 held->next_dying = dying;
                 dying = held;
             }

@@ -1,16 +1,19 @@
 /* A region is a counted arena: one immutable result, such as a parsed file or a resolved prefab.
- * It holds the regions that it points into, so a reload shares whatever an edit left alone. */
+ * It holds the regions that it points into, so a reload shares whatever an edit left alone.
+ * Any thread may retain or release it. */
 #ifndef DIECAST_BASE_REGION_H
 #define DIECAST_BASE_REGION_H
 
 #include "base/arena.h"
+
+#include <stdatomic.h>
 
 typedef struct dc__region dc__region;
 
 struct dc__region {
     dc__arena arena;
     dc_allocator allocator;
-    uint32_t references;
+    atomic_uint references;
     DC__LIST(dc__region *) held;
     dc__region *next_dying;
 };
@@ -22,7 +25,7 @@ dc__region *dc__region_new(dc__scope *scope);
 void dc__region_hold(dc__region *region, dc__region *other);
 
 static inline void dc__region_retain(dc__region *region) {
-    region->references++;
+    atomic_fetch_add_explicit(&region->references, 1, memory_order_relaxed);
 }
 
 /** Null is allowed. */

@@ -6,10 +6,36 @@ enum {
     FEW = 8
 };
 
+static void index_members(dc__arena *arena, dc__slots *slots) {
+    uint32_t groups = 0;
+    bool is_identity = true;
+    for (uint32_t i = 0; i < slots->count; i++) {
+        is_identity &= slots->items[i].group == i;
+        groups = slots->items[i].group < groups ? groups : slots->items[i].group + 1;
+    }
+    if (is_identity) {
+        return;
+    }
+    uint32_t *starts = DC__NEW_ARRAY(arena, uint32_t, (size_t)groups + 1);
+    uint32_t *members = dc__arena_take(arena, slots->count * sizeof *members);
+    for (uint32_t i = 0; i < slots->count; i++) {
+        starts[slots->items[i].group + 1]++;
+    }
+    for (uint32_t group = 0; group < groups; group++) {
+        starts[group + 1] += starts[group];
+    }
+    for (uint32_t i = 0; i < slots->count; i++) {
+        members[starts[slots->items[i].group] + slots->items[i].rank] = i;
+    }
+    slots->starts = starts;
+    slots->members = members;
+}
+
 const dc__slots *dc__slots_new(dc__arena *arena, const dc__slot *items, uint32_t count) {
     dc__slots *slots = DC__NEW(arena, dc__slots);
     slots->items = items;
     slots->count = count;
+    index_members(arena, slots);
     if (count <= FEW) {
         return slots;
     }

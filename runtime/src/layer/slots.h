@@ -37,7 +37,9 @@ typedef struct dc__slots {
     const dc__slot *items;
     uint32_t count;
     uint32_t mask;
-    const uint32_t *table; /**< open addressing over the keys; null among few */
+    const uint32_t *table;   /**< open addressing over the keys; null among few */
+    const uint32_t *members; /**< the slots group by group; null if each is its own, in order */
+    const uint32_t *starts;  /**< of each group in `members` */
 } dc__slots;
 
 typedef struct dc__group {
@@ -62,6 +64,12 @@ uint32_t dc__slots_find(const dc__slots *slots, const char *key, size_t length);
 
 static inline uint32_t dc__slots_count(const dc__slots *slots) {
     return slots ? slots->count : 0;
+}
+
+/** The slot of a group's member. */
+static inline const dc__slot *dc__slots_member(const dc__slots *slots, uint32_t group,
+                                               uint32_t rank) {
+    return &slots->items[slots->members ? slots->members[slots->starts[group] + rank] : group];
 }
 
 static inline const char *dc__slot_at(const dc__slot *slot) {

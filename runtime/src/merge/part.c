@@ -18,6 +18,10 @@ dc__statements dc__stack_statements(dc__scope *scope, const dc__stack *stack) {
     return (dc__statements){statements, count};
 }
 
+dc__part *dc__part_copy(dc__arena *arena, const dc__part *part) {
+    return memcpy(DC__NEW(arena, dc__part), part, offsetof(dc__part, unchecked));
+}
+
 void dc__part_seal(dc__part *part) {
     for (uint32_t i = 0; i < part->image.fixup_count; i++) {
         const dc__fixup *fixup = &part->image.fixups[i];
@@ -66,9 +70,9 @@ static const dc__part *overlay(dc__context *context, const dc__part *below,
         !dc__plain_overlay(temp, type, stack->statement.json, value)) {
         return NULL;
     }
-    dc__part *part = dc__arena_copy(arena, below, sizeof *below);
+    dc__part *part = dc__part_copy(arena, below);
     part->stack = stack;
-    part->unchecked = below->component->has_assertions || below->has_formulas;
+    atomic_init(&part->unchecked, below->component->has_assertions || below->has_formulas);
     part->image = dc__image_keep(arena, type, (dc__image){value});
     if (!below->stack) {
         dc__region_hold(context->region, below->component->region);

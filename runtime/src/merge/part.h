@@ -4,6 +4,8 @@
 
 #include "merge/image.h"
 
+#include <stdatomic.h>
+
 /** The statements about a component, latest first. */
 typedef struct dc__stack {
     dc__statement statement;
@@ -20,13 +22,17 @@ typedef struct dc__part {
     bool has_steps;
     bool has_formulas;
     bool names_prefabs;
-    bool unchecked; /**< a memo: dc__part_check has something left to do */
+
     const char *name;
     const dc_type *type;
     const dc__component *component; /**< null in a part that came from a save */
     const dc__stack *stack;         /**< null if only x-requires brings it */
     dc__image image;
+    atomic_bool unchecked; /**< its one memo: dc__part_check has something left to do */
 } dc__part;
+
+/** A copy to change, which counts as checked. */
+dc__part *dc__part_copy(dc__arena *arena, const dc__part *part);
 
 const dc__stack *dc__stack_push(dc__arena *arena, const dc__stack *below, dc__statement statement);
 

@@ -69,7 +69,7 @@ static const dc__shape *copy_pruned(pruner *work, const dc__shape *shape) {
     *copy = (dc__shape){parts, .group_count = shape->group_count, .slots = shape->slots,
                         .prefab = shape->prefab, .label = shape->label};
     for (uint32_t i = 0; i < shape->part_count; i++) {
-        dc__part *part = dc__arena_copy(work->arena, shape->parts[i], sizeof *part);
+        dc__part *part = dc__part_copy(work->arena, shape->parts[i]);
         part->id = lasting_id(work, shape, shape->parts[i]);
         if (part->id) {
             insert_part(parts, copy->part_count++, part);

@@ -66,13 +66,13 @@ static const dc__prefab *replace_groups(dc__resolver *resolver, const dc__refres
     const dc__entry *entry = base->layers[0].entry;
     const dc__layer *layer = entry->layer;
     dc__prefab *prefab = dc__arena_copy(arena, base, sizeof *base);
-    dc__shape *shape = dc__arena_copy(arena, base->shape, sizeof *shape);
+    dc__shape *shape = memcpy(DC__NEW(arena, dc__shape), base->shape, offsetof(dc__shape, memo));
     dc__group *groups = dc__arena_copy(arena, shape->groups, shape->group_count * sizeof *groups);
     dc__resolved_layer *resolved = dc__arena_copy(arena, base->layers, sizeof *resolved);
     resolved->children =
         dc__arena_copy(arena, resolved->children, entry->child_count * sizeof(const dc__shape *));
     shape->groups = groups;
-    shape->memo.checked &= !shape->has_references;
+    bool checked = base->shape->memo.checked && !shape->has_references;
     for (uint32_t i = 0; i < refresh->groups.count; i++) {
         dc__group *group = &groups[refresh->groups.items[i]];
         const dc__child *child = &layer->children[refresh->groups.items[i]];
@@ -84,8 +84,9 @@ static const dc__prefab *replace_groups(dc__resolver *resolver, const dc__refres
         }
         group->shape = fresh;
         resolved->children[child->number] = fresh;
-        shape->memo.checked &= fresh->memo.checked && !fresh->has_open_steps;
+        checked = checked && fresh->memo.checked && !fresh->has_open_steps;
     }
+    atomic_init(&shape->memo.checked, checked);
     prefab->region = resolver->context.region;
     prefab->shape = shape;
     prefab->layers = resolved;

@@ -32,23 +32,24 @@ dc__instance_node dc__instance_node_child(const dc__instance_node *parent, const
     return node;
 }
 
-const dc__instance_node *dc__instance_node_at(dc__arena *arena, const dc__instance_node *root,
-                                              uint32_t index) {
-    const dc__instance_node *node = root;
-    while (node->index != index) {
-        const dc__shape *shape = node->shape;
-        const uint32_t group_index = dc__shape_group_at(shape, index - node->index);
-        const dc__group *group = &shape->groups[group_index];
-        const uint32_t position = (index - node->index - group->first) / group->shape->size;
+const dc__instance_node *dc__instance_node_at(dc__instance_node *chain, uint32_t index) {
+    for (; chain->index != index; chain++) {
+        const dc__shape *shape = chain->shape;
+        const uint32_t number = dc__shape_group_at(shape, index - chain->index);
+        const dc__group *group = &shape->groups[number];
+        const uint32_t position = (index - chain->index - group->first) / group->shape->size;
         const uint32_t rank = group->count == DC__NONE ? position : 0;
-        const dc__slot *slot = &shape->slots->items[group->slot + rank];
-        while (slot->group != group_index || slot->rank != rank) {
-            slot++;
-        }
-        const dc__instance_node child = dc__instance_node_child(node, slot, position - rank);
-        node = dc__arena_copy(arena, &child, sizeof child);
+        chain[1] = dc__instance_node_child(chain, dc__slots_member(shape->slots, number, rank),
+                                           position - rank);
     }
-    return node;
+    return chain;
+}
+
+dc__instance_node *dc__instance_chain_new(dc__arena *arena, dc__instance_node root) {
+    dc__instance_node *chain =
+        dc__arena_take(arena, ((size_t)root.shape->depth + 1) * sizeof *chain);
+    chain[0] = root;
+    return chain;
 }
 
 /* Follows a path until it ends or climbs above `node`. It recurses no deeper than the tree goes. */

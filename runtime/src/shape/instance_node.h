@@ -28,9 +28,11 @@ dc__instance_node dc__instance_node_root(const dc__shape *shape, uint64_t seed, 
 dc__instance_node dc__instance_node_child(const dc__instance_node *parent, const dc__slot *slot,
                                           uint32_t copy);
 
-/** The node of an index below `root`. It and those above it are in the arena. */
-const dc__instance_node *dc__instance_node_at(dc__arena *arena, const dc__instance_node *root,
-                                              uint32_t index);
+/** Room for the nodes from a root, which comes first, down to any of its descendants. */
+dc__instance_node *dc__instance_chain_new(dc__arena *arena, dc__instance_node root);
+
+/** Fills a chain down to the node of an index, and returns that. */
+const dc__instance_node *dc__instance_node_at(dc__instance_node *chain, uint32_t index);
 
 /** Where a path leads. */
 typedef struct dc__destination {

@@ -1,4 +1,5 @@
-/* A shape is a resolved entity and its children: all that spawning needs. It is immutable.
+/* A shape is a resolved entity and its children: all that spawning needs.
+ * It is immutable, but for its memo.
  *
  * The entities of one instance are numbered in a flat array: a shape's own entity first, then each
  * of its groups in turn, member by member and copy by copy, each followed by its descendants. */
@@ -23,11 +24,12 @@ typedef struct dc__prefab_list {
     uint32_t count;
 } dc__prefab_list;
 
-/** What others have worked out about a shape. It is the only piece that ever changes. */
+/** What others have worked out about a shape, which is all of it that ever changes. The first two
+ *  belong to the thread that owns the world. */
 typedef struct dc__shape_memo {
     uint64_t epoch; /**< of the stage that `archetype` belongs to */
     uint32_t archetype;
-    bool checked; /**< it passed all the checks that do not depend on its surroundings */
+    atomic_bool checked; /**< it passed all the checks that do not depend on its surroundings */
 } dc__shape_memo;
 
 struct dc__shape {

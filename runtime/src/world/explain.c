@@ -243,7 +243,8 @@ static void explain_components(explainer *work, const dc__stage *stage, dc_entit
     const dc__instance_node root =
         follows ? dc__instance_node_root(from.origin->shape, from.origin->seed, from.serial)
                 : (dc__instance_node){0};
-    const dc__instance_node *node = follows ? dc__instance_node_at(temp, &root, from.index) : NULL;
+    const dc__instance_node *node =
+        follows ? dc__instance_node_at(dc__instance_chain_new(temp, root), from.index) : NULL;
     const dc__shape *shape =
         node && node->parent ? own_shape(work, node->parent->shape, node->slot) : root.shape;
     const dc__instance_linker links =
