@@ -13,7 +13,7 @@ FOLDERS = ("runtime", "inspect", "cli", "examples")
 
 # A module includes only those before it.
 MODULES = ["base", "os", "json", "schema", "store", "layer", "merge", "shape", "check", "resolve",
-           "project", "spawn", "schedule", "reload", "save", "systems", "world"]
+           "project", "spawn", "describe", "schedule", "reload", "save", "systems", "world"]
 
 # What a module must not include although it comes earlier.
 STRANGERS = {"store": {"json"}, "systems": set(MODULES) - {"systems"},

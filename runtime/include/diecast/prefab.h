@@ -3,6 +3,7 @@
 #define DIECAST_PREFAB_H
 
 #include "diecast/base.h"
+#include "diecast/json.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -45,6 +46,13 @@ DC_API dc_status dc_prefab_describe(dc_world *world, dc_prefab prefab, dc_text *
  *  first; the `layer` of a schema's default is null. "follows" names the sibling that a field
  *  defaults from, and "required_by" the component whose x-requires alone brings this one. */
 DC_API dc_status dc_prefab_explain(dc_world *world, dc_prefab prefab, dc_text *out);
+
+/** As the two above, as values to walk in place of text. The document is the caller's to free with
+ *  dc_json_free, is independent of the world, and has no locations. */
+DC_API dc_status dc_prefab_describe_document(dc_world *world, dc_prefab prefab,
+                                             dc_json_document **out);
+DC_API dc_status dc_prefab_explain_document(dc_world *world, dc_prefab prefab,
+                                            dc_json_document **out);
 
 #ifdef __cplusplus
 }

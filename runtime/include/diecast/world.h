@@ -81,6 +81,11 @@ DC_API dc_status dc_world_watch(dc_world *world);
  *  returns DC_OK at once, and `*report` is null. Call it between ticks. */
 DC_API dc_status dc_world_poll(dc_world *world, dc_report **report);
 
+/** Gives `entry` the path of each JSON file in and below a folder of the project, sorted, and found
+ *  as prefabs are. A missing folder has none. DC_UNREADABLE_FILE if a folder cannot be listed. */
+DC_API dc_status dc_world_list_files(dc_world *world, const char *folder, dc_entry_fn *entry,
+                                     void *sink);
+
 /** Runs the manifest's systems once. DC_NO_PROJECT until a reload has succeeded. */
 DC_API dc_status dc_world_step(dc_world *world);
 

@@ -1,14 +1,14 @@
 /* The reader and the writer, as hosts see them. */
+#include "json/document.h"
 #include "base/scope.h"
-#include "json/cursor.h"
 #include "json/report.h"
 #include "json/writer.h"
 
-/* Lives in its source's region. */
-struct dc_json_document {
-    dc__cursor cursor;
-    char excerpt[DC__EXCERPT_SIZE];
-};
+dc_json_document *dc__document_new(const dc__source *source) {
+    dc_json_document *document = DC__NEW(&source->region->arena, dc_json_document);
+    document->cursor.source = source;
+    return document;
+}
 
 typedef struct parse_job {
     dc_json_desc desc;
@@ -22,8 +22,8 @@ static void parse(dc__scope *scope, void *context) {
     const dc__source *source =
         dc__source_parse(scope, desc->file ? desc->file : "", desc->bytes ? desc->bytes : "",
                          desc->length, (dc__read_options){.plain = desc->plain});
-    job->document = DC__NEW(&source->region->arena, dc_json_document);
-    job->document->cursor.source = source;
+    job->document = dc__document_new(source);
+    job->document->plain = desc->plain;
     job->report = dc__report_new(scope, (dc__source_list){&source, 1});
 }
 

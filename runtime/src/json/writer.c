@@ -11,6 +11,7 @@
 enum {
     FIRST_CAPACITY = 256,
     INTEGER_DIGITS = 20,
+    REAL_CHARACTERS = 32,
     MOST_WHOLE_DIGITS = 16, /* a real with more before its point is written with an exponent */
     MOST_LEADING_ZEROS = 5  /* and so is one with more zeros after its point */
 };
@@ -47,6 +48,14 @@ dc_status dc__writer_finish(dc__writer *writer, dc_text *out) {
     }
     *out = (dc_text){finished.data, finished.length - 1, *finished.allocator};
     return DC_OK;
+}
+
+dc_status dc__writer_finish_after(dc_status status, dc__writer *writer, dc_text *out) {
+    const dc_status finished = dc__writer_finish(writer, out);
+    if (status != DC_OK) {
+        dc_text_free(out);
+    }
+    return status != DC_OK ? status : finished;
 }
 
 static bool grow(dc__writer *writer, size_t more) {
@@ -93,6 +102,10 @@ static void begin_value(dc__writer *writer) {
 }
 
 void dc__write_raw(dc__writer *writer, const char *json, size_t length) {
+    if (writer->builder) {
+        dc__build_from_text(writer->builder, json, length);
+        return;
+    }
     begin_value(writer);
     dc__write_bytes(writer, json, length);
 }
@@ -102,27 +115,47 @@ static void write_word(dc__writer *writer, const char *word) {
 }
 
 void dc__write_open(dc__writer *writer, char bracket) {
+    if (writer->builder) {
+        dc__build_open(writer->builder, bracket == '{' ? DC_JSON_OBJECT : DC_JSON_ARRAY);
+        return;
+    }
     begin_value(writer);
     put(writer, bracket);
     writer->needs_comma = false;
 }
 
 void dc__write_close(dc__writer *writer, char bracket) {
+    if (writer->builder) {
+        dc__build_close(writer->builder);
+        return;
+    }
     put(writer, bracket);
     writer->needs_comma = true;
 }
 
 void dc__write_key(dc__writer *writer, const char *key) {
+    if (writer->builder) {
+        dc__build_key(writer->builder, key);
+        return;
+    }
     dc__write_string(writer, key);
     put(writer, ':');
     writer->needs_comma = false;
 }
 
 void dc__write_null(dc__writer *writer) {
+    if (writer->builder) {
+        dc__build_scalar(writer->builder, (dc_json){.kind = DC_JSON_NULL});
+        return;
+    }
     write_word(writer, "null");
 }
 
 void dc__write_bool(dc__writer *writer, bool value) {
+    if (writer->builder) {
+        dc__build_scalar(writer->builder, (dc_json){.kind = DC_JSON_BOOL, .boolean = value});
+        return;
+    }
     write_word(writer, value ? "true" : "false");
 }
 
@@ -145,6 +178,10 @@ static void put_integer(dc__writer *writer, bool negative, uint64_t magnitude) {
 }
 
 void dc__write_uint(dc__writer *writer, uint64_t value) {
+    if (writer->builder) {
+        dc__build_scalar(writer->builder, dc__json_from_uint64(value));
+        return;
+    }
     begin_value(writer);
     put_integer(writer, false, value);
 }
@@ -181,7 +218,13 @@ static void put_decimal(dc__writer *writer, dc__decimal decimal) {
 }
 
 static void write_real(dc__writer *writer, double value, bool single) {
-    if (isnan(value)) {
+    if (writer->builder && isfinite(value)) {
+        /* The number that its digits stand for: a float's 0.1 is the double 0.1. */
+        char digits[REAL_CHARACTERS];
+        dc__writer text = {.data = digits, .capacity = sizeof digits};
+        write_real(&text, value, single);
+        dc__build_from_text(writer->builder, digits, text.length);
+    } else if (isnan(value)) {
         dc__write_string(writer, "NaN");
     } else if (isinf(value)) {
         dc__write_string(writer, value < 0 ? "-Infinity" : "Infinity");
@@ -236,6 +279,10 @@ void dc__write_string(dc__writer *writer, const char *text) {
         dc__write_null(writer);
         return;
     }
+    if (writer->builder) {
+        dc__build_string(writer->builder, text);
+        return;
+    }
     begin_value(writer);
     put(writer, '"');
     while (*text && !writer->failed) {
@@ -250,7 +297,9 @@ void dc__write_string(dc__writer *writer, const char *text) {
 }
 
 static void write_number(dc__writer *writer, const dc_json *number, bool canonical) {
-    if (number->is_integer && number->magnitude == 0) {
+    if (writer->builder) {
+        dc__build_scalar(writer->builder, *number);
+    } else if (number->is_integer && number->magnitude == 0) {
         dc__write_double(writer, canonical ? 0 : dc_json_number(number));
     } else if (number->is_integer) {
         begin_value(writer);

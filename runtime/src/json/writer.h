@@ -3,7 +3,7 @@
 #ifndef DIECAST_JSON_WRITER_H
 #define DIECAST_JSON_WRITER_H
 
-#include "json/json.h"
+#include "json/builder.h"
 
 typedef struct dc__writer {
     const dc_allocator *allocator; /**< set this and zero the rest; without it, `data` is fixed */
@@ -12,6 +12,7 @@ typedef struct dc__writer {
     size_t capacity;
     bool needs_comma;
     bool failed;
+    dc__json_builder *builder; /**< if this alone is set, values go there and no text is made */
 } dc__writer;
 
 /** A writer whose memory is freed with the arena. It never needs finishing. */
@@ -23,6 +24,9 @@ const char *dc__writer_take(dc__writer *writer, dc__arena *arena);
 
 /** Hands the text over, or frees it and returns DC_OUT_OF_MEMORY. The writer is then empty. */
 dc_status dc__writer_finish(dc__writer *writer, dc_text *out);
+
+/** As dc__writer_finish, if the task that wrote ended with DC_OK. Otherwise it gives no text. */
+dc_status dc__writer_finish_after(dc_status status, dc__writer *writer, dc_text *out);
 
 /** `bracket` is one of {}[]. */
 void dc__write_open(dc__writer *writer, char bracket);

@@ -169,6 +169,9 @@ dc__check_result dc__check_pattern_properties(dc__checker *checker, const dc__sc
 }
 
 static bool is_declared(dc__checker *checker, const dc__schema_node *node, const dc_json *member) {
+    if (checker->skips_comments && dc__json_is_comment(member->key)) {
+        return true;
+    }
     const dc__clause *properties = dc__schema_node_clause(node, DC__KEY_PROPERTIES);
     if (properties && dc__clause_find(properties, member->key) != DC__NONE) {
         return true;
@@ -193,10 +196,27 @@ static const char *nearest_property(dc__checker *checker, const dc__schema_node 
     return suggestion.best;
 }
 
+/* The end of a message about a key that is like none of the properties. */
+static const char *list_properties(dc__scope *scope, const dc__schema_node *node) {
+    const dc_json *properties = dc__schema_node_value(node, DC__KEY_PROPERTIES);
+    const char *list = "";
+    for (uint32_t i = 0; properties && i < properties->count && i < FEW_MEMBERS; i++) {
+        list = dc__arena_format(&scope->arena, "%s%s\"%s\"", list, i ? ", " : "; it takes ",
+                                properties->items[i].key);
+    }
+    return list;
+}
+
 static dc__check_result report_unknown(dc__checker *checker, const dc__schema_node *node,
                                        const dc__checked_value *subject, const dc_json *member) {
     const char *best =
         dc__checker_needs_message(checker) ? nearest_property(checker, node, member->key) : NULL;
+    if (checker->of_document && dc__checker_needs_message(checker)) {
+        return dc__checker_fail(checker, subject, DC_UNKNOWN_KEY, dc__json_key_at(member),
+                                "takes no \"%s\"%s", member->key,
+                                best ? dc__did_you_mean(checker->scope, best)
+                                     : list_properties(checker->scope, node));
+    }
     return dc__checker_fail(checker, subject, DC_UNKNOWN_FIELD, dc__json_key_at(member),
                             "has no field \"%s\"%s", member->key,
                             dc__did_you_mean(checker->scope, best));

@@ -9,7 +9,8 @@ enum {
     BASE_STEPS = 1 << 22,
     STEPS_A_VALUE = 512,
     MOST_HALVINGS = 10,
-    DEEPEST_CHECK = 2560
+    DEEPEST_CHECK = 2560,
+    MOST_DOCUMENT_ERRORS = 1000
 };
 
 static const struct {
@@ -112,7 +113,7 @@ bool dc__checker_is_poisoned(dc__checker *checker, const dc_json *value) {
 static const char *name_of(const dc__checker *checker, const dc__checked_value *subject) {
     const dc__checked_value *parent = subject->parent;
     if (!parent) {
-        return checker->label;
+        return checker->of_document ? "" : checker->label;
     }
     dc__arena *temp = &checker->scope->temp;
     const char *above = name_of(checker, parent);
@@ -136,15 +137,18 @@ dc__check_result dc__checker_fail(dc__checker *checker, const dc__checked_value 
     va_start(arguments, format);
     const char *text = dc__arena_vformat(&scope->temp, format, arguments);
     va_end(arguments);
-    const char *name = name_of(checker, subject);
+    const char *name = subject->parent ? name_of(checker, subject) : checker->label;
+    const char *quote = checker->of_document && !subject->parent ? "" : "\"";
     if (checker->output == DC__CHECK_OUTPUT_REASON) {
-        checker->reason = dc__arena_format(&scope->arena, "\"%s\" %s", name, text);
+        checker->reason = dc__arena_format(&scope->arena, "%s%s%s %s", quote, name, quote, text);
     } else {
         const dc__diagnostic diagnostic = {
             DC_SEVERITY_ERROR, checker->of_default ? DC_INVALID_SCHEMA : code, at,
             .subject = dc__hash_text(dc__hash_text(checker->keyword, name), detail)};
-        dc__diagnose_as(scope, diagnostic, "%s\"%s\" %s",
-                        checker->of_default ? "the default of " : "", name, text);
+        dc__diagnose_as(scope, diagnostic, "%s%s%s%s %s",
+                        checker->of_default ? "the default of " : "", quote, name, quote, text);
+        checker->stopped =
+            checker->of_document && scope->diagnostics.errors >= MOST_DOCUMENT_ERRORS;
     }
     dc__arena_rewind(&scope->temp, mark);
     return DC__FAILED;
@@ -211,7 +215,7 @@ static void report_too_hard(const dc__checker *checker) {
     }
 }
 
-static bool run(dc__checker *checker, const dc__rule *rule, bool partial) {
+bool dc__checker_run(dc__checker *checker, const dc__rule *rule, bool partial) {
     if (!rule || !checker->root) {
         return true;
     }
@@ -232,14 +236,15 @@ static bool run(dc__checker *checker, const dc__rule *rule, bool partial) {
 
 bool dc__check(dc__scope *scope, const dc__rule *rule, const dc_json *value, const char *label,
                dc__check_mode mode) {
-    return run(&(dc__checker){scope, value, label, mode}, rule, false);
+    return dc__checker_run(&(dc__checker){scope, value, label, mode}, rule, false);
 }
 
 bool dc__accepts(dc__scope *scope, const dc__rule *rule, const dc_json *value) {
-    return run(&(dc__checker){scope, value, "", .output = DC__CHECK_OUTPUT_SILENT}, rule, false);
+    return dc__checker_run(&(dc__checker){scope, value, "", .output = DC__CHECK_OUTPUT_SILENT},
+                           rule, false);
 }
 
 void dc__check_default(dc__scope *scope, const dc__rule *rule, const dc_json *value,
                        const char *label, bool partial) {
-    run(&(dc__checker){scope, value, label, .of_default = true}, rule, partial);
+    dc__checker_run(&(dc__checker){scope, value, label, .of_default = true}, rule, partial);
 }

@@ -36,6 +36,8 @@ typedef struct dc__checker {
     const char *label;
     dc__check_mode mode;
     bool of_default;
+    bool of_document; /**< it has keys, not fields, and `label` is a phrase for the root alone */
+    bool skips_comments;
     dc__check_output output;
     uint64_t score;
     const char *reason;
@@ -50,6 +52,9 @@ typedef struct dc__checker {
     const dc_json *too_hard;
     const char *too_hard_pattern;
 } dc__checker;
+
+/** Checks `root`. Set the checker's members up to `output`, and zero the rest. */
+bool dc__checker_run(dc__checker *checker, const dc__rule *rule, bool partial);
 
 /** As dc__check, but each failure is DC_INVALID_SCHEMA. */
 void dc__check_default(dc__scope *scope, const dc__rule *rule, const dc_json *value,

@@ -73,11 +73,15 @@ static bool link_nodes(dc__graph *graph, const dc__source *source, dc__clause *c
 
 static void add_clause(dc__graph *graph, dc__schema_node *node, dc__keyword keyword,
                        const dc_json *value) {
+    const bool has_patterns = keyword == DC__KEY_PATTERN || keyword == DC__KEY_PATTERN_PROPERTIES;
+    if (has_patterns && graph->ignores_patterns) {
+        return;
+    }
     dc__clause clause = {keyword, dc__keyword_types(keyword), value};
     bool sound = link_nodes(graph, node->source, &clause);
     if (keyword == DC__KEY_TYPE) {
         clause.types = dc__types_allowed(value);
-    } else if (keyword == DC__KEY_PATTERN || keyword == DC__KEY_PATTERN_PROPERTIES) {
+    } else if (has_patterns) {
         sound = compile_patterns(graph->region, &clause);
     } else if (keyword == DC__KEY_PROPERTIES || keyword == DC__KEY_ENUM) {
         clause.index =
@@ -151,7 +155,8 @@ const dc__schema_node *dc__graph_build(dc__graph *graph, const dc__source *sourc
     dc__region_hold(graph->region, source->region);
     dc__arena *temp = &graph->region->arena.scope->temp;
     dc__map_put_text(temp, &graph->sources_by_path, source->path)->constant = source;
-    const dc__schema_node *root = node_for(graph, source, source->root);
+    const dc__schema_node *root =
+        node_for(graph, source, graph->start ? graph->start : source->root);
     bool has_refs = false;
     for (uint32_t i = 0; i < graph->nodes.count; i++) {
         dc__schema_node *node = graph->nodes.items[i];

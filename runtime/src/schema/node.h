@@ -39,10 +39,12 @@ struct dc__rule {
     bool broken;
 };
 
-/** The nodes of one component, as they are made. Set the first two members and zero the rest. */
+/** The nodes of one component, as they are made. Set those above `opened` and zero the rest. */
 typedef struct dc__graph {
     dc__region *region;
     const dc__schema_input *input; /**< null if no other file may be opened */
+    const dc_json *start;          /**< a schema inside the file, to build in place of its root */
+    bool ignores_patterns;
     DC__LIST(const dc__source *)
     opened; /**< the other files that were reached; the region holds them */
     /* These are in the scope's `temp`, which the caller rewinds. */

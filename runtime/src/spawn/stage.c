@@ -112,3 +112,9 @@ dc_entity dc__stage_find(const dc__stage *stage, dc_entity from, const char *pat
     }
     return dc__store_is_alive(store, at) ? at : (dc_entity){0};
 }
+
+uint32_t dc__stage_prefab_of(const dc__stage *stage, dc_entity entity) {
+    const dc__shape *shape =
+        dc__provenance_shape(dc__provenance_of(&stage->origins, stage->store, entity));
+    return shape ? dc__names_follow(stage->project->prefab_names, shape->prefab) : 0;
+}

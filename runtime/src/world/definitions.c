@@ -1,8 +1,8 @@
 /* The calls about components and prefabs as the project defines them. */
 #include "diecast/prefab.h"
-#include "shape/describe.h"
+#include "shape/catalog.h"
 #include "shape/path.h"
-#include "world/text.h"
+#include "world/world.h"
 
 static const dc__names NO_NAMES = {0};
 
@@ -12,6 +12,12 @@ static const dc__names *component_names(const dc_world *world) {
 
 static const dc__names *prefab_names(const dc_world *world) {
     return world && world->stage->project ? world->stage->project->prefab_names : &NO_NAMES;
+}
+
+const dc__prefab *dc__world_prefab(const dc_world *world, dc_prefab prefab) {
+    return world && world->stage->project
+               ? dc__catalog_prefab(world->stage->project->catalog, prefab.id)
+               : NULL;
 }
 
 typedef struct search {
@@ -122,13 +128,4 @@ const char *dc_prefab_child_key(const dc_world *world, dc_prefab prefab, const c
         shape = shape->groups[slot->group].shape;
     }
     return key;
-}
-
-static void write_prefab(dc__scope *scope, dc__writer *writer, const dc__text_request *request) {
-    const dc__value_style style = dc__stage_style(request->world->stage);
-    dc__describe_prefab(scope, writer, request->prefab, &style);
-}
-
-dc_status dc_prefab_describe(dc_world *world, dc_prefab prefab, dc_text *out) {
-    return dc__world_prefab_text(world, prefab, write_prefab, out);
 }

@@ -4,25 +4,36 @@
 #include "os/clock.h"
 #include "save/hash.h"
 #include "world/reload.h"
-#include "world/text.h"
 
 uint64_t dc_world_hash(const dc_world *world) {
     return world ? dc__stage_hash(world->stage) : 0;
 }
 
-static void write_save(dc__scope *scope, dc__writer *writer, const dc__text_request *request) {
-    const dc_world *world = request->world;
+typedef struct text_job {
+    const dc_world *world;
+    dc__writer writer;
+} text_job;
+
+static void write_save(dc__scope *scope, void *context) {
+    text_job *job = context;
+    const dc_world *world = job->world;
     if (!world->stage->project) {
         dc__error(scope, DC_NO_PROJECT, NULL, "no project is loaded");
         return;
     }
-    dc__save_write(scope, writer, world->stage, world->tick,
+    dc__save_write(scope, &job->writer, world->stage, world->tick,
                    dc__world_scene_options(world, &world->saved_scene_options));
 }
 
 dc_status dc_world_save_text(dc_world *world, dc_text *out) {
-    return world && dc__world_is_busy(world) ? DC_WORLD_BUSY
-                                             : dc__world_text(world, write_save, out);
+    if (world && dc__world_is_busy(world)) {
+        return DC_WORLD_BUSY;
+    }
+    if (!world || !out) {
+        return DC_INVALID_ARGUMENT;
+    }
+    text_job job = {world, {&world->desc.allocator}};
+    return dc__writer_finish_after(dc__stage_try(world->stage, write_save, &job), &job.writer, out);
 }
 
 typedef struct save_job {

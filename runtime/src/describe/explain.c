@@ -1,9 +1,8 @@
 /* Where each value comes from: merges a part's statements again, and reads off the draft. */
+#include "describe/describe.h"
 #include "merge/image_text.h"
 #include "resolve/apply.h"
-#include "shape/describe.h"
 #include "spawn/emit.h"
-#include "world/text.h"
 #include "json/cursor.h"
 
 /* Places mostly repeat, or move forward in their file, so each file keeps a cursor. */
@@ -26,19 +25,19 @@ typedef struct explainer {
 } explainer;
 
 /* One value: its draft, and for a live entity its bytes as they are and as they are defined. */
-typedef struct request {
+typedef struct explained_value {
     const dc_type *type;
     const dc__draft *draft;
     const void *live;
     const void *defined;
     const char *field;
     const char *follows; /* the sibling that it defaults from */
-} request;
+} explained_value;
 
-static explainer open_explainer(dc__scope *scope, dc__writer *writer, const dc_world *world) {
-    const dc__project *project = world->stage->project;
+static explainer open_explainer(dc__scope *scope, dc__writer *writer, const dc__stage *stage) {
+    const dc__project *project = stage->project;
     explainer work = {scope, writer, dc__catalog_resolver(project->catalog, dc__region_new(scope)),
-                      dc__stage_style(world->stage), dc__files_sources(scope, project->files)};
+                      dc__stage_style(stage), dc__files_sources(scope, project->files)};
     work.positions = DC__NEW_ARRAY(&scope->arena, reading_position, work.sources.count);
     return work;
 }
@@ -106,7 +105,7 @@ static void open_item(explainer *work, const char *field, const char *follows) {
     dc__write_key(writer, "value");
 }
 
-static void write_item(explainer *work, const request *at) {
+static void write_item(explainer *work, const explained_value *at) {
     dc__writer *writer = work->writer;
     open_item(work, at->field, at->follows);
     if (at->live) {
@@ -126,7 +125,7 @@ static void write_item(explainer *work, const request *at) {
 }
 
 /* Structs go field by field, and so do a prefab's maps. A live map is one value. */
-static void explain_value(explainer *work, const request *at) {
+static void explain_value(explainer *work, const explained_value *at) {
     const dc_type *type = at->type;
     const bool has_members = at->draft && at->draft->form == DC__DRAFT_MEMBERS;
     const bool by_entry = !at->live && type->kind == DC_KIND_MAP && has_members;
@@ -141,7 +140,7 @@ static void explain_value(explainer *work, const request *at) {
             by_entry ? (dc_field){member->key.text, type->item} : type->fields[i].base;
         const uint32_t sibling =
             member && member->follows && !by_entry ? type->fields[i].default_from : DC__NONE;
-        const request inner = {
+        const explained_value inner = {
             .type = field.type,
             .draft = member,
             .live = at->live ? (const char *)at->live + field.offset : NULL,
@@ -212,7 +211,7 @@ static void explain_shape(explainer *work, const dc__shape *shape, const char *p
         const dc__draft draft = dc__part_draft(&work->resolver.context, shape->parts[i]);
         work->entity = path ? path : ".";
         begin_component(work, shape, shape->parts[i], shape->parts[i]->name);
-        explain_value(work, &(request){draft.type, &draft, .field = ""});
+        explain_value(work, &(explained_value){draft.type, &draft, .field = ""});
         explain_switch(work, shape->parts[i]);
     }
     for (uint32_t i = 0; i < dc__slots_count(shape->slots); i++) {
@@ -227,9 +226,8 @@ static void explain_shape(explainer *work, const dc__shape *shape, const char *p
     dc__arena_rewind(&work->scope->temp, mark);
 }
 
-/* Resolving a member again counts as a use of its prefabs, which no worker thread may race on. */
-static void explain_prefab(dc__scope *scope, dc__writer *writer, const dc__text_request *about) {
-    explainer work = open_explainer(scope, writer, about->world);
+void dc__explain_prefab(dc__scope *scope, dc__writer *writer, const dc__described *about) {
+    explainer work = open_explainer(scope, writer, about->stage);
     dc__write_open(writer, '[');
     explain_shape(&work, about->prefab->shape, NULL);
     dc__write_close(writer, ']');
@@ -261,28 +259,16 @@ static void explain_components(explainer *work, const dc__stage *stage, dc_entit
         const void *defined =
             part ? dc__instance_node_value(temp, node, part, &links.linker) : NULL;
         begin_component(work, shape, part, component->name.text);
-        explain_value(work, &(request){component->type, part ? &draft : NULL,
-                                       dc__store_value(store, row, column), defined, ""});
+        explain_value(work, &(explained_value){component->type, part ? &draft : NULL,
+                                               dc__store_value(store, row, column), defined, ""});
     }
 }
 
-static void explain_entity(dc__scope *scope, dc__writer *writer, const dc__text_request *about) {
+void dc__explain_entity(dc__scope *scope, dc__writer *writer, const dc__described *about) {
     dc__write_open(writer, '[');
-    if (about->world->stage->project) {
-        explainer work = open_explainer(scope, writer, about->world);
-        explain_components(&work, about->world->stage, about->entity);
+    if (about->stage->project) {
+        explainer work = open_explainer(scope, writer, about->stage);
+        explain_components(&work, about->stage, about->entity);
     }
     dc__write_close(writer, ']');
-}
-
-dc_status dc_prefab_explain(dc_world *world, dc_prefab prefab, dc_text *out) {
-    return world && dc__world_is_busy(world)
-               ? DC_WORLD_BUSY
-               : dc__world_prefab_text(world, prefab, explain_prefab, out);
-}
-
-dc_status dc_entity_explain(dc_world *world, dc_entity entity, dc_text *out) {
-    return world && dc__world_is_busy(world)
-               ? DC_WORLD_BUSY
-               : dc__world_entity_text(world, entity, explain_entity, out);
 }

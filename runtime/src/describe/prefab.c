@@ -1,6 +1,7 @@
-#include "shape/describe.h"
-
+/* A resolved prefab, with its descendants. */
+#include "describe/describe.h"
 #include "merge/image_text.h"
+#include "shape/instance_node.h"
 
 #include <stdlib.h>
 
@@ -62,11 +63,12 @@ static void write_entity(dc__scope *scope, dc__writer *writer, const dc__instanc
     dc__write_close(writer, '}');
 }
 
-void dc__describe_prefab(dc__scope *scope, dc__writer *writer, const dc__prefab *prefab,
-                         const dc__value_style *style) {
+void dc__describe_prefab(dc__scope *scope, dc__writer *writer, const dc__described *about) {
+    const dc__prefab *prefab = about->prefab;
+    const dc__value_style style = dc__stage_style(about->stage);
     dc__write_open(writer, '{');
     dc__write_key(writer, "name");
     dc__write_string(writer, prefab->name);
-    write_entity(scope, writer, &(dc__instance_node){.shape = prefab->shape}, style);
+    write_entity(scope, writer, &(dc__instance_node){.shape = prefab->shape}, &style);
     dc__write_close(writer, '}');
 }

@@ -1,0 +1,37 @@
+/* dc_world_list_files: the loader's search of a folder, for a host's own files. */
+#include "os/path.h"
+#include "world/world.h"
+
+typedef struct list_job {
+    const dc__file_system *system;
+    const char *folder;
+    dc_entry_fn *entry;
+    void *sink;
+} list_job;
+
+static void list_files(dc__scope *scope, void *context) {
+    const list_job *job = context;
+    const char *top = dc__path_normalise(&scope->arena, job->folder);
+    const dc__scan scan = dc__file_system_scan(&scope->arena, job->system, &top, 1);
+    for (uint32_t i = 0; i < scan.folders.count; i++) {
+        if (scan.folders.items[i].failure) {
+            dc__error(scope, DC_UNREADABLE_FILE, NULL, "cannot read the folder \"%s\": %s",
+                      scan.folders.items[i].path, scan.folders.items[i].failure);
+            return;
+        }
+    }
+    for (uint32_t i = 0; i < scan.files.count; i++) {
+        job->entry(job->sink, scan.files.items[i].path, false);
+    }
+}
+
+dc_status dc_world_list_files(dc_world *world, const char *folder, dc_entry_fn *entry, void *sink) {
+    if (!world || !folder || !entry) {
+        return DC_INVALID_ARGUMENT;
+    }
+    if (dc__world_is_busy(world)) {
+        return DC_WORLD_BUSY;
+    }
+    return dc__stage_try(world->stage, list_files,
+                         &(list_job){&world->file_system, folder, entry, sink});
+}
