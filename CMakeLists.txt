@@ -3,6 +3,7 @@ project(diecast VERSION 1.0.0 LANGUAGES C
         DESCRIPTION "A data-driven prefab runtime with hot reload")
 
 option(DIECAST_BUILD_CLI "Build the diecast command" ${PROJECT_IS_TOP_LEVEL})
+option(DIECAST_BUILD_INSPECT "Build diecast::inspect, also without the command" OFF)
 option(DIECAST_BUILD_EXAMPLES "Build the examples, which need the command" ${PROJECT_IS_TOP_LEVEL})
 option(DIECAST_BUILD_TESTS "Build the Check suites" ${PROJECT_IS_TOP_LEVEL})
 option(DIECAST_INSTALL "Add the install and packaging rules" ${PROJECT_IS_TOP_LEVEL})
@@ -21,6 +22,9 @@ include(cmake/DiecastPlugin.cmake)
 find_package(PkgConfig REQUIRED)
 
 add_subdirectory(runtime)
+if(DIECAST_BUILD_INSPECT OR DIECAST_BUILD_CLI)
+  add_subdirectory(inspect)
+endif()
 if(DIECAST_BUILD_CLI)
   add_subdirectory(cli)
 endif()

@@ -3,6 +3,6 @@
 source .ci/common.sh
 
 need program:tsc=node-typescript program:python3 program:chromium program:chromedriver=chromium-driver
-tsc --project cli/inspect/page
+tsc --project inspect/page
 ./dev build
 DIECAST=$PWD/build/diecast PYTHONPATH=tests/cli:tests/inspect python3 -B -m unittest browser

@@ -1,5 +1,6 @@
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
-pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.74)
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(diecast_cli ${sources})
@@ -7,8 +8,10 @@ add_executable(diecast::cli ALIAS diecast_cli)
 diecast_source_options(diecast_cli)
 set_target_properties(diecast_cli PROPERTIES OUTPUT_NAME diecast EXPORT_NAME cli
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} C_VISIBILITY_PRESET hidden)
-target_include_directories(diecast_cli PRIVATE .)
-target_link_libraries(diecast_cli PRIVATE PkgConfig::LIBUV PkgConfig::MICROHTTPD m)
+# The static inspector also brings the helpers of inspect/shared/.
+target_include_directories(diecast_cli PRIVATE . ${PROJECT_SOURCE_DIR}/inspect)
+target_link_libraries(diecast_cli PRIVATE diecast::inspect_static PkgConfig::CJSON PkgConfig::LIBUV
+                                          PkgConfig::UTF8PROC m)
 diecast_host_plugins(diecast_cli)
 
 # What `diecast init` writes.
@@ -23,8 +26,8 @@ diecast_embed(diecast_cli cli_starter_settings BASE ${CMAKE_CURRENT_SOURCE_DIR}/
 diecast_embed(diecast_cli cli_editor_schemas BASE ${CMAKE_CURRENT_SOURCE_DIR}/editor
               FILES manifest.schema.json scenario.schema.json)
 
-# The inspector's page.
-set(page ${CMAKE_CURRENT_SOURCE_DIR}/inspect/page)
-file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${page} ${page}/*.js)
-diecast_embed(diecast_cli cli_inspector_page BASE ${page}
-              FILES index.html style.css icon.svg ${modules})
+# What `diecast test` checks by, and what `diecast export editor-schema` starts from.
+diecast_embed(diecast_cli cli_scenario_schema BASE ${CMAKE_CURRENT_SOURCE_DIR}/editor
+              FILES scenario.schema.json)
+diecast_embed(diecast_cli cli_prefab_grammar BASE ${CMAKE_CURRENT_SOURCE_DIR}/export
+              FILES grammar.json)

@@ -1,18 +1,19 @@
+/* `diecast init`: writes the starter project, and the settings for editors and CI. */
 #include <stdlib.h>
 #include <string.h>
 #include <uv.h>
 
 #include "commands.h"
-#include "common/embedded.h"
 #include "common/files.h"
 #include "common/json.h"
 #include "common/project.h"
 #include "export/export.h"
+#include "shared/embedded.h"
 
-extern const cli_embedded cli_starter_schemas[];
-extern const cli_embedded cli_starter_project[];
-extern const cli_embedded cli_starter_settings[];
-extern const cli_embedded cli_editor_schemas[];
+extern const dc__embedded cli_starter_schemas[];
+extern const dc__embedded cli_starter_project[];
+extern const dc__embedded cli_starter_settings[];
+extern const dc__embedded cli_editor_schemas[];
 
 enum {
     LARGEST_MANIFEST = 256 << 20
@@ -21,7 +22,7 @@ enum {
 /* Where .vscode/settings.json looks for the editor's schemas. */
 static const char EDITOR_FOLDER[] = ".diecast/";
 
-static bool write_file(cli_call *call, const char *prefix, const cli_embedded *file) {
+static bool write_file(cli_call *call, const char *prefix, const dc__embedded *file) {
     const char *folder = call->arguments[0];
     const bool has_slash = folder[strlen(folder) - 1] == '/';
     char *path = cli_format("%s%s%s%s", folder, has_slash ? "" : "/", prefix, file->path);
@@ -36,7 +37,7 @@ static bool write_file(cli_call *call, const char *prefix, const cli_embedded *f
     return !error || error == UV_EEXIST;
 }
 
-static bool write_files(cli_call *call, const char *prefix, const cli_embedded *files) {
+static bool write_files(cli_call *call, const char *prefix, const dc__embedded *files) {
     while (files->path && write_file(call, prefix, files)) {
         files++;
     }
@@ -45,55 +46,61 @@ static bool write_files(cli_call *call, const char *prefix, const cli_embedded *
 
 static bool write_prefab_schema(cli_call *call) {
     char *text = NULL;
-    cli_writer_flush(&call->out);
+    cli_stream_flush(&call->out);
     const bool written =
         cli_export_project(call, call->arguments[0], cli_export_editor_schema, &text) == CLI_FINE &&
-        write_file(call, EDITOR_FOLDER, &(cli_embedded){"prefab.schema.json", text, strlen(text)});
+        write_file(call, EDITOR_FOLDER, &(dc__embedded){"prefab.schema.json", text, strlen(text)});
     free(text);
     return written;
 }
 
 /* The patterns for the prefab folders that the manifest names; empty if it names none. */
-static void write_prefab_patterns(cli_writer *out, const char *folder) {
+static void write_prefab_patterns(cli_stream *out, const char *folder) {
     char *path = cli_format("%s/manifest.json", folder);
-    cli_writer bytes = {0};
+    cli_stream bytes = {0};
     dc_json_document *manifest = NULL;
     if (cli_file_read(path, LARGEST_MANIFEST, &bytes) == 0) {
-        dc_json_parse(&(dc_json_desc){sizeof(dc_json_desc), cli_writer_text(&bytes), bytes.length},
+        dc_json_parse(&(dc_json_desc){sizeof(dc_json_desc), cli_stream_text(&bytes), bytes.length},
                       &manifest, NULL);
     }
     const dc_json *folders = dc_json_find(dc_json_root(manifest), "prefabs");
     for (size_t i = 0; dc_json_string(dc_json_item(folders, i)); i++) {
         const char *name = dc_json_string(dc_json_item(folders, i));
-        cli_write(out, "%s\"/%s/**/*.json\", \"/%s/**/*.jsonc\"", i ? ", " : "", name, name);
+        for (size_t j = 0; j < 2; j++) {
+            char *pattern = cli_format("/%s/**/*.%s", name, j ? "jsonc" : "json");
+            char *json = cli_json_take(cJSON_CreateString(pattern), false);
+            cli_write_raw(out, out->length > 0 ? ", " : "");
+            cli_write_raw(out, json);
+            free(json);
+            free(pattern);
+        }
     }
     dc_json_free(manifest);
-    cli_writer_free(&bytes);
+    cli_stream_free(&bytes);
     free(path);
 }
 
 /* Writes a file of settings, in which the manifest's prefab folders replace the usual one. */
-static bool write_settings(cli_call *call, const cli_embedded *file) {
+static bool write_settings(cli_call *call, const dc__embedded *file) {
     static const char USUAL[] = "\"/prefabs/**/*.json\", \"/prefabs/**/*.jsonc\"";
-    char *usual = cli_format("%.*s", (int)file->length, file->bytes);
+    const char *usual = file->bytes;
     const char *at = strstr(usual, USUAL);
-    cli_writer patterns = {.syntax = CLI_SYNTAX_JSON};
+    cli_stream patterns = {0};
     if (at) {
         write_prefab_patterns(&patterns, call->arguments[0]);
     }
     char *text = at && patterns.length > 0
-                     ? cli_format("%.*s%s%s", (int)(at - usual), usual, cli_writer_text(&patterns),
+                     ? cli_format("%.*s%s%s", (int)(at - usual), usual, cli_stream_text(&patterns),
                                   at + strlen(USUAL))
                      : cli_copy(usual);
-    const bool written = write_file(call, "", &(cli_embedded){file->path, text, strlen(text)});
-    cli_writer_free(&patterns);
+    const bool written = write_file(call, "", &(dc__embedded){file->path, text, strlen(text)});
+    cli_stream_free(&patterns);
     free(text);
-    free(usual);
     return written;
 }
 
 static bool write_all_settings(cli_call *call) {
-    const cli_embedded *file = cli_starter_settings;
+    const dc__embedded *file = cli_starter_settings;
     while (file->path && write_settings(call, file)) {
         file++;
     }

@@ -1,3 +1,4 @@
+/* The entry point: picks the command, and makes sure that its output arrives. */
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
@@ -12,7 +13,7 @@ static const cli_command *const COMMANDS[] = {
     &cli_diff_command, &cli_test_command,     &cli_export_command, &cli_init_command,
 };
 
-static void write_help(cli_writer *out) {
+static void write_help(cli_stream *out) {
     cli_write(out, "Diecast turns JSON schemas and prefabs into a running world of entities.\n\n");
     cli_write_styled(out, CLI_BOLD, "Usage:");
     cli_write(out, " diecast COMMAND [ARGUMENTS] [OPTIONS]\n\n");
@@ -81,19 +82,19 @@ static void prepare_streams(void) {
 
 int main(int argc, char **argv) {
     prepare_streams();
-    cli_call call = {.out = cli_writer_to(STDOUT_FILENO), .err = cli_writer_to(STDERR_FILENO)};
+    cli_call call = {.out = cli_stream_to(STDOUT_FILENO), .err = cli_stream_to(STDERR_FILENO)};
     call.out.by_line = call.out.terminal;
     call.err.by_line = true;
     int status = dispatch(&call, argc - 1, argv + 1);
-    if (!cli_writer_flush(&call.out)) {
+    if (!cli_stream_flush(&call.out)) {
         /* A reader such as `head` leaves on purpose, and wants no message. */
         status = call.out.error == UV_EPIPE
                      ? CLI_PROBLEM
                      : cli_call_fail(&call, "cannot write to standard output: %s",
                                      uv_strerror(call.out.error));
     }
-    cli_writer_flush(&call.err);
-    cli_writer_free(&call.out);
-    cli_writer_free(&call.err);
+    cli_stream_flush(&call.err);
+    cli_stream_free(&call.out);
+    cli_stream_free(&call.err);
     return status;
 }

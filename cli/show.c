@@ -1,3 +1,4 @@
+/* `diecast show`: one resolved prefab, or where each of its values comes from. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +13,7 @@ enum {
     WIDEST_COLUMN = 40
 };
 
-static void write_fields(cli_writer *out, const dc_json *component, size_t indent, bool one_line) {
+static void write_fields(cli_stream *out, const dc_json *component, size_t indent, bool one_line) {
     for (size_t i = 0; i < dc_json_count(component); i++) {
         const dc_json *field = dc_json_item(component, i);
         if (one_line) {
@@ -22,17 +23,17 @@ static void write_fields(cli_writer *out, const dc_json *component, size_t inden
             cli_write_repeated(out, ' ', indent);
         }
         cli_write_styled(out, CLI_DIM, "%s: ", dc_json_key(field));
-        cli_json_write(out, field);
+        cli_json_show(out, field);
     }
 }
 
-static void write_component(cli_writer *out, const dc_json *component, bool disabled,
+static void write_component(cli_stream *out, const dc_json *component, bool disabled,
                             size_t indent) {
-    cli_writer line = {0};
+    cli_stream line = {0};
     write_fields(&line, component, 0, true);
     const size_t width =
-        indent + cli_text_width(dc_json_key(component)) + cli_text_width(cli_writer_text(&line));
-    cli_writer_free(&line);
+        indent + cli_text_width(dc_json_key(component)) + cli_text_width(cli_stream_text(&line));
+    cli_stream_free(&line);
     cli_write_repeated(out, ' ', indent);
     cli_write_styled(out, CLI_CYAN, "%s", dc_json_key(component));
     cli_write(out, disabled ? " (disabled)" : "");
@@ -40,7 +41,7 @@ static void write_component(cli_writer *out, const dc_json *component, bool disa
     cli_write(out, "\n");
 }
 
-static void write_entity(cli_writer *out, const dc_json *entity, size_t indent) {
+static void write_entity(cli_stream *out, const dc_json *entity, size_t indent) {
     const dc_json *components = dc_json_find(entity, "components");
     const dc_json *disabled = dc_json_find(entity, "disabled");
     const dc_json *children = dc_json_find(entity, "children");
@@ -61,7 +62,7 @@ static void write_entity(cli_writer *out, const dc_json *entity, size_t indent) 
     }
 }
 
-static void write_heading(cli_writer *out, const dc_world *world, dc_prefab prefab) {
+static void write_heading(cli_stream *out, const dc_world *world, dc_prefab prefab) {
     cli_write_styled(out, CLI_BOLD, "%s", dc_prefab_name(world, prefab));
     cli_write(out, dc_prefab_is_abstract(world, prefab) ? " (abstract)" : "");
     for (size_t i = 0; dc_prefab_parent(world, prefab, i).id; i++) {
@@ -76,18 +77,18 @@ static void write_heading(cli_writer *out, const dc_world *world, dc_prefab pref
 }
 
 static const char *layer_name(const dc_json *layer) {
-    const char *name = cli_json_text(layer, "layer");
+    const char *name = dc__member_text(layer, "layer");
     return name ? name : "default";
 }
 
-static void write_column(cli_writer *out, cli_style style, const char *text, size_t width) {
+static void write_column(cli_stream *out, cli_style style, const char *text, size_t width) {
     const size_t used = cli_text_width(text);
     cli_write_styled(out, style, "%s", text);
     cli_write_repeated(out, ' ', (used < width ? width - used : 0) + 2);
 }
 
 static char *layer_place(const dc_json *layer) {
-    const char *file = cli_json_text(layer, "file");
+    const char *file = dc__member_text(layer, "file");
     const double line = dc_json_number(dc_json_find(layer, "line"));
     return file ? cli_format("%s:%.0f", file, line) : cli_copy("");
 }
@@ -97,7 +98,7 @@ static size_t widen(size_t width, const char *text) {
     return wanted > width && wanted <= WIDEST_COLUMN ? wanted : width;
 }
 
-static void write_layers(cli_writer *out, const dc_json *layers) {
+static void write_layers(cli_stream *out, const dc_json *layers) {
     cli_strings places = {0};
     size_t name_width = 0;
     size_t place_width = 0;
@@ -111,34 +112,34 @@ static void write_layers(cli_writer *out, const dc_json *layers) {
         cli_write(out, "      ");
         write_column(out, CLI_PLAIN, layer_name(layer), name_width);
         write_column(out, CLI_DIM, places.items[i], place_width);
-        cli_json_write(out, dc_json_find(layer, "stated"));
+        cli_json_show(out, dc_json_find(layer, "stated"));
         cli_write(out, "\n");
     }
     cli_strings_free(&places);
 }
 
-static void write_explanation(cli_writer *out, const dc_json *values) {
+static void write_explanation(cli_stream *out, const dc_json *values) {
     const char *entity = ".";
     for (size_t i = 0; i < dc_json_count(values); i++) {
         const dc_json *value = dc_json_item(values, i);
-        const char *field = cli_json_text(value, "field");
-        if (strcmp(entity, cli_json_text(value, "entity")) != 0) {
-            entity = cli_json_text(value, "entity");
+        const char *field = dc__member_text(value, "field");
+        if (strcmp(entity, dc__member_text(value, "entity")) != 0) {
+            entity = dc__member_text(value, "entity");
             cli_write_styled(out, CLI_BOLD, "%s/", entity);
             cli_write(out, "\n");
         }
-        const char *component = cli_json_text(value, "component");
+        const char *component = dc__member_text(value, "component");
         cli_write_styled(out, CLI_CYAN, "  %s", component ? component : "");
         if (*field) {
             cli_write(out, component ? ".%s = " : "%s = ", field);
-            cli_json_write(out, dc_json_find(value, "value"));
+            cli_json_show(out, dc_json_find(value, "value"));
         }
-        if (cli_json_text(value, "follows")) {
-            cli_write_styled(out, CLI_DIM, "  (follows %s)", cli_json_text(value, "follows"));
+        if (dc__member_text(value, "follows")) {
+            cli_write_styled(out, CLI_DIM, "  (follows %s)", dc__member_text(value, "follows"));
         }
-        if (cli_json_text(value, "required_by")) {
+        if (dc__member_text(value, "required_by")) {
             cli_write_styled(out, CLI_DIM, "  (required by %s)",
-                             cli_json_text(value, "required_by"));
+                             dc__member_text(value, "required_by"));
         }
         cli_write(out, "\n");
         write_layers(out, dc_json_find(value, "layers"));
@@ -147,24 +148,26 @@ static void write_explanation(cli_writer *out, const dc_json *values) {
 
 static void write_prefab(cli_call *call, dc_world *world, dc_prefab prefab) {
     const bool explains = cli_call_option(call, "--explain") != NULL;
-    cli_writer *out = &call->out;
-    dc_text text = {0};
-    cli_require(explains ? dc_prefab_explain(world, prefab, &text)
-                         : dc_prefab_describe(world, prefab, &text));
+    cli_stream *out = &call->out;
     if (cli_call_option(call, "--json")) {
+        dc_text text = {0};
+        cli_require(explains ? dc_prefab_explain(world, prefab, &text)
+                             : dc_prefab_describe(world, prefab, &text));
         cli_write_bytes(out, text.data, text.length);
         cli_write(out, "\n");
-    } else {
-        dc_json_document *document = cli_json_read(&text);
-        write_heading(out, world, prefab);
-        if (explains) {
-            write_explanation(out, dc_json_root(document));
-        } else {
-            write_entity(out, dc_json_root(document), 2);
-        }
-        dc_json_free(document);
+        dc_text_free(&text);
+        return;
     }
-    dc_text_free(&text);
+    dc_json_document *document = NULL;
+    write_heading(out, world, prefab);
+    if (explains) {
+        cli_require(dc_prefab_explain_document(world, prefab, &document));
+        write_explanation(out, dc_json_root(document));
+    } else {
+        cli_require(dc_prefab_describe_document(world, prefab, &document));
+        write_entity(out, dc_json_root(document), 2);
+    }
+    dc_json_free(document);
 }
 
 static int show(cli_call *call) {

@@ -1,12 +1,15 @@
+/* `diecast validate`: loads a project, and prints its problems in one of four formats. */
 #include <string.h>
 
 #include "commands.h"
 #include "common/diagnostics.h"
+#include "common/json.h"
 #include "common/project.h"
 #include "diecast/prefab.h"
 #include "diecast/schema.h"
+#include "shared/reports.h"
 
-static void write_totals(cli_writer *out, const dc_world *world) {
+static void write_totals(cli_stream *out, const dc_world *world) {
     uint64_t prefabs = 0;
     uint64_t components = 0;
     for (dc_prefab prefab = {0}; (prefab = dc_prefab_next(world, prefab)).id;) {
@@ -21,7 +24,7 @@ static void write_totals(cli_writer *out, const dc_world *world) {
     cli_write_count(out, components, "component", "components");
 }
 
-static void write_verdict(cli_writer *out, const dc_world *world, const dc_report *report,
+static void write_summary(cli_stream *out, const dc_world *world, const dc_report *report,
                           bool ok) {
     const bool loaded = dc_report_summary(report)->ok;
     cli_write_styled(out, ok ? CLI_GREEN : CLI_RED, ok ? "Valid: " : "Invalid: ");
@@ -36,20 +39,20 @@ static int write_result(cli_call *call, const dc_world *world, const dc_report *
     const dc_summary *summary = dc_report_summary(report);
     const bool ok = summary->ok && !(cli_call_option(call, "--strict") && summary->warnings > 0);
     const char *format = cli_call_option(call, "--format");
-    cli_writer *out = &call->out;
+    cli_stream *out = &call->out;
     if (!format || strcmp(format, "text") == 0) {
         cli_diagnostics_write(out, report, SIZE_MAX);
-        write_verdict(out, world, report, ok);
+        write_summary(out, world, report, ok);
     } else if (strcmp(format, "github") == 0) {
         cli_diagnostics_write_github(out, report, cli_call_folder(call, 0));
-        write_verdict(out, world, report, ok);
+        write_summary(out, world, report, ok);
     } else if (strcmp(format, "sarif") == 0) {
         cli_diagnostics_write_sarif(out, report, cli_call_folder(call, 0));
     } else {
-        out->syntax = CLI_SYNTAX_JSON;
-        cli_write(out, "{\"ok\":%s,\"diagnostics\":", ok ? "true" : "false");
-        cli_diagnostics_write_json(out, report);
-        cli_write(out, "}\n");
+        cJSON *result = cJSON_CreateObject();
+        dc__put_bool(result, "ok", ok);
+        dc__put_diagnostics(result, report);
+        cli_json_send(out, result);
     }
     return ok ? CLI_FINE : CLI_PROBLEM;
 }

@@ -1,5 +1,5 @@
-# diecast_embed(TARGET SYMBOL BASE folder FILES path...) compiles files into the command as
-# `const cli_embedded SYMBOL[]` (cli/common/embedded.h). Paths are relative to BASE.
+# diecast_embed(TARGET SYMBOL BASE folder FILES path...) compiles files into a target as
+# `const dc__embedded SYMBOL[]` (inspect/shared/embedded.h). Paths are relative to BASE.
 function(diecast_embed target symbol)
   cmake_parse_arguments(PARSE_ARGV 2 embed "" BASE FILES)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
@@ -16,7 +16,7 @@ endfunction()
 
 # The function above runs this file as a script to write the source.
 if(CMAKE_SCRIPT_MODE_FILE)
-  set(source "#include \"common/embedded.h\"\n\nconst cli_embedded ${SYMBOL}[] = {\n")
+  set(source "#include \"shared/embedded.h\"\n\nconst dc__embedded ${SYMBOL}[] = {\n")
   foreach(path IN LISTS FILES)
     file(SIZE ${BASE}/${path} size)
     file(READ ${BASE}/${path} hex HEX)

@@ -46,7 +46,7 @@ install_packages() {
 need_build_packages() {
     need "program:cc=gcc libc6-dev" program:make program:cmake program:pkg-config \
         module:libcjson=libcjson-dev module:libuv=libuv1-dev module:libpcre2-8=libpcre2-dev \
-        module:libmicrohttpd=libmicrohttpd-dev
+        module:libmicrohttpd=libmicrohttpd-dev module:libutf8proc=libutf8proc-dev
 }
 
 need_test_packages() {

@@ -97,7 +97,7 @@ static char *option_synopsis(const cli_option *option) {
     return cli_format(option->value_is_optional ? "%s[=%s]" : "%s %s", option->name, option->value);
 }
 
-static void write_option_help(cli_writer *out, const cli_option *option) {
+static void write_option_help(cli_stream *out, const cli_option *option) {
     const size_t column = 18;
     char *synopsis = option_synopsis(option);
     const size_t length = strlen(synopsis);
@@ -108,7 +108,7 @@ static void write_option_help(cli_writer *out, const cli_option *option) {
     free(synopsis);
 }
 
-static void write_help(cli_writer *out, const cli_command *command) {
+static void write_help(cli_stream *out, const cli_command *command) {
     cli_write_styled(out, CLI_BOLD, "Usage:");
     cli_write(out, " diecast %s %s%s\n\n%s.\n", command->name, command->usage,
               count_options(command) ? " [OPTIONS]" : "", command->summary);

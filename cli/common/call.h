@@ -2,7 +2,7 @@
 #ifndef CLI_CALL_H
 #define CLI_CALL_H
 
-#include "common/writer.h"
+#include "common/stream.h"
 
 /* The exit statuses. */
 enum {
@@ -37,8 +37,8 @@ typedef struct cli_command {
 } cli_command;
 
 struct cli_call {
-    cli_writer out;
-    cli_writer err;
+    cli_stream out;
+    cli_stream err;
     const cli_command *command;
     const char *arguments[CLI_MOST_ARGUMENTS]; /* null past the last */
     const char *values[CLI_MOST_OPTIONS];      /* by option; "" if given without a value */

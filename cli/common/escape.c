@@ -2,101 +2,39 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <utf8proc.h>
 
-#include "common/memory.h"
+#include "shared/message.h"
 
-typedef struct range {
-    uint32_t first;
-    uint32_t last;
-} range;
-
-/* Control characters, and what else breaks a line or turns its direction. */
-static const range CONTROLS[] = {
-    {0x00, 0x1f}, {0x7f, 0x9f}, {0x2028, 0x202e}, {0x2066, 0x2069}, {0xfffe, 0xffff}};
-
-static const range COMBINING[] = {{0x300, 0x36f}, {0x200b, 0x200f}, {0xfe00, 0xfe0f}};
-
-static const range WIDE[] = {{0x1100, 0x115f},   {0x2e80, 0xa4cf},  {0xac00, 0xd7a3},
-                             {0xf900, 0xfaff},   {0xff00, 0xff60},  {0xffe0, 0xffe6},
-                             {0x1f300, 0x1faff}, {0x20000, 0x3fffd}};
-
-static bool is_within(uint32_t code, const range *ranges, size_t count) {
-    for (size_t i = 0; i < count && code >= ranges[i].first; i++) {
-        if (code <= ranges[i].last) {
-            return true;
-        }
-    }
-    return false;
+static bool is_one_of(cli_char character, const char *set) {
+    return character.code < 0x80 && strchr(set, character.code);
 }
 
-static bool is_control(cli_letter letter) {
-    return is_within(letter.code, CONTROLS, CLI_COUNT(CONTROLS));
+cli_char cli_char_read(const char *text) {
+    utf8proc_int32_t code = 0;
+    const utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code);
+    return length > 0 ? (cli_char){code, (uint32_t)length, true}
+                      : (cli_char){(unsigned char)text[0], 1, false};
 }
 
-static bool is_one_of(cli_letter letter, const char *set) {
-    return letter.code < 0x80 && strchr(set, (int)letter.code);
-}
-
-cli_letter cli_letter_read(const char *text) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    const cli_letter lone = {bytes[0], 1, bytes[0] < 0x80};
-    if (bytes[0] < 0xc2 || bytes[0] > 0xf4) {
-        return lone;
-    }
-    const uint32_t length = 2U + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    uint32_t code = bytes[0] & (0x7fU >> length);
-    for (uint32_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80) {
-            return lone;
-        }
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    if (code < least[length] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) {
-        return lone;
-    }
-    return (cli_letter){code, length, true};
-}
-
-size_t cli_letter_width(cli_letter letter) {
-    if (!letter.valid) {
+size_t cli_char_width(cli_char character) {
+    if (!character.valid) {
         return strlen("\\xff");
     }
-    if (is_control(letter)) {
-        return strlen("\\u001b");
-    }
-    if (is_within(letter.code, COMBINING, CLI_COUNT(COMBINING))) {
-        return 0;
-    }
-    return is_within(letter.code, WIDE, CLI_COUNT(WIDE)) ? 2 : 1;
+    return dc__is_unprintable(character.code) ? strlen("\\u001b")
+                                              : (size_t)utf8proc_charwidth(character.code);
 }
 
-static size_t spell_visibly(cli_letter letter, char *spelling) {
-    return (size_t)snprintf(spelling, CLI_ESCAPE_SIZE, letter.valid ? "\\u%04x" : "\\x%02x",
-                            letter.code);
+static size_t spell_visibly(cli_char character, char *spelling) {
+    return (size_t)snprintf(spelling, CLI_ESCAPE_SIZE, character.valid ? "\\u%04x" : "\\x%02x",
+                            (unsigned)character.code);
 }
 
-static size_t spell_percent(const char *text, cli_letter letter, char *spelling) {
-    for (size_t i = 0; i < letter.length; i++) {
+static size_t spell_percent(const char *text, cli_char character, char *spelling) {
+    for (size_t i = 0; i < character.length; i++) {
         (void)snprintf(spelling + 3 * i, 4, "%%%02X", (unsigned char)text[i]);
     }
-    return 3 * (size_t)letter.length;
-}
-
-static size_t spell_backslashed(uint32_t code, char *spelling) {
-    spelling[0] = '\\';
-    spelling[1] = (char)code;
-    return 2;
-}
-
-static size_t spell_json(cli_letter letter, char *spelling) {
-    if (!letter.valid) {
-        return spell_visibly((cli_letter){.code = 0xfffd, .valid = true}, spelling);
-    }
-    if (is_one_of(letter, "\"\\")) {
-        return spell_backslashed(letter.code, spelling);
-    }
-    return is_control(letter) ? spell_visibly(letter, spelling) : 0;
+    return 3 * (size_t)character.length;
 }
 
 /* GitHub's runner obeys a line that starts with "::", and "##[" wherever it stands. */
@@ -105,43 +43,41 @@ static bool starts_workflow_command(const char *text, bool line_is_blank) {
            (line_is_blank && text[0] == ':' && text[1] == ':');
 }
 
-static bool is_plain_in_uri(cli_letter letter) {
-    const uint32_t lower = letter.code | 0x20;
-    return (lower >= 'a' && lower <= 'z') || is_one_of(letter, "0123456789-._~/");
+static bool is_plain_in_uri(cli_char character) {
+    const int32_t lower = character.code | 0x20;
+    return (lower >= 'a' && lower <= 'z') || is_one_of(character, "0123456789-._~/");
 }
 
-size_t cli_escape(cli_syntax syntax, const char *text, cli_letter letter, bool line_is_blank,
+size_t cli_escape(cli_syntax syntax, const char *text, cli_char character, bool line_is_blank,
                   char spelling[CLI_ESCAPE_SIZE]) {
-    bool hidden = !letter.valid || is_control(letter);
+    bool hidden = !character.valid || dc__is_unprintable(character.code);
     switch (syntax) {
     case CLI_SYNTAX_NONE:
         return 0;
-    case CLI_SYNTAX_JSON:
-        return spell_json(letter, spelling);
     case CLI_SYNTAX_URI:
-        return is_plain_in_uri(letter) ? 0 : spell_percent(text, letter, spelling);
+        return is_plain_in_uri(character) ? 0 : spell_percent(text, character, spelling);
     case CLI_SYNTAX_GITHUB_MESSAGE:
     case CLI_SYNTAX_GITHUB_PROPERTY:
-        if (is_one_of(letter, syntax == CLI_SYNTAX_GITHUB_MESSAGE ? "%\r\n" : "%\r\n:,")) {
-            return spell_percent(text, letter, spelling);
+        if (is_one_of(character, syntax == CLI_SYNTAX_GITHUB_MESSAGE ? "%\r\n" : "%\r\n:,")) {
+            return spell_percent(text, character, spelling);
         }
         break;
     case CLI_SYNTAX_XML:
-        if (is_one_of(letter, "&<>\"'\n")) {
-            return (size_t)snprintf(spelling, CLI_ESCAPE_SIZE, "&#%u;", letter.code);
+        if (is_one_of(character, "&<>\"'\n")) {
+            return (size_t)snprintf(spelling, CLI_ESCAPE_SIZE, "&#%d;", character.code);
         }
         break;
     case CLI_SYNTAX_DOT:
-        if (is_one_of(letter, "\"\\")) {
-            return spell_backslashed(letter.code, spelling);
+        if (is_one_of(character, "\"\\")) {
+            return (size_t)snprintf(spelling, CLI_ESCAPE_SIZE, "\\%c", character.code);
         }
         break;
     case CLI_SYNTAX_MARKDOWN:
-        hidden = hidden || is_one_of(letter, "`|<") || starts_workflow_command(text, false);
+        hidden = hidden || is_one_of(character, "`|<") || starts_workflow_command(text, false);
         break;
     case CLI_SYNTAX_TERMINAL:
         hidden = hidden || starts_workflow_command(text, line_is_blank);
         break;
     }
-    return hidden ? spell_visibly(letter, spelling) : 0;
+    return hidden ? spell_visibly(character, spelling) : 0;
 }

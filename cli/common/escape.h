@@ -8,7 +8,6 @@
 
 typedef enum cli_syntax {
     CLI_SYNTAX_TERMINAL,        /* for people, and for CI logs, which obey commands in the text */
-    CLI_SYNTAX_JSON,            /* inside a string */
     CLI_SYNTAX_XML,             /* content, or inside an attribute */
     CLI_SYNTAX_MARKDOWN,        /* inside a code span, perhaps in a table */
     CLI_SYNTAX_DOT,             /* inside a quoted Graphviz name */
@@ -19,25 +18,25 @@ typedef enum cli_syntax {
 } cli_syntax;
 
 /* One code point, or one byte that is not UTF-8. */
-typedef struct cli_letter {
-    uint32_t code;
+typedef struct cli_char {
+    int32_t code;
     uint32_t length;
     bool valid;
-} cli_letter;
+} cli_char;
 
 enum {
     CLI_ESCAPE_SIZE = 16
 };
 
-/* Reads the first letter of a text that is not empty. */
-cli_letter cli_letter_read(const char *text);
+/* Reads the first character of a text that is not empty. */
+cli_char cli_char_read(const char *text);
 
-/* The columns that a letter takes on a terminal, once it is escaped. */
-size_t cli_letter_width(cli_letter letter);
+/* The columns that a character takes on a terminal, once it is escaped. */
+size_t cli_char_width(cli_char character);
 
-/* Spells `letter`, which starts `text`, and returns the spelling's length; 0 if it may stand as it
- * is. `line_is_blank` says that only blanks come before it on its line. */
-size_t cli_escape(cli_syntax syntax, const char *text, cli_letter letter, bool line_is_blank,
+/* Spells `character`, which starts `text`, and returns the spelling's length; 0 if it may stand as
+ * it is. `line_is_blank` says that only blanks come before it on its line. */
+size_t cli_escape(cli_syntax syntax, const char *text, cli_char character, bool line_is_blank,
                   char spelling[CLI_ESCAPE_SIZE]);
 
 #endif

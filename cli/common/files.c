@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <uv.h>
 
@@ -29,31 +28,31 @@ static int stat_file(const char *path, uv_stat_t *out) {
     return error;
 }
 
-static cli_writer open_writer(const char *path, int flags) {
+static cli_stream open_stream(const char *path, int flags) {
     const int file = open_file(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | flags);
-    return (cli_writer){.has_file = true, .file = file, .error = file < 0 ? file : 0};
+    return (cli_stream){.has_file = true, .file = file, .error = file < 0 ? file : 0};
 }
 
-static int close_writer(cli_writer *writer) {
-    cli_writer_flush(writer);
-    cli_writer_free(writer);
-    const int error = writer->file < 0 ? 0 : close_file(writer->file);
-    return writer->error ? writer->error : error;
+static int close_stream(cli_stream *stream) {
+    cli_stream_flush(stream);
+    cli_stream_free(stream);
+    const int error = stream->file < 0 ? 0 : close_file(stream->file);
+    return stream->error ? stream->error : error;
 }
 
-cli_writer *cli_output_open(cli_output *output, cli_call *call, const char *path,
+cli_stream *cli_output_open(cli_output *output, cli_call *call, const char *path,
                             cli_syntax syntax) {
-    *output = (cli_output){.writer = &call->out, .path = path};
+    *output = (cli_output){.stream = &call->out, .path = path};
     if (strcmp(path, "-") != 0) {
-        output->file = open_writer(path, UV_FS_O_TRUNC);
-        output->writer = &output->file;
+        output->file = open_stream(path, UV_FS_O_TRUNC);
+        output->stream = &output->file;
     }
-    output->writer->syntax = syntax;
-    return output->writer;
+    output->stream->syntax = syntax;
+    return output->stream;
 }
 
 int cli_output_close(cli_output *output, cli_call *call) {
-    const int error = output->writer == &output->file ? close_writer(&output->file) : 0;
+    const int error = output->stream == &output->file ? close_stream(&output->file) : 0;
     if (error) {
         return cli_call_fail(call, "cannot write \"%s\": %s", output->path, uv_strerror(error));
     }
@@ -67,7 +66,14 @@ bool cli_file_exists(const char *path) {
     return !error;
 }
 
-int cli_file_read(const char *path, size_t limit, cli_writer *out) {
+char *cli_real_path(const char *path) {
+    uv_fs_t request;
+    char *real = uv_fs_realpath(NULL, &request, path, NULL) == 0 ? cli_copy(request.ptr) : NULL;
+    uv_fs_req_cleanup(&request);
+    return real;
+}
+
+int cli_file_read(const char *path, size_t limit, cli_stream *out) {
     uv_stat_t about;
     const int error = stat_file(path, &about);
     if (error) {
@@ -83,9 +89,9 @@ int cli_file_read(const char *path, size_t limit, cli_writer *out) {
     int length = 0;
     do {
         char bytes[1 << 14];
-        const uv_buf_t piece = uv_buf_init(bytes, sizeof bytes);
+        const uv_buf_t chunk = uv_buf_init(bytes, sizeof bytes);
         uv_fs_t request;
-        length = uv_fs_read(NULL, &request, file, &piece, 1, -1, NULL);
+        length = uv_fs_read(NULL, &request, file, &chunk, 1, -1, NULL);
         uv_fs_req_cleanup(&request);
         cli_write_bytes(out, bytes, length > 0 ? (size_t)length : 0);
     } while (length > 0 && out->length <= limit);
@@ -108,70 +114,7 @@ static void make_folders_above(const char *path) {
 
 int cli_file_create(const char *path, const char *bytes, size_t length) {
     make_folders_above(path);
-    cli_writer writer = open_writer(path, UV_FS_O_EXCL);
-    cli_write_bytes(&writer, bytes, length);
-    return close_writer(&writer);
-}
-
-typedef struct search {
-    const char *root;
-    cli_strings visited; /* each folder's device and inode, so that links cannot loop */
-    cli_strings *found;
-} search;
-
-static bool is_first_visit(search *state, const uv_stat_t *about) {
-    char *identity = cli_format("%llu:%llu", (unsigned long long)about->st_dev,
-                                (unsigned long long)about->st_ino);
-    for (size_t i = 0; i < state->visited.count; i++) {
-        if (strcmp(state->visited.items[i], identity) == 0) {
-            free(identity);
-            return false;
-        }
-    }
-    cli_strings_take(&state->visited, identity);
-    return true;
-}
-
-static bool is_json(const char *path) {
-    const char *suffix = strrchr(path, '.');
-    return suffix && (strcasecmp(suffix, ".json") == 0 || strcasecmp(suffix, ".jsonc") == 0);
-}
-
-static int visit(search *state, const char *path);
-
-static int visit_entries(search *state, const char *path, const char *whole_path) {
-    uv_fs_t request;
-    uv_dirent_t entry;
-    const int count = uv_fs_scandir(NULL, &request, whole_path, 0, NULL);
-    int error = count < 0 ? count : 0;
-    while (!error && uv_fs_scandir_next(&request, &entry) == 0) {
-        if (entry.name[0] != '.') {
-            char *below = cli_format("%s/%s", path, entry.name);
-            error = visit(state, below);
-            free(below);
-        }
-    }
-    uv_fs_req_cleanup(&request);
-    return error;
-}
-
-static int visit(search *state, const char *path) {
-    char *whole_path = cli_format("%s/%s", state->root, path);
-    uv_stat_t about;
-    int error = 0;
-    if (stat_file(whole_path, &about) == 0 && S_ISDIR(about.st_mode)) {
-        error = is_first_visit(state, &about) ? visit_entries(state, path, whole_path) : 0;
-    } else if (is_json(path)) {
-        cli_strings_take(state->found, cli_copy(path));
-    }
-    free(whole_path);
-    return error;
-}
-
-int cli_files_find(const char *root, const char *folder, cli_strings *out) {
-    search state = {.root = root, .found = out};
-    const int error = visit(&state, folder);
-    cli_strings_free(&state.visited);
-    cli_strings_sort(out);
-    return error;
+    cli_stream stream = open_stream(path, UV_FS_O_EXCL);
+    cli_write_bytes(&stream, bytes, length);
+    return close_stream(&stream);
 }

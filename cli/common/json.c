@@ -5,11 +5,19 @@
 
 #include "common/memory.h"
 
-dc_json_document *cli_json_read(const dc_text *text) {
-    const dc_json_desc desc = {.size = sizeof desc, .bytes = text->data, .length = text->length};
-    dc_json_document *document = NULL;
-    cli_require(dc_json_parse(&desc, &document, NULL));
-    return document;
+char *cli_json_take(cJSON *root, bool indented) {
+    dc_text text = {0};
+    cli_require(dc__message_print(root, indented, &text));
+    char *copy = cli_copy(text.data);
+    dc_text_free(&text);
+    return copy;
+}
+
+void cli_json_send(cli_stream *out, cJSON *root) {
+    char *text = cli_json_take(root, false);
+    cli_write_raw(out, text);
+    cli_write_raw(out, "\n");
+    free(text);
 }
 
 char *cli_json_print(const dc_json *value) {
@@ -23,7 +31,7 @@ char *cli_json_print(const dc_json *value) {
     return copy;
 }
 
-void cli_json_write(cli_writer *out, const dc_json *value) {
+void cli_json_show(cli_stream *out, const dc_json *value) {
     const dc_json_kind kind = dc_json_kind_of(value);
     if (kind != DC_JSON_ARRAY && kind != DC_JSON_OBJECT) {
         char *text = cli_json_print(value);
@@ -38,13 +46,9 @@ void cli_json_write(cli_writer *out, const dc_json *value) {
         if (kind == DC_JSON_OBJECT) {
             cli_write(out, "\"%s\": ", dc_json_key(item));
         }
-        cli_json_write(out, item);
+        cli_json_show(out, item);
     }
     cli_write(out, kind == DC_JSON_ARRAY ? "]" : "}");
-}
-
-const char *cli_json_text(const dc_json *object, const char *key) {
-    return dc_json_string(dc_json_find(object, key));
 }
 
 bool cli_json_lists(const dc_json *array, const char *text) {

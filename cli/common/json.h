@@ -1,21 +1,21 @@
-/* Reading back the JSON that the library writes. */
+/* JSON in the command's output. shared/message.h builds it, with cJSON. */
 #ifndef CLI_JSON_H
 #define CLI_JSON_H
 
-#include "common/writer.h"
-#include "diecast/json.h"
+#include "common/stream.h"
+#include "shared/message.h"
 
-/* The document keeps no hold on the text. */
-dc_json_document *cli_json_read(const dc_text *text);
+/* Writes a tree on a line of its own, and deletes it. */
+void cli_json_send(cli_stream *out, cJSON *root);
 
-/* The value as JSON on one line, which the caller frees. Null gives null. */
+/* A tree's text, which the caller frees. The tree is deleted. */
+char *cli_json_take(cJSON *root, bool indented);
+
+/* A value's text, which the caller frees. Null gives null. */
 char *cli_json_print(const dc_json *value);
 
-/* The value as JSON for people: spaced, and escaped for the writer. */
-void cli_json_write(cli_writer *out, const dc_json *value);
-
-/* An object's member as a string, or null. */
-const char *cli_json_text(const dc_json *object, const char *key);
+/* A value for people to read: spaced, and escaped for the stream. */
+void cli_json_show(cli_stream *out, const dc_json *value);
 
 /* True if the array holds the string. */
 bool cli_json_lists(const dc_json *array, const char *text);

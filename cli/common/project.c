@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <uv.h>
 
 #include "common/diagnostics.h"
 #include "common/files.h"
@@ -46,9 +45,7 @@ bool cli_project_is_in(const char *folder) {
 
 /* The nearest project folder above a path, or null. The caller frees it. */
 static char *find_project_above(const char *path) {
-    uv_fs_t request;
-    char *folder = uv_fs_realpath(NULL, &request, path, NULL) == 0 ? cli_copy(request.ptr) : NULL;
-    uv_fs_req_cleanup(&request);
+    char *folder = cli_real_path(path);
     for (char *slash = NULL; folder && (slash = strrchr(folder, '/')) && slash != folder;) {
         *slash = '\0';
         if (cli_project_is_in(folder)) {

@@ -1,3 +1,4 @@
+/* Finds the differences between two projects' resolved prefabs, following renames. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,7 +8,7 @@
 #include "diff/diff.h"
 
 /* Where in the project a comparison is. */
-typedef struct site {
+typedef struct context {
     cli_diff *diff;
     const char *prefab;
     dc_prefab handle;
@@ -15,13 +16,13 @@ typedef struct site {
     const char *field;
     dc_world *world;     /* the new one */
     const dc_type *type; /* of `field` there; null inside a `json` value */
-} site;
+} context;
 
 /* Is given the members of one key; one of them may be null. */
-typedef void pair_fn(site here, const char *key, const dc_json *before, const dc_json *after);
+typedef void pair_fn(context here, const char *key, const dc_json *before, const dc_json *after);
 
 /* What the new project calls a member of the old one, or null if it does not know it. */
-typedef const char *rename_fn(site here, const char *key);
+typedef const char *rename_fn(context here, const char *key);
 
 /* A member, under the key that it is compared by. */
 typedef struct member {
@@ -34,10 +35,10 @@ static const char *keep(cli_diff *diff, char *text) {
 }
 
 /* Takes over `before` and `after`. */
-static void note(site here, cli_subject subject, const char *name, char *before, char *after) {
+static void note(context here, cli_change_kind kind, const char *name, char *before, char *after) {
     cli_diff *diff = here.diff;
     diff->at = cli_reserve(diff->at, &diff->capacity, diff->count + 1, sizeof(cli_difference));
-    diff->at[diff->count++] = (cli_difference){.subject = subject,
+    diff->at[diff->count++] = (cli_difference){.kind = kind,
                                                .prefab = here.prefab,
                                                .handle = here.handle,
                                                .child = keep(diff, cli_copy(here.child)),
@@ -46,26 +47,25 @@ static void note(site here, cli_subject subject, const char *name, char *before,
                                                .after = keep(diff, after)};
 }
 
-static void note_values(site here, cli_subject subject, const char *name, const dc_json *before,
+static void note_values(context here, cli_change_kind kind, const char *name, const dc_json *before,
                         const dc_json *after) {
-    note(here, subject, name, cli_json_print(before), cli_json_print(after));
+    note(here, kind, name, cli_json_print(before), cli_json_print(after));
 }
 
-static void note_switch(site here, cli_subject subject, const char *name, bool now_on) {
-    note(here, subject, name, cli_copy(now_on ? "false" : "true"),
+static void note_switch(context here, cli_change_kind kind, const char *name, bool now_on) {
+    note(here, kind, name, cli_copy(now_on ? "false" : "true"),
          cli_copy(now_on ? "true" : "false"));
 }
 
 static char *quote(const char *text) {
-    cli_writer json = {0};
-    cli_write_json_string(&json, text);
-    return json.data;
+    return cli_json_take(cJSON_CreateString(text), false);
 }
 
 /* Notes a member that is paired with one of another key. */
-static void note_rename(site here, const char *name, const dc_json *before, const dc_json *after) {
+static void note_rename(context here, const char *name, const dc_json *before,
+                        const dc_json *after) {
     if (before && after && strcmp(dc_json_key(before), dc_json_key(after)) != 0) {
-        note(here, CLI_SUBJECT_NAME, name, quote(dc_json_key(before)), quote(dc_json_key(after)));
+        note(here, CLI_CHANGE_NAME, name, quote(dc_json_key(before)), quote(dc_json_key(after)));
     }
 }
 
@@ -89,7 +89,7 @@ static const member *find_member(const member *members, const dc_json *object, c
 }
 
 /* The old members, each under its new key unless another of them has that. */
-static member *sort_renamed(site here, const dc_json *before, rename_fn *rename) {
+static member *sort_renamed(context here, const dc_json *before, rename_fn *rename) {
     member *members = sort_members(before);
     member *renamed = sort_members(before);
     for (member *at = renamed; at->key; at++) {
@@ -101,8 +101,8 @@ static member *sort_renamed(site here, const dc_json *before, rename_fn *rename)
     return renamed;
 }
 
-static void pair_members(site here, const dc_json *before, const dc_json *after, rename_fn *rename,
-                         pair_fn *visit) {
+static void pair_members(context here, const dc_json *before, const dc_json *after,
+                         rename_fn *rename, pair_fn *visit) {
     member *old_members = sort_renamed(here, before, rename);
     member *new_members = sort_members(after);
     const member *a = old_members;
@@ -117,7 +117,7 @@ static void pair_members(site here, const dc_json *before, const dc_json *after,
     free(new_members);
 }
 
-static dc_field field_named(site here, const char *key) {
+static dc_field field_named(context here, const char *key) {
     dc_field field = {0};
     if (dc_type_kind(here.type) == DC_KIND_MAP) {
         field.type = dc_type_item(here.type);
@@ -127,19 +127,19 @@ static dc_field field_named(site here, const char *key) {
     return field;
 }
 
-static const char *rename_field(site here, const char *key) {
+static const char *rename_field(context here, const char *key) {
     return field_named(here, key).name;
 }
 
-static const char *rename_component(site here, const char *key) {
+static const char *rename_component(context here, const char *key) {
     return dc_component_name(here.world, dc_component_named(here.world, key));
 }
 
-static char *child_path(site here, const char *key) {
+static char *child_path(context here, const char *key) {
     return cli_format("%s%s%s", here.child, *here.child ? "/" : "", key);
 }
 
-static const char *rename_child(site here, const char *key) {
+static const char *rename_child(context here, const char *key) {
     char *path = child_path(here, key);
     const char *renamed = dc_prefab_child_key(here.world, here.handle, path);
     free(path);
@@ -152,7 +152,8 @@ static bool has_fields(const dc_json *value) {
            !dc_json_find(value, "$step");
 }
 
-static void compare_field(site here, const char *key, const dc_json *before, const dc_json *after) {
+static void compare_field(context here, const char *key, const dc_json *before,
+                          const dc_json *after) {
     char *field = cli_format("%s.%s", here.field, key);
     here.type = field_named(here, key).type;
     here.field = field;
@@ -160,24 +161,24 @@ static void compare_field(site here, const char *key, const dc_json *before, con
     if (has_fields(before) && has_fields(after)) {
         pair_members(here, before, after, rename_field, compare_field);
     } else if (!before || !after || !dc_json_equal(before, after)) {
-        note_values(here, CLI_SUBJECT_VALUE, field, before, after);
+        note_values(here, CLI_CHANGE_VALUE, field, before, after);
     }
     free(field);
 }
 
-static void compare_component(site here, const char *key, const dc_json *before,
+static void compare_component(context here, const char *key, const dc_json *before,
                               const dc_json *after) {
     here.field = key;
     here.type = dc_component_type(here.world, dc_component_named(here.world, key));
     note_rename(here, key, before, after);
     if (!before || !after) {
-        note_values(here, CLI_SUBJECT_COMPONENT, key, before, after);
+        note_values(here, CLI_CHANGE_COMPONENT, key, before, after);
     } else if (!dc_json_equal(before, after)) {
         pair_members(here, before, after, rename_field, compare_field);
     }
 }
 
-static void compare_disabled(site here, const dc_json *before, const dc_json *after) {
+static void compare_disabled(context here, const dc_json *before, const dc_json *after) {
     const dc_json *old_components = dc_json_find(before, "components");
     const dc_json *components = dc_json_find(after, "components");
     member *olds = sort_renamed(here, old_components, rename_component);
@@ -188,52 +189,50 @@ static void compare_disabled(site here, const dc_json *before, const dc_json *af
             old && cli_json_lists(dc_json_find(before, "disabled"), dc_json_key(old->value));
         if (was_disabled != cli_json_lists(dc_json_find(after, "disabled"), name)) {
             char *field = cli_format("%s.$enabled", name);
-            note_switch(here, CLI_SUBJECT_VALUE, field, was_disabled);
+            note_switch(here, CLI_CHANGE_VALUE, field, was_disabled);
             free(field);
         }
     }
     free(olds);
 }
 
-static void append_key(cli_writer *keys, const char *key) {
-    cli_write(keys, "%s\"%s\"", keys->length > 0 ? "," : "", key);
-}
-
 /* Compares the order of the children that both sides have, under their new keys. */
-static void compare_order(site here, const dc_json *old_children, const dc_json *new_children) {
+static void compare_order(context here, const dc_json *old_children, const dc_json *new_children) {
     member *olds = sort_renamed(here, old_children, rename_child);
-    cli_writer old_keys = {.syntax = CLI_SYNTAX_JSON};
-    cli_writer new_keys = {.syntax = CLI_SYNTAX_JSON};
+    cJSON *old_keys = cJSON_CreateArray();
+    cJSON *new_keys = cJSON_CreateArray();
     for (size_t i = 0; i < dc_json_count(old_children); i++) {
         const dc_json *child = dc_json_item(old_children, i);
         const char *key = rename_child(here, dc_json_key(child));
         const member *old = key ? find_member(olds, old_children, key) : NULL;
         if (old && old->value == child) {
-            append_key(&old_keys, key);
+            dc__put_text(old_keys, NULL, key);
         }
     }
     for (size_t i = 0; i < dc_json_count(new_children); i++) {
         const char *key = dc_json_key(dc_json_item(new_children, i));
         if (find_member(olds, old_children, key)) {
-            append_key(&new_keys, key);
+            dc__put_text(new_keys, NULL, key);
         }
     }
-    if (strcmp(cli_writer_text(&old_keys), cli_writer_text(&new_keys)) != 0) {
-        note(here, CLI_SUBJECT_ORDER, "", cli_format("[%s]", cli_writer_text(&old_keys)),
-             cli_format("[%s]", cli_writer_text(&new_keys)));
+    char *before = cli_json_take(old_keys, false);
+    char *after = cli_json_take(new_keys, false);
+    if (strcmp(before, after) != 0) {
+        note(here, CLI_CHANGE_ORDER, "", cli_copy(before), cli_copy(after));
     }
-    cli_writer_free(&old_keys);
-    cli_writer_free(&new_keys);
+    free(before);
+    free(after);
     free(olds);
 }
 
-static void compare_child(site here, const char *key, const dc_json *before, const dc_json *after);
+static void compare_child(context here, const char *key, const dc_json *before,
+                          const dc_json *after);
 
-static void compare_entity(site here, const dc_json *before, const dc_json *after) {
+static void compare_entity(context here, const dc_json *before, const dc_json *after) {
     const dc_json *old_count = dc_json_find(before, "count");
     const dc_json *new_count = dc_json_find(after, "count");
     if (old_count != new_count && !dc_json_equal(old_count, new_count)) {
-        note_values(here, CLI_SUBJECT_COUNT, "", old_count, new_count);
+        note_values(here, CLI_CHANGE_COUNT, "", old_count, new_count);
     }
     pair_members(here, dc_json_find(before, "components"), dc_json_find(after, "components"),
                  rename_component, compare_component);
@@ -243,9 +242,10 @@ static void compare_entity(site here, const dc_json *before, const dc_json *afte
                  rename_child, compare_child);
 }
 
-static void compare_child(site here, const char *key, const dc_json *before, const dc_json *after) {
+static void compare_child(context here, const char *key, const dc_json *before,
+                          const dc_json *after) {
     if (!before || !after) {
-        note_values(here, CLI_SUBJECT_CHILD, key, before, after);
+        note_values(here, CLI_CHANGE_CHILD, key, before, after);
         return;
     }
     char *path = child_path(here, key);
@@ -255,29 +255,23 @@ static void compare_child(site here, const char *key, const dc_json *before, con
     free(path);
 }
 
-static void compare_prefab(site here, dc_world *old_world, dc_prefab old_prefab,
+static void compare_prefab(context here, dc_world *old_world, dc_prefab old_prefab,
                            dc_world *new_world) {
     const char *old_name = dc_prefab_name(old_world, old_prefab);
     const bool is_abstract = dc_prefab_is_abstract(new_world, here.handle);
     if (strcmp(old_name, here.prefab) != 0) {
-        note(here, CLI_SUBJECT_NAME, "", quote(old_name), quote(here.prefab));
+        note(here, CLI_CHANGE_NAME, "", quote(old_name), quote(here.prefab));
     }
     if (is_abstract != dc_prefab_is_abstract(old_world, old_prefab)) {
-        note_switch(here, CLI_SUBJECT_ABSTRACT, "", is_abstract);
+        note_switch(here, CLI_CHANGE_ABSTRACT, "", is_abstract);
     }
-    dc_text old_text = {0};
-    dc_text new_text = {0};
-    cli_require(dc_prefab_describe(old_world, old_prefab, &old_text));
-    cli_require(dc_prefab_describe(new_world, here.handle, &new_text));
-    if (strcmp(old_text.data, new_text.data) != 0) {
-        dc_json_document *before = cli_json_read(&old_text);
-        dc_json_document *after = cli_json_read(&new_text);
-        compare_entity(here, dc_json_root(before), dc_json_root(after));
-        dc_json_free(before);
-        dc_json_free(after);
-    }
-    dc_text_free(&old_text);
-    dc_text_free(&new_text);
+    dc_json_document *before = NULL;
+    dc_json_document *after = NULL;
+    cli_require(dc_prefab_describe_document(old_world, old_prefab, &before));
+    cli_require(dc_prefab_describe_document(new_world, here.handle, &after));
+    compare_entity(here, dc_json_root(before), dc_json_root(after));
+    dc_json_free(before);
+    dc_json_free(after);
 }
 
 /* The new project's prefab for a name of the old one, by that name or its `was`; null if none. */
@@ -305,10 +299,10 @@ static bool *allocate_flags(const dc_world *world) {
 void cli_diff_compare(cli_diff *diff, dc_world *old_world, dc_world *new_world) {
     bool *matched = allocate_flags(new_world);
     for (dc_prefab prefab = {0}; old_world && (prefab = dc_prefab_next(old_world, prefab)).id;) {
-        site here = {.diff = diff,
-                     .prefab = dc_prefab_name(old_world, prefab),
-                     .child = "",
-                     .world = new_world};
+        context here = {.diff = diff,
+                        .prefab = dc_prefab_name(old_world, prefab),
+                        .child = "",
+                        .world = new_world};
         const size_t count = diff->count;
         here.handle = find_successor(old_world, here.prefab, new_world);
         if (here.handle.id) {
@@ -316,14 +310,14 @@ void cli_diff_compare(cli_diff *diff, dc_world *old_world, dc_world *new_world) 
             here.prefab = dc_prefab_name(new_world, here.handle);
             compare_prefab(here, old_world, prefab, new_world);
         } else {
-            note(here, CLI_SUBJECT_PREFAB, "", cli_copy("true"), NULL);
+            note(here, CLI_CHANGE_PREFAB, "", cli_copy("true"), NULL);
         }
         diff->prefabs += diff->count > count;
     }
     for (dc_prefab prefab = {0}; (prefab = dc_prefab_next(new_world, prefab)).id;) {
         if (!matched[prefab.id]) {
-            const site here = {diff, dc_prefab_name(new_world, prefab), prefab, ""};
-            note(here, CLI_SUBJECT_PREFAB, "", NULL, cli_copy("true"));
+            const context here = {diff, dc_prefab_name(new_world, prefab), prefab, ""};
+            note(here, CLI_CHANGE_PREFAB, "", NULL, cli_copy("true"));
             diff->prefabs++;
         }
     }

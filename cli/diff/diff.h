@@ -4,23 +4,23 @@
 #define CLI_DIFF_H
 
 #include "common/memory.h"
-#include "common/writer.h"
+#include "common/stream.h"
 
 /* What differs, in the order of printing. */
-typedef enum cli_subject {
-    CLI_SUBJECT_PREFAB,
-    CLI_SUBJECT_NAME,
-    CLI_SUBJECT_ABSTRACT,
-    CLI_SUBJECT_CHILD,
-    CLI_SUBJECT_COUNT,
-    CLI_SUBJECT_ORDER,
-    CLI_SUBJECT_COMPONENT,
-    CLI_SUBJECT_VALUE
-} cli_subject;
+typedef enum cli_change_kind {
+    CLI_CHANGE_PREFAB,
+    CLI_CHANGE_NAME,
+    CLI_CHANGE_ABSTRACT,
+    CLI_CHANGE_CHILD,
+    CLI_CHANGE_COUNT,
+    CLI_CHANGE_ORDER,
+    CLI_CHANGE_COMPONENT,
+    CLI_CHANGE_VALUE
+} cli_change_kind;
 
 /* One difference in one prefab. */
 typedef struct cli_difference {
-    cli_subject subject;
+    cli_change_kind kind;
     const char *prefab;
     const char *child;  /* the path to the descendant that differs; "" for the prefab itself */
     const char *name;   /* "Health.max", a component, or a child's key; "" for the others */
@@ -51,9 +51,9 @@ void cli_diff_group(cli_diff *diff, const dc_world *new_world);
 void cli_diff_free(cli_diff *diff);
 
 /* Without `all`, these two cut long lists and values short. */
-void cli_diff_write_text(cli_writer *out, const cli_diff *diff, bool all);
-void cli_diff_write_markdown(cli_writer *out, const cli_diff *diff, bool all);
+void cli_diff_write_text(cli_stream *out, const cli_diff *diff, bool all);
+void cli_diff_write_markdown(cli_stream *out, const cli_diff *diff, bool all);
 
-void cli_diff_write_json(cli_writer *out, const cli_diff *diff);
+void cli_diff_write_json(cli_stream *out, const cli_diff *diff);
 
 #endif

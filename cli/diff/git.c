@@ -114,10 +114,10 @@ static bool ask_path(cli_git *git, const char *path, object *out) {
 static void read_body(cli_git *git, const object *found, dc_bytes_fn *bytes, void *sink) {
     bool wanted = bytes != NULL;
     for (size_t left = found->size; left > 0 && !git->broken;) {
-        char piece[1 << 14];
-        const size_t length = left < sizeof piece ? left : sizeof piece;
-        git->broken = fread(piece, 1, length, git->replies) != length;
-        wanted = wanted && !git->broken && bytes(sink, piece, length);
+        char chunk[1 << 14];
+        const size_t length = left < sizeof chunk ? left : sizeof chunk;
+        git->broken = fread(chunk, 1, length, git->replies) != length;
+        wanted = wanted && !git->broken && bytes(sink, chunk, length);
         left -= length;
     }
     git->broken = git->broken || fgetc(git->replies) != '\n';
@@ -160,7 +160,7 @@ static bool is_alias(cli_git *git, const char *folder, const object *tree) {
 }
 
 /* Each entry of a tree is "MODE NAME", a zero byte, and an id in binary. */
-static void list_entries(cli_git *git, const char *folder, const cli_writer *tree,
+static void list_entries(cli_git *git, const char *folder, const cli_stream *tree,
                          dc_entry_fn *entry, void *sink) {
     const size_t id_bytes = strlen(git->tree) / 2;
     for (size_t at = 0; at < tree->length;) {
@@ -188,8 +188,8 @@ static void list_entries(cli_git *git, const char *folder, const cli_writer *tre
     }
 }
 
-static bool collect(void *writer, const void *bytes, size_t length) {
-    cli_write_bytes(writer, bytes, length);
+static bool collect(void *stream, const void *bytes, size_t length) {
+    cli_write_bytes(stream, bytes, length);
     return true;
 }
 
@@ -199,12 +199,12 @@ static bool list_folder(void *user, const char *folder, dc_entry_fn *entry, void
     if (!ask_path(git, folder, &found)) {
         return false;
     }
-    cli_writer tree = {0};
+    cli_stream tree = {0};
     read_body(git, &found, is_a(&found, "tree") ? collect : NULL, &tree);
     if (is_a(&found, "tree") && !is_alias(git, folder, &found)) {
         list_entries(git, folder, &tree, entry, sink);
     }
-    cli_writer_free(&tree);
+    cli_stream_free(&tree);
     return is_a(&found, "tree") && !git->broken;
 }
 

@@ -15,21 +15,21 @@ static int compare_text(const char *a, const char *b) {
     return strcmp(a ? a : "", b ? b : "");
 }
 
-static int compare_subjects(const cli_difference *a, const cli_difference *b) {
-    const int order = compare_sizes(a->subject, b->subject);
+static int compare_kinds(const cli_difference *a, const cli_difference *b) {
+    const int order = compare_sizes(a->kind, b->kind);
     return order ? order : strcmp(a->name, b->name);
 }
 
 static int by_place(const void *first, const void *second) {
     const cli_difference *a = first;
     const cli_difference *b = second;
-    int order = compare_subjects(a, b);
+    int order = compare_kinds(a, b);
     order = order ? order : strcmp(a->prefab, b->prefab);
     return order ? order : strcmp(a->child, b->child);
 }
 
 static int compare_values(const cli_difference *a, const cli_difference *b) {
-    int order = compare_subjects(a, b);
+    int order = compare_kinds(a, b);
     order = order ? order : compare_text(a->before, b->before);
     return order ? order : compare_text(a->after, b->after);
 }
@@ -42,7 +42,7 @@ static int by_values(const void *a, const void *b) {
 static int by_nearness(const void *first, const void *second) {
     const cli_difference *a = first;
     const cli_difference *b = second;
-    int order = compare_subjects(a, b);
+    int order = compare_kinds(a, b);
     order = order ? order : compare_sizes(strlen(a->child), strlen(b->child));
     order = order ? order : compare_sizes(a->depth, b->depth);
     return order ? order : by_place(a, b);
@@ -80,7 +80,7 @@ static void join_ancestors(cli_diff *diff, const dc_world *world, cli_difference
     for (size_t i = 0; key.handle.id && (parent = dc_prefab_parent(world, key.handle, i)).id; i++) {
         key.prefab = dc_prefab_name(world, parent);
         cli_difference *same = bsearch(&key, diff->at, diff->count, sizeof key, by_place);
-        if (same && same->subject != CLI_SUBJECT_NAME) {
+        if (same && same->kind != CLI_CHANGE_NAME) {
             join_ancestors(diff, world, same);
             join(diff, same, heir);
             heir->depth = same->depth >= heir->depth ? same->depth + 1 : heir->depth;

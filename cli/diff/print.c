@@ -1,21 +1,23 @@
+/* Writes grouped differences as text, Markdown or JSON. */
 #include <string.h>
 
+#include "common/json.h"
 #include "diff/diff.h"
 
-static const char *const SUBJECTS[] = {"prefab", "name",  "abstract",  "child",
-                                       "count",  "order", "component", "value"};
+static const char *const KINDS[] = {"prefab", "name",  "abstract",  "child",
+                                    "count",  "order", "component", "value"};
 
 /* How much of a large difference is shown. */
-typedef struct brevity {
+typedef struct limits {
     size_t groups;
-    size_t variants; /* of a group */
-    size_t places;   /* of a variant */
-    size_t letters;  /* of a value */
-} brevity;
+    size_t variants;   /* of a group */
+    size_t places;     /* of a variant */
+    size_t characters; /* of a value */
+} limits;
 
-static const brevity EVERYTHING = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
-static const brevity FOR_TEXT = {SIZE_MAX, 8, 6, 120};
-static const brevity FOR_MARKDOWN = {100, 4, 4, 80};
+static const limits EVERYTHING = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
+static const limits FOR_TEXT = {SIZE_MAX, 8, 6, 120};
+static const limits FOR_MARKDOWN = {100, 4, 4, 80};
 
 enum {
     LONGEST_COMMENT = 60000 /* bytes; GitHub takes 65,536 characters */
@@ -42,11 +44,11 @@ static span after_first(span places) {
     return (span){places.at + 1, places.count - 1};
 }
 
-static void write_place(cli_writer *out, const cli_difference *difference) {
+static void write_place(cli_stream *out, const cli_difference *difference) {
     cli_write(out, "%s%s%s", difference->prefab, *difference->child ? "/" : "", difference->child);
 }
 
-static void write_places(cli_writer *out, span places, size_t most, const char *quote) {
+static void write_places(cli_stream *out, span places, size_t most, const char *quote) {
     for (size_t i = 0; i < places.count && i < most; i++) {
         cli_write_raw(out, i ? ", " : "");
         cli_write_raw(out, quote);
@@ -58,31 +60,31 @@ static void write_places(cli_writer *out, span places, size_t most, const char *
     }
 }
 
-static void write_subject(cli_writer *out, const cli_difference *difference) {
-    if (difference->subject == CLI_SUBJECT_CHILD) {
+static void write_kind(cli_stream *out, const cli_difference *difference) {
+    if (difference->kind == CLI_CHANGE_CHILD) {
         cli_write(out, "child ");
-    } else if (difference->subject == CLI_SUBJECT_NAME && *difference->name) {
+    } else if (difference->kind == CLI_CHANGE_NAME && *difference->name) {
         cli_write(out, "name of ");
     }
-    cli_write(out, "%s", *difference->name ? difference->name : SUBJECTS[difference->subject]);
-    cli_write(out, difference->subject == CLI_SUBJECT_ORDER ? " of children" : "");
+    cli_write(out, "%s", *difference->name ? difference->name : KINDS[difference->kind]);
+    cli_write(out, difference->kind == CLI_CHANGE_ORDER ? " of children" : "");
 }
 
 /* False where "added" or "removed" says it all. */
 static bool has_telling_value(const cli_difference *difference) {
     const char *value = difference->after ? difference->after : difference->before;
-    if (difference->subject == CLI_SUBJECT_COMPONENT) {
+    if (difference->kind == CLI_CHANGE_COMPONENT) {
         return value && strcmp(value, "{}") != 0;
     }
-    return difference->subject != CLI_SUBJECT_PREFAB && difference->subject != CLI_SUBJECT_CHILD;
+    return difference->kind != CLI_CHANGE_PREFAB && difference->kind != CLI_CHANGE_CHILD;
 }
 
-static void write_values(cli_writer *out, const cli_difference *difference, size_t letters,
+static void write_values(cli_stream *out, const cli_difference *difference, size_t characters,
                          const char *quote) {
     const bool is_edit = difference->before && difference->after;
     if (is_edit) {
         cli_write_raw(out, quote);
-        cli_write_brief(out, difference->before, letters);
+        cli_write_brief(out, difference->before, characters);
         cli_write_raw(out, quote);
         cli_write(out, " -> ");
     } else {
@@ -94,11 +96,11 @@ static void write_values(cli_writer *out, const cli_difference *difference, size
         cli_write(out, difference->after ? " as " : ", was ");
     }
     cli_write_raw(out, quote);
-    cli_write_brief(out, difference->after ? difference->after : difference->before, letters);
+    cli_write_brief(out, difference->after ? difference->after : difference->before, characters);
     cli_write_raw(out, quote);
 }
 
-static void write_total(cli_writer *out, const cli_diff *diff) {
+static void write_total(cli_stream *out, const cli_diff *diff) {
     if (diff->count == 0) {
         cli_write(out, "No resolved prefab differs.\n");
         return;
@@ -109,13 +111,13 @@ static void write_total(cli_writer *out, const cli_diff *diff) {
     cli_write(out, ".\n");
 }
 
-static void write_text_group(cli_writer *out, span group, const brevity *most) {
+static void write_text_group(cli_stream *out, span group, const limits *most) {
     const span first = take(&group, true);
     write_place(out, first.at);
     cli_write(out, ": ");
-    write_subject(out, first.at);
+    write_kind(out, first.at);
     cli_write(out, " ");
-    write_values(out, first.at, most->letters, "");
+    write_values(out, first.at, most->characters, "");
     cli_write(out, "\n");
     if (first.count > 1) {
         cli_write_styled(out, CLI_DIM, "  likewise ");
@@ -125,7 +127,7 @@ static void write_text_group(cli_writer *out, span group, const brevity *most) {
     for (size_t i = 1; group.count > 0 && i < most->variants; i++) {
         const span variant = take(&group, true);
         cli_write(out, "  ");
-        write_values(out, variant.at, most->letters, "");
+        write_values(out, variant.at, most->characters, "");
         cli_write_styled(out, CLI_DIM, " in ");
         write_places(out, variant, most->places, "");
         cli_write(out, "\n");
@@ -135,22 +137,22 @@ static void write_text_group(cli_writer *out, span group, const brevity *most) {
     }
 }
 
-void cli_diff_write_text(cli_writer *out, const cli_diff *diff, bool all) {
+void cli_diff_write_text(cli_stream *out, const cli_diff *diff, bool all) {
     for (span rest = {diff->at, diff->count}; rest.count > 0;) {
         write_text_group(out, take(&rest, false), all ? &EVERYTHING : &FOR_TEXT);
     }
     write_total(out, diff);
 }
 
-static void write_markdown_group(cli_writer *out, span group, const brevity *most) {
+static void write_markdown_group(cli_stream *out, span group, const limits *most) {
     for (size_t i = 0; group.count > 0 && i < most->variants; i++) {
         const span variant = take(&group, true);
         cli_write(out, i ? "| " : "| `");
         if (i == 0) {
-            write_subject(out, variant.at);
+            write_kind(out, variant.at);
         }
         cli_write(out, i ? "| " : "` | ");
-        write_values(out, variant.at, most->letters, "`");
+        write_values(out, variant.at, most->characters, "`");
         cli_write(out, " | ");
         write_places(out, variant, most->places, "`");
         cli_write(out, " |\n");
@@ -160,9 +162,9 @@ static void write_markdown_group(cli_writer *out, span group, const brevity *mos
     }
 }
 
-void cli_diff_write_markdown(cli_writer *out, const cli_diff *diff, bool all) {
-    const brevity *most = all ? &EVERYTHING : &FOR_MARKDOWN;
-    cli_writer table = {.syntax = CLI_SYNTAX_MARKDOWN};
+void cli_diff_write_markdown(cli_stream *out, const cli_diff *diff, bool all) {
+    const limits *most = all ? &EVERYTHING : &FOR_MARKDOWN;
+    cli_stream table = {.syntax = CLI_SYNTAX_MARKDOWN};
     span rest = {diff->at, diff->count};
     size_t shown = 0;
     while (rest.count > 0 && shown < most->groups && (all || table.length < LONGEST_COMMENT)) {
@@ -173,49 +175,40 @@ void cli_diff_write_markdown(cli_writer *out, const cli_diff *diff, bool all) {
     write_total(out, diff);
     if (shown > 0) {
         cli_write(out, "\n| What | Change | Where |\n|---|---|---|\n");
-        cli_write_raw(out, cli_writer_text(&table));
+        cli_write_raw(out, cli_stream_text(&table));
     }
     if (shown < diff->groups) {
         cli_write(out, "\n%zu more are left out; `diecast diff --all` lists them.\n",
                   diff->groups - shown);
     }
-    cli_writer_free(&table);
+    cli_stream_free(&table);
 }
 
-static void write_json_variant(cli_writer *out, span variant) {
-    cli_write(out, "{");
-    if (variant.at->before) {
-        cli_write(out, "\"before\":");
-        cli_write_raw(out, variant.at->before);
-        cli_write(out, ",");
-    }
-    if (variant.at->after) {
-        cli_write(out, "\"after\":");
-        cli_write_raw(out, variant.at->after);
-        cli_write(out, ",");
-    }
-    cli_write(out, "\"in\":[");
+static void fill_variant(cJSON *out, span variant) {
+    dc__put_raw(out, "before", variant.at->before);
+    dc__put_raw(out, "after", variant.at->after);
+    cJSON *places = dc__put_array(out, "in");
     for (size_t i = 0; i < variant.count; i++) {
-        cli_write(out, i ? ",\"" : "\"");
-        write_place(out, &variant.at[i]);
-        cli_write(out, "\"");
+        cli_stream place = {.syntax = CLI_SYNTAX_NONE};
+        write_place(&place, &variant.at[i]);
+        dc__put_text(places, NULL, cli_stream_text(&place));
+        cli_stream_free(&place);
     }
-    cli_write(out, "]}");
 }
 
-void cli_diff_write_json(cli_writer *out, const cli_diff *diff) {
-    out->syntax = CLI_SYNTAX_JSON;
-    cli_write(out, "{\"prefabs\":%zu,\"changes\":[", diff->prefabs);
+void cli_diff_write_json(cli_stream *out, const cli_diff *diff) {
+    cJSON *root = cJSON_CreateObject();
+    dc__put_count(root, "prefabs", diff->prefabs);
+    cJSON *changes = dc__put_array(root, "changes");
     for (span rest = {diff->at, diff->count}; rest.count > 0;) {
         span group = take(&rest, false);
-        cli_write(out, "{\"kind\":\"%s\",\"name\":", SUBJECTS[group.at->subject]);
-        cli_write_json_string(out, *group.at->name ? group.at->name : NULL);
-        cli_write(out, ",\"effects\":[");
+        cJSON *change = dc__put_object(changes, NULL);
+        dc__put_text(change, "kind", KINDS[group.at->kind]);
+        dc__put_text(change, "name", *group.at->name ? group.at->name : NULL);
+        cJSON *effects = dc__put_array(change, "effects");
         while (group.count > 0) {
-            write_json_variant(out, take(&group, true));
-            cli_write(out, group.count > 0 ? "," : "");
+            fill_variant(dc__put_object(effects, NULL), take(&group, true));
         }
-        cli_write(out, rest.count > 0 ? "]}," : "]}");
     }
-    cli_write(out, "]}\n");
+    cli_json_send(out, root);
 }

@@ -1,15 +1,20 @@
 /* `diecast export editor-schema`. It holds what Diecast checks in every layer: names and types.
- * Bounds and `required` depend on the merged layers, so one file cannot be judged by them. */
+ * Bounds and `required` depend on the merged layers, so one file cannot be judged by them.
+ *
+ * grammar.json is the part that every project shares. It is draft-07, which editors support best,
+ * and uses `if` in place of `oneOf`, so that a mistake is reported as itself. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/json.h"
 #include "common/memory.h"
+#include "common/names.h"
 #include "diecast/prefab.h"
-#include "export/editor_grammar.h"
 #include "export/export.h"
-#include "export/shared.h"
+#include "shared/embedded.h"
+
+extern const dc__embedded cli_prefab_grammar[];
 
 /* Where a value stands decides which operators it may be. */
 typedef enum place {
@@ -28,24 +33,52 @@ typedef struct pending {
 
 typedef struct exporter {
     dc_world *world;
-    cli_writer out;
     pending *values;
     size_t count;
     size_t capacity;
     size_t shared[PLACE_COUNT][DC_KIND_JSON + 1]; /* positions plus one, of types without parts */
 } exporter;
 
-/* As cli_write, but a ' in the format stands for a ". */
-__attribute__((format(printf, 2, 3))) static void put(exporter *work, const char *format, ...) {
-    char *quoted = cli_copy(format);
-    for (char *quote = strchr(quoted, '\''); quote; quote = strchr(quote, '\'')) {
-        *quote = '"';
-    }
-    va_list arguments;
-    va_start(arguments, format);
-    cli_write_list(&work->out, quoted, arguments);
-    va_end(arguments);
-    free(quoted);
+/* A schema whose only keyword, so far, is `type`. */
+static cJSON *of_type(const char *type) {
+    cJSON *schema = cJSON_CreateObject();
+    dc__put_text(schema, "type", type);
+    return schema;
+}
+
+static cJSON *of_type_or_null(const char *type) {
+    cJSON *schema = cJSON_CreateObject();
+    dc__put(schema, "type", cJSON_CreateStringArray((const char *[]){type, "null"}, 2));
+    return schema;
+}
+
+static cJSON *ref_to(const char *definition) {
+    char *pointer = cli_format("#/definitions/%s", definition);
+    cJSON *schema = cJSON_CreateObject();
+    dc__put_text(schema, "$ref", pointer);
+    free(pointer);
+    return schema;
+}
+
+static cJSON *ref_to_value(size_t id) {
+    char *name = cli_format("v%zu", id);
+    cJSON *schema = ref_to(name);
+    free(name);
+    return schema;
+}
+
+static cJSON *unless_null(cJSON *otherwise) {
+    cJSON *schema = cJSON_CreateObject();
+    dc__put(schema, "if", of_type("null"));
+    dc__put(schema, "else", otherwise);
+    return schema;
+}
+
+/* Ends an object's schema: besides its `properties`, it takes only comments. */
+static cJSON *close_object(cJSON *schema) {
+    dc__put_object(dc__put_object(schema, "patternProperties"), "^(//|[$]comment$|[$]schema$)");
+    dc__put_bool(schema, "additionalProperties", false);
+    return schema;
 }
 
 static size_t define(exporter *work, const dc_type *type, place where) {
@@ -62,48 +95,33 @@ static size_t define(exporter *work, const dc_type *type, place where) {
     return work->count - 1;
 }
 
-static void put_annotation(exporter *work, const dc_type *type, const char *keyword) {
-    char *value = cli_json_print(dc_type_keyword(type, keyword));
-    if (value) {
-        put(work, ", '%s': ", keyword);
-        cli_write_raw(&work->out, value);
-    }
-    free(value);
-}
-
 /* The members of a `properties`, of which there are none twice. */
 typedef struct property_list {
+    cJSON *members;
     cli_name_set keys;
-    size_t written;
 } property_list;
 
-static bool start_property(exporter *work, property_list *list, const char *key) {
-    if (!cli_name_set_add(&list->keys, key)) {
-        return false;
-    }
-    put(work, list->written++ ? ",\n  '%s': " : "\n  '%s': ", key);
-    return true;
+/* Returns the schema, or deletes it and returns null if the key is taken. */
+static cJSON *put_property(property_list *list, const char *key, cJSON *schema) {
+    return dc__put(cli_name_set_add(&list->keys, key) ? list->members : NULL, key, schema);
 }
 
-static void put_property(exporter *work, property_list *list, const char *key, const dc_type *type,
-                         size_t id) {
-    if (start_property(work, list, key)) {
-        put(work, "{'$ref': '#/definitions/v%zu'", id);
-        put_annotation(work, type, "title");
-        put_annotation(work, type, "description");
-        put_annotation(work, type, "default");
-        put(work, "}");
+static void put_annotated(property_list *list, const char *key, const dc_type *type, size_t id) {
+    static const char *const keywords[] = {"title", "description", "default"};
+    cJSON *schema = put_property(list, key, ref_to_value(id));
+    for (size_t i = 0; i < CLI_COUNT(keywords); i++) {
+        if (dc_type_keyword(type, keywords[i])) {
+            dc__put(schema, keywords[i], dc__raw_value(dc_type_keyword(type, keywords[i])));
+        }
     }
 }
 
-static void put_earlier_name(exporter *work, property_list *list, const char *key,
-                             const char *current, size_t id) {
-    if (start_property(work, list, key)) {
-        put(work,
-            "{'$ref': '#/definitions/v%zu', 'doNotSuggest': true, "
-            "'deprecationMessage': 'This is now called %s.'}",
-            id, current);
-    }
+static void put_earlier_name(property_list *list, const char *key, const char *current, size_t id) {
+    char *message = cli_format("This is now called %s.", current);
+    cJSON *schema = put_property(list, key, ref_to_value(id));
+    dc__put_bool(schema, "doNotSuggest", true);
+    dc__put_text(schema, "deprecationMessage", message);
+    free(message);
 }
 
 /* A type's `x-was`, which is a string or an array of them. Null past the last. */
@@ -112,107 +130,105 @@ static const char *earlier_name(const dc_type *type, size_t index) {
     return dc_json_string(index == 0 && dc_json_string(was) ? was : dc_json_item(was, index));
 }
 
-static void put_replace(exporter *work, size_t id) {
-    put(work,
-        "{'$ref': '#/definitions/v%zu', 'description': 'This value, whatever was inherited.'}", id);
+static cJSON *make_replace(size_t id) {
+    cJSON *schema = ref_to_value(id);
+    dc__put_text(schema, "description", "This value, whatever was inherited.");
+    return schema;
 }
 
 static void put_field(exporter *work, property_list *list, const dc_type *type,
                       const dc_field *field, place where) {
     const size_t id = define(work, field->type, where);
-    put_property(work, list, field->name, field->type, id);
+    put_annotated(list, field->name, field->type, id);
     for (size_t i = 0; earlier_name(field->type, i); i++) {
         const char *name = earlier_name(field->type, i);
         dc_field found = {0};
         if (dc_type_find_field(type, name, &found) == DC_OK && found.name == field->name) {
-            put_earlier_name(work, list, name, field->name, id);
+            put_earlier_name(list, name, field->name, id);
         }
     }
 }
 
-static void put_struct(exporter *work, pending value, size_t id) {
+static cJSON *make_struct(exporter *work, pending value, size_t id) {
     const bool layered = value.where <= IN_LAYER;
-    property_list list = {0};
-    put(work, value.where == AS_COMPONENT ? "{'type': ['object', 'null'], 'properties': {"
-                                          : "{'type': 'object', 'properties': {");
-    if (layered && start_property(work, &list, "$replace")) {
-        put_replace(work, id);
+    cJSON *schema = value.where == AS_COMPONENT ? of_type_or_null("object") : of_type("object");
+    property_list list = {dc__put_object(schema, "properties")};
+    if (layered) {
+        put_property(&list, "$replace", make_replace(id));
     }
-    if (value.where == AS_COMPONENT && start_property(work, &list, "$enabled")) {
-        put(work, "{'$ref': '#/definitions/enabled'}");
+    if (value.where == AS_COMPONENT) {
+        put_property(&list, "$enabled", ref_to("enabled"));
     }
     for (uint32_t i = 0; i < dc_type_count(value.type); i++) {
         put_field(work, &list, value.type, dc_type_field(value.type, i),
                   layered ? IN_LAYER : IN_ARRAY);
     }
-    put(work, "},\n  " CLI_ONLY_COMMENTS "}");
     cli_name_set_free(&list.keys);
+    return close_object(schema);
 }
 
-static void put_map(exporter *work, pending value, size_t id) {
+static cJSON *make_map(exporter *work, pending value, size_t id) {
     const bool layered = value.where == IN_LAYER;
     const size_t item = define(work, dc_type_item(value.type), layered ? IN_LAYER : IN_ARRAY);
-    put(work, "{'type': 'object', 'propertyNames': {'pattern': '^([^$]|[$][$]|$%s)'}, ",
-        layered ? "|[$]replace$" : "");
+    cJSON *schema = of_type("object");
+    dc__put_text(dc__put_object(schema, "propertyNames"), "pattern",
+                 layered ? "^([^$]|[$][$]|$|[$]replace$)" : "^([^$]|[$][$]|$)");
     if (layered) {
-        put(work, "'properties': {'$replace': ");
-        put_replace(work, id);
-        put(work, "}, ");
+        dc__put(dc__put_object(schema, "properties"), "$replace", make_replace(id));
     }
-    put(work,
-        "'additionalProperties': {'if': {'type': 'null'}, 'else': {'$ref': "
-        "'#/definitions/v%zu'}}}",
-        item);
+    dc__put(schema, "additionalProperties", unless_null(ref_to_value(item)));
+    return schema;
 }
 
-static void put_integer(exporter *work, const dc_type *type) {
+static cJSON *make_integer(const dc_type *type) {
     const uint64_t all_ones = UINT64_MAX >> (64 - 8 * dc_type_size(type));
-    if (dc_type_kind(type) >= DC_KIND_UINT8) {
-        put(work, "{'type': 'integer', 'minimum': 0, 'maximum': %" PRIu64 "}", all_ones);
-    } else {
-        put(work, "{'type': 'integer', 'minimum': -%" PRIu64 ", 'maximum': %" PRIu64 "}",
-            all_ones / 2 + 1, all_ones / 2);
+    const bool is_signed = dc_type_kind(type) < DC_KIND_UINT8;
+    cJSON *schema = of_type("integer");
+    dc__put_number(schema, "minimum", "%" PRId64, is_signed ? -(int64_t)(all_ones / 2) - 1 : 0);
+    dc__put_count(schema, "maximum", is_signed ? all_ones / 2 : all_ones);
+    return schema;
+}
+
+static cJSON *make_enum(const dc_type *type) {
+    cJSON *schema = cJSON_CreateObject();
+    cJSON *names = dc__put_array(schema, "enum");
+    for (uint32_t i = 0; i < dc_type_count(type); i++) {
+        dc__put_text(names, NULL, dc_type_enum_name(type, i));
     }
+    return schema;
+}
+
+static cJSON *make_array(const dc_type *type, size_t item) {
+    cJSON *schema = of_type("array");
+    dc__put(schema, "items", ref_to_value(item));
+    if (dc_type_kind(type) == DC_KIND_ARRAY) {
+        dc__put_count(schema, "minItems", dc_type_count(type));
+        dc__put_count(schema, "maxItems", dc_type_count(type));
+    }
+    return schema;
 }
 
 /* A value as it is written without an operator. `item` defines an array's or a list's items. */
-static void put_literal(exporter *work, const dc_type *type, size_t item) {
-    const uint32_t count = dc_type_count(type);
+static cJSON *make_literal(const dc_type *type, size_t item) {
     switch (dc_type_kind(type)) {
     case DC_KIND_BOOL:
-        put(work, "{'type': 'boolean'}");
-        break;
+        return of_type("boolean");
     case DC_KIND_FLOAT:
     case DC_KIND_DOUBLE:
-        put(work, "{'type': 'number'}");
-        break;
+        return of_type("number");
     case DC_KIND_STRING:
-        put(work, "{'type': 'string'}");
-        break;
+        return of_type("string");
     case DC_KIND_ENTITY:
-        put(work, "{'type': ['string', 'null']}");
-        break;
+        return of_type_or_null("string");
     case DC_KIND_PREFAB:
-        put(work,
-            "{'if': {'type': 'null'}, 'else': {'$ref': '#/definitions/concrete-prefab-name'}}");
-        break;
+        return unless_null(ref_to("concrete-prefab-name"));
     case DC_KIND_ENUM:
-        for (uint32_t i = 0; i < count; i++) {
-            put(work, i ? ", '%s'" : "{'enum': ['%s'", dc_type_enum_name(type, i));
-        }
-        put(work, "]}");
-        break;
+        return make_enum(type);
     case DC_KIND_ARRAY:
-        put(work,
-            "{'type': 'array', 'items': {'$ref': '#/definitions/v%zu'}, 'minItems': %u, "
-            "'maxItems': %u}",
-            item, count, count);
-        break;
     case DC_KIND_LIST:
-        put(work, "{'type': 'array', 'items': {'$ref': '#/definitions/v%zu'}}", item);
-        break;
+        return make_array(type, item);
     default:
-        put_integer(work, type);
+        return make_integer(type);
     }
 }
 
@@ -220,128 +236,119 @@ static bool is_number(dc_kind kind) {
     return kind >= DC_KIND_INT8 && kind <= DC_KIND_DOUBLE;
 }
 
-static void put_operators(exporter *work, pending value, size_t id, size_t item) {
+static cJSON *make_operators(pending value, size_t id, size_t item) {
     const dc_kind kind = dc_type_kind(value.type);
-    put(work, "{'minProperties': 1, 'properties': {");
+    cJSON *schema = cJSON_CreateObject();
+    dc__put_count(schema, "minProperties", 1);
+    cJSON *operators = dc__put_object(schema, "properties");
     if (is_number(kind)) {
-        put(work, "'$random': {'$ref': '#/definitions/random'}, "
-                  "'$step': {'$ref': '#/definitions/step'}");
+        dc__put(operators, "$random", ref_to("random"));
+        dc__put(operators, "$step", ref_to("step"));
     }
     if (is_number(kind) && value.where == IN_LAYER) {
-        put(work,
-            ", '$mul': {'$ref': '#/definitions/mul'}, '$add': {'$ref': '#/definitions/add'}, ");
+        dc__put(operators, "$mul", ref_to("mul"));
+        dc__put(operators, "$add", ref_to("add"));
     }
     if (kind == DC_KIND_LIST) {
-        put(work,
-            "'$append': {'description': 'Items to add to the inherited ones.', 'type': 'array', "
-            "'items': {'$ref': '#/definitions/v%zu'}}, "
-            "'$remove': {'description': 'Inherited items to leave out.', 'type': 'array', "
-            "'items': {'$ref': '#/definitions/v%zu'}}, ",
-            item, item);
+        dc__put_text(dc__put(operators, "$append", make_array(value.type, item)), "description",
+                     "Items to add to the inherited ones.");
+        dc__put_text(dc__put(operators, "$remove", make_array(value.type, item)), "description",
+                     "Inherited items to leave out.");
     }
     if (value.where == IN_LAYER) {
-        put(work, "'$replace': ");
-        put_replace(work, id);
+        dc__put(operators, "$replace", make_replace(id));
     }
-    put(work, "}, " CLI_ONLY_COMMENTS "}");
+    return close_object(schema);
 }
 
 /* A value for which an object can only be an operator. */
-static void put_whole(exporter *work, pending value, size_t id) {
+static cJSON *make_whole(exporter *work, pending value, size_t id) {
     const dc_kind kind = dc_type_kind(value.type);
     const dc_type *item_type = dc_type_item(value.type);
     const bool draws = kind == DC_KIND_ARRAY && value.where != IN_ARRAY;
     const size_t item = item_type ? define(work, item_type, draws ? IN_FIXED_ARRAY : IN_ARRAY) : 0;
-    if (value.where == IN_LAYER || (value.where == IN_FIXED_ARRAY && is_number(kind))) {
-        put(work, "{'if': {'type': 'object'},\n  'then': ");
-        put_operators(work, value, id, item);
-        put(work, ",\n  'else': ");
-        put_literal(work, value.type, item);
-        put(work, "}");
-    } else {
-        put_literal(work, value.type, item);
+    if (value.where != IN_LAYER && !(value.where == IN_FIXED_ARRAY && is_number(kind))) {
+        return make_literal(value.type, item);
     }
+    cJSON *schema = cJSON_CreateObject();
+    dc__put(schema, "if", of_type("object"));
+    dc__put(schema, "then", make_operators(value, id, item));
+    dc__put(schema, "else", make_literal(value.type, item));
+    return schema;
 }
 
-static void put_value(exporter *work, size_t id) {
+static cJSON *make_value(exporter *work, size_t id) {
     const pending value = work->values[id];
-    put(work, ",\n'v%zu': ", id);
     switch (dc_type_kind(value.type)) {
     case DC_KIND_STRUCT:
-        put_struct(work, value, id);
-        break;
+        return make_struct(work, value, id);
     case DC_KIND_MAP:
-        put_map(work, value, id);
-        break;
+        return make_map(work, value, id);
     case DC_KIND_JSON:
-        put(work, "{}");
-        break;
+        return cJSON_CreateObject();
     default:
-        put_whole(work, value, id);
+        return make_whole(work, value, id);
     }
 }
 
-static void put_components(exporter *work) {
-    size_t count = 0;
-    cli_component *components = cli_components_sorted(work->world, &count);
-    property_list list = {0};
-    put(work,
-        "'components': {'description': 'The components that it adds or edits; null removes an "
-        "inherited one.', 'type': 'object', 'properties': {");
-    for (size_t i = 0; i < count; i++) {
-        const cli_component each = components[i];
+static cJSON *make_components(exporter *work) {
+    const cli_named_list components = cli_components_sorted(work->world);
+    cJSON *schema = of_type("object");
+    dc__put_text(schema, "description",
+                 "The components that it adds or edits; null removes an inherited one.");
+    property_list list = {dc__put_object(schema, "properties")};
+    for (size_t i = 0; i < components.count; i++) {
+        const cli_named each = components.at[i];
         const size_t id = define(work, each.type, AS_COMPONENT);
-        put_property(work, &list, each.name, each.type, id);
+        put_annotated(&list, each.name, each.type, id);
         for (size_t j = 0; earlier_name(each.type, j); j++) {
-            dc_component found = {0};
-            if (dc_component_find(work->world, earlier_name(each.type, j), &found) == DC_OK &&
-                strcmp(dc_component_name(work->world, found), each.name) == 0) {
-                put_earlier_name(work, &list, earlier_name(each.type, j), each.name, id);
+            const dc_component found = dc_component_named(work->world, earlier_name(each.type, j));
+            if (found.id && strcmp(dc_component_name(work->world, found), each.name) == 0) {
+                put_earlier_name(&list, earlier_name(each.type, j), each.name, id);
             }
         }
     }
-    put(work, "},\n  " CLI_ONLY_COMMENTS "}");
     cli_name_set_free(&list.keys);
-    free(components);
+    free(components.at);
+    return close_object(schema);
 }
 
-static void put_prefab_names(exporter *work, const char *definition, bool abstract_too) {
-    cli_strings names = {0};
-    for (dc_prefab each = dc_prefab_next(work->world, (dc_prefab){0}); each.id;
-         each = dc_prefab_next(work->world, each)) {
-        if (abstract_too || !dc_prefab_is_abstract(work->world, each)) {
-            cli_strings_take(&names, cli_copy(dc_prefab_name(work->world, each)));
+static cJSON *make_prefab_names(const dc_world *world, bool abstract_too) {
+    const cli_named_list prefabs = cli_prefabs_sorted(world);
+    cJSON *schema = cJSON_CreateObject();
+    cJSON *names = NULL;
+    cJSON *descriptions = NULL;
+    for (size_t i = 0; i < prefabs.count; i++) {
+        const char *description = dc_prefab_description(world, prefabs.at[i].prefab);
+        if (abstract_too || !dc_prefab_is_abstract(world, prefabs.at[i].prefab)) {
+            names = names ? names : dc__put_array(schema, "enum");
+            descriptions = descriptions ? descriptions : dc__put_array(schema, "enumDescriptions");
+            dc__put_text(names, NULL, prefabs.at[i].name);
+            dc__put_text(descriptions, NULL, description ? description : "");
         }
     }
-    cli_strings_sort(&names);
-    put(work, ",\n'%s': {", definition);
-    for (size_t i = 0; i < names.count; i++) {
-        put(work, i ? ",\n  '%s'" : "'enum': [\n  '%s'", names.items[i]);
+    if (!names) {
+        dc__put_object(schema, "not");
     }
-    for (size_t i = 0; i < names.count; i++) {
-        dc_prefab prefab = {0};
-        cli_require(dc_prefab_find(work->world, names.items[i], &prefab));
-        const char *description = dc_prefab_description(work->world, prefab);
-        put(work, i ? ", '%s'" : "],\n  'enumDescriptions': ['%s'", description ? description : "");
-    }
-    put(work, names.count ? "]}" : "'not': {}}");
-    cli_strings_free(&names);
+    free(prefabs.at);
+    return schema;
 }
 
 char *cli_export_editor_schema(dc_world *world) {
-    exporter work = {world, {.syntax = CLI_SYNTAX_JSON}};
-    for (const char *const *piece = CLI_EDITOR_GRAMMAR; *piece; piece++) {
-        for (const char *at = *piece; *at; at++) {
-            cli_write_bytes(&work.out, *at == '\'' ? "\"" : at, 1);
-        }
-    }
-    put_components(&work);
-    put_prefab_names(&work, "prefab-name", true);
-    put_prefab_names(&work, "concrete-prefab-name", false);
+    exporter work = {world};
+    cJSON *root = cJSON_Parse(cli_prefab_grammar->bytes); /* this command has no other thread */
+    cJSON *definitions = cJSON_GetObjectItemCaseSensitive(root, "definitions");
+    dc__put(definitions, "components", make_components(&work));
+    dc__put(definitions, "prefab-name", make_prefab_names(world, true));
+    dc__put(definitions, "concrete-prefab-name", make_prefab_names(world, false));
     for (size_t id = 0; id < work.count; id++) {
-        put_value(&work, id);
+        char *name = cli_format("v%zu", id);
+        dc__put(definitions, name, make_value(&work, id));
+        free(name);
     }
-    put(&work, "\n}\n}\n");
     free(work.values);
-    return work.out.data;
+    char *json = cli_json_take(root, true);
+    char *text = cli_format("%s\n", json);
+    free(json);
+    return text;
 }

@@ -32,7 +32,7 @@ static int run_export(cli_call *call) {
     if (status == CLI_FINE) {
         const char *path = cli_call_option(call, "--output");
         cli_output output;
-        cli_writer *out = cli_output_open(&output, call, path ? path : "-", CLI_SYNTAX_NONE);
+        cli_stream *out = cli_output_open(&output, call, path ? path : "-", CLI_SYNTAX_NONE);
         cli_write_raw(out, text);
         status = cli_output_close(&output, call);
     }

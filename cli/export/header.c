@@ -58,7 +58,7 @@ typedef struct definition {
 } definition;
 
 typedef struct header {
-    cli_writer out;
+    cli_stream out;
     cli_strings text;
     cli_namespace file;
 } header;
@@ -113,18 +113,18 @@ static void free_definition(definition *whole) {
 }
 
 /* On one line, with nothing that opens or closes a comment. */
-static void write_comment_text(cli_writer *out, const char *text) {
-    cli_writer safe = {0};
+static void write_comment_text(cli_stream *out, const char *text) {
+    cli_stream safe = {0};
     for (const char *at = text; *at; at++) {
         cli_write_bytes(&safe, strchr("\n\r\t", *at) ? " " : at, 1);
         const bool delimits = (at[0] == '*' && at[1] == '/') || (at[0] == '/' && at[1] == '*');
         cli_write_raw(&safe, delimits ? " " : "");
     }
-    cli_write(out, "%s", cli_writer_text(&safe));
-    cli_writer_free(&safe);
+    cli_write(out, "%s", cli_stream_text(&safe));
+    cli_stream_free(&safe);
 }
 
-static void write_description(cli_writer *out, const dc_type *type, const char *indent) {
+static void write_description(cli_stream *out, const dc_type *type, const char *indent) {
     const char *description = dc_json_string(dc_type_keyword(type, "description"));
     if (description) {
         cli_write(out, "%s/** ", indent);
@@ -133,13 +133,13 @@ static void write_description(cli_writer *out, const dc_type *type, const char *
     }
 }
 
-static void write_renaming(cli_writer *out, const char *name) {
+static void write_renaming(cli_stream *out, const char *name) {
     cli_write_raw(out, " /* \"");
     write_comment_text(out, name);
     cli_write_raw(out, "\" */");
 }
 
-static void write_string_literal(cli_writer *out, const char *text) {
+static void write_string_literal(cli_stream *out, const char *text) {
     cli_write_raw(out, "\"");
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
         if (*at >= ' ' && *at <= '~' && !strchr("\"\\?", *at)) {
@@ -152,7 +152,7 @@ static void write_string_literal(cli_writer *out, const char *text) {
 }
 
 /* Writes "float name[3]", and returns the type inside the arrays. */
-static const dc_type *write_declarator(cli_writer *out, const dc_type *type,
+static const dc_type *write_declarator(cli_stream *out, const dc_type *type,
                                        const definition *inner, const char *name) {
     const dc_type *element = type;
     while (dc_type_kind(element) == DC_KIND_ARRAY) {
@@ -167,7 +167,7 @@ static const dc_type *write_declarator(cli_writer *out, const dc_type *type,
 }
 
 /* Says what a list, a map or a `json` field holds, which its C type does not. */
-static void write_contents(cli_writer *out, const dc_type *type, const definition *inner) {
+static void write_contents(cli_stream *out, const dc_type *type, const definition *inner) {
     if (!dc_type_item(type) && dc_type_kind(type) != DC_KIND_JSON) {
         return;
     }
@@ -180,7 +180,7 @@ static void write_contents(cli_writer *out, const dc_type *type, const definitio
     cli_write_raw(out, dc_type_kind(type) == DC_KIND_JSON ? " holding JSON */" : " */");
 }
 
-static void write_member(cli_writer *out, const dc_field *field, const definition *inner,
+static void write_member(cli_stream *out, const dc_field *field, const definition *inner,
                          const char *member) {
     if (dc_type_size(field->type) == 0) {
         cli_write(out, "    /* %s takes no memory */\n", member);
@@ -197,13 +197,13 @@ static void write_member(cli_writer *out, const dc_field *field, const definitio
     cli_write_raw(out, "\n");
 }
 
-static void write_size_check(cli_writer *out, const definition *whole) {
+static void write_size_check(cli_stream *out, const definition *whole) {
     cli_write(out, "} %s;\n", whole->name);
     cli_write(out, "DC_CHECK_LAYOUT(sizeof(%s) == %u);\n", whole->name, dc_type_size(whole->type));
 }
 
 static void write_struct(header *work, const definition *whole) {
-    cli_writer *out = &work->out;
+    cli_stream *out = &work->out;
     const uint32_t count = dc_type_count(whole->type);
     const char **names = names_in(whole->type);
     cli_namespace space = {&work->text, &work->file};
@@ -225,7 +225,7 @@ static void write_struct(header *work, const definition *whole) {
     free((void *)names);
 }
 
-static void write_enum(cli_writer *out, const definition *whole) {
+static void write_enum(cli_stream *out, const definition *whole) {
     cli_write(out, "typedef enum %s {\n", whole->name);
     for (uint32_t i = 0; i < dc_type_count(whole->type); i++) {
         const char *name = dc_type_enum_name(whole->type, i);
@@ -259,7 +259,7 @@ static void write_definition(header *work, const definition *whole) {
 }
 
 static void write_component(header *work, const definition *whole, const char *name) {
-    cli_writer *out = &work->out;
+    cli_stream *out = &work->out;
     write_definition(work, whole);
     cli_write(out, "#define %s" CLI_NAME_SUFFIX " ", whole->name);
     write_string_literal(out, name);
@@ -270,17 +270,17 @@ static void write_component(header *work, const definition *whole, const char *n
 char *cli_export_header(dc_world *world) {
     header work = {0};
     work.file.text = &work.text;
-    size_t count = 0;
-    cli_component *components = cli_components_sorted(world, &count);
+    const cli_named_list components = cli_components_sorted(world);
+    const size_t count = components.count;
     const char **names = (const char **)cli_allocate(count, sizeof *names);
     definition *definitions = cli_allocate(count, sizeof *definitions);
     for (size_t i = 0; i < count; i++) {
-        names[i] = components[i].name;
+        names[i] = components.at[i].name;
     }
     const char **identifiers =
         cli_identifiers_claim(&work.file, CLI_ROLE_COMPONENT, NULL, names, count);
     for (size_t i = 0; i < count; i++) {
-        definitions[i] = (definition){components[i].type, identifiers[i]};
+        definitions[i] = (definition){components.at[i].type, identifiers[i]};
         name_parts(&work, &definitions[i]);
     }
     cli_write_raw(&work.out, PROLOGUE);
@@ -292,7 +292,7 @@ char *cli_export_header(dc_world *world) {
     free((void *)identifiers);
     free(definitions);
     free((void *)names);
-    free(components);
+    free(components.at);
     cli_namespace_free(&work.file);
     cli_strings_free(&work.text);
     return work.out.data;

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/stream.h"
+
 /* Each list has a space before and after every word. */
 static const char KEYWORDS[] =
     " alignas alignof and and_eq asm auto bitand bitor bool break case catch char class co_await"
@@ -80,24 +82,24 @@ static bool is_reserved(const char *name, cli_role role) {
     return lists(GLOBALS, name) || ends_with(name, "_t");
 }
 
-static bool is_digit(uint32_t code) {
+static bool is_digit(int32_t code) {
     return code >= '0' && code <= '9';
 }
 
-static bool is_alphanumeric(uint32_t code) {
+static bool is_alphanumeric(int32_t code) {
     return is_digit(code) || (code >= 'a' && code <= 'z') || (code >= 'A' && code <= 'Z');
 }
 
 /* Letters and digits, with one underscore for whatever stands between them: both languages reserve
  * names that start with one or have two together. Other scripts are spelt by their code points. */
-static void spell(cli_writer *out, const char *name) {
+static void spell(cli_stream *out, const char *name) {
     bool gap = true;
     while (*name) {
-        const cli_letter letter = cli_letter_read(name);
+        const cli_char letter = cli_char_read(name);
         const bool kept = is_alphanumeric(letter.code) || letter.code >= 0x80;
         cli_write_raw(out, kept && gap && out->length ? "_" : "");
         if (letter.code >= 0x80) {
-            cli_write(out, "u%04x", letter.code);
+            cli_write(out, "u%04x", (unsigned)letter.code);
         } else if (kept) {
             cli_write_bytes(out, name, 1);
         }
@@ -108,17 +110,17 @@ static void spell(cli_writer *out, const char *name) {
 
 /* An identifier that does not end with an underscore. The caller frees it. */
 static char *make_stem(cli_role role, const char *prefix, const char *name) {
-    cli_writer stem = {0};
+    cli_stream stem = {0};
     spell(&stem, prefix ? prefix : "");
     const size_t start = stem.length;
     spell(&stem, name);
     if (stem.length == start) {
         spell(&stem, "unnamed");
     }
-    const char *text = cli_writer_text(&stem);
+    const char *text = cli_stream_text(&stem);
     const char *lead = role == CLI_ROLE_MEMBER ? "_" : "Component";
-    char *result = cli_format("%s%s", is_digit((unsigned char)text[0]) ? lead : "", text);
-    cli_writer_free(&stem);
+    char *result = cli_format("%s%s", is_digit(text[0]) ? lead : "", text);
+    cli_stream_free(&stem);
     return result;
 }
 

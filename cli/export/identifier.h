@@ -3,7 +3,7 @@
 #define CLI_EXPORT_IDENTIFIER_H
 
 #include "common/memory.h"
-#include "export/shared.h"
+#include "common/names.h"
 
 /* The identifiers of a file, or of one struct. Set `text`, and `outer` for a struct. */
 typedef struct cli_namespace {

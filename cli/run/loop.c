@@ -48,21 +48,48 @@ static void report_failure(cli_loop *loop, dc_status status) {
     }
 }
 
+static bool is_paused(const cli_loop *loop) {
+    return loop->session->inspector && loop->session->inspector->paused;
+}
+
+static uint64_t within_limit(const cli_loop *loop, uint64_t ticks) {
+    return loop->limited && ticks > loop->limit - loop->ticks ? loop->limit - loop->ticks : ticks;
+}
+
+/* Runs at most `ticks` ticks, and counts them. It stops at one that fails, or after a slice. */
+static dc_status run_slice(cli_loop *loop, uint64_t ticks) {
+    const uint64_t deadline = uv_hrtime() + SLICE_NS;
+    dc_status status = DC_OK;
+    for (bool in_time = true; ticks > 0 && status == DC_OK && in_time; ticks--) {
+        status = dc_world_step(loop->session->world);
+        loop->ticks++;
+        in_time = uv_hrtime() < deadline;
+    }
+    return status;
+}
+
+dc_status cli_loop_step(void *user, uint64_t ticks) {
+    cli_loop *loop = user;
+    const uint64_t goal = loop->ticks + within_limit(loop, ticks);
+    dc_status status = DC_OK;
+    do {
+        status = run_slice(loop, goal - loop->ticks);
+    } while (loop->ticks != goal && status == DC_OK &&
+             !cli_signals_received(&loop->session->signals));
+    return status;
+}
+
 /* Runs the ticks that are due, and returns the milliseconds to sleep. */
 static uint64_t advance(cli_loop *loop) {
     const uint64_t now = uv_hrtime();
-    if (loop->paused || !loop->session->started) {
+    if (is_paused(loop) || !loop->session->started) {
         loop->rate = 0; /* the pace starts afresh on resuming */
         return LONGEST_SLEEP_MS;
     }
-    uint64_t due = loop->real_time ? count_due(loop, now) : UINT64_MAX;
-    if (loop->limited && due > loop->limit - loop->ticks) {
-        due = loop->limit - loop->ticks;
-    }
-    uint64_t left = due;
-    const dc_status status = cli_session_step(loop->session, &left, now + SLICE_NS);
-    loop->ticks += due - left;
-    loop->paced += due - left;
+    const uint64_t before = loop->ticks;
+    const uint64_t due = loop->real_time ? count_due(loop, now) : UINT64_MAX;
+    const dc_status status = run_slice(loop, within_limit(loop, due));
+    loop->paced += loop->ticks - before;
     if (status != DC_OK) {
         report_failure(loop, status);
     }
@@ -96,9 +123,10 @@ static void turn(cli_loop *loop) {
         return;
     }
     cli_session_poll(loop->session);
+    cli_session_serve(loop->session, NULL);
     const uint64_t sleep = advance(loop);
-    if (!loop->quiet && loop->session->started) {
-        cli_status_draw(&loop->status, loop->session, loop->ticks, loop->limit, loop->paused);
+    if (!loop->session->serves_rpc && loop->session->started) {
+        cli_status_draw(&loop->status, loop->session, loop->ticks, loop->limit, is_paused(loop));
     }
     if (sleep == 0) {
         uv_idle_start(&loop->idle, on_idle);

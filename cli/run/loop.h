@@ -1,5 +1,6 @@
-/* The event loop of `diecast run`. It ticks, polls the watcher and draws the status line; a server
- * adds its own handles to `events`, and its callbacks run between ticks. */
+/* The event loop of `diecast run`. It ticks, polls the watcher and the inspector, and draws the
+ * status line. The RPC's server adds its own handles to `events`, and its callbacks run between
+ * ticks. */
 #ifndef CLI_LOOP_H
 #define CLI_LOOP_H
 
@@ -11,8 +12,6 @@ typedef struct cli_loop {
     bool real_time; /* false: as fast as possible */
     bool limited;
     uint64_t limit; /* the ticks to run, if limited */
-    bool paused;    /* may change at any time; a paused world is stepped through the session */
-    bool quiet;     /* no status line */
 
     uv_loop_t events;
     uv_timer_t timer;
@@ -32,6 +31,9 @@ int cli_loop_open(cli_loop *loop);
 
 /* Runs until the limit, a signal, the session's failure or cli_loop_end. */
 void cli_loop_run(cli_loop *loop);
+
+/* The inspector's `step`: its ticks count towards the limit, and a signal ends them. */
+dc_status cli_loop_step(void *user, uint64_t ticks);
 
 void cli_loop_end(cli_loop *loop);
 

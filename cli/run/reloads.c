@@ -72,13 +72,13 @@ static edit *gather_edits(const dc_report *report, size_t *count) {
     return edits;
 }
 
-static void write_kept(cli_writer *out, uint64_t count, const char *reason) {
+static void write_kept(cli_stream *out, uint64_t count, const char *reason) {
     if (count > 0) {
         cli_write_styled(out, CLI_DIM, "; %" PRIu64 " kept %s", count, reason);
     }
 }
 
-static void write_edit(cli_writer *out, const edit *edited) {
+static void write_edit(cli_stream *out, const edit *edited) {
     const dc_change *change = &edited->sum;
     cli_write_styled(out, CLI_BOLD, "  %s", change->prefab);
     if (edited->prefabs > 1) {
@@ -101,7 +101,7 @@ static void write_edit(cli_writer *out, const edit *edited) {
     cli_write(out, "\n");
 }
 
-static void write_edits(cli_writer *out, const dc_report *report) {
+static void write_edits(cli_stream *out, const dc_report *report) {
     size_t count = 0;
     edit *edits = gather_edits(report, &count);
     for (size_t i = 0; i < count && i < MOST_CHANGES; i++) {
@@ -113,7 +113,7 @@ static void write_edits(cli_writer *out, const dc_report *report) {
     free(edits);
 }
 
-static void write_counts(cli_writer *out, const dc_summary *summary) {
+static void write_counts(cli_stream *out, const dc_summary *summary) {
     if (summary->changed + summary->spawned + summary->destroyed == 0) {
         cli_write(out, "no entity changed");
         return;
@@ -127,7 +127,7 @@ static void write_counts(cli_writer *out, const dc_summary *summary) {
     }
 }
 
-static void write_errors(cli_writer *out, const dc_report *report, const char *verdict,
+static void write_errors(cli_stream *out, const dc_report *report, const char *verdict,
                          const char *outlook) {
     cli_diagnostics_write(out, report, MOST_DIAGNOSTICS);
     cli_write_styled(out, CLI_RED, "%s", verdict);
@@ -136,18 +136,18 @@ static void write_errors(cli_writer *out, const dc_report *report, const char *v
     cli_write(out, "); %s\n", outlook);
 }
 
-void cli_reload_write_started(cli_writer *out, const dc_report *report, const dc_world *world) {
+void cli_reload_write_started(cli_stream *out, const dc_report *report, const dc_world *world) {
     cli_write_styled(out, CLI_GREEN, "Loaded ");
     cli_write_count(out, dc_entity_count(world), "entity", "entities");
     cli_write(out, " in %.1f ms. Edit a file and save it; Ctrl-C stops.\n",
               dc_report_summary(report)->seconds * 1e3);
 }
 
-void cli_reload_write_broken(cli_writer *out, const dc_report *report) {
+void cli_reload_write_broken(cli_stream *out, const dc_report *report) {
     write_errors(out, report, "Cannot start", "waiting for a fix");
 }
 
-void cli_reload_write(cli_writer *out, const dc_report *report) {
+void cli_reload_write(cli_stream *out, const dc_report *report) {
     const dc_summary *summary = dc_report_summary(report);
     if (!summary->ok) {
         write_errors(out, report, "Reload rejected", "the world runs on as it was");

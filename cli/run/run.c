@@ -1,12 +1,15 @@
+/* `diecast run`: reads its options, runs the loop, and writes the save and the dump. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "commands.h"
 #include "common/files.h"
+#include "diecast/entity.h"
 #include "diecast/save.h"
-#include "inspect/inspector.h"
-#include "rpc/results.h"
-#include "rpc/server.h"
 #include "run/loop.h"
+#include "run/server.h"
 
 enum {
     MOST_THREADS = 1024
@@ -27,11 +30,21 @@ static int write_save(cli_call *call, dc_world *world, const char *path) {
     return CLI_FINE;
 }
 
+/* What the RPC's `world.dump` gives, but one entity at a time, so that it takes no memory. */
 static int write_dump(cli_call *call, dc_world *world, const char *path) {
     cli_output output;
-    cli_writer *out = cli_output_open(&output, call, path, CLI_SYNTAX_JSON);
-    cli_result_write_dump(out, world);
-    cli_write(out, "\n");
+    cli_stream *out = cli_output_open(&output, call, path, CLI_SYNTAX_NONE);
+    cli_write(out, "{\"tick\":%" PRIu64 ",\"entities\":[", dc_world_tick_count(world));
+    dc_entity entity = dc_entity_next(world, (dc_entity){0});
+    while (entity.bits && !out->error) {
+        dc_text text = {0};
+        cli_require(dc_entity_describe(world, entity, &text));
+        cli_write_bytes(out, text.data, text.length);
+        dc_text_free(&text);
+        entity = dc_entity_next(world, entity);
+        cli_write_raw(out, entity.bits ? "," : "");
+    }
+    cli_write(out, "]}\n");
     return cli_output_close(&output, call);
 }
 
@@ -51,7 +64,7 @@ static int finish(cli_session *session) {
 }
 
 /* Standard output, unless it is kept for JSON. */
-static cli_writer *address_writer(cli_call *call) {
+static cli_stream *address_stream(cli_call *call) {
     const char *save = cli_call_option(call, "--save");
     const char *dump = cli_call_option(call, "--dump");
     const bool is_kept = cli_call_option(call, "--rpc") || (save && strcmp(save, "-") == 0) ||
@@ -59,25 +72,52 @@ static cli_writer *address_writer(cli_call *call) {
     return is_kept ? &call->err : &call->out;
 }
 
-static int run_loop(cli_loop *loop, bool serves_rpc, uint16_t port) {
-    cli_call *call = loop->session->call;
+static int open_inspector(cli_loop *loop, uint16_t port) {
+    cli_session *session = loop->session;
+    char *folder = cli_real_path(session->folder);
+    const dc_inspector_desc desc = {.size = sizeof desc,
+                                    .title = folder ? strrchr(folder, '/') + 1 : session->folder,
+                                    .port = port,
+                                    .no_page = !cli_call_option(session->call, "--inspect"),
+                                    .watching = session->watching,
+                                    .step = cli_loop_step,
+                                    .user = loop};
+    const dc_status status = dc_inspector_open(session->world, &desc, &session->inspector);
+    const int error = uv_translate_sys_error(errno);
+    free(folder);
+    if (status == DC_INVALID_ARGUMENT) {
+        return cli_call_fail(session->call, "cannot serve the inspector on port %u: %s", port,
+                             uv_strerror(error));
+    }
+    cli_require(status);
+    session->inspector->paused = session->serves_rpc;
+    cli_session_serve(session, session->latest);
+    session->latest = NULL;
+    if (session->inspector->address) {
+        cli_write(address_stream(session->call), "Inspector: %s\n", session->inspector->address);
+        cli_stream_flush(address_stream(session->call));
+    }
+    return CLI_FINE;
+}
+
+static int run_loop(cli_loop *loop, uint16_t port) {
+    cli_session *session = loop->session;
     const int status = cli_loop_open(loop);
     if (status != CLI_FINE) {
         return status;
     }
     cli_server server = {0};
-    cli_inspector inspector = {0};
-    if (cli_call_option(call, "--inspect")) {
-        loop->session->failure = cli_inspector_open(&inspector, loop, port, address_writer(call));
+    if (session->serves_rpc || cli_call_option(session->call, "--inspect")) {
+        session->failure = open_inspector(loop, port);
     }
-    if (serves_rpc) {
+    if (session->serves_rpc) {
         cli_server_open(&server, loop);
     }
     cli_loop_run(loop);
-    cli_inspector_close(&inspector);
+    dc_inspector_close(session->inspector);
     cli_server_close(&server);
     cli_loop_close(loop);
-    return finish(loop->session);
+    return finish(session);
 }
 
 static int run(cli_call *call) {
@@ -86,12 +126,8 @@ static int run(cli_call *call) {
                            .folder = cli_call_folder(call, 0),
                            .save = cli_call_option(call, "--load"),
                            .watching = cli_call_option(call, "--watch") != NULL,
-                           .on_reload = serves_rpc ? cli_server_notify : NULL,
-                           .listener = &call->out};
-    cli_loop loop = {.session = &session,
-                     .limited = cli_call_option(call, "--ticks") != NULL,
-                     .paused = serves_rpc,
-                     .quiet = serves_rpc};
+                           .serves_rpc = serves_rpc};
+    cli_loop loop = {.session = &session, .limited = cli_call_option(call, "--ticks") != NULL};
     loop.real_time = !loop.limited || session.watching || cli_call_option(call, "--inspect");
     uint64_t seed = 0;
     uint64_t threads = 0;
@@ -108,10 +144,9 @@ static int run(cli_call *call) {
     const dc_world_desc desc = {.scene = cli_call_option(call, "--scene"),
                                 .seed = cli_call_option(call, "--seed") ? &seed : NULL,
                                 .threads = (uint32_t)threads};
-    call->out.syntax = CLI_SYNTAX_JSON;
     int status = cli_session_open(&session, desc);
     if (status == CLI_FINE) {
-        status = run_loop(&loop, serves_rpc, (uint16_t)port);
+        status = run_loop(&loop, (uint16_t)port);
     }
     cli_session_close(&session);
     return status;

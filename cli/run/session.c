@@ -1,15 +1,17 @@
 #include "run/session.h"
 
 #include "common/diagnostics.h"
+#include "common/json.h"
 #include "common/project.h"
 #include "diecast/save.h"
 #include "run/reloads.h"
+#include "shared/reports.h"
 
-cli_writer *cli_session_log(cli_session *session) {
-    cli_writer *err = &session->call->err;
+cli_stream *cli_session_log(cli_session *session) {
+    cli_stream *err = &session->call->err;
     if (session->status_shown) {
         cli_write(err, "\r\033[K");
-        cli_writer_flush(err);
+        cli_stream_flush(err);
         err->line_has_text = false;
         session->status_shown = false;
     }
@@ -20,18 +22,26 @@ static void log_diagnostic(void *user, const dc_diagnostic *diagnostic) {
     cli_diagnostic_write(cli_session_log(user), diagnostic, NULL);
 }
 
-void cli_session_keep(cli_session *session, dc_report *report) {
-    dc_report_free(session->latest);
-    session->latest = report;
-    session->reloads++;
-    session->started = session->started || dc_report_summary(report)->ok;
+void cli_session_serve(cli_session *session, dc_report *report) {
+    session->started = session->started || (report && dc_report_summary(report)->ok);
+    if (session->inspector) {
+        (void)dc_inspector_poll(session->inspector, report); /* the page asks again if it must */
+    } else if (report) {
+        dc_report_free(session->latest);
+        session->latest = report;
+    }
 }
 
 static void announce(cli_session *session, dc_report *report) {
-    cli_session_keep(session, report);
-    if (session->on_reload) {
-        session->on_reload(session->listener, report);
+    if (session->serves_rpc) {
+        cJSON *notification = cJSON_CreateObject();
+        dc__put_text(notification, "jsonrpc", "2.0");
+        dc__put_text(notification, "method", "project.reloaded");
+        dc__put_report(notification, "params", report);
+        cli_json_send(&session->call->out, notification);
+        cli_stream_flush(&session->call->out);
     }
+    cli_session_serve(session, report);
 }
 
 static dc_status load(cli_session *session, dc_report **report) {
@@ -44,15 +54,15 @@ static dc_status load(cli_session *session, dc_report **report) {
 /* True for a failure that an edit of the project can put right. */
 static bool can_wait(const cli_session *session, dc_status status, const dc_report *report) {
     return session->watching && report && status != DC_OK && status != DC_INVALID_SAVE &&
-           (status != DC_NO_PROJECT || session->latest);
+           (status != DC_NO_PROJECT || session->has_waited);
 }
 
 /* Deals with the outcome of any attempt to start, and takes over its report. */
 static void finish_start(cli_session *session, dc_status status, dc_report *report) {
-    const bool has_waited = session->latest != NULL;
-    cli_writer *log = cli_session_log(session);
+    cli_stream *log = cli_session_log(session);
     if (can_wait(session, status, report)) {
         cli_reload_write_broken(log, report);
+        session->has_waited = true;
         announce(session, report);
         return;
     }
@@ -64,10 +74,10 @@ static void finish_start(cli_session *session, dc_status status, dc_report *repo
     if (session->watching) {
         cli_reload_write_started(log, report, session->world);
     }
-    if (has_waited) {
+    if (session->has_waited) {
         announce(session, report);
     } else {
-        cli_session_keep(session, report);
+        cli_session_serve(session, report);
     }
 }
 
@@ -135,15 +145,4 @@ void cli_session_retry(cli_session *session) {
     } else {
         finish_start(session, status, report);
     }
-}
-
-dc_status cli_session_step(cli_session *session, uint64_t *ticks, uint64_t deadline) {
-    dc_status status = DC_OK;
-    bool in_time = true;
-    while (*ticks > 0 && status == DC_OK && in_time) {
-        status = dc_world_step(session->world);
-        --*ticks;
-        in_time = uv_hrtime() < deadline;
-    }
-    return status;
 }

@@ -3,6 +3,7 @@
 #define CLI_SESSION_H
 
 #include "common/call.h"
+#include "diecast/inspect.h"
 #include "diecast/world.h"
 #include "run/signals.h"
 
@@ -11,17 +12,16 @@ typedef struct cli_session {
     const char *folder;
     const char *save; /* to start from; null for the scene */
     bool watching;
-    /* Hears of each reload that no request asked for. May be null. */
-    void (*on_reload)(void *listener, const dc_report *report);
-    void *listener;
+    bool serves_rpc; /* its client hears of each reload that no request asked for */
 
     dc_world *world;
     cli_signals signals;
-    dc_report *latest; /* of the latest reload that was no dry run */
-    uint64_t reloads;  /* how often `latest` has been replaced */
-    bool started;      /* false while a watched project that was broken at start waits */
-    int failure;       /* the exit status, once the session cannot go on */
-    bool status_shown; /* the status line is on the terminal */
+    dc_inspector *inspector; /* for the page or the RPC; it takes over each report. May be null */
+    dc_report *latest;       /* the latest report, while there is no inspector */
+    bool has_waited;         /* for a broken project to be fixed */
+    bool started;            /* false while a watched project that was broken at start waits */
+    int failure;             /* the exit status, once the session cannot go on */
+    bool status_shown;       /* the status line is on the terminal */
 } cli_session;
 
 /* Makes the world and loads it, once the fields above `world` are set. Returns an exit status; a
@@ -36,14 +36,10 @@ void cli_session_poll(cli_session *session);
 /* Tries again, without waiting for the watcher, to start a project that was broken. */
 void cli_session_retry(cli_session *session);
 
-/* Takes over the report of a reload or a restore. */
-void cli_session_keep(cli_session *session, dc_report *report);
-
-/* Runs at most `*ticks` ticks, and counts them off. It stops at a tick that fails, or after the
- * first that ends past `deadline`, a time of uv_hrtime. */
-dc_status cli_session_step(cli_session *session, uint64_t *ticks, uint64_t deadline);
+/* Lets the inspector serve its page, and hands it `report`, which may be null. */
+void cli_session_serve(cli_session *session, dc_report *report);
 
 /* Standard error, cleared of the status line. */
-cli_writer *cli_session_log(cli_session *session);
+cli_stream *cli_session_log(cli_session *session);
 
 #endif

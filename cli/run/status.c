@@ -46,7 +46,7 @@ static dc_entity find_mover(dc_world *world) {
     return (dc_entity){0};
 }
 
-static void write_mover(cli_status *status, dc_world *world, cli_writer *out) {
+static void write_mover(cli_status *status, dc_world *world, cli_stream *out) {
     double place[3];
     if (!dc_entity_is_alive(world, status->followed)) {
         status->followed = find_mover(world);
@@ -69,7 +69,7 @@ static void write_mover(cli_status *status, dc_world *world, cli_writer *out) {
     dc_text_free(&path);
 }
 
-static void write_progress(cli_writer *out, uint64_t ticks, uint64_t limit) {
+static void write_progress(cli_stream *out, uint64_t ticks, uint64_t limit) {
     const double share = (double)ticks / (double)limit;
     const size_t filled = (size_t)(share * BAR_WIDTH);
     cli_write(out, "[");
@@ -89,7 +89,7 @@ static void measure(cli_status *status, uint64_t ticks, uint64_t now) {
 
 void cli_status_draw(cli_status *status, cli_session *session, uint64_t ticks, uint64_t limit,
                      bool paused) {
-    cli_writer *out = &session->call->err;
+    cli_stream *out = &session->call->err;
     const uint64_t now = uv_hrtime();
     if (status->drawn_at == 0) {
         /* A run that ends at once draws nothing. */
@@ -115,6 +115,6 @@ void cli_status_draw(cli_status *status, cli_session *session, uint64_t ticks, u
         write_mover(status, session->world, out);
     }
     cli_write(out, "\033[K\033[?7h");
-    cli_writer_flush(out);
+    cli_stream_flush(out);
     session->status_shown = true;
 }

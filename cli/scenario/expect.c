@@ -1,3 +1,4 @@
+/* The `expect` and `count` steps: compares the world with what a scenario expects. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -5,15 +6,15 @@
 
 #include "common/json.h"
 #include "common/memory.h"
-#include "common/query.h"
 #include "diecast/diecast.h"
 #include "scenario/scenario.h"
+#include "shared/query.h"
 
 /* Floats gather rounding errors with every tick. Relative, but absolute below 1. */
 static const double TOLERANCE = 1e-4;
 
 /* A live value that is being compared. */
-typedef struct probe {
+typedef struct live_value {
     cli_scenario *scenario;
     dc_entity entity;
     const char *label;   /* "Health.current of /Hero" is `label`, " of ", `owner` */
@@ -21,22 +22,22 @@ typedef struct probe {
     const dc_type *type; /* null inside a `json` value, and for a count */
     const dc_json *value;
     bool quiet; /* a difference is no failure in itself, as under $not */
-} probe;
+} live_value;
 
-static bool matches(probe live, const dc_json *expected);
+static bool matches(live_value live, const dc_json *expected);
 
-static bool is_kind(const probe *live, dc_kind kind) {
+static bool is_kind(const live_value *live, dc_kind kind) {
     return live->type && dc_type_kind(live->type) == kind;
 }
 
-static void write_expectation(cli_writer *out, const dc_json *expected) {
+static void write_expectation(cli_stream *out, const dc_json *expected) {
     static const char *const words[][2] = {{"$between", "between "},
                                            {"$min", "at least "},
                                            {"$max", "at most "},
                                            {"$not", "not "},
                                            {"$contains", "a list that contains "}};
     if (!cli_scenario_is_condition(expected)) {
-        cli_json_write(out, expected);
+        cli_json_show(out, expected);
         return;
     }
     const char *joint = "";
@@ -48,7 +49,7 @@ static void write_expectation(cli_writer *out, const dc_json *expected) {
         cli_write(out, "%s%s", joint, words[i][1]);
         joint = " and ";
         if (strcmp(words[i][0], "$between") == 0) {
-            cli_json_write(out, dc_json_item(operand, 0));
+            cli_json_show(out, dc_json_item(operand, 0));
             cli_write(out, " and ");
             operand = dc_json_item(operand, 1);
         }
@@ -56,7 +57,7 @@ static void write_expectation(cli_writer *out, const dc_json *expected) {
     }
 }
 
-static void write_actual(cli_writer *out, const probe *live) {
+static void write_actual(cli_stream *out, const live_value *live) {
     dc_world *world = live->scenario->world;
     const char *id = is_kind(live, DC_KIND_ENTITY) ? dc_json_string(live->value) : NULL;
     dc_entity target = {0};
@@ -67,17 +68,17 @@ static void write_actual(cli_writer *out, const probe *live) {
     if (path.data) {
         cli_write(out, "\"%s\"", path.data);
     } else {
-        cli_json_write(out, live->value);
+        cli_json_show(out, live->value);
     }
     dc_text_free(&path);
 }
 
 /* Returns `holds`, after reporting it if it is false. */
-static bool judge(const probe *live, const dc_json *expected, bool holds) {
+static bool judge(const live_value *live, const dc_json *expected, bool holds) {
     if (holds || live->quiet) {
         return holds;
     }
-    cli_writer message = {.syntax = CLI_SYNTAX_NONE};
+    cli_stream message = {.syntax = CLI_SYNTAX_NONE};
     cli_write(&message, "%s", live->label);
     if (live->owner) {
         cli_write(&message, " of \"%s\"", live->owner);
@@ -87,8 +88,8 @@ static bool judge(const probe *live, const dc_json *expected, bool holds) {
     cli_write(&message, " at tick %" PRIu64 "; expected ",
               dc_world_tick_count(live->scenario->world));
     write_expectation(&message, expected);
-    cli_scenario_error(live->scenario, DC_OK, expected, false, "%s", cli_writer_text(&message));
-    cli_writer_free(&message);
+    cli_scenario_error(live->scenario, DC_OK, expected, false, "%s", cli_stream_text(&message));
+    cli_stream_free(&message);
     return false;
 }
 
@@ -102,7 +103,7 @@ static bool is_at_most(const dc_json *low, const dc_json *high) {
            dc_json_number(low) <= dc_json_number(high);
 }
 
-static probe item_of(probe live, size_t index) {
+static live_value item_of(live_value live, size_t index) {
     const bool has_items = is_kind(&live, DC_KIND_ARRAY) || is_kind(&live, DC_KIND_LIST);
     live.type = has_items ? dc_type_item(live.type) : NULL;
     live.value = dc_json_item(live.value, index);
@@ -110,7 +111,7 @@ static probe item_of(probe live, size_t index) {
     return live;
 }
 
-static bool contains(const probe *live, const dc_json *expected) {
+static bool contains(const live_value *live, const dc_json *expected) {
     const bool is_array = dc_json_kind_of(live->value) == DC_JSON_ARRAY;
     for (size_t i = 0; is_array && i < dc_json_count(live->value); i++) {
         if (matches(item_of(*live, i), expected)) {
@@ -120,7 +121,7 @@ static bool contains(const probe *live, const dc_json *expected) {
     return false;
 }
 
-static bool meets_condition(probe live, const dc_json *condition) {
+static bool meets_condition(live_value live, const dc_json *condition) {
     const dc_json *range = dc_json_find(condition, "$between");
     const dc_json *least = dc_json_find(condition, "$min");
     const dc_json *most = dc_json_find(condition, "$max");
@@ -133,7 +134,7 @@ static bool meets_condition(probe live, const dc_json *condition) {
            (!unwanted || !matches(live, unwanted)) && (!item || contains(&live, item));
 }
 
-static bool matches_items(const probe *live, const dc_json *expected) {
+static bool matches_items(const live_value *live, const dc_json *expected) {
     bool same = dc_json_kind_of(live->value) == DC_JSON_ARRAY &&
                 dc_json_count(live->value) == dc_json_count(expected);
     for (size_t i = 0; same && i < dc_json_count(expected); i++) {
@@ -142,7 +143,7 @@ static bool matches_items(const probe *live, const dc_json *expected) {
     return same;
 }
 
-static bool matches_member(probe live, const dc_json *member) {
+static bool matches_member(live_value live, const dc_json *member) {
     const char *name = dc_json_key(member);
     if (is_kind(&live, DC_KIND_STRUCT)) {
         const dc_field *field = cli_scenario_field(live.type, name);
@@ -160,7 +161,7 @@ static bool matches_member(probe live, const dc_json *member) {
     return same;
 }
 
-static bool matches_members(const probe *live, const dc_json *expected, bool is_component) {
+static bool matches_members(const live_value *live, const dc_json *expected, bool is_component) {
     bool same = true;
     for (size_t i = 0; i < dc_json_count(expected); i++) {
         const dc_json *member = dc_json_item(expected, i);
@@ -172,7 +173,7 @@ static bool matches_members(const probe *live, const dc_json *expected, bool is_
     return same;
 }
 
-static bool is_same_entity(const probe *live, const char *path) {
+static bool is_same_entity(const live_value *live, const char *path) {
     dc_entity target = {0};
     char id[DC_ENTITY_ID_SIZE];
     return dc_json_string(live->value) &&
@@ -180,7 +181,7 @@ static bool is_same_entity(const probe *live, const char *path) {
            strcmp(dc_entity_id(target, id), dc_json_string(live->value)) == 0;
 }
 
-static bool matches_scalar(const probe *live, const dc_json *expected) {
+static bool matches_scalar(const live_value *live, const dc_json *expected) {
     if (!live->value) {
         return dc_json_kind_of(expected) == DC_JSON_NULL;
     }
@@ -202,7 +203,7 @@ static bool matches_scalar(const probe *live, const dc_json *expected) {
     return dc_json_equal(live->value, expected);
 }
 
-static bool matches(probe live, const dc_json *expected) {
+static bool matches(live_value live, const dc_json *expected) {
     const dc_json_kind kind = dc_json_kind_of(expected);
     if (cli_scenario_is_condition(expected)) {
         return judge(&live, expected, meets_condition(live, expected));
@@ -216,19 +217,19 @@ static bool matches(probe live, const dc_json *expected) {
     return judge(&live, expected, matches_scalar(&live, expected));
 }
 
-static void report_state(const probe *live, const dc_json *at, const char *actual,
+static void report_state(const live_value *live, const dc_json *at, const char *actual,
                          const char *wanted) {
     cli_scenario_error(live->scenario, DC_OK, at, false,
                        "%s of \"%s\" is %s at tick %" PRIu64 "; expected it to be %s", live->label,
                        live->owner, actual, dc_world_tick_count(live->scenario->world), wanted);
 }
 
-static void expect_component(probe live, const dc_json *components, const dc_json *expected) {
+static void expect_component(live_value live, const dc_json *components, const dc_json *expected) {
     dc_world *world = live.scenario->world;
     dc_component component = {0};
     const dc_status status = dc_component_find(world, dc_json_key(expected), &component);
     if (!cli_scenario_succeeds(live.scenario, status, expected, true) ||
-        !cli_scenario_suits(live.scenario, live.entity, component, expected)) {
+        !cli_scenario_check_types(live.scenario, live.entity, component, expected)) {
         return;
     }
     live.label = dc_component_name(world, component);
@@ -248,10 +249,9 @@ static void expect_component(probe live, const dc_json *components, const dc_jso
     matches_members(&live, expected, true);
 }
 
-static void expect_components(probe live, const dc_json *expected) {
-    dc_text text = {0};
-    cli_require(dc_entity_describe(live.scenario->world, live.entity, &text));
-    dc_json_document *description = cli_json_read(&text);
+static void expect_components(live_value live, const dc_json *expected) {
+    dc_json_document *description = NULL;
+    cli_require(dc_entity_describe_document(live.scenario->world, live.entity, &description));
     const dc_json *components = dc_json_find(dc_json_root(description), "components");
     for (size_t i = 0; i < dc_json_count(expected); i++) {
         if (!cli_scenario_is_comment(dc_json_item(expected, i))) {
@@ -259,7 +259,6 @@ static void expect_components(probe live, const dc_json *expected) {
         }
     }
     dc_json_free(description);
-    dc_text_free(&text);
 }
 
 static bool is_unseen(const cli_scenario *scenario, const dc_json *step) {
@@ -276,7 +275,7 @@ void cli_scenario_expect(cli_scenario *scenario, const dc_json *step) {
     const dc_json *exists = dc_json_find(step, "exists");
     const bool wanted = !exists || dc_json_bool(exists);
     const uint64_t tick = dc_world_tick_count(scenario->world);
-    probe live = {.scenario = scenario, .owner = dc_json_string(path)};
+    live_value live = {.scenario = scenario, .owner = dc_json_string(path)};
     if (live.owner[0] != '/') {
         cli_scenario_error(scenario, DC_INVALID_VALUE, path, false,
                            "a path starts at the scene's root; did you mean \"/%s\"?", live.owner);
@@ -304,18 +303,20 @@ void cli_scenario_expect_count(cli_scenario *scenario, const dc_json *step) {
     const dc_json *terms = dc_json_find(step, "count");
     const dc_json *culprit = NULL;
     dc_query query = {0};
-    const dc_status status = cli_query_read(scenario->world, terms, &query, &culprit);
+    const dc_status status = dc__query_from_json(scenario->world, terms, &query, &culprit);
     if (!cli_scenario_succeeds(scenario, status, culprit, false)) {
         return;
     }
-    cli_writer label = {.syntax = CLI_SYNTAX_NONE};
+    cli_stream label = {.syntax = CLI_SYNTAX_NONE};
     cli_write(&label, "the count of ");
-    cli_json_write(&label, terms);
+    cli_json_show(&label, terms);
     char *number = cli_format("%zu", dc_query_count(scenario->world, query));
-    dc_json_document *count = cli_json_read(&(dc_text){number, strlen(number)});
-    matches((probe){scenario, .label = cli_writer_text(&label), .value = dc_json_root(count)},
+    dc_json_document *count = NULL;
+    cli_require(
+        dc_json_parse(&(dc_json_desc){sizeof(dc_json_desc), number, strlen(number)}, &count, NULL));
+    matches((live_value){scenario, .label = cli_stream_text(&label), .value = dc_json_root(count)},
             dc_json_find(step, "is"));
     dc_json_free(count);
     free(number);
-    cli_writer_free(&label);
+    cli_stream_free(&label);
 }

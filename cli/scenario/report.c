@@ -1,3 +1,4 @@
+/* A scenario's problems, as diagnostics and as JUnit XML. */
 #include <stdlib.h>
 
 #include "common/diagnostics.h"
@@ -21,7 +22,7 @@ void cli_scenario_report(cli_scenario *scenario, const dc_diagnostic *diagnostic
 
 void cli_scenario_error(cli_scenario *scenario, dc_status code, const dc_json *at, bool key,
                         const char *format, ...) {
-    cli_writer message = {.syntax = CLI_SYNTAX_NONE};
+    cli_stream message = {.syntax = CLI_SYNTAX_NONE};
     va_list arguments;
     va_start(arguments, format);
     cli_write_list(&message, format, arguments);
@@ -29,13 +30,13 @@ void cli_scenario_error(cli_scenario *scenario, dc_status code, const dc_json *a
     const dc_location location =
         at ? dc_json_locate(scenario->document, at, key) : (dc_location){scenario->file, 1, 1};
     cli_scenario_report(
-        scenario, &(dc_diagnostic){DC_SEVERITY_ERROR, code, cli_writer_text(&message), location});
-    cli_writer_free(&message);
+        scenario, &(dc_diagnostic){DC_SEVERITY_ERROR, code, cli_stream_text(&message), location});
+    cli_stream_free(&message);
 }
 
 char *cli_scenario_hint(const char *word, const char *const *names, size_t count) {
     const char *best = dc_name_suggest(word, names, count);
-    cli_writer hint = {.syntax = CLI_SYNTAX_NONE};
+    cli_stream hint = {.syntax = CLI_SYNTAX_NONE};
     if (best) {
         cli_write(&hint, "; did you mean \"%s\"?", best);
     }
@@ -60,7 +61,7 @@ bool cli_scenario_succeeds(cli_scenario *scenario, dc_status status, const dc_js
     return status == DC_OK;
 }
 
-static void write_case(cli_writer *out, const cli_scenario *scenario) {
+static void write_case(cli_stream *out, const cli_scenario *scenario) {
     cli_write(out, "    <testcase classname=\"scenarios\" name=\"%s\" file=\"%s\" time=\"%.3f\"",
               scenario->file, scenario->file, scenario->seconds);
     if (!scenario->first_problem) {
@@ -69,10 +70,10 @@ static void write_case(cli_writer *out, const cli_scenario *scenario) {
     }
     const char *tag = scenario->errors > 0 ? "error" : "failure";
     cli_write(out, ">\n      <%s message=\"%s\">%s</%s>\n    </testcase>\n", tag,
-              scenario->first_problem, cli_writer_text(&scenario->problems), tag);
+              scenario->first_problem, cli_stream_text(&scenario->problems), tag);
 }
 
-void cli_scenarios_write_junit(cli_writer *out, const cli_scenario *scenarios, size_t count) {
+void cli_scenarios_write_junit(cli_stream *out, const cli_scenario *scenarios, size_t count) {
     size_t failures = 0;
     size_t errors = 0;
     double seconds = 0;

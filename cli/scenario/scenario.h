@@ -1,17 +1,17 @@
-/* A designer's scenario: shape.c checks how it is written, steps.c runs it, suit.c checks what
+/* A designer's scenario: format.c checks how it is written, steps.c runs it, types.c checks what
  * it expects against the schemas, and expect.c compares the world with that. */
 #ifndef CLI_SCENARIO_H
 #define CLI_SCENARIO_H
 
-#include "common/writer.h"
+#include "common/stream.h"
 #include "diecast/schema.h"
 
 typedef struct cli_scenario {
     const char *file;
     dc_json_document *document;
     dc_world *world;
-    cli_writer problems; /* diagnostics as plain text */
-    cli_writer *out;     /* gets them too, as they are found */
+    cli_stream problems; /* diagnostics as plain text */
+    cli_stream *out;     /* gets them too, as they are found */
     char *first_problem;
     size_t failures; /* expectations that were not met */
     size_t errors;   /* mistakes in the scenario, and steps that could not be done */
@@ -22,18 +22,18 @@ typedef struct cli_scenario {
 } cli_scenario;
 
 /* The kinds of step, each named by one key. */
-typedef enum cli_verb {
-    CLI_VERB_TICK,
-    CLI_VERB_SET,
-    CLI_VERB_SPAWN,
-    CLI_VERB_DESTROY,
-    CLI_VERB_EXPECT,
-    CLI_VERB_COUNT,
-    CLI_VERB_NONE
-} cli_verb;
+typedef enum cli_step_kind {
+    CLI_STEP_TICK,
+    CLI_STEP_SET,
+    CLI_STEP_SPAWN,
+    CLI_STEP_DESTROY,
+    CLI_STEP_EXPECT,
+    CLI_STEP_COUNT,
+    CLI_STEP_NONE
+} cli_step_kind;
 
-/* The verb of a step; `*object` is the value of its key. */
-cli_verb cli_scenario_verb(const dc_json *step, const dc_json **object);
+/* The kind of a step; `*object` is the value of its key. */
+cli_step_kind cli_scenario_step_kind(const dc_json *step, const dc_json **object);
 
 bool cli_scenario_is_comment(const dc_json *member);
 
@@ -48,8 +48,8 @@ void cli_scenario_run(cli_scenario *scenario);
 
 /* Reports whatever in an expected component no value of its type could be, and then gives false.
  * Paths start from `holder`. */
-bool cli_scenario_suits(cli_scenario *scenario, dc_entity holder, dc_component component,
-                        const dc_json *expected);
+bool cli_scenario_check_types(cli_scenario *scenario, dc_entity holder, dc_component component,
+                              const dc_json *expected);
 
 /* A struct's field by its name or an earlier one, or null. */
 const dc_field *cli_scenario_field(const dc_type *type, const char *name);
@@ -78,6 +78,6 @@ void cli_scenario_unknown(cli_scenario *scenario, dc_status code, const dc_json 
                           const char *what, const char *const *names, size_t count);
 
 /* Writes JUnit XML. */
-void cli_scenarios_write_junit(cli_writer *out, const cli_scenario *scenarios, size_t count);
+void cli_scenarios_write_junit(cli_stream *out, const cli_scenario *scenarios, size_t count);
 
 #endif

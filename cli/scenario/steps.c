@@ -1,3 +1,4 @@
+/* Runs a scenario's steps. */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -22,7 +23,7 @@ static bool find_entity(cli_scenario *scenario, const dc_json *path, dc_entity *
 static void look_around(cli_scenario *scenario) {
     for (size_t i = 0; i < scenario->unseen_count;) {
         dc_entity entity = {0};
-        const char *path = cli_json_text(scenario->unseen[i], "expect");
+        const char *path = dc__member_text(scenario->unseen[i], "expect");
         if (dc_entity_find(scenario->world, entity, path, &entity) == DC_OK) {
             scenario->unseen[i] = scenario->unseen[--scenario->unseen_count];
         } else {
@@ -75,7 +76,7 @@ static bool set(cli_scenario *scenario, const dc_json *path, const dc_json *comp
 static bool spawn(cli_scenario *scenario, const dc_json *prefab, const dc_json *step) {
     const dc_json *parent = dc_json_find(step, "parent");
     const dc_json *components = dc_json_find(step, "components");
-    dc_spawn_desc desc = {.size = sizeof desc, .name = cli_json_text(step, "name")};
+    dc_spawn_desc desc = {.size = sizeof desc, .name = dc__member_text(step, "name")};
     const dc_json *times = dc_json_find(step, "times");
     dc_status status = dc_prefab_find(scenario->world, dc_json_string(prefab), &desc.prefab);
     if (!cli_scenario_succeeds(scenario, status, prefab, false) ||
@@ -110,22 +111,22 @@ static bool destroy(cli_scenario *scenario, const dc_json *path) {
 /* False if the world is not what the steps after this one assume. */
 static bool run_step(cli_scenario *scenario, const dc_json *step) {
     const dc_json *object = NULL;
-    switch (cli_scenario_verb(step, &object)) {
-    case CLI_VERB_TICK:
+    switch (cli_scenario_step_kind(step, &object)) {
+    case CLI_STEP_TICK:
         return tick(scenario, object);
-    case CLI_VERB_SET:
+    case CLI_STEP_SET:
         return set(scenario, object, dc_json_find(step, "components"));
-    case CLI_VERB_SPAWN:
+    case CLI_STEP_SPAWN:
         return spawn(scenario, object, step);
-    case CLI_VERB_DESTROY:
+    case CLI_STEP_DESTROY:
         return destroy(scenario, object);
-    case CLI_VERB_EXPECT:
+    case CLI_STEP_EXPECT:
         cli_scenario_expect(scenario, step);
         return true;
-    case CLI_VERB_COUNT:
+    case CLI_STEP_COUNT:
         cli_scenario_expect_count(scenario, step);
         return true;
-    case CLI_VERB_NONE:
+    case CLI_STEP_NONE:
         break;
     }
     return false;

@@ -1,3 +1,4 @@
+/* `diecast test`: finds the scenarios, and gives each a world of its own. */
 #include <stdlib.h>
 #include <string.h>
 #include <uv.h>
@@ -12,9 +13,9 @@ enum {
     LARGEST_FILE = 256 << 20
 };
 
-static void parse(cli_scenario *scenario, const cli_writer *bytes) {
+static void parse(cli_scenario *scenario, const cli_stream *bytes) {
     const dc_json_desc desc = {.size = sizeof desc,
-                               .bytes = cli_writer_text(bytes),
+                               .bytes = cli_stream_text(bytes),
                                .length = bytes->length,
                                .file = scenario->file};
     dc_report *report = NULL;
@@ -28,7 +29,7 @@ static void parse(cli_scenario *scenario, const cli_writer *bytes) {
 
 static void read_scenario(cli_scenario *scenario, const char *folder) {
     char *path = cli_format("%s/%s", folder, scenario->file);
-    cli_writer bytes = {0};
+    cli_stream bytes = {0};
     const int error = cli_file_read(path, LARGEST_FILE, &bytes);
     if (error) {
         cli_scenario_error(scenario, error == UV_EFBIG ? DC_LIMIT_EXCEEDED : DC_UNREADABLE_FILE,
@@ -39,7 +40,7 @@ static void read_scenario(cli_scenario *scenario, const char *folder) {
     if (scenario->document) {
         cli_scenario_check(scenario);
     }
-    cli_writer_free(&bytes);
+    cli_stream_free(&bytes);
     free(path);
 }
 
@@ -62,7 +63,7 @@ static void play(cli_call *call, cli_scenario *scenario) {
     scenario->world = cli_project_create(
         call,
         (dc_world_desc){.project = cli_call_folder(call, 0),
-                        .scene = cli_json_text(root, "scene"),
+                        .scene = dc__member_text(root, "scene"),
                         .seed = dc_json_uint64(dc_json_find(root, "seed"), &seed) ? &seed : NULL});
     dc_report *report = NULL;
     const dc_status status =
@@ -80,15 +81,15 @@ static void play(cli_call *call, cli_scenario *scenario) {
 }
 
 /* Standard output, unless the XML goes there. */
-static cli_writer *results_of(cli_call *call) {
+static cli_stream *results_of(cli_call *call) {
     const char *junit = cli_call_option(call, "--junit");
     return junit && strcmp(junit, "-") == 0 ? &call->err : &call->out;
 }
 
 static void run_scenario(cli_call *call, cli_scenario *scenario) {
     const uint64_t start = uv_hrtime();
-    cli_writer *out = results_of(call);
-    cli_writer details = {.colour = out->colour};
+    cli_stream *out = results_of(call);
+    cli_stream details = {.colour = out->colour};
     scenario->out = &details;
     read_scenario(scenario, cli_call_folder(call, 0));
     if (scenario->errors == 0) {
@@ -97,7 +98,7 @@ static void run_scenario(cli_call *call, cli_scenario *scenario) {
     scenario->seconds = (double)(uv_hrtime() - start) / 1e9;
     scenario->out = NULL;
 
-    const char *description = cli_json_text(dc_json_root(scenario->document), "description");
+    const char *description = dc__member_text(dc_json_root(scenario->document), "description");
     const bool failed = scenario->first_problem != NULL;
     cli_write_styled(out, failed ? CLI_RED : CLI_GREEN, failed ? "FAIL" : "pass");
     cli_write(out, " %s", scenario->file);
@@ -105,9 +106,9 @@ static void run_scenario(cli_call *call, cli_scenario *scenario) {
         cli_write_styled(out, CLI_DIM, "  %s", description);
     }
     cli_write(out, "\n");
-    cli_write_raw(out, cli_writer_text(&details));
-    cli_writer_flush(out);
-    cli_writer_free(&details);
+    cli_write_raw(out, cli_stream_text(&details));
+    cli_stream_flush(out);
+    cli_stream_free(&details);
     dc_json_free(scenario->document);
 }
 
@@ -144,7 +145,7 @@ static int run_scenarios(cli_call *call, const cli_strings *files) {
     }
     const int written = write_junit(call, scenarios, count);
     for (size_t i = 0; i < count; i++) {
-        cli_writer_free(&scenarios[i].problems);
+        cli_stream_free(&scenarios[i].problems);
         free(scenarios[i].first_problem);
     }
     free(scenarios);
@@ -154,11 +155,15 @@ static int run_scenarios(cli_call *call, const cli_strings *files) {
     return failed > 0 ? CLI_PROBLEM : written;
 }
 
+static void add_file(void *files, const char *path, bool is_folder) {
+    (void)is_folder;
+    cli_strings_take(files, cli_copy(path));
+}
+
 static int test(cli_call *call) {
     const char *folder = cli_call_folder(call, 0);
     dc_world *world = NULL;
     int status = cli_project_load(call, cli_project_definitions(call, folder), &world);
-    dc_world_destroy(world);
     if (status == CLI_PROBLEM) {
         /* An earlier run's results must not be taken for this one's. */
         char problem[] = "the project has errors; \"diecast validate\" lists them";
@@ -168,9 +173,13 @@ static int test(cli_call *call) {
         return status;
     }
     cli_strings files = {0};
-    const int error = cli_files_find(folder, "scenarios", &files);
-    status = error ? cli_call_fail(call, "cannot list the scenarios: %s", uv_strerror(error))
-                   : run_scenarios(call, &files);
+    if (dc_world_list_files(world, "scenarios", add_file, &files) != DC_OK) {
+        status = cli_call_fail(call, "cannot list the scenarios: %s", dc_world_error(world));
+    }
+    dc_world_destroy(world);
+    if (status == CLI_FINE) {
+        status = run_scenarios(call, &files);
+    }
     cli_strings_free(&files);
     return status;
 }

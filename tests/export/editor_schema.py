@@ -102,6 +102,41 @@ class EditorSchema(ProjectTest):
         self.assertTrue(validator.is_valid({"components": {}}))
         self.assertFalse(validator.is_valid({"extends": "Orc"}))
 
+    def assert_agree(self, name: str, path: str, command: str, good: list[object],
+                     bad: list[object]) -> None:
+        schema = json.loads((ROOT / f"cli/editor/{name}.schema.json").read_text("utf-8"))
+        Draft7Validator.check_schema(schema)
+        for content in good + bad:
+            with self.subTest(content=content):
+                self.write(path, content)
+                self.assertEqual(Draft7Validator(schema).is_valid(content), content in good)
+                self.assertEqual(self.attempt(DIECAST, command).returncode, int(content in bad))
+
+    def test_the_manifests_schema_agrees_with_validate(self) -> None:
+        self.write("prefabs/Level.json", {})
+        good: list[object] = [
+            {"format": 1, "// note": 0, "schemas": [], "prefabs": ["prefabs"], "labels": ["Tag"],
+             "scene": "Level", "tick_rate": 0.5, "seed": 7, "plugins": [], "groups": ["early"],
+             "systems": []}]
+        bad: list[object] = [
+            [], {"format": 2}, {"sene": "Level"}, {"schemas": "schemas"}, {"labels": ["a/b"]},
+            {"scene": 1}, {"tick_rate": 0}, {"seed": -1}, {"seed": 0.5}, {"plugins": [1]},
+            {"groups": []}, {"systems": {}}, {"systems": [{"use": "movement"}]}]
+        self.assert_agree("manifest", "manifest.json", "validate", good, bad)
+
+    def test_the_scenarios_schema_agrees_with_test(self) -> None:
+        self.write("manifest.json", {"scene": "Level", "labels": ["Tag"]})
+        self.write("prefabs/Level.json", {})
+        steps = [{"tick": 1, "// note": 0}, {"spawn": "Level", "name": "A", "parent": "/"},
+                 {"set": "/A", "components": {"Tag": {}}}, {"count": {"all": ["Tag"]}, "is": 1},
+                 {"expect": "/A", "components": {"Tag": {"$enabled": True}, "//": 0}},
+                 {"destroy": "/A"}, {"count": "Tag", "is": {"$not": {"$min": 1}}}]
+        wrong = [{}, 5, {"tick": -1}, {"tick": 1, "destroy": "/"}, {"set": "/"},
+                 {"spawn": "Level", "times": 0}, {"count": "Tag", "is": {"$not": {"$min": "1"}}},
+                 {"expect": "/", "components": {"Tag": 1}}, {"count": {"al": []}, "is": 0}]
+        bad: list[object] = [{}, {"steps": [], "sede": 1}, *({"steps": [step]} for step in wrong)]
+        self.assert_agree("scenario", "scenarios/s.json", "test", [{"seed": 1, "steps": steps}], bad)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -25,10 +25,7 @@ if(TARGET diecast_cli)
   endforeach()
   set_source_files_properties(${here}/mutate.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
-  # The dispatcher, from the command's own objects.
-  target_include_directories(fuzz_rpc PRIVATE ${PROJECT_SOURCE_DIR}/cli)
-  set(wanted "/(common|rpc/(rpc|methods|results)|run/(session|signals|reloads))[/.]")
-  target_link_libraries(fuzz_rpc PRIVATE "$<FILTER:$<TARGET_OBJECTS:diecast_cli>,INCLUDE,${wanted}>"
-                                         diecast::static)
-  add_dependencies(fuzz_rpc diecast_cli)
+  # The dispatcher as the page reaches it, which is not public.
+  target_include_directories(fuzz_rpc PRIVATE ${PROJECT_SOURCE_DIR}/inspect)
+  target_link_libraries(fuzz_rpc PRIVATE diecast::inspect_static)
 endif()

@@ -70,7 +70,7 @@ def seeds(target: str, diecast: Path) -> Iterator[bytes]:
 
 
 def dictionary() -> str:
-    sources = [*ROOT.glob("runtime/src/**/*.c"), *ROOT.glob("cli/rpc/*.c")]
+    sources = [*ROOT.glob("runtime/src/**/*.c"), *ROOT.glob("inspect/s*/*.c")]
     words = {word for path in sources for word in WORD.findall(path.read_text())}
     tokens = [f'\\"{word}\\"' for word in sorted(words)] + ["/*", "*/", "//", "\\\\ud83d", "../"]
     return "".join(f'"{token}"\n' for token in tokens)

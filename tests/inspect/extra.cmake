@@ -9,4 +9,18 @@ if(TARGET diecast_cli)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT
                          "DIECAST=$<TARGET_FILE:diecast_cli>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
   endforeach()
+  if(TARGET embed_inspected)
+    set_property(TEST inspect.host APPEND PROPERTY ENVIRONMENT
+                 DIECAST_HOST=$<TARGET_FILE:embed_inspected>)
+  endif()
+endif()
+
+if(TARGET diecast::inspect)
+  pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+  add_executable(inspect_library ${CMAKE_CURRENT_LIST_DIR}/library.c)
+  diecast_target_options(inspect_library)
+  target_include_directories(inspect_library PRIVATE ${PROJECT_SOURCE_DIR}/inspect)
+  target_link_libraries(inspect_library PRIVATE test_support diecast::inspect PkgConfig::CJSON)
+  add_test(NAME inspect.library COMMAND inspect_library)
+  set_tests_properties(inspect.library PROPERTIES FIXTURES_REQUIRED german_locale)
 endif()

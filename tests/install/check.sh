@@ -34,6 +34,10 @@ run_host() {
     [[ $(cd host && "$@") == "count 42" ]]
 }
 
+run_inspected() {
+    [[ $(cd host && "$@") == http://127.0.0.1:*'"result":{"tick":0}}' ]]
+}
+
 check_cmake_host() {
     fresh_host
     quietly cmake -S host -B host/build "$@"
@@ -56,9 +60,11 @@ for compiler in gcc clang; do
     options=(-DCMAKE_PREFIX_PATH="$work/prefix" -DCMAKE_C_COMPILER="$compiler")
     check_cmake_host "${options[@]}"
     links_shared_library host/build/host
+    run_inspected build/inspected
     grep -q Counter_LAYOUT host/build/components.h
     check_cmake_host "${options[@]}" -DLINKAGE=static
-    if links_shared_library host/build/host; then
+    run_inspected build/inspected
+    if links_shared_library host/build/host || links_shared_library host/build/inspected; then
         echo "the static host links the shared library"
         exit 1
     fi
@@ -80,6 +86,13 @@ cc "${cflags[@]}" host/host.c "${shared[@]}" -o host/shared
 run_host env LD_LIBRARY_PATH="$libdir" ./shared
 cc -rdynamic "${cflags[@]}" host/host.c "${static[@]/#-ldiecast/-Wl,--whole-archive,-l:libdiecast.a,--no-whole-archive}" -o host/static
 run_host ./static
+read -ra shared < <(PKG_CONFIG_PATH=$(dirname "$pc") pkg-config --cflags --libs diecast-inspect)
+read -ra static < <(PKG_CONFIG_PATH=$(dirname "$pc") pkg-config --cflags --libs --static diecast-inspect)
+cc host/inspected.c "${shared[@]}" -o host/shared
+run_inspected env LD_LIBRARY_PATH="$libdir" ./shared
+static=("${static[@]/%-ldiecast/-l:libdiecast.a}")
+cc host/inspected.c "${static[@]/%-ldiecast-inspect/-l:libdiecast-inspect.a}" -o host/static
+run_inspected ./static
 
 echo "the .deb and the tarball"
 quietly cpack --config "$build/CPackConfig.cmake" -B packages

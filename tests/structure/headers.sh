@@ -3,13 +3,13 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../../runtime/include"
 
-flags=(-I. -fsyntax-only -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
-for header in diecast/*.h; do
+flags=(-I. -I../../inspect/include -fsyntax-only -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+for header in diecast/*.h diecast/inspect.h; do
     echo "$header"
     unit=$(printf '#include <%s>\n' "$header" "$header")
     "$1" -std=c11 -Wstrict-prototypes "${flags[@]}" -x c - <<<"$unit"
     "${CXX:-c++}" -std=c++11 "${flags[@]}" -x c++ - <<<"$unit"
-    if [[ $header != diecast/diecast.h ]] && ! grep -q "\"$header\"" diecast/diecast.h; then
+    if [[ -f $header && $header != diecast/diecast.h ]] && ! grep -q "\"$header\"" diecast/diecast.h; then
         echo "diecast.h does not include $header"
         exit 1
     fi

@@ -3,6 +3,8 @@
 
     symbols.py SHARED_LIBRARY [HOST...]    checks; a host must export at least the list
     symbols.py --update SHARED_LIBRARY     writes the list
+
+libdiecast-inspect has headers of its own, and its list is inspect_symbols.txt.
 """
 
 import re
@@ -10,8 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-LIST = Path(__file__).resolve().with_name("symbols.txt")
-HEADERS = LIST.parents[2] / "runtime/include/diecast"
+HERE = Path(__file__).resolve().parent
 
 
 def exported(binary: str) -> set[str]:
@@ -22,19 +23,22 @@ def exported(binary: str) -> set[str]:
     return {name for name in names if not name.startswith("_")}
 
 
-def declared() -> set[str]:
-    text = "".join(header.read_text("utf-8") for header in HEADERS.glob("*.h"))
+def declared(headers: Path) -> set[str]:
+    text = "".join(header.read_text("utf-8") for header in headers.glob("*.h"))
     return set(re.findall(r"^DC_API\b[^;(]*\b(dc_\w+)\(", text, re.M))
 
 
 def main(arguments: list[str]) -> list[str]:
+    is_inspect = "diecast-inspect" in Path(arguments[arguments[0] == "--update"]).name
+    listing = HERE / ("inspect_symbols.txt" if is_inspect else "symbols.txt")
+    headers = HERE.parents[1] / ("inspect" if is_inspect else "runtime") / "include/diecast"
     if arguments[0] == "--update":
-        LIST.write_text("".join(f"{name}\n" for name in sorted(exported(arguments[1]))), "utf-8")
+        listing.write_text("".join(f"{name}\n" for name in sorted(exported(arguments[1]))), "utf-8")
         return []
-    listed = set(LIST.read_text("utf-8").split())
+    listed = set(listing.read_text("utf-8").split())
     problems = [f"{name} is exported and not listed" for name in exported(arguments[0]) - listed]
-    problems += [f"{name} is declared and not listed" for name in declared() - listed]
-    problems += [f"{name} is listed and not declared" for name in listed - declared()]
+    problems += [f"{name} is declared and not listed" for name in declared(headers) - listed]
+    problems += [f"{name} is listed and not declared" for name in listed - declared(headers)]
     for binary in arguments:
         problems += [f"{name} is missing from {binary}" for name in listed - exported(binary)]
     return sorted(problems)

@@ -1,0 +1,177 @@
+/* An expected value must be one that its field could hold. Otherwise a typo under $not would be met
+ * by everything. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/memory.h"
+#include "diecast/diecast.h"
+#include "scenario/scenario.h"
+
+typedef struct field {
+    cli_scenario *scenario;
+    dc_entity holder;
+    const char *label;
+    const dc_type *type;
+    bool may_be_absent; /* a map's entry */
+} field;
+
+const dc_field *cli_scenario_field(const dc_type *type, const char *name) {
+    dc_field renamed = {0};
+    if (!strchr(name, '.') && dc_type_find_field(type, name, &renamed) == DC_OK) {
+        name = renamed.name;
+    }
+    for (uint32_t i = 0; dc_type_field(type, i); i++) {
+        if (strcmp(dc_type_field(type, i)->name, name) == 0) {
+            return dc_type_field(type, i);
+        }
+    }
+    return NULL;
+}
+
+static bool is_number(dc_kind kind) {
+    return kind >= DC_KIND_INT8 && kind <= DC_KIND_DOUBLE;
+}
+
+static bool require(const field *at, const dc_json *expected, bool holds, const char *what) {
+    if (!holds) {
+        cli_scenario_error(at->scenario, DC_TYPE_MISMATCH, expected, false, "%s %s", at->label,
+                           what);
+    }
+    return holds;
+}
+
+static void check(field at, const dc_json *expected);
+
+static void check_condition(field at, const dc_json *condition) {
+    const dc_kind kind = dc_type_kind(at.type);
+    for (size_t i = 0; i < dc_json_count(condition); i++) {
+        const dc_json *operand = dc_json_item(condition, i);
+        if (strcmp(dc_json_key(operand), "$not") == 0) {
+            check(at, operand);
+        } else if (strcmp(dc_json_key(operand), "$contains") == 0) {
+            if (require(&at, operand, kind == DC_KIND_LIST || kind == DC_KIND_ARRAY,
+                        "is not a list")) {
+                check((field){at.scenario, at.holder, at.label, dc_type_item(at.type)}, operand);
+            }
+        } else if (!cli_scenario_is_comment(operand)) {
+            require(&at, operand, is_number(kind), "is not a number");
+        }
+    }
+}
+
+static void report_unknown_field(const field *at, const dc_json *member) {
+    const uint32_t count = dc_type_count(at->type);
+    const char **names = cli_allocate(count, sizeof(char *));
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = dc_type_field(at->type, i)->name;
+    }
+    cli_scenario_unknown(at->scenario, DC_UNKNOWN_FIELD, member, at->label, names, count);
+    free(names);
+}
+
+static void check_member(field at, const dc_json *member) {
+    at.may_be_absent = dc_type_kind(at.type) == DC_KIND_MAP;
+    const dc_field *named = cli_scenario_field(at.type, dc_json_key(member));
+    if (!named && !at.may_be_absent) {
+        report_unknown_field(&at, member);
+        return;
+    }
+    char *label = cli_format("%s.%s", at.label, dc_json_key(member));
+    at.label = label;
+    at.type = named ? named->type : dc_type_item(at.type);
+    check(at, member);
+    free(label);
+}
+
+static void check_members(const field *at, const dc_json *expected, bool is_component) {
+    for (size_t i = 0; i < dc_json_count(expected); i++) {
+        const dc_json *member = dc_json_item(expected, i);
+        const bool is_switch = is_component && strcmp(dc_json_key(member), "$enabled") == 0;
+        if (!is_switch && !cli_scenario_is_comment(member)) {
+            check_member(*at, member);
+        }
+    }
+}
+
+static void check_enum(const field *at, const dc_json *expected) {
+    const uint32_t count = dc_type_count(at->type);
+    const char **names = cli_allocate(count, sizeof(char *));
+    bool is_known = false;
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = dc_type_enum_name(at->type, i);
+        is_known |= strcmp(names[i], dc_json_string(expected)) == 0;
+    }
+    if (!is_known) {
+        char *hint = cli_scenario_hint(dc_json_string(expected), names, count);
+        cli_scenario_error(at->scenario, DC_INVALID_VALUE, expected, false, "%s is never \"%s\"%s",
+                           at->label, dc_json_string(expected), hint);
+        free(hint);
+    }
+    free(names);
+}
+
+static void check_name(const field *at, const dc_json *expected) {
+    dc_world *world = at->scenario->world;
+    const dc_kind kind = dc_type_kind(at->type);
+    const char *name = dc_json_string(expected);
+    dc_status status = DC_OK;
+    if (kind == DC_KIND_ENUM) {
+        check_enum(at, expected);
+    } else if (kind == DC_KIND_PREFAB) {
+        status = dc_prefab_find(world, name, &(dc_prefab){0});
+    } else if (kind == DC_KIND_ENTITY) {
+        status = dc_entity_find(world, at->holder, name, &(dc_entity){0});
+    }
+    cli_scenario_succeeds(at->scenario, status, expected, false);
+}
+
+static void check_number(const field *at, const dc_json *expected) {
+    const dc_kind kind = dc_type_kind(at->type);
+    const char *word = dc_json_string(expected);
+    if (kind != DC_KIND_FLOAT && kind != DC_KIND_DOUBLE) {
+        require(at, expected,
+                dc_json_int64(expected, &(int64_t){0}) || dc_json_uint64(expected, &(uint64_t){0}),
+                "is a whole number");
+        return;
+    }
+    const bool is_special =
+        word && (strcmp(word, "NaN") == 0 || strcmp(word + (word[0] == '-'), "Infinity") == 0);
+    require(at, expected, is_special || dc_json_kind_of(expected) == DC_JSON_NUMBER, "is a number");
+}
+
+static void check(field at, const dc_json *expected) {
+    const dc_kind kind = dc_type_kind(at.type);
+    const dc_json_kind given = dc_json_kind_of(expected);
+    const bool takes_null = at.may_be_absent || kind == DC_KIND_PREFAB || kind == DC_KIND_ENTITY;
+    if (kind == DC_KIND_JSON || (given == DC_JSON_NULL && takes_null)) {
+        return;
+    }
+    if (cli_scenario_is_condition(expected)) {
+        check_condition(at, expected);
+    } else if (is_number(kind)) {
+        check_number(&at, expected);
+    } else if (kind == DC_KIND_BOOL) {
+        require(&at, expected, given == DC_JSON_BOOL, "is true or false");
+    } else if (kind == DC_KIND_STRUCT || kind == DC_KIND_MAP) {
+        if (require(&at, expected, given == DC_JSON_OBJECT, "is an object")) {
+            check_members(&at, expected, false);
+        }
+    } else if (kind == DC_KIND_ARRAY || kind == DC_KIND_LIST) {
+        const bool is_array = require(&at, expected, given == DC_JSON_ARRAY, "is an array");
+        for (size_t i = 0; is_array && i < dc_json_count(expected); i++) {
+            check((field){at.scenario, at.holder, at.label, dc_type_item(at.type)},
+                  dc_json_item(expected, i));
+        }
+    } else if (require(&at, expected, given == DC_JSON_STRING, "is a string")) {
+        check_name(&at, expected);
+    }
+}
+
+bool cli_scenario_check_types(cli_scenario *scenario, dc_entity holder, dc_component component,
+                              const dc_json *expected) {
+    const size_t errors = scenario->errors;
+    const field whole = {scenario, holder, dc_component_name(scenario->world, component),
+                         dc_component_type(scenario->world, component)};
+    check_members(&whole, expected, true);
+    return scenario->errors == errors;
+}

@@ -1,0 +1,181 @@
+/* One entity: dc_entity_explain's values, each with what an editor needs to know of its type. */
+#include <string.h>
+
+#include "methods.h"
+
+/* A struct's field whose name starts a dotted path, or null. A name may have dots of its own. */
+static const dc_field *first_field(const dc_type *type, const char *path) {
+    const dc_field *longest = NULL;
+    for (uint32_t i = 0; dc_type_field(type, i); i++) {
+        const dc_field *field = dc_type_field(type, i);
+        const size_t length = strlen(field->name);
+        if (strncmp(path, field->name, length) == 0 &&
+            (path[length] == '\0' || path[length] == '.') &&
+            (!longest || length > strlen(longest->name))) {
+            longest = field;
+        }
+    }
+    return longest;
+}
+
+/* Puts the keys that lead to a field, and returns its type. */
+static const dc_type *put_keys(cJSON *keys, const dc_type *type, const char *path) {
+    const dc_field *field = NULL;
+    for (const char *rest = path; *rest && (field = first_field(type, rest));) {
+        dc__put_text(keys, NULL, field->name);
+        type = field->type;
+        rest += strlen(field->name);
+        rest += *rest == '.';
+    }
+    return type;
+}
+
+static cJSON *make_reference(dc_world *world, const char *id) {
+    const dc_entity target = dc__page_find(world, id);
+    dc_text path = {0};
+    if (target.bits && dc_entity_path(world, target, &path) != DC_OK) {
+        return NULL;
+    }
+    cJSON *reference = id ? cJSON_CreateString(path.data ? path.data : id) : cJSON_CreateNull();
+    dc_text_free(&path);
+    return reference;
+}
+
+/* Adds to a map, where a key that starts with "$" is written with two. */
+static void put_entry(cJSON *map, dc_world *world, const char *key, cJSON *value) {
+    char *written = dc_world_realloc(world, NULL, strlen(key) + 2);
+    if (!written) {
+        cJSON_Delete(value);
+        dc__put(map, key, NULL);
+        return;
+    }
+    written[0] = '$';
+    memcpy(written + 1, key, strlen(key) + 1);
+    dc__put(map, written + (key[0] != '$'), value);
+    dc_world_realloc(world, written, 0);
+}
+
+/* A value as a designer would type it, with paths for ids. Without a type it stays as it is. */
+static cJSON *make_input(dc_world *world, const dc_type *type, const dc_json *value) {
+    const dc_kind kind = type ? dc_type_kind(type) : DC_KIND_JSON;
+    if (kind == DC_KIND_ENTITY) {
+        return make_reference(world, dc_json_string(value));
+    }
+    if (kind == DC_KIND_JSON || dc_json_count(value) == 0) {
+        return dc__raw_value(value);
+    }
+    const bool is_object = dc_json_kind_of(value) == DC_JSON_OBJECT;
+    cJSON *whole = is_object ? cJSON_CreateObject() : cJSON_CreateArray();
+    for (uint32_t i = 0; i < dc_json_count(value); i++) {
+        const dc_json *member = dc_json_item(value, i);
+        cJSON *part = make_input(
+            world, kind == DC_KIND_STRUCT ? dc_type_field(type, i)->type : dc_type_item(type),
+            member);
+        if (kind == DC_KIND_MAP) {
+            put_entry(whole, world, dc_json_key(member), part);
+        } else {
+            dc__put(whole, dc_json_key(member), part);
+        }
+    }
+    return whole;
+}
+
+/* Copies a member of `from` as a string that holds its JSON, or as null if there is none. */
+static void put_input(cJSON *out, dc_world *world, const dc_type *type, const dc_json *from,
+                      const char *key) {
+    const dc_json *value = dc_json_find(from, key);
+    dc_text json = {0};
+    if (value && dc__message_print(make_input(world, type, value), false, &json) != DC_OK) {
+        dc__put(out, key, NULL);
+    } else {
+        dc__put_text(out, key, json.data);
+    }
+    dc_text_free(&json);
+}
+
+/* The page's editor for a type. */
+static const char *name_editor(const dc_type *type) {
+    switch (dc_type_kind(type)) {
+    case DC_KIND_BOOL:
+    case DC_KIND_ENUM:
+        return "choice";
+    case DC_KIND_STRING:
+        return "text";
+    case DC_KIND_PREFAB:
+        return "prefab";
+    case DC_KIND_ENTITY:
+        return "entity";
+    case DC_KIND_MAP:
+    case DC_KIND_JSON:
+        return "whole";
+    case DC_KIND_ARRAY:
+    case DC_KIND_LIST:
+        return "list";
+    default:
+        return "json";
+    }
+}
+
+static void put_type(cJSON *out, const dc_type *type) {
+    dc__put_text(out, "editor", name_editor(type));
+    dc__put_text(out, "description", dc_json_string(dc_type_keyword(type, "description")));
+    cJSON *choices = dc__put_array(out, "choices");
+    if (dc_type_kind(type) == DC_KIND_BOOL) {
+        dc__put_bool(choices, NULL, false);
+        dc__put_bool(choices, NULL, true);
+    }
+    for (uint32_t i = 0; dc_type_kind(type) == DC_KIND_ENUM && i < dc_type_count(type); i++) {
+        dc__put_text(choices, NULL, dc_type_enum_name(type, i));
+    }
+}
+
+static void put_layers(cJSON *list, dc_world *world, const dc_json *layers) {
+    for (size_t i = 0; i < dc_json_count(layers); i++) {
+        const dc_json *layer = dc_json_item(layers, i);
+        cJSON *out = dc__put_object(list, NULL);
+        dc__put_text(out, "layer", dc__member_text(layer, "layer"));
+        dc__put_text(out, "file", dc__member_text(layer, "file"));
+        dc__put(out, "line", dc__raw_value(dc_json_find(layer, "line")));
+        put_input(out, world, NULL, layer, "stated");
+    }
+}
+
+static void fill_value(cJSON *out, dc_world *world, dc_entity entity, const dc_json *item) {
+    const char *name = dc__member_text(item, "component");
+    const char *field = dc__member_text(item, "field");
+    const dc_component component = dc_component_named(world, name);
+    dc__put_text(out, "component", name);
+    dc__put_bool(out, "enabled", dc_entity_is_enabled(world, entity, component));
+    dc__put_text(out, "field", field);
+    dc__put_bool(out, "differs", dc_json_bool(dc_json_find(item, "differs")));
+    const dc_type *type =
+        put_keys(dc__put_array(out, "keys"), dc_component_type(world, component), field);
+    put_input(out, world, type, item, "value");
+    put_input(out, world, type, item, "defined");
+    put_type(out, type);
+    put_layers(dc__put_array(out, "layers"), world, dc_json_find(item, "layers"));
+}
+
+void dc__page_entity(dc__rpc_call *call) {
+    dc_world *world = call->world;
+    dc_entity entity = {0};
+    dc_json_document *explanation = NULL;
+    if (!dc__rpc_entity(call, "entity", &entity) ||
+        !dc__rpc_check(call, dc_entity_explain_document(world, entity, &explanation))) {
+        return;
+    }
+    cJSON *out = dc__put_object(call->reply, "result");
+    dc__put_id(out, "id", entity);
+    dc__put_text(out, "prefab", dc_prefab_name(world, dc_entity_prefab(world, entity)));
+    dc__put_name_and_path(out, world, entity);
+    cJSON *ancestors = dc__put_array(out, "ancestors");
+    for (dc_entity above = entity; (above = dc_entity_parent(world, above)).bits;) {
+        dc__put_id(ancestors, NULL, above);
+    }
+    cJSON *values = dc__put_array(out, "values");
+    const dc_json *items = dc_json_root(explanation);
+    for (size_t i = 0; i < dc_json_count(items); i++) {
+        fill_value(dc__put_object(values, NULL), world, entity, dc_json_item(items, i));
+    }
+    dc_json_free(explanation);
+}

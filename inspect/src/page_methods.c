@@ -1,0 +1,112 @@
+/* The page's smaller methods, and the table of all its own. */
+#include <uv.h>
+
+#include "methods.h"
+#include "shared/reports.h"
+
+enum {
+    MOST_TICKS = 1000, /* of one step */
+    KEY_LEASE_NS = 1500 * 1000 * 1000
+};
+
+/* Null unless exactly one entity has a Keyboard. */
+static dc_entity find_keyboard(const dc_world *world) {
+    dc_entity entity = {0};
+    const dc_status status =
+        dc_entity_singleton(world, dc_component_named(world, "Keyboard"), &entity);
+    return status == DC_OK ? entity : (dc_entity){0};
+}
+
+static dc_status set_keyboard(dc_world *world, const char *json) {
+    const dc_entity entity = find_keyboard(world);
+    return entity.bits ? dc_entity_merge(world, entity, dc_component_named(world, "Keyboard"), json)
+                       : DC_OK;
+}
+
+void dc__page_release_keys(dc__rpc_state *state) {
+    /* Only want of memory is worth another try: a schema may refuse an empty list. */
+    if (state->keys_expire && set_keyboard(state->world, "{\"down\":[]}") != DC_OUT_OF_MEMORY) {
+        state->keys_expire = 0;
+    }
+}
+
+/* The page repeats this call for as long as it holds a key. */
+static void hold_keys(dc__rpc_call *call) {
+    dc_text value = {0};
+    if (dc__rpc_check(call, dc_json_print(call->params, &value)) &&
+        dc__rpc_check(call, set_keyboard(call->world, value.data))) {
+        const bool holds_any = dc_json_count(dc_json_find(call->params, "down")) > 0;
+        call->state->keys_expire = holds_any ? uv_hrtime() + KEY_LEASE_NS : 0;
+    }
+    dc_text_free(&value);
+}
+
+static void tell_status(dc__rpc_call *call) {
+    const dc__rpc_state *state = call->state;
+    cJSON *out = dc__put_object(call->reply, "result");
+    dc__put_text(out, "title", state->desc.title);
+    dc__put_bool(out, "started", state->shown.started);
+    dc__put_bool(out, "watching", state->desc.watching);
+    dc__put_bool(out, "paused", state->shown.paused);
+    dc__put_bool(out, "keyboard", state->shown.started && find_keyboard(call->world).bits);
+    dc__put_count(out, "tick", dc_world_tick_count(call->world));
+    dc__put_count(out, "entities", dc_entity_count(call->world));
+    dc__put_count(out, "reloads", state->reloads);
+    cJSON *systems = dc__put_array(out, "systems");
+    const dc_system_info *system = NULL;
+    for (size_t i = 0; (system = dc_world_system(call->world, i)); i++) {
+        cJSON *item = dc__put_object(systems, NULL);
+        dc__put_text(item, "name", system->name);
+        dc__put_bool(item, "enabled", system->enabled);
+        dc__put_count(item, "runs", system->runs);
+        dc__put_number(item, "seconds", "%.9f", system->seconds);
+        dc__put_number(item, "total", "%.9f", system->total_seconds);
+    }
+}
+
+/* The latest report, with each diagnostic's source line and each value as text; or null. */
+static void tell_report(dc__rpc_call *call) {
+    const dc_report *report = call->state->latest;
+    if (!report) {
+        return;
+    }
+    cJSON *out = dc__put_object(call->reply, "result");
+    dc__put_report(out, "report", report);
+    cJSON *excerpts = dc__put_array(out, "excerpts");
+    for (size_t i = 0; dc_report_diagnostic(report, i); i++) {
+        const dc_location *place = &dc_report_diagnostic(report, i)->location;
+        cJSON *item = dc__put_object(excerpts, NULL);
+        dc__put_text(item, "text", place->excerpt ? place->excerpt : "");
+        dc__put_count(item, "caret", place->caret);
+    }
+    cJSON *values = dc__put_array(out, "values");
+    for (size_t i = 0; dc_report_change(report, i); i++) {
+        cJSON *item = dc__put_object(values, NULL);
+        dc__put_text(item, "before", dc_report_change(report, i)->before);
+        dc__put_text(item, "after", dc_report_change(report, i)->after);
+    }
+}
+
+static void set_paused(dc__rpc_call *call) {
+    call->state->shown.paused = dc_json_bool(dc_json_find(call->params, "paused"));
+}
+
+static void step_briefly(dc__rpc_call *call) {
+    if (dc_json_number(dc_json_find(call->params, "ticks")) > MOST_TICKS) {
+        dc__rpc_fail(call, DC_LIMIT_EXCEEDED, "a step has at most %d ticks", MOST_TICKS);
+    } else {
+        dc__rpc_step(call);
+    }
+}
+
+const dc__rpc_method dc__page_methods[] = {
+    {"inspector.status", tell_status, .works_unloaded = true},
+    {"inspector.report", tell_report, .works_unloaded = true},
+    {"inspector.pause", set_paused, .works_unloaded = true},
+    {"inspector.keys", hold_keys},
+    {"inspector.tree", dc__page_tree},
+    {"inspector.entity", dc__page_entity},
+    {"inspector.view", dc__page_view},
+    {"world.step", step_briefly},
+    {0},
+};

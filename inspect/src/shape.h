@@ -1,0 +1,41 @@
+/* Reads the project's Shape component, whatever its schema makes of it: a field that is missing,
+ * or of another type, reads as zero. */
+#ifndef DIECAST_INSPECT_SHAPE_H
+#define DIECAST_INSPECT_SHAPE_H
+
+#include "diecast/schema.h"
+#include "shared/message.h"
+
+/* Valid until the next reload. The type of a missing field is null. */
+typedef struct dc__drawn_fields {
+    dc_component component;
+    uint32_t size;
+    dc_field radius;
+    dc_field points;
+    dc_field color;
+    dc_field filled;
+    dc_field x; /* of a point */
+    dc_field y;
+} dc__drawn_fields;
+
+/* How far a shape extends from its entity's origin: along each axis, and in any direction. */
+typedef struct dc__extent {
+    double x;
+    double y;
+    double any;
+} dc__extent;
+
+dc__drawn_fields dc__drawn_fields_find(const dc_world *world);
+
+/* The entity's Shape, or null if it has none that is enabled. */
+const void *dc__drawn_get(const dc__drawn_fields *shapes, const dc_world *world, dc_entity entity);
+
+/* True if both are null, or hold the same bytes. */
+bool dc__drawn_same(const dc__drawn_fields *shapes, const void *first, const void *second);
+
+dc__extent dc__drawn_extent(const dc__drawn_fields *shapes, const void *shape);
+
+/* {"radius", "points": [x, y, x, y, ...], "color", "filled"}, or null. */
+cJSON *dc__drawn_json(const dc__drawn_fields *shapes, const void *shape);
+
+#endif
