@@ -21,8 +21,10 @@ diecast_embed(diecast_cli cli_starter_schemas BASE ${PROJECT_SOURCE_DIR}
 diecast_embed(diecast_cli cli_starter_project BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter
               FILES manifest.json prefabs/Level.json prefabs/Orc.json prefabs/Unit.json
                     scenarios/orcs.json)
+diecast_embed(diecast_cli cli_starter_workflow BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter
+              FILES .github/workflows/diecast.yml)
 diecast_embed(diecast_cli cli_starter_settings BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter
-              FILES .github/workflows/diecast.yml .vscode/settings.json)
+              FILES .vscode/settings.json)
 diecast_embed(diecast_cli cli_editor_schemas BASE ${CMAKE_CURRENT_SOURCE_DIR}/editor
               FILES manifest.schema.json scenario.schema.json)
 

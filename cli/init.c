@@ -12,6 +12,7 @@
 
 extern const dc__embedded cli_starter_schemas[];
 extern const dc__embedded cli_starter_project[];
+extern const dc__embedded cli_starter_workflow[];
 extern const dc__embedded cli_starter_settings[];
 extern const dc__embedded cli_editor_schemas[];
 
@@ -80,31 +81,19 @@ static void write_prefab_patterns(cli_stream *out, const char *folder) {
     free(path);
 }
 
-/* Writes a file of settings, in which the manifest's prefab folders replace the usual one. */
-static bool write_settings(cli_call *call, const dc__embedded *file) {
+/* The editor's settings, in which the manifest's prefab folders replace the usual one. */
+static bool write_editor_settings(cli_call *call) {
     static const char USUAL[] = "\"/prefabs/**/*.json\", \"/prefabs/**/*.jsonc\"";
-    const char *usual = file->bytes;
-    const char *at = strstr(usual, USUAL);
+    const dc__embedded *file = cli_starter_settings;
+    const char *at = strstr(file->bytes, USUAL);
     cli_stream patterns = {0};
-    if (at) {
-        write_prefab_patterns(&patterns, call->arguments[0]);
-    }
-    char *text = at && patterns.length > 0
-                     ? cli_format("%.*s%s%s", (int)(at - usual), usual, cli_stream_text(&patterns),
-                                  at + strlen(USUAL))
-                     : cli_copy(usual);
+    write_prefab_patterns(&patterns, call->arguments[0]);
+    char *text = cli_format("%.*s%s%s", (int)(at - file->bytes), file->bytes,
+                            patterns.length > 0 ? patterns.data : USUAL, at + strlen(USUAL));
     const bool written = write_file(call, "", &(dc__embedded){file->path, text, strlen(text)});
     cli_stream_free(&patterns);
     free(text);
     return written;
-}
-
-static bool write_all_settings(cli_call *call) {
-    const dc__embedded *file = cli_starter_settings;
-    while (file->path && write_settings(call, file)) {
-        file++;
-    }
-    return !file->path;
 }
 
 static int init(cli_call *call) {
@@ -117,8 +106,9 @@ static int init(cli_call *call) {
     }
     const bool has_project = !is_new || (write_files(call, "", cli_starter_project) &&
                                          write_files(call, "", cli_starter_schemas));
-    if (!has_project || !write_all_settings(call) ||
-        !write_files(call, EDITOR_FOLDER, cli_editor_schemas) || !write_prefab_schema(call)) {
+    if (!has_project || !write_files(call, "", cli_starter_workflow) ||
+        !write_editor_settings(call) || !write_files(call, EDITOR_FOLDER, cli_editor_schemas) ||
+        !write_prefab_schema(call)) {
         return CLI_PROBLEM;
     }
     if (is_new) {

@@ -21,14 +21,7 @@ void cli_json_send(cli_stream *out, cJSON *root) {
 }
 
 char *cli_json_print(const dc_json *value) {
-    if (!value) {
-        return NULL;
-    }
-    dc_text text = {0};
-    cli_require(dc_json_print(value, &text));
-    char *copy = cli_copy(text.data);
-    dc_text_free(&text);
-    return copy;
+    return value ? cli_json_take(dc__raw_value(value), false) : NULL;
 }
 
 void cli_json_show(cli_stream *out, const dc_json *value) {

@@ -6,14 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Noreturn void cli_out_of_memory(void) {
+static _Noreturn void out_of_memory(void) {
     (void)fputs("diecast: error: out of memory\n", stderr);
     _Exit(1);
 }
 
 void cli_require(dc_status status) {
     if (status == DC_OUT_OF_MEMORY) {
-        cli_out_of_memory();
+        out_of_memory();
     }
     if (status != DC_OK) {
         (void)fprintf(stderr, "diecast: error: cannot go on [%s]\n", dc_status_name(status));
@@ -24,7 +24,7 @@ void cli_require(dc_status status) {
 void *cli_allocate(size_t count, size_t size) {
     void *block = calloc(count ? count : 1, size);
     if (!block) {
-        cli_out_of_memory();
+        out_of_memory();
     }
     return block;
 }
@@ -34,12 +34,12 @@ void *cli_reserve(void *items, size_t *capacity, size_t wanted, size_t size) {
         return items;
     }
     if (wanted > SIZE_MAX / 4 / size) {
-        cli_out_of_memory();
+        out_of_memory();
     }
     *capacity = wanted + wanted / 2 + 16;
     void *moved = realloc(items, *capacity * size);
     if (!moved) {
-        cli_out_of_memory();
+        out_of_memory();
     }
     return moved;
 }
@@ -58,7 +58,7 @@ char *cli_format(const char *format, ...) {
     const int length = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
     if (length < 0) {
-        cli_out_of_memory();
+        out_of_memory();
     }
     char *text = cli_allocate((size_t)length + 1, 1);
     va_start(arguments, format);
@@ -71,6 +71,10 @@ void cli_sort(void *items, size_t count, size_t size, int (*compare)(const void 
     if (count > 1) {
         qsort(items, count, size, compare);
     }
+}
+
+int cli_compare_text(const char *a, const char *b) {
+    return strcmp(a ? a : "", b ? b : "");
 }
 
 const char *cli_strings_take(cli_strings *strings, char *text) {

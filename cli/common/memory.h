@@ -15,8 +15,6 @@ typedef struct cli_strings {
     size_t capacity;
 } cli_strings;
 
-_Noreturn void cli_out_of_memory(void);
-
 /* For calls of the library that can fail only for want of memory. */
 void cli_require(dc_status status);
 
@@ -34,6 +32,9 @@ char *cli_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* As qsort, but `items` may be null when there are none. */
 void cli_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+
+/* As strcmp, with null as the empty text. */
+int cli_compare_text(const char *a, const char *b);
 
 /* Takes over `text`, and returns it. */
 const char *cli_strings_take(cli_strings *strings, char *text);

@@ -1,5 +1,6 @@
 #include "common/names.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,44 +38,22 @@ const cli_named *cli_named_find(const cli_named_list *list, const char *name) {
     return bsearch(&(cli_named){name}, list->at, list->count, sizeof *list->at, by_name);
 }
 
-/* The slot that holds the name, or the empty one where it belongs. */
-static const char **slot_of(const cli_name_set *set, const char *name) {
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (const char *at = name; *at; at++) {
-        hash = (hash ^ (unsigned char)*at) * 0x100000001b3U;
-    }
-    size_t index = (size_t)hash & (set->capacity - 1);
-    while (set->slots[index] && strcmp(set->slots[index], name) != 0) {
-        index = (index + 1) & (set->capacity - 1);
-    }
-    return &set->slots[index];
+static int by_text(const void *a, const void *b) {
+    return strcmp(a, b);
 }
 
 bool cli_name_set_has(const cli_name_set *set, const char *name) {
-    return set->count > 0 && *slot_of(set, name);
+    return tfind(name, &set->root, by_text) != NULL;
 }
 
 bool cli_name_set_add(cli_name_set *set, const char *name) {
-    if (cli_name_set_has(set, name)) {
-        return false;
-    }
-    if (set->count * 2 >= set->capacity) {
-        cli_name_set grown = {NULL, set->count, set->capacity ? set->capacity * 2 : 32};
-        grown.slots = (const char **)cli_allocate(grown.capacity, sizeof *grown.slots);
-        for (size_t i = 0; i < set->capacity; i++) {
-            if (set->slots[i]) {
-                *slot_of(&grown, set->slots[i]) = set->slots[i];
-            }
-        }
-        cli_name_set_free(set);
-        *set = grown;
-    }
-    *slot_of(set, name) = name;
-    set->count++;
-    return true;
+    const bool is_new = !cli_name_set_has(set, name);
+    cli_require(tsearch(name, &set->root, by_text) ? DC_OK : DC_OUT_OF_MEMORY);
+    return is_new;
 }
 
 void cli_name_set_free(cli_name_set *set) {
-    free((void *)set->slots);
-    *set = (cli_name_set){0};
+    while (set->root) {
+        tdelete(*(const char **)set->root, &set->root, by_text);
+    }
 }

@@ -26,9 +26,7 @@ const cli_named *cli_named_find(const cli_named_list *list, const char *name);
 
 /* A set of strings that it borrows. Zero is empty. */
 typedef struct cli_name_set {
-    const char **slots;
-    size_t count;
-    size_t capacity; /* a power of two */
+    void *root; /* of a tsearch tree */
 } cli_name_set;
 
 bool cli_name_set_has(const cli_name_set *set, const char *name);

@@ -255,6 +255,19 @@ static void compare_child(context here, const char *key, const dc_json *before,
     free(path);
 }
 
+/* Most prefabs have not changed, and their text shows that sooner than a walk. */
+static bool is_unchanged(dc_world *old_world, dc_prefab before, dc_world *new_world,
+                         dc_prefab after) {
+    dc_text old_text = {0};
+    dc_text new_text = {0};
+    cli_require(dc_prefab_describe(old_world, before, &old_text));
+    cli_require(dc_prefab_describe(new_world, after, &new_text));
+    const bool same = strcmp(old_text.data, new_text.data) == 0;
+    dc_text_free(&old_text);
+    dc_text_free(&new_text);
+    return same;
+}
+
 static void compare_prefab(context here, dc_world *old_world, dc_prefab old_prefab,
                            dc_world *new_world) {
     const char *old_name = dc_prefab_name(old_world, old_prefab);
@@ -264,6 +277,9 @@ static void compare_prefab(context here, dc_world *old_world, dc_prefab old_pref
     }
     if (is_abstract != dc_prefab_is_abstract(old_world, old_prefab)) {
         note_switch(here, CLI_CHANGE_ABSTRACT, "", is_abstract);
+    }
+    if (is_unchanged(old_world, old_prefab, new_world, here.handle)) {
+        return;
     }
     dc_json_document *before = NULL;
     dc_json_document *after = NULL;

@@ -11,10 +11,6 @@ static int compare_sizes(size_t a, size_t b) {
     return (a > b) - (a < b);
 }
 
-static int compare_text(const char *a, const char *b) {
-    return strcmp(a ? a : "", b ? b : "");
-}
-
 static int compare_kinds(const cli_difference *a, const cli_difference *b) {
     const int order = compare_sizes(a->kind, b->kind);
     return order ? order : strcmp(a->name, b->name);
@@ -30,8 +26,8 @@ static int by_place(const void *first, const void *second) {
 
 static int compare_values(const cli_difference *a, const cli_difference *b) {
     int order = compare_kinds(a, b);
-    order = order ? order : compare_text(a->before, b->before);
-    return order ? order : compare_text(a->after, b->after);
+    order = order ? order : cli_compare_text(a->before, b->before);
+    return order ? order : cli_compare_text(a->after, b->after);
 }
 
 static int by_values(const void *a, const void *b) {

@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <uv.h>
+
+#include "run/server.h"
 
 enum {
     LONGEST_SLEEP_MS = 10,       /* how soon an edit or a signal is noticed */
@@ -74,8 +77,7 @@ dc_status cli_loop_step(void *user, uint64_t ticks) {
     dc_status status = DC_OK;
     do {
         status = run_slice(loop, goal - loop->ticks);
-    } while (loop->ticks != goal && status == DC_OK &&
-             !cli_signals_received(&loop->session->signals));
+    } while (loop->ticks != goal && status == DC_OK && !cli_is_interrupted());
     return status;
 }
 
@@ -99,77 +101,26 @@ static uint64_t advance(cli_loop *loop) {
     return (uint64_t)ceil(fmax(0, fmin(time_to_tick(loop, uv_hrtime()), LONGEST_SLEEP_MS)));
 }
 
-static bool is_over(cli_loop *loop) {
-    cli_session *session = loop->session;
-    return loop->ended || session->failure != CLI_FINE || session->call->out.error ||
-           (session->started && loop->limited && loop->ticks == loop->limit) ||
-           cli_signals_received(&session->signals);
-}
-
-static void turn(cli_loop *loop);
-
-static void on_timer(uv_timer_t *timer) {
-    turn(timer->data);
-}
-
-static void on_idle(uv_idle_t *idle) {
-    turn(idle->data);
-}
-
-static void turn(cli_loop *loop) {
-    uv_idle_stop(&loop->idle);
-    if (is_over(loop)) {
-        cli_loop_end(loop);
-        return;
-    }
-    cli_session_poll(loop->session);
-    cli_session_serve(loop->session, NULL);
-    const uint64_t sleep = advance(loop);
-    if (!loop->session->serves_rpc && loop->session->started) {
-        cli_status_draw(&loop->status, loop->session, loop->ticks, loop->limit, is_paused(loop));
-    }
-    if (sleep == 0) {
-        uv_idle_start(&loop->idle, on_idle);
-    } else {
-        uv_update_time(&loop->events);
-        uv_timer_start(&loop->timer, on_timer, sleep, 0);
-    }
-}
-
-int cli_loop_open(cli_loop *loop) {
-    const int error = uv_loop_init(&loop->events);
-    if (error) {
-        return cli_call_fail(loop->session->call, "cannot start: %s", uv_strerror(error));
-    }
-    uv_timer_init(&loop->events, &loop->timer);
-    uv_idle_init(&loop->events, &loop->idle);
-    loop->timer.data = loop;
-    loop->idle.data = loop;
-    return CLI_FINE;
-}
-
 void cli_loop_run(cli_loop *loop) {
-    uv_idle_start(&loop->idle, on_idle);
-    uv_run(&loop->events, UV_RUN_DEFAULT);
-    cli_session_log(loop->session);
-}
-
-void cli_loop_end(cli_loop *loop) {
-    loop->ended = true;
-    uv_stop(&loop->events);
-}
-
-static void close_handle(uv_handle_t *handle, void *user) {
-    (void)user;
-    if (!uv_is_closing(handle)) {
-        uv_close(handle, NULL);
+    cli_session *session = loop->session;
+    cli_server *server = session->serves_rpc ? cli_server_open(session) : NULL;
+    bool has_input = true;
+    while (has_input && !cli_session_is_over(session) &&
+           !(session->started && loop->limited && loop->ticks == loop->limit)) {
+        cli_session_poll(session);
+        cli_session_serve(session, NULL);
+        const uint64_t sleep = advance(loop);
+        if (server) {
+            has_input = cli_server_wait(server, sleep);
+            continue;
+        }
+        if (session->started) {
+            cli_status_draw(&loop->status, session, loop->ticks, loop->limit, is_paused(loop));
+        }
+        if (sleep > 0) {
+            uv_sleep((unsigned)sleep);
+        }
     }
-}
-
-void cli_loop_close(cli_loop *loop) {
-    uv_walk(&loop->events, close_handle, NULL);
-    while (uv_run(&loop->events, UV_RUN_DEFAULT)) {
-        /* A pending uv_stop ends a run early. */
-    }
-    uv_loop_close(&loop->events);
+    cli_server_close(server);
+    cli_session_log(session);
 }

@@ -1,6 +1,5 @@
-/* The event loop of `diecast run`. It ticks, polls the watcher and the inspector, and draws the
- * status line. The RPC's server adds its own handles to `events`, and its callbacks run between
- * ticks. */
+/* The loop of `diecast run`. It ticks at the project's rate, and between ticks it polls the watcher
+ * and the inspector, draws the status line and serves the RPC. */
 #ifndef CLI_LOOP_H
 #define CLI_LOOP_H
 
@@ -13,10 +12,6 @@ typedef struct cli_loop {
     bool limited;
     uint64_t limit; /* the ticks to run, if limited */
 
-    uv_loop_t events;
-    uv_timer_t timer;
-    uv_idle_t idle; /* stands in for a timer of no delay, which would starve all input */
-    bool ended;
     uint64_t ticks; /* that the loop has run */
     /* The next tick is due `paced` ticks at `rate` after `epoch`, so that errors do not add up. */
     uint64_t epoch;
@@ -26,18 +21,11 @@ typedef struct cli_loop {
     cli_status status;
 } cli_loop;
 
-/* Call once the fields above `events` are set. Returns an exit status. */
-int cli_loop_open(cli_loop *loop);
-
-/* Runs until the limit, a signal, the session's failure or cli_loop_end. */
+/* Runs until the limit, the end of the RPC's input, or the session's end. Set the fields above
+ * `ticks` first. */
 void cli_loop_run(cli_loop *loop);
 
 /* The inspector's `step`: its ticks count towards the limit, and a signal ends them. */
 dc_status cli_loop_step(void *user, uint64_t ticks);
-
-void cli_loop_end(cli_loop *loop);
-
-/* Closes every handle on `events`, whoever made it. */
-void cli_loop_close(cli_loop *loop);
 
 #endif

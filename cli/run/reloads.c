@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/diagnostics.h"
 #include "common/memory.h"
@@ -20,14 +19,10 @@ typedef struct edit {
     size_t prefabs;
 } edit;
 
-static int compare_text(const char *a, const char *b) {
-    return strcmp(a ? a : "", b ? b : "");
-}
-
 static int compare_values(const dc_change *a, const dc_change *b) {
-    int order = compare_text(a->field, b->field);
-    order = order ? order : compare_text(a->before, b->before);
-    return order ? order : compare_text(a->after, b->after);
+    int order = cli_compare_text(a->field, b->field);
+    order = order ? order : cli_compare_text(a->before, b->before);
+    return order ? order : cli_compare_text(a->after, b->after);
 }
 
 /* Equal edits together, led by the prefab with most entities that took it. */
@@ -36,7 +31,7 @@ static int by_value(const void *first, const void *second) {
     const dc_change *b = &((const edit *)second)->sum;
     int order = compare_values(a, b);
     order = order ? order : (a->taken < b->taken) - (a->taken > b->taken);
-    return order ? order : compare_text(a->prefab, b->prefab);
+    return order ? order : cli_compare_text(a->prefab, b->prefab);
 }
 
 static int by_reach(const void *first, const void *second) {
@@ -127,10 +122,10 @@ static void write_counts(cli_stream *out, const dc_summary *summary) {
     }
 }
 
-static void write_errors(cli_stream *out, const dc_report *report, const char *verdict,
+static void write_errors(cli_stream *out, const dc_report *report, const char *headline,
                          const char *outlook) {
     cli_diagnostics_write(out, report, MOST_DIAGNOSTICS);
-    cli_write_styled(out, CLI_RED, "%s", verdict);
+    cli_write_styled(out, CLI_RED, "%s", headline);
     cli_write(out, " (");
     cli_diagnostics_write_count(out, report);
     cli_write(out, "); %s\n", outlook);

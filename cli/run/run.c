@@ -3,13 +3,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 
 #include "commands.h"
 #include "common/files.h"
 #include "diecast/entity.h"
 #include "diecast/save.h"
 #include "run/loop.h"
-#include "run/server.h"
 
 enum {
     MOST_THREADS = 1024
@@ -53,7 +53,7 @@ static int finish(cli_session *session) {
         return session->failure;
     }
     if (!session->started) {
-        return session->signals.received ? CLI_FINE : CLI_PROBLEM;
+        return cli_is_interrupted() ? CLI_FINE : CLI_PROBLEM;
     }
     cli_call *call = session->call;
     const char *save = cli_call_option(call, "--save");
@@ -100,26 +100,6 @@ static int open_inspector(cli_loop *loop, uint16_t port) {
     return CLI_FINE;
 }
 
-static int run_loop(cli_loop *loop, uint16_t port) {
-    cli_session *session = loop->session;
-    const int status = cli_loop_open(loop);
-    if (status != CLI_FINE) {
-        return status;
-    }
-    cli_server server = {0};
-    if (session->serves_rpc || cli_call_option(session->call, "--inspect")) {
-        session->failure = open_inspector(loop, port);
-    }
-    if (session->serves_rpc) {
-        cli_server_open(&server, loop);
-    }
-    cli_loop_run(loop);
-    dc_inspector_close(session->inspector);
-    cli_server_close(&server);
-    cli_loop_close(loop);
-    return finish(session);
-}
-
 static int run(cli_call *call) {
     const bool serves_rpc = cli_call_option(call, "--rpc") != NULL;
     cli_session session = {.call = call,
@@ -145,8 +125,13 @@ static int run(cli_call *call) {
                                 .seed = cli_call_option(call, "--seed") ? &seed : NULL,
                                 .threads = (uint32_t)threads};
     int status = cli_session_open(&session, desc);
+    if (status == CLI_FINE && (serves_rpc || cli_call_option(call, "--inspect"))) {
+        status = open_inspector(&loop, (uint16_t)port);
+    }
     if (status == CLI_FINE) {
-        status = run_loop(&loop, (uint16_t)port);
+        cli_loop_run(&loop);
+        dc_inspector_close(session.inspector);
+        status = finish(&session);
     }
     cli_session_close(&session);
     return status;

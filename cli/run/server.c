@@ -1,6 +1,8 @@
 #include "run/server.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <uv.h>
 
 #include "common/json.h"
 #include "common/memory.h"
@@ -8,6 +10,22 @@
 enum {
     LONGEST_LINE = 64 << 20,
     INVALID_REQUEST = -32600 /* JSON-RPC's code */
+};
+
+struct cli_server {
+    cli_session *session;
+    uv_loop_t events;
+    uv_timer_t timer; /* ends a wait */
+    union {
+        uv_stream_t stream;
+        uv_pipe_t pipe;
+        uv_tty_t tty;
+    } input;
+    bool is_stream; /* false for a file, which is always ready and cannot be polled */
+    bool ended;
+    cli_stream line;  /* what has come of the current line */
+    bool is_too_long; /* the rest of the line is being dropped */
+    char bytes[1 << 16];
 };
 
 static void refuse_long_line(cli_stream *out) {
@@ -21,7 +39,7 @@ static void refuse_long_line(cli_stream *out) {
 }
 
 static void answer_line(cli_server *server) {
-    cli_session *session = server->loop->session;
+    cli_session *session = server->session;
     cli_stream *out = &session->call->out;
     const char *line = cli_stream_text(&server->line);
     if (server->is_too_long) {
@@ -40,14 +58,8 @@ static void answer_line(cli_server *server) {
     server->is_too_long = false;
 }
 
-static bool is_serving(const cli_server *server) {
-    const cli_session *session = server->loop->session;
-    return !server->loop->ended && !session->signals.received && !session->call->out.error &&
-           session->failure == CLI_FINE;
-}
-
 static void take_bytes(cli_server *server, const char *bytes, size_t length) {
-    while (length > 0 && is_serving(server)) {
+    while (length > 0 && !cli_session_is_over(server->session)) {
         const char *end = memchr(bytes, '\n', length);
         const size_t chunk = end ? (size_t)(end - bytes) : length;
         server->is_too_long = server->is_too_long || server->line.length + chunk > LONGEST_LINE;
@@ -63,18 +75,18 @@ static void take_bytes(cli_server *server, const char *bytes, size_t length) {
     }
 }
 
-static void end_input(cli_server *server, int reason) {
-    cli_session *session = server->loop->session;
-    if (!is_serving(server)) {
-        return;
-    }
-    if (reason == UV_EOF) {
+/* `result` is that of a read: a length, or libuv's error. */
+static void take_input(cli_server *server, ssize_t result) {
+    cli_session *session = server->session;
+    if (result >= 0) {
+        take_bytes(server, server->bytes, (size_t)result);
+    } else if (result != UV_EOF) {
+        session->failure = cli_call_fail(session->call, "cannot read standard input: %s",
+                                         uv_strerror((int)result));
+    } else if (!cli_session_is_over(session)) {
         answer_line(server); /* the last line needs no line end */
-    } else {
-        session->failure =
-            cli_call_fail(session->call, "cannot read standard input: %s", uv_strerror(reason));
     }
-    cli_loop_end(server->loop);
+    server->ended = result < 0;
 }
 
 static void lend_bytes(uv_handle_t *handle, size_t wanted, uv_buf_t *out) {
@@ -83,34 +95,22 @@ static void lend_bytes(uv_handle_t *handle, size_t wanted, uv_buf_t *out) {
     *out = uv_buf_init(server->bytes, sizeof server->bytes);
 }
 
-static void on_read(uv_stream_t *stream, ssize_t length, const uv_buf_t *bytes) {
-    if (length < 0) {
-        end_input(stream->data, (int)length);
-    } else {
-        take_bytes(stream->data, bytes->base, (size_t)length);
-    }
+static void on_read(uv_stream_t *stream, ssize_t result, const uv_buf_t *bytes) {
+    (void)bytes;
+    take_input(stream->data, result);
 }
 
-static void read_file(uv_idle_t *idle) {
-    cli_server *server = idle->data;
-    const uv_buf_t chunk = uv_buf_init(server->bytes, sizeof server->bytes);
-    uv_fs_t request;
-    const int length = uv_fs_read(NULL, &request, 0, &chunk, 1, -1, NULL);
-    uv_fs_req_cleanup(&request);
-    if (length > 0) {
-        take_bytes(server, server->bytes, (size_t)length);
-    } else {
-        end_input(server, length == 0 ? UV_EOF : length);
-    }
+/* A timer that is due before libuv waits would otherwise leave it waiting for input alone. */
+static void on_timeout(uv_timer_t *timer) {
+    uv_stop(timer->loop);
 }
 
 static int open_stream(cli_server *server, uv_handle_type type) {
-    uv_loop_t *events = &server->loop->events;
     int error = 0;
     if (type == UV_TTY) {
-        error = uv_tty_init(events, &server->input.tty, 0, 1);
+        error = uv_tty_init(&server->events, &server->input.tty, 0, 1);
     } else {
-        uv_pipe_init(events, &server->input.pipe, 0);
+        uv_pipe_init(&server->events, &server->input.pipe, 0);
         error = uv_pipe_open(&server->input.pipe, 0);
     }
     server->is_stream = !error;
@@ -118,24 +118,54 @@ static int open_stream(cli_server *server, uv_handle_type type) {
     return error ? error : uv_read_start(&server->input.stream, lend_bytes, on_read);
 }
 
-void cli_server_open(cli_server *server, cli_loop *loop) {
+cli_server *cli_server_open(cli_session *session) {
     const uv_handle_type type = uv_guess_handle(0);
-    server->loop = loop;
-    if (type == UV_TTY || type == UV_NAMED_PIPE || type == UV_TCP) {
-        const int error = open_stream(server, type);
-        if (error) {
-            end_input(server, error);
-        }
-        return;
+    cli_server *server = cli_allocate(1, sizeof *server);
+    server->session = session;
+    int error = uv_loop_init(&server->events);
+    if (error) {
+        session->failure = cli_call_fail(session->call, "cannot start: %s", uv_strerror(error));
+        free(server);
+        return NULL;
     }
-    uv_idle_init(&loop->events, &server->input.idle);
-    server->input.idle.data = server;
-    uv_idle_start(&server->input.idle, read_file);
+    uv_timer_init(&server->events, &server->timer);
+    if (type == UV_TTY || type == UV_NAMED_PIPE || type == UV_TCP) {
+        error = open_stream(server, type);
+    }
+    take_input(server, error);
+    return server;
+}
+
+bool cli_server_wait(cli_server *server, uint64_t milliseconds) {
+    if (server->is_stream) {
+        uv_update_time(&server->events);
+        uv_timer_start(&server->timer, on_timeout, milliseconds, 0);
+        uv_run(&server->events, UV_RUN_ONCE);
+    } else {
+        const uv_buf_t chunk = uv_buf_init(server->bytes, sizeof server->bytes);
+        uv_fs_t request;
+        const int length = uv_fs_read(NULL, &request, 0, &chunk, 1, -1, NULL);
+        uv_fs_req_cleanup(&request);
+        take_input(server, length == 0 ? UV_EOF : length);
+    }
+    return !server->ended;
+}
+
+static void close_handle(uv_handle_t *handle, void *user) {
+    (void)user;
+    uv_close(handle, NULL);
 }
 
 void cli_server_close(cli_server *server) {
+    if (!server) {
+        return;
+    }
     if (server->is_stream) {
         uv_stream_set_blocking(&server->input.stream, 1); /* as the next reader will expect */
     }
+    uv_walk(&server->events, close_handle, NULL);
+    uv_run(&server->events, UV_RUN_DEFAULT);
+    uv_loop_close(&server->events);
     cli_stream_free(&server->line);
+    free(server);
 }

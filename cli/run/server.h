@@ -2,26 +2,17 @@
 #ifndef CLI_SERVER_H
 #define CLI_SERVER_H
 
-#include "run/loop.h"
+#include "run/session.h"
 
-typedef struct cli_server {
-    cli_loop *loop;
-    union {
-        uv_stream_t stream;
-        uv_pipe_t pipe;
-        uv_tty_t tty;
-        uv_idle_t idle; /* for a file, which is always ready and cannot be polled */
-    } input;
-    bool is_stream;
-    cli_stream line;  /* what has come of the current line */
-    bool is_too_long; /* the rest of the line is being dropped */
-    char bytes[1 << 16];
-} cli_server;
+typedef struct cli_server cli_server;
 
-/* Starts serving, and ends the loop when the input ends. `server` must outlive cli_loop_close. */
-void cli_server_open(cli_server *server, cli_loop *loop);
+/* Null, with the session's failure set, if it cannot start. */
+cli_server *cli_server_open(cli_session *session);
 
-/* Call before cli_loop_close. */
+/* Waits for input for at most that long, and answers what has come. False once it has ended. */
+bool cli_server_wait(cli_server *server, uint64_t milliseconds);
+
+/* Null is allowed. */
 void cli_server_close(cli_server *server);
 
 #endif

@@ -1,11 +1,29 @@
 #include "run/session.h"
 
+#include <signal.h>
+#include <stdatomic.h>
+
 #include "common/diagnostics.h"
 #include "common/json.h"
 #include "common/project.h"
 #include "diecast/save.h"
 #include "run/reloads.h"
 #include "shared/reports.h"
+
+static atomic_bool interrupted; /* any thread may get the signal */
+
+static void on_signal(int number) {
+    (void)number;
+    interrupted = true;
+}
+
+bool cli_is_interrupted(void) {
+    return interrupted;
+}
+
+bool cli_session_is_over(const cli_session *session) {
+    return session->failure != CLI_FINE || session->call->out.error || interrupted;
+}
 
 cli_stream *cli_session_log(cli_session *session) {
     cli_stream *err = &session->call->err;
@@ -82,16 +100,14 @@ static void finish_start(cli_session *session, dc_status status, dc_report *repo
 }
 
 int cli_session_open(cli_session *session, dc_world_desc desc) {
-    const int error = cli_signals_open(&session->signals);
-    if (error) {
-        return cli_call_fail(session->call, "cannot listen for signals: %s", uv_strerror(error));
-    }
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
     desc.project = session->folder;
     desc.log = log_diagnostic;
     desc.log_user = session;
     session->world = cli_project_create(session->call, desc);
     if (!session->world) {
-        cli_signals_close(&session->signals);
         return CLI_PROBLEM;
     }
     const dc_status watched = session->watching ? dc_world_watch(session->world) : DC_OK;
@@ -106,11 +122,8 @@ int cli_session_open(cli_session *session, dc_world_desc desc) {
 }
 
 void cli_session_close(cli_session *session) {
-    if (session->world) {
-        dc_report_free(session->latest);
-        dc_world_destroy(session->world);
-        cli_signals_close(&session->signals);
-    }
+    dc_report_free(session->latest);
+    dc_world_destroy(session->world);
 }
 
 void cli_session_poll(cli_session *session) {

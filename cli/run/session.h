@@ -5,7 +5,6 @@
 #include "common/call.h"
 #include "diecast/inspect.h"
 #include "diecast/world.h"
-#include "run/signals.h"
 
 typedef struct cli_session {
     cli_call *call;
@@ -15,7 +14,6 @@ typedef struct cli_session {
     bool serves_rpc; /* its client hears of each reload that no request asked for */
 
     dc_world *world;
-    cli_signals signals;
     dc_inspector *inspector; /* for the page or the RPC; it takes over each report. May be null */
     dc_report *latest;       /* the latest report, while there is no inspector */
     bool has_waited;         /* for a broken project to be fixed */
@@ -29,6 +27,12 @@ typedef struct cli_session {
 int cli_session_open(cli_session *session, dc_world_desc desc);
 
 void cli_session_close(cli_session *session);
+
+/* True from the first SIGINT or SIGTERM after a session was opened. */
+bool cli_is_interrupted(void);
+
+/* True once the session has failed, lost its output or been interrupted. */
+bool cli_session_is_over(const cli_session *session);
 
 /* Applies what the watcher has found. */
 void cli_session_poll(cli_session *session);

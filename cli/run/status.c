@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <uv.h>
 
 #include "common/memory.h"
 #include "diecast/entity.h"
