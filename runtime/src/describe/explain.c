@@ -5,21 +5,15 @@
 #include "spawn/emit.h"
 #include "json/cursor.h"
 
-/* Places mostly repeat, or move forward in their file, so each file keeps a cursor. */
-typedef struct reading_position {
-    dc__cursor cursor;
-    const char *at;
-} reading_position;
-
 typedef struct explainer {
     dc__scope *scope;
     dc__writer *writer;
     dc__resolver resolver;
     dc__value_style style;
     dc__source_list sources;
-    dc__map locations;           /* by place */
-    reading_position *positions; /* by source */
-    const char *entity;          /* null for a live one */
+    dc__map locations;    /* by place */
+    dc__line_ends *lines; /* by source; empty until it is needed */
+    const char *entity;   /* null for a live one */
     const char *component;
     const char *required_by; /* the component that brings this one, if no layer does */
 } explainer;
@@ -38,7 +32,7 @@ static explainer open_explainer(dc__scope *scope, dc__writer *writer, const dc__
     const dc__project *project = stage->project;
     explainer work = {scope, writer, dc__catalog_resolver(project->catalog, dc__region_new(scope)),
                       dc__stage_style(stage), dc__files_sources(scope, project->files)};
-    work.positions = DC__NEW_ARRAY(&scope->arena, reading_position, work.sources.count);
+    work.lines = DC__NEW_ARRAY(&scope->arena, dc__line_ends, work.sources.count);
     return work;
 }
 
@@ -51,14 +45,11 @@ static dc_location locate(explainer *work, const char *at) {
     dc_location location = {0};
     for (uint32_t i = 0; !location.file && i < work->sources.count; i++) {
         const dc__source *source = work->sources.items[i];
-        if (dc__source_holds(source, at)) {
-            reading_position *position = &work->positions[i];
-            char excerpt[DC__EXCERPT_SIZE];
-            position->cursor = position->at && position->at <= at ? position->cursor
-                                                                  : (dc__cursor){.source = source};
-            position->at = at;
-            location =
-                (dc_location){source->path, dc__cursor_locate(&position->cursor, at, excerpt).line};
+        const char *place = dc__source_place(source, at);
+        if (place) {
+            dc__line_ends *lines = &work->lines[i];
+            *lines = lines->count ? *lines : dc__line_ends_of(arena, source);
+            location = (dc_location){source->path, dc__line_at(lines, place)};
         }
     }
     known->pointer = dc__arena_copy(arena, &location, sizeof location);

@@ -6,12 +6,40 @@ static bool is_line_end(char byte) {
     return byte == '\n' || byte == '\r';
 }
 
+static bool ends_line(const char *at) {
+    return is_line_end(*at) && !(at[0] == '\r' && at[1] == '\n');
+}
+
+dc__line_ends dc__line_ends_of(dc__arena *arena, const dc__source *source) {
+    dc__line_ends ends = {0};
+    for (size_t offset = 0; offset <= source->length; offset++) {
+        if (offset == source->length || ends_line(source->text + offset)) {
+            DC__PUSH(arena, &ends, source->text + offset);
+        }
+    }
+    return ends;
+}
+
+uint32_t dc__line_at(const dc__line_ends *ends, const char *at) {
+    uint32_t low = 0;
+    uint32_t high = ends->count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (ends->items[middle] < at) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low + 1;
+}
+
 static void advance(dc__cursor *cursor, size_t offset) {
     const char *const text = cursor->source->text;
     dc__cursor moved = offset < cursor->offset ? (dc__cursor){.source = cursor->source} : *cursor;
     for (; moved.offset < offset; moved.offset++) {
         const char *at = text + moved.offset;
-        if (is_line_end(*at) && !(at[0] == '\r' && at[1] == '\n')) {
+        if (ends_line(at)) {
             moved.lines++;
             moved.columns = 0;
         } else if (!dc__utf8_is_continuation(*at)) {

@@ -2,7 +2,7 @@
 #ifndef DIECAST_JSON_CURSOR_H
 #define DIECAST_JSON_CURSOR_H
 
-#include "json/reader.h"
+#include "json/fragment.h"
 
 enum {
     DC__EXCERPT_REACH = 100, /**< code points on each side of the place */
@@ -17,8 +17,16 @@ typedef struct dc__cursor {
     uint32_t columns; /**< code points since the last of them */
 } dc__cursor;
 
-/** Moves to a place that the source holds. The location borrows its path and `excerpt`, in which
- *  control characters other than tabs, and bytes that are not UTF-8, become U+FFFD. */
+/** Moves to a place that dc__source_place gave. The location borrows its path and `excerpt`, in
+ * which control characters other than tabs, and bytes that are not UTF-8, become U+FFFD. */
 dc_location dc__cursor_locate(dc__cursor *cursor, const char *at, char excerpt[DC__EXCERPT_SIZE]);
+
+/** Where each line of a source ends, for places that come in any order. */
+typedef DC__LIST(const char *) dc__line_ends;
+
+dc__line_ends dc__line_ends_of(dc__arena *arena, const dc__source *source);
+
+/** The line, from 1, of a place that dc__source_place gave. */
+uint32_t dc__line_at(const dc__line_ends *ends, const char *at);
 
 #endif

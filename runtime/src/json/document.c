@@ -68,7 +68,7 @@ const dc_json *dc_json_root(const dc_json_document *document) {
 }
 
 dc_location dc_json_locate(dc_json_document *document, const dc_json *value, bool key) {
-    if (!document || !value || !dc__source_holds(document->cursor.source, value->at)) {
+    if (!document || !value || !dc__source_place(document->cursor.source, value->at)) {
         return (dc_location){0};
     }
     const char *at = key ? dc__json_key_at(value) : value->at;

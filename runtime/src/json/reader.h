@@ -6,7 +6,15 @@
 #include "base/region.h"
 #include "json/json.h"
 
-/** A file as it was read. Its region owns all of it. */
+/** The text that one item of a file was read from. See fragment.h. */
+typedef struct dc__fragment {
+    dc__region *region; /**< owns the text and the item's values */
+    const char *text;
+    uint32_t length;
+    uint32_t offset; /**< of the same bytes in the file as it is now */
+} dc__fragment;
+
+/** A file as it was read. Its region owns or holds all of it. */
 typedef struct dc__source {
     dc__region *region;
     const char *path; /**< relative to the project, with "/" */
@@ -15,12 +23,9 @@ typedef struct dc__source {
     const dc_json *root; /**< null if the file could not be read or parsed */
     bool faulty; /**< reading it raised an error, which a repeated key does while leaving a root */
     dc__diagnostic_list problems; /**< what reading it found; good only in the scope that read it */
+    const dc__fragment *fragments; /**< in order of address; none unless items were kept */
+    uint32_t fragment_count;
 } dc__source;
-
-/** Whether a place is in a source's text, or at its end. */
-static inline bool dc__source_holds(const dc__source *source, const char *at) {
-    return (uintptr_t)at - (uintptr_t)source->text <= source->length;
-}
 
 /** No limit can be set above this, so code may recurse on the depth of a value. */
 enum {

@@ -37,15 +37,37 @@ static size_t first_request_from(const request *requests, size_t count, const ch
     return low;
 }
 
+/* Moves the places that lie in fragments to their sources' texts, and sorts all by address. */
+static void sort_places(dc__arena *temp, dc__source_list sources, request *requests, size_t count) {
+    qsort(requests, count, sizeof *requests, compare_requests);
+    const request *unmoved = dc__arena_copy(temp, requests, count * sizeof *requests);
+    bool has_moved = false;
+    for (uint32_t i = 0; i < sources.count; i++) {
+        const dc__source *source = sources.items[i];
+        for (uint32_t j = 0; j < source->fragment_count; j++) {
+            const dc__fragment *fragment = &source->fragments[j];
+            const size_t end =
+                first_request_from(unmoved, count, fragment->text + fragment->length);
+            for (size_t k = first_request_from(unmoved, count, fragment->text); k < end; k++) {
+                requests[k].at = dc__source_place(source, unmoved[k].at);
+                has_moved = true;
+            }
+        }
+    }
+    if (has_moved) {
+        qsort(requests, count, sizeof *requests, compare_requests);
+    }
+}
+
 /* In order of address, the places of one source are adjacent and in order of position. */
 static void locate_all(dc__arena *arena, dc__source_list sources, request *requests, size_t count) {
-    qsort(requests, count, sizeof *requests, compare_requests);
+    sort_places(&arena->scope->temp, sources, requests, count);
     for (uint32_t i = 0; i < sources.count; i++) {
         const dc__source *source = sources.items[i];
         dc__cursor cursor = {.source = source};
         const char *path = NULL;
         size_t next = first_request_from(requests, count, source->text);
-        for (; next < count && dc__source_holds(source, requests[next].at); next++) {
+        for (; next < count && dc__source_place(source, requests[next].at); next++) {
             char excerpt[DC__EXCERPT_SIZE];
             dc_location *location = requests[next].location;
             *location = dc__cursor_locate(&cursor, requests[next].at, excerpt);

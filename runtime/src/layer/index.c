@@ -15,7 +15,7 @@ typedef struct builder {
 static void list_places(builder *build, bool patches) {
     for (uint32_t file = 0; file < build->files.count; file++) {
         for (uint32_t i = 0; i < build->files.items[file]->entry_count; i++) {
-            const dc__entry *entry = &build->files.items[file]->entries[i];
+            const dc__entry *entry = build->files.items[file]->entries[i];
             if (entry->name.text && entry->is_patch == patches) {
                 build->places[build->place_count++] = (dc__entry_place){file, i};
             }
@@ -46,7 +46,7 @@ static void assign_ids(builder *build, const dc__index *previous, dc__name_list 
 static void find_references(const builder *build, uint32_t file) {
     const dc__names *names = &build->index->names;
     for (uint32_t entry = 0; entry < build->files.items[file]->entry_count; entry++) {
-        const dc__name_list references = build->files.items[file]->entries[entry].references;
+        const dc__name_list references = build->files.items[file]->entries[entry]->references;
         uint32_t *ids = dc__arena_take(build->arena, references.count * sizeof *ids);
         for (uint32_t i = 0; i < references.count; i++) {
             const uint32_t id = dc__names_find(names, references.items[i].text);

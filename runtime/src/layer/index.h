@@ -48,7 +48,7 @@ const dc__index *dc__index_build(dc__scope *scope, const dc__index *previous,
                                  dc__prefab_files files, dc__name_list mentioned, bool incomplete);
 
 static inline const dc__entry *dc__entry_at(dc__prefab_files files, dc__entry_place place) {
-    return &files.items[place.file]->entries[place.entry];
+    return files.items[place.file]->entries[place.entry];
 }
 
 #endif

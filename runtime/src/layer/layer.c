@@ -4,6 +4,7 @@
 #include "base/scope.h"
 #include "layer/packer.h"
 #include "os/path.h"
+#include "json/fragment.h"
 
 #include <assert.h>
 #include <math.h>
@@ -55,6 +56,8 @@ typedef struct reader {
     const char *author;
     DC__LIST(dc__name) references; /* of the entry being read */
     uint32_t child_count;          /* likewise */
+    const dc__layer *layers;       /* likewise */
+    bool has_shared_groups;        /* likewise */
 } reader;
 
 typedef struct members {
@@ -218,7 +221,7 @@ static void check_earlier_keys(const reader *read, const dc__layer *layer) {
     }
 }
 
-/* The keys of one `children` object, which its file's region releases. */
+/* The keys of one `children` object, which its entry's region releases. */
 typedef struct slot_keys {
     dc__slot *slots;
     uint32_t count;
@@ -260,7 +263,7 @@ static void read_children(reader *read, const dc_json *object, dc__layer *layer)
         const uint32_t rank = children.items[group].group.members++;
         keys->slots[keys->count++] = (dc__slot){name, member, group, rank, rank};
     }
-    read->file.has_shared_groups |= children.count < keys->count;
+    read->has_shared_groups |= children.count < keys->count;
     for (uint32_t pack = 0; pack < packer.packs.count; pack++) {
         dc__group *group = &children.items[dc__packer_group(&packer, pack)].group;
         group->placement =
@@ -294,8 +297,8 @@ static void read_overrides(reader *read, const dc_json *object, dc__layer *layer
 
 static const dc__layer *read_layer(reader *read, const members *found) {
     dc__layer *layer = DC__NEW(read->arena, dc__layer);
-    layer->next_in_file = read->file.layers;
-    read->file.layers = layer;
+    layer->next_in_entry = read->layers;
+    read->layers = layer;
     layer->author = read->author;
     layer->count = DC__NONE;
     const uint64_t errors = read->scope->diagnostics.errors;
@@ -343,14 +346,17 @@ static dc__name read_name(reader *read, const dc_json *object, const members *fo
     return name;
 }
 
-static dc__entry read_entry(reader *read, const dc_json *object) {
+static const dc__entry *read_entry(reader *read, dc__region *region, const dc_json *object) {
     const dc__arena_mark mark = dc__arena_save(&read->scope->temp);
     read->references.items = NULL;
     read->references.count = 0;
     read->references.capacity = 0;
     read->child_count = 0;
-    dc__entry entry = {.region = read->file.region,
-                       .is_patch = dc_json_find(object, KEYS[PATCH]) != NULL};
+    read->layers = NULL;
+    read->has_shared_groups = false;
+    read->arena = &region->arena;
+    dc__entry entry = {
+        .region = region, .at = object->at, .is_patch = dc_json_find(object, KEYS[PATCH]) != NULL};
     members found = pick(read, object, entry.is_patch ? &PATCH_ENTRY : &PREFAB);
     entry.name = read_name(read, object, &found);
     read->author = entry.name.text ? entry.name.text : "";
@@ -359,7 +365,9 @@ static dc__entry read_entry(reader *read, const dc_json *object) {
     entry.abstract = dc_json_bool(typed(read, found.of[ABSTRACT], DC_JSON_BOOL));
     found.has_misspelt |= found.of[ABSTRACT] && found.of[ABSTRACT]->kind != DC_JSON_BOOL;
     entry.layer = read_layer(read, &found);
+    entry.layers = read->layers;
     entry.child_count = read->child_count;
+    entry.has_shared_groups = read->has_shared_groups;
     entry.references = entry.layer->extends;
     if (read->references.count > entry.references.count) {
         entry.references.count = read->references.count;
@@ -367,6 +375,24 @@ static dc__entry read_entry(reader *read, const dc_json *object) {
                                                 read->references.count * sizeof(dc__name));
     }
     dc__arena_rewind(&read->scope->temp, mark);
+    return dc__arena_copy(read->arena, &entry, sizeof entry);
+}
+
+/* An entry may outlive many readings of its file. Were it in the region of one that holds kept
+ * entries, it would keep those alive after they had been replaced. */
+static const dc__entry *keep_or_read_entry(reader *read, const dc__map *kept,
+                                           const dc_json *object) {
+    if (!kept) {
+        return read_entry(read, read->file.region, object);
+    }
+    const dc__map_entry *found = dc__map_find(kept, &object->at, sizeof object->at);
+    const dc__entry *entry = found ? found->constant : NULL;
+    if (!entry) {
+        dc__region *region = dc__region_new(read->scope);
+        dc__region_hold(region, dc__source_owner(read->file.source, object));
+        entry = read_entry(read, region, object);
+    }
+    dc__region_hold(read->file.region, entry->region);
     return entry;
 }
 
@@ -395,14 +421,15 @@ static bool has_patch_key(const char *text) {
 }
 
 const dc__prefab_file *dc__prefab_file_read(dc__scope *scope, const dc__source *source,
-                                            const dc__schemas *schemas, bool share) {
+                                            const dc__schemas *schemas, bool share,
+                                            const dc__map *kept) {
     dc__region *region = dc__region_new(scope);
     dc__region_hold(region, source->region);
     reader read = {scope, &region->arena, schemas, share,
                    .file = {region, source, .incomplete = !source->root}};
     const bool is_array = source->root && source->root->kind == DC_JSON_ARRAY;
     const uint32_t count = is_array ? source->root->count : source->root != NULL;
-    dc__entry *entries = dc__arena_take(read.arena, count * sizeof *entries);
+    const dc__entry **entries = DC__NEW_ARRAY(&region->arena, const dc__entry *, count);
     for (uint32_t i = 0; i < count; i++) {
         const dc_json *object = is_array ? &source->root->items[i] : source->root;
         if (object->kind != DC_JSON_OBJECT) {
@@ -411,14 +438,15 @@ const dc__prefab_file *dc__prefab_file_read(dc__scope *scope, const dc__source *
             read.file.incomplete = true;
             continue;
         }
-        dc__entry *entry = &entries[read.file.entry_count++];
-        *entry = read_entry(&read, object);
+        const dc__entry *entry = keep_or_read_entry(&read, kept, object);
+        entries[read.file.entry_count++] = entry;
+        read.file.has_shared_groups |= entry->has_shared_groups;
         read.file.outline = hash_outline(read.file.outline, entry);
     }
     read.file.may_hide_patch = !source->root && source->text && has_patch_key(source->text);
     read.file.entries = entries;
     read.file.outline = dc__hash_mix(read.file.outline, read.file.incomplete);
-    return dc__arena_copy(read.arena, &read.file, sizeof read.file);
+    return dc__arena_copy(&region->arena, &read.file, sizeof read.file);
 }
 
 const dc__layer *dc__layer_of_member(dc__region *region, const dc__schemas *schemas,

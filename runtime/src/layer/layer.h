@@ -31,7 +31,7 @@ typedef struct dc__layer {
     uint32_t override_count;
     uint32_t count; /**< DC__NONE if it has none */
     const char *count_at;
-    const struct dc__layer *next_in_file;
+    const struct dc__layer *next_in_entry;
 } dc__layer;
 
 struct dc__child {
@@ -46,35 +46,39 @@ struct dc__override {
     const dc__layer *layer; /**< null removes the child */
 };
 
-/** A prefab or a patch. */
+/** A prefab or a patch. Immutable, and kept from load to load while its text stays the same. */
 typedef struct dc__entry {
-    dc__region *region; /**< its file's */
-    dc__name name;      /**< of the patched prefab, for a patch; null text if it has none */
+    dc__region *region; /**< holds its JSON */
+    const char *at;
+    dc__name name; /**< of the patched prefab, for a patch; null text if it has none */
     dc__name_list was;
     dc__name_list references; /**< what it extends, and what its children do at any depth */
     const char *description;
     const dc__layer *layer;
+    const dc__layer *layers; /**< that one and all within it, linked */
     uint32_t child_count;
+    bool has_shared_groups;
     bool is_patch;
     bool abstract;
 } dc__entry;
 
-/** Immutable. Its region holds the source's. */
+/** Immutable. Its region holds the source's and the entries'. */
 typedef struct dc__prefab_file {
     dc__region *region;
     const dc__source *source;
-    const dc__entry *entries;
+    const dc__entry *const *entries;
     uint32_t entry_count;
-    const dc__layer *layers; /**< all of them, linked */
-    uint64_t outline;        /**< a hash of all that the index is made from */
+    uint64_t outline; /**< a hash of all that the index is made from */
     bool has_shared_groups;
     bool incomplete;     /**< it may define prefabs that could not be read */
     bool may_hide_patch; /**< it could not be read, and any prefab may lack a layer for it */
 } dc__prefab_file;
 
-/** Without `share`, each child is a group of its own, and so is checked on its own. */
+/** Without `share`, each child is a group of its own, and so is checked on its own. `kept` is null
+ *  for a file's first reading. After that it has, by `at`, the entries that need no new one. */
 const dc__prefab_file *dc__prefab_file_read(dc__scope *scope, const dc__source *source,
-                                            const dc__schemas *schemas, bool share);
+                                            const dc__schemas *schemas, bool share,
+                                            const dc__map *kept);
 
 /** The layer of one member of a shared group, for when an override sets it apart. */
 const dc__layer *dc__layer_of_member(dc__region *region, const dc__schemas *schemas,

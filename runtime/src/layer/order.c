@@ -1,5 +1,7 @@
 #include "layer/order.h"
 
+#include "json/fragment.h"
+
 #include <assert.h>
 
 /* A prefab whose references are being followed. The stack is explicit, since chains can be long. */
@@ -40,8 +42,11 @@ static const char *reference_at(const walk *work, const visit *at) {
 static bool comes_before(const walk *work, const visit *a, const visit *b) {
     const dc__source *first = work->files.items[place_of(work, a).file]->source;
     const dc__source *second = work->files.items[place_of(work, b).file]->source;
-    return first == second ? reference_at(work, a) < reference_at(work, b)
-                           : strcmp(first->path, second->path) < 0;
+    if (first != second) {
+        return strcmp(first->path, second->path) < 0;
+    }
+    return dc__source_place(first, reference_at(work, a)) <
+           dc__source_place(first, reference_at(work, b));
 }
 
 static void report_loop(walk *work, uint32_t start) {

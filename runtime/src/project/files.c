@@ -3,6 +3,7 @@
 #include "base/scope.h"
 #include "os/library.h"
 #include "os/path.h"
+#include "json/fragment.h"
 
 struct dc__files_rest {
     dc__paths candidates;      /* of a partial read: the files that it looked at, sorted */
@@ -60,6 +61,9 @@ static dc__file_record load(dc__scope *scope, const dc__files *files, const char
             const dc__read_options options = {.max_depth = system->limits.json_depth,
                                               .quiet = strcmp(path, DC__MANIFEST_PATH) == 0};
             record.source = dc__source_adopt(scope, path, contents.bytes, contents.length, options);
+            const dc__file_record *old = find_record(request->committed, path);
+            record.source =
+                dc__source_keep_items(scope, record.source, old ? old->source : NULL, options);
         }
     } else if (contents.outcome == DC__READ_MISSING && is_broken_link(scope, system, path)) {
         contents.reason = "it is a link that leads nowhere";

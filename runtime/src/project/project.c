@@ -78,16 +78,23 @@ const dc__project *dc__project_load(dc__scope *scope, const dc__project_request 
     return dc__arena_copy(&region->arena, &project, sizeof project);
 }
 
+static void visit_entry(const dc__entry *entry, uint32_t component, dc__statement_fn *visit,
+                        void *user) {
+    for (const dc__layer *layer = entry->layers; layer; layer = layer->next_in_entry) {
+        for (uint32_t i = 0; i < layer->component_count; i++) {
+            if (layer->components[i].component == component) {
+                visit(user, layer->components[i].json);
+            }
+        }
+    }
+}
+
 void dc__project_visit_statements(const dc__project *project, uint32_t component,
                                   dc__statement_fn *visit, void *user) {
     const dc__prefab_files files = project->catalog->files;
     for (uint32_t i = 0; i < files.count; i++) {
-        for (const dc__layer *layer = files.items[i]->layers; layer; layer = layer->next_in_file) {
-            for (uint32_t j = 0; j < layer->component_count; j++) {
-                if (layer->components[j].component == component) {
-                    visit(user, layer->components[j].json);
-                }
-            }
+        for (uint32_t j = 0; j < files.items[i]->entry_count; j++) {
+            visit_entry(files.items[i]->entries[j], component, visit, user);
         }
     }
 }

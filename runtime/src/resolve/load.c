@@ -5,6 +5,7 @@
 #include "resolve/refresh.h"
 #include "resolve/resolve.h"
 #include "resolve/staleness.h"
+#include "json/fragment.h"
 
 typedef struct loader {
     dc__scope *scope;
@@ -12,49 +13,81 @@ typedef struct loader {
     dc__catalog *catalog;
     bool *stale; /* by id */
     DC__LIST(uint32_t) stale_ids;
-    DC__LIST(uint32_t) new_files; /* those that were read anew */
+    DC__LIST(uint32_t) new_files;   /* those that were read anew */
+    const bool *changed_components; /* by id; null if the schemas are the same */
+    bool share;                     /* as for dc__prefab_file_read */
     bool outline_changed;
 } loader;
 
-/* The previous catalog's reading of a source; or null. `by_source` is filled when first needed. */
-static const dc__prefab_file *find_previous(const loader *load, uint32_t index,
-                                            dc__map *by_source) {
+/* The previous catalog's reading of a source's path; or null. `by_path` is filled when needed. */
+static const dc__prefab_file *find_previous(const loader *load, uint32_t index, dc__map *by_path) {
     const dc__source *source = load->request->sources.items[index];
     const dc__prefab_files files =
         load->request->previous ? load->request->previous->files : (dc__prefab_files){0};
     if (index < files.count && (files.items[index]->source == source ||
                                 strcmp(files.items[index]->source->path, source->path) == 0)) {
-        return files.items[index]->source == source ? files.items[index] : NULL;
+        return files.items[index];
     }
-    for (uint32_t i = by_source->count; i < files.count; i++) {
-        dc__map_put(&load->scope->arena, by_source, &files.items[i]->source,
-                    sizeof(const dc__source *))
-            ->constant = files.items[i];
+    for (uint32_t i = by_path->count; i < files.count; i++) {
+        dc__map_put_text(&load->scope->arena, by_path, files.items[i]->source->path)->constant =
+            files.items[i];
     }
-    const dc__map_entry *entry = dc__map_find(by_source, &source, sizeof(const dc__source *));
+    const dc__map_entry *entry = dc__map_find_text(by_path, source->path);
     return entry ? entry->constant : NULL;
 }
 
-static void read_files(loader *load, bool share) {
+static bool can_keep_entry(const loader *load, const dc__entry *entry) {
+    const bool *changed = load->changed_components;
+    return (load->share || !entry->has_shared_groups) &&
+           !(changed && dc__entry_is_stale(entry, load->request->schemas, changed));
+}
+
+static bool can_keep_file(const loader *load, const dc__prefab_file *file) {
+    const bool is_in_doubt = load->changed_components || !load->share;
+    for (uint32_t i = 0; is_in_doubt && i < file->entry_count; i++) {
+        if (!can_keep_entry(load, file->entries[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const dc__prefab_file *read_file(const loader *load, const dc__source *source,
+                                        const dc__prefab_file *before) {
+    if (before && before->source == source && can_keep_file(load, before)) {
+        return before;
+    }
+    dc__arena *temp = &load->scope->temp;
+    const dc__arena_mark mark = dc__arena_save(temp);
+    dc__map kept = {0};
+    for (uint32_t i = 0; before && i < before->entry_count; i++) {
+        const dc__entry *entry = before->entries[i];
+        if (can_keep_entry(load, entry)) {
+            dc__map_put(temp, &kept, &entry->at, sizeof entry->at)->constant = entry;
+        }
+    }
+    const dc__prefab_file *file = dc__prefab_file_read(load->scope, source, load->request->schemas,
+                                                       load->share, before ? &kept : NULL);
+    dc__arena_rewind(temp, mark);
+    return file;
+}
+
+static void read_files(loader *load) {
     const dc__catalog_request *request = load->request;
     const dc__catalog *previous = request->previous;
     const uint32_t count = request->sources.count;
     dc__region *region = load->catalog->region;
     const dc__prefab_file **files = DC__NEW_ARRAY(&region->arena, const dc__prefab_file *, count);
-    const bool *changed =
+    load->changed_components =
         previous && previous->schemas != request->schemas
             ? dc__changed_components(load->scope, previous->schemas, request->schemas)
             : NULL;
-    dc__map by_source = {0};
+    dc__map by_path = {0};
     load->outline_changed = !previous || previous->files.count != count ||
                             request->mentioned.count > 0 || request->incomplete;
     for (uint32_t i = 0; i < count; i++) {
-        const dc__prefab_file *file = find_previous(load, i, &by_source);
-        if (!file || (!share && file->has_shared_groups) ||
-            (changed && dc__file_is_stale(file, request->schemas, changed))) {
-            file = dc__prefab_file_read(load->scope, request->sources.items[i], request->schemas,
-                                        share);
-        }
+        const dc__prefab_file *file =
+            read_file(load, request->sources.items[i], find_previous(load, i, &by_path));
         const dc__prefab_file *before = load->outline_changed ? NULL : previous->files.items[i];
         if (!before || file != before) {
             DC__PUSH(&load->scope->arena, &load->new_files, i);
@@ -92,7 +125,11 @@ static void find_stale(loader *load) {
     for (uint32_t i = 0; !load->outline_changed && i < load->new_files.count; i++) {
         const uint32_t file = load->new_files.items[i];
         for (uint32_t entry = 0; entry < catalog->files.items[file]->entry_count; entry++) {
-            mark_stale(load, index->ids[file][entry].id);
+            const dc__entry_place place = {file, entry};
+            if (dc__entry_at(catalog->files, place) !=
+                dc__entry_at(load->request->previous->files, place)) {
+                mark_stale(load, index->ids[file][entry].id);
+            }
         }
     }
     for (uint32_t i = 0; i < load->stale_ids.count; i++) {
@@ -210,8 +247,8 @@ static const dc__catalog *load_catalog(dc__scope *scope, const dc__catalog_reque
     dc__region *region = dc__region_new(scope);
     dc__catalog *catalog = DC__NEW(&region->arena, dc__catalog);
     *catalog = (dc__catalog){region, request->schemas, .limits = request->limits};
-    loader load = {scope, request, catalog};
-    read_files(&load, share);
+    loader load = {scope, request, catalog, .share = share};
+    read_files(&load);
     const dc__index *index = previous ? previous->index : NULL;
     const bool same_index = previous && !load.outline_changed;
     catalog->index = same_index ? index
@@ -233,8 +270,7 @@ static bool has_diagnostic_in_shared_groups(const dc__scope *scope, const dc__ca
     for (uint32_t i = 0; diagnostics->raised.count && i < catalog->files.count; i++) {
         const dc__prefab_file *file = catalog->files.items[i];
         for (uint32_t j = 0; file->has_shared_groups && j < diagnostics->raised.count; j++) {
-            if ((uintptr_t)diagnostics->raised.items[j].at - (uintptr_t)file->source->text <
-                file->source->length) {
+            if (dc__source_place(file->source, diagnostics->raised.items[j].at)) {
                 return true;
             }
         }

@@ -20,9 +20,8 @@ const bool *dc__changed_components(dc__scope *scope, const dc__schemas *before,
     return changed;
 }
 
-bool dc__file_is_stale(const dc__prefab_file *file, const dc__schemas *schemas,
-                       const bool *changed) {
-    for (const dc__layer *layer = file->layers; layer; layer = layer->next_in_file) {
+bool dc__entry_is_stale(const dc__entry *entry, const dc__schemas *schemas, const bool *changed) {
+    for (const dc__layer *layer = entry->layers; layer; layer = layer->next_in_entry) {
         for (uint32_t i = 0; i < layer->component_count; i++) {
             const dc__stated_component *edit = &layer->components[i];
             if (changed[edit->component] ||

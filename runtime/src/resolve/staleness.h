@@ -8,9 +8,8 @@
 const bool *dc__changed_components(dc__scope *scope, const dc__schemas *before,
                                    const dc__schemas *after);
 
-/** Whether a file states a changed component, or uses a name that now means another. */
-bool dc__file_is_stale(const dc__prefab_file *file, const dc__schemas *schemas,
-                       const bool *changed);
+/** Whether an entry states a changed component, or uses a name that now means another. */
+bool dc__entry_is_stale(const dc__entry *entry, const dc__schemas *schemas, const bool *changed);
 
 /** Whether a prefab, null if there was none, has other entries in a new index, or uses a name that
  *  means something else there. What it inherits is not looked at. */
