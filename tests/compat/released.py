@@ -42,6 +42,15 @@ def differences(expected, actual, path="", is_data=False):
         yield f"{path} is {actual!r:.300}, not {expected!r:.300}"
 
 
+def with_sorted_changes(results):
+    """A report lists its edited values in no promised order."""
+    if isinstance(results, list):
+        return [with_sorted_changes(result) for result in results]
+    if isinstance(results, dict) and "spawned" in results and "changes" in results:
+        return {**results, "changes": sorted(results["changes"], key=lambda change: (change["prefab"], change["field"]))}
+    return results
+
+
 def with_numbered_ids(value):
     """The form of an id is not promised, so each becomes its place among those seen."""
     seen = {}
@@ -121,5 +130,6 @@ class ReleaseTest(unittest.TestCase):
         result = with_numbered_ids(result)
         if RECORD and not file.exists():
             file.write_text(lines_of(result) + "\n", encoding="utf-8")
-        found = list(differences(json.loads(file.read_text(encoding="utf-8")), result))
+        released = json.loads(file.read_text(encoding="utf-8"))
+        found = list(differences(with_sorted_changes(released), with_sorted_changes(result)))
         self.assertFalse(found, "\n".join([f"unlike {file.name}:", *found[:20]]))

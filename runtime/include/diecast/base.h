@@ -95,7 +95,7 @@ typedef struct dc_component {
 
 /** Where memory comes from. All zero means the C library's. */
 typedef struct dc_allocator {
-    /** As realloc, but a size of 0 frees. Worker threads and the watcher call it too. */
+    /** As realloc, but a size of 0 frees. Worker threads and the watcher's call it too. */
     void *(*resize)(void *user, void *block, size_t size);
     void *user;
 } dc_allocator;

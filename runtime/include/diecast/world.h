@@ -48,6 +48,9 @@ typedef struct dc_world_desc {
      *  asked for, and of a deferred command that failed. */
     void (*log)(void *user, const dc_diagnostic *diagnostic);
     void *log_user;
+    /** `files` and `allocator` may be called from a thread of the library's, while the host uses
+     *  them too. See dc_world_reload_start. */
+    bool thread_safe;
 } dc_world_desc;
 
 typedef struct dc_reload_desc {
@@ -73,12 +76,18 @@ DC_API const char *dc_world_error(const dc_world *world);
  *  `*report` is null only for DC_OUT_OF_MEMORY, DC_WORLD_BUSY and DC_INVALID_ARGUMENT. */
 DC_API dc_status dc_world_reload(dc_world *world, const dc_reload_desc *desc, dc_report **report);
 
-/** Starts watching the project's files on a thread of its own. It may be called before or after
- *  the first reload, also one that failed. DC_INVALID_ARGUMENT for a world with `files`. */
+/** Starts watching the project's files, and compiling their edits, on threads of its own. It may be
+ * called before or after the first reload, also one that failed. DC_INVALID_ARGUMENT for a world
+ * with `files`. */
 DC_API dc_status dc_world_watch(dc_world *world);
 
-/** Reloads if watched files have changed and settled, with dc_world_reload's result. Otherwise it
- *  returns DC_OK at once, and `*report` is null. Call it between ticks. */
+/** Starts a reload that dc_world_poll finishes. The files are read and compiled on another thread,
+ *  unless the world has `files` or an `allocator` and is not `thread_safe`: then the next poll does
+ *  that too. DC_WORLD_BUSY until the one before has been taken. `desc` may be null. */
+DC_API dc_status dc_world_reload_start(dc_world *world, const dc_reload_desc *desc);
+
+/** Applies a reload that is ready, the watcher's or a started one, with dc_world_reload's result.
+ *  Otherwise it returns DC_OK at once, and `*report` is null. Call it between ticks. */
 DC_API dc_status dc_world_poll(dc_world *world, dc_report **report);
 
 /** Gives `entry` the path of each JSON file in and below a folder of the project, sorted, and found

@@ -37,11 +37,30 @@ const dc__block *dc__block_own_text(const dc_allocator *allocator, const char *t
     return block;
 }
 
-void dc__block_release(const dc_allocator *allocator, const dc__block *block) {
+void dc__block_retain_many(const dc__block *block, uint32_t times) {
+    if (block) {
+        atomic_fetch_add_explicit(&((dc__block *)block)->references, times, memory_order_relaxed);
+    }
+}
+
+void dc__block_release_many(const dc_allocator *allocator, const dc__block *block, uint32_t times) {
     dc__block *counted = (dc__block *)block;
-    if (counted && atomic_fetch_sub_explicit(&counted->references, 1, memory_order_acq_rel) == 1) {
+    if (counted &&
+        atomic_fetch_sub_explicit(&counted->references, times, memory_order_acq_rel) == times) {
         dc__free(allocator, counted);
     }
+}
+
+void dc__block_release(const dc_allocator *allocator, const dc__block *block) {
+    dc__block_release_many(allocator, block, 1);
+}
+
+uint32_t dc__block_repeats(const char *field, size_t stride, uint32_t count) {
+    uint32_t repeats = 1;
+    while (repeats < count && dc__block_at(field + repeats * stride) == dc__block_at(field)) {
+        repeats++;
+    }
+    return repeats;
 }
 
 static void release_deferred(const dc_allocator *allocator, void *block) {

@@ -48,6 +48,14 @@ static inline void dc__block_retain_unshared(const dc__block *block) {
 
 void dc__block_release(const dc_allocator *allocator, const dc__block *block);
 
+/** As dc__block_retain and dc__block_release, `times` times over. */
+void dc__block_retain_many(const dc__block *block, uint32_t times);
+void dc__block_release_many(const dc_allocator *allocator, const dc__block *block, uint32_t times);
+
+/** How many of `count` fields, which lie a stride apart, point to the first one's block in a row.
+ */
+uint32_t dc__block_repeats(const char *field, size_t stride, uint32_t count);
+
 /** Hands one reference over to an arena. */
 void dc__block_defer(dc__arena *arena, const dc__block *block);
 

@@ -19,3 +19,9 @@ const char *dc__field_path_text(dc__arena *arena, const dc__field_path *field_pa
     memcpy(text + length + 1, field_path->name, size);
     return text;
 }
+
+const dc__field_path *dc__field_path_keep(dc__arena *arena, const dc__field_path *path) {
+    dc__field_path *copy = dc__arena_copy(arena, path, sizeof *path);
+    copy->parent = path->parent ? dc__field_path_keep(arena, path->parent) : NULL;
+    return copy;
+}

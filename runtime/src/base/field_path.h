@@ -13,4 +13,7 @@ typedef struct dc__field_path {
 /** "Chest.drops[2].item" */
 const char *dc__field_path_text(dc__arena *arena, const dc__field_path *field_path);
 
+/** A copy in the arena, which borrows the names. */
+const dc__field_path *dc__field_path_keep(dc__arena *arena, const dc__field_path *path);
+
 #endif

@@ -72,6 +72,38 @@ bool dc__desc_read(void *ours, size_t our_size, const void *theirs) {
     return size >= sizeof size;
 }
 
+static inline void copy_each(char *to, size_t to_stride, const char *from, size_t from_stride,
+                             size_t size, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        memcpy(to + i * to_stride, from + i * from_stride, size);
+    }
+}
+
+/* Fills an array with one item, by copying what is already filled. */
+static void repeat(char *to, const char *item, size_t size, size_t total) {
+    memcpy(to, item, size);
+    for (size_t filled = size; filled < total; filled *= 2) {
+        memcpy(to + filled, to, filled < total - filled ? filled : total - filled);
+    }
+}
+
+/* Most items are a word or two, for which a call to memcpy costs more than the copy. */
+void dc__copy_strided(void *to, size_t to_stride, const void *from, size_t from_stride, size_t size,
+                      size_t count) {
+    if (size == 0 || count == 0) {
+        return;
+    }
+    if (to_stride == size && from_stride == 0) {
+        repeat(to, from, size, size * count);
+    } else if (size == 4) {
+        copy_each(to, to_stride, from, from_stride, 4, count);
+    } else if (size == 8) {
+        copy_each(to, to_stride, from, from_stride, 8, count);
+    } else {
+        copy_each(to, to_stride, from, from_stride, size, count);
+    }
+}
+
 void dc_text_free(dc_text *text) {
     if (text) {
         dc__free(&text->allocator, text->data);

@@ -31,4 +31,9 @@ static inline size_t dc__align(size_t size, size_t alignment) {
     return (size + alignment - 1) & ~(alignment - 1);
 }
 
+/** Copies `count` items of `size` bytes, which lie a stride apart. A `from_stride` of 0 repeats
+ * one. */
+void dc__copy_strided(void *to, size_t to_stride, const void *from, size_t from_stride, size_t size,
+                      size_t count);
+
 #endif

@@ -110,8 +110,34 @@ static dc_diagnostic to_diagnostic(dc__arena *arena, const located *item) {
     return (dc_diagnostic){diagnostic->severity, diagnostic->code, message, item->location};
 }
 
-static void add_diagnostics(dc__scope *scope, dc__diagnostic_list diagnostics,
-                            dc__source_list sources, dc_report *report) {
+static void merge_in(dc_report *report, const located *items, uint32_t count) {
+    dc__arena *arena = &report->region->arena;
+    const dc_diagnostic *had = report->diagnostics.items;
+    const uint32_t had_count = report->diagnostics.count;
+    dc_diagnostic *all = DC__NEW_ARRAY(arena, dc_diagnostic, (size_t)had_count + count);
+    for (uint32_t i = 0, j = 0; i < had_count || j < count;) {
+        if (j == count ||
+            (i < had_count && compare_locations(&had[i].location, &items[j].location) <= 0)) {
+            all[i + j] = had[i];
+            i++;
+        } else {
+            all[i + j] = to_diagnostic(arena, &items[j]);
+            report->summary.errors += all[i + j].severity == DC_SEVERITY_ERROR;
+            j++;
+        }
+    }
+    report->diagnostics.items = all;
+    report->diagnostics.count = had_count + count;
+    report->diagnostics.capacity = had_count + count;
+    report->summary.warnings = had_count + count - report->summary.errors;
+    report->summary.ok = report->summary.errors == 0;
+}
+
+void dc__report_add(dc__scope *scope, dc_report *report, dc__diagnostic_list diagnostics,
+                    dc__source_list sources) {
+    if (diagnostics.count == 0) {
+        return;
+    }
     dc__arena *arena = &report->region->arena;
     const uint32_t count = diagnostics.count;
     const dc__arena_mark mark = dc__arena_save(&scope->temp);
@@ -128,15 +154,8 @@ static void add_diagnostics(dc__scope *scope, dc__diagnostic_list diagnostics,
     }
     locate_all(arena, sources, requests, request_count);
     qsort(items, count, sizeof *items, compare_located);
+    merge_in(report, items, count);
 
-    report->diagnostics.items = DC__NEW_ARRAY(arena, dc_diagnostic, count);
-    report->diagnostics.count = count;
-    report->diagnostics.capacity = count;
-    for (uint32_t i = 0; i < count; i++) {
-        report->diagnostics.items[i] = to_diagnostic(arena, &items[i]);
-        report->summary.errors += items[i].diagnostic->severity == DC_SEVERITY_ERROR;
-    }
-    report->summary.warnings = count - report->summary.errors;
     dc__arena_rewind(&scope->temp, mark);
 }
 
@@ -145,10 +164,8 @@ dc_report *dc__report_of(dc__scope *scope, dc__diagnostic_list diagnostics,
     dc__region *region = dc__region_new(scope);
     dc_report *report = DC__NEW(&region->arena, dc_report);
     report->region = region;
-    if (diagnostics.count > 0) {
-        add_diagnostics(scope, diagnostics, sources, report);
-    }
-    report->summary.ok = report->summary.errors == 0;
+    report->summary.ok = true;
+    dc__report_add(scope, report, diagnostics, sources);
     return report;
 }
 
@@ -174,7 +191,7 @@ const dc_diagnostic *dc_report_diagnostic(const dc_report *report, size_t index)
 }
 
 const dc_change *dc_report_change(const dc_report *report, size_t index) {
-    return report && index < report->changes.count ? &report->changes.items[index] : NULL;
+    return report && index < report->changes.count ? report->changes.items[index] : NULL;
 }
 
 const char *dc_report_file(const dc_report *report, size_t index) {

@@ -10,7 +10,7 @@ struct dc_report {
     dc__region *region;
     dc_summary summary;
     DC__LIST(dc_diagnostic) diagnostics;
-    DC__LIST(dc_change) changes;
+    DC__LIST(dc_change *) changes;
     DC__LIST(const char *) files;
 };
 
@@ -27,6 +27,10 @@ dc_report *dc__report_new(dc__scope *scope, dc__source_list sources);
 /** As dc__report_new, for just these. */
 dc_report *dc__report_of(dc__scope *scope, dc__diagnostic_list diagnostics,
                          dc__source_list sources);
+
+/** Sorts further diagnostics in among a report's. Its region's scope must be running a task too. */
+void dc__report_add(dc__scope *scope, dc_report *report, dc__diagnostic_list diagnostics,
+                    dc__source_list sources);
 
 /** The code of the report's first error, or DC_OK. */
 dc_status dc__report_status(const dc_report *report);

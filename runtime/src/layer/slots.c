@@ -77,14 +77,6 @@ uint32_t dc__slots_find(const dc__slots *slots, const char *key, size_t length) 
     return slots->table[at] ? slots->table[at] - 1 : DC__NONE;
 }
 
-bool dc__placement_same_fields(const dc__placement *a, const dc__placement *b) {
-    const uint32_t count = a ? a->field_count : 0;
-    if (count != (b ? b->field_count : 0)) {
-        return false;
-    }
-    return count == 0 || memcmp(a->fields, b->fields, count * sizeof *a->fields) == 0;
-}
-
 bool dc__group_was(const dc__group *group, const char *key, size_t length) {
     for (uint32_t i = 0; i < group->was.count; i++) {
         const char *earlier = group->was.items[i].text;

@@ -49,6 +49,7 @@ typedef struct dc__group {
     uint32_t slot;  /**< its first member */
     uint32_t count; /**< the copies of its one member, or DC__NONE */
     uint32_t first; /**< where its entities start in an instance, from their parent's index */
+    uint32_t size; /**< its shape's, so that a walk over thousands of groups stays in their array */
     bool count_is_faulty;
     const char *count_at;
     const char *count_author; /**< if an override gave the count */
@@ -88,8 +89,5 @@ static inline uint32_t dc__group_copies(const dc__group *group) {
 
 /** Whether a key is one of the earlier ones of the group's member. */
 bool dc__group_was(const dc__group *group, const char *key, size_t length);
-
-/** Whether both place the same fields; either may be null. */
-bool dc__placement_same_fields(const dc__placement *a, const dc__placement *b);
 
 #endif

@@ -1,4 +1,6 @@
 #include "merge/formula.h"
+#include "base/hash.h"
+#include "schema/scalar.h"
 
 #include <math.h>
 
@@ -47,6 +49,10 @@ static uint64_t high_half_of_product(uint64_t a, uint64_t b) {
     return (a >> 32U) * (b >> 32U) + (cross >> 32U) + (other >> 32U);
 }
 
+static double share_of(uint64_t bits) {
+    return (double)(int64_t)(bits >> 11U) * 0x1p-53;
+}
+
 /* The bits scale the range, so that a new range moves each draw and does not roll it again. */
 static dc_json draw(const dc__formula *formula, dc_kind kind, uint64_t bits) {
     const dc_json one = whole(false, 1);
@@ -60,7 +66,7 @@ static dc_json draw(const dc__formula *formula, dc_kind kind, uint64_t bits) {
     }
     const double low = dc_json_number(&formula->first);
     const double high = dc_json_number(&formula->second);
-    const double share = (double)(bits >> 11U) * 0x1p-53;
+    const double share = share_of(bits);
     const double real =
         isinf(high - low) ? low * (1 - share) + high * share : low + (high - low) * share;
     return dc__json_from_double(dc__kind_is_integer(kind) ? round(real) : real);
@@ -95,4 +101,33 @@ bool dc__formula_equal(const dc__formula *a, const dc__formula *b) {
         }
     }
     return dc_json_equal(&a->first, &b->first) && dc_json_equal(&a->second, &b->second);
+}
+
+/* The commonest formula, which needs none of the care for exact integers. */
+static bool is_float_draw(const dc__formula *formula, dc_kind kind) {
+    return kind == DC_KIND_FLOAT && formula->form == DC__FORMULA_RANDOM &&
+           formula->term_count == 0 && dc__number_fits(kind, &formula->first) &&
+           dc__number_fits(kind, &formula->second);
+}
+
+void dc__formula_fill(const dc__formula *formula, const dc_type *type, dc__formula_inputs inputs,
+                      char *out, size_t stride) {
+    if (is_float_draw(formula, type->kind)) {
+        const double low = dc_json_number(&formula->first);
+        const double span = dc_json_number(&formula->second) - low;
+        const uint64_t salt = formula->salt;
+        for (uint32_t i = 0; i < inputs.count; i++) {
+            *(float *)(out + i * stride) =
+                (float)(low + span * share_of(dc__hash_mix(inputs.keys[i], salt)));
+        }
+        return;
+    }
+    for (uint32_t i = 0; i < inputs.count; i++) {
+        const uint64_t bits =
+            formula->form == DC__FORMULA_RANDOM ? dc__hash_mix(inputs.keys[i], formula->salt) : 0;
+        const dc_json start =
+            dc__formula_start(formula, type->kind, bits, inputs.copy + i * inputs.copy_step);
+        const dc_json number = dc__formula_finish(formula, type->kind, start);
+        dc__scalar_store(type, &number, out + i * stride);
+    }
 }

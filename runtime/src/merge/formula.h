@@ -40,4 +40,16 @@ dc_json dc__formula_finish(const dc__formula *formula, dc_kind kind, dc_json val
 /** Whether two formulas give the same values. */
 bool dc__formula_equal(const dc__formula *a, const dc__formula *b);
 
+/** Which instances a formula is worked out for: a key for each, and a copy's index that steps. */
+typedef struct dc__formula_inputs {
+    const uint64_t *keys; /**< only a draw needs them */
+    uint32_t copy;
+    uint32_t copy_step;
+    uint32_t count;
+} dc__formula_inputs;
+
+/** Stores each instance's result, a stride after the last. One that does not fit is left alone. */
+void dc__formula_fill(const dc__formula *formula, const dc_type *type, dc__formula_inputs inputs,
+                      char *out, size_t stride);
+
 #endif

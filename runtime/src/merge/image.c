@@ -127,23 +127,6 @@ dc__image dc__image_keep(dc__arena *arena, const dc_type *type, dc__image image)
     return (dc__image){bytes, fixups, image.fixup_count};
 }
 
-static bool same_fixup(const dc__fixup *a, const dc__fixup *b) {
-    if (a->type->kind != b->type->kind || a->depth != b->depth ||
-        memcmp(a->route, b->route, a->depth * sizeof *a->route) != 0) {
-        return false;
-    }
-    return a->path.text ? strcmp(a->path.text, b->path.text) == 0
-                        : dc__formula_equal(&a->formula, &b->formula);
-}
-
-bool dc__image_same_fixups(const dc__image *a, const dc__image *b) {
-    bool same = a->fixup_count == b->fixup_count;
-    for (uint32_t i = 0; same && i < a->fixup_count; i++) {
-        same = same_fixup(&a->fixups[i], &b->fixups[i]);
-    }
-    return same;
-}
-
 void *dc__fixup_target(const dc__fixup *fixup, const dc_type *type, void *value) {
     const char *at = value;
     if (fixup->offset != DC__NONE) {

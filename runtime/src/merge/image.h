@@ -27,7 +27,10 @@ dc__image dc__image_of(dc__scope *scope, const dc__draft *draft);
 /** A copy that the arena owns, with counted blocks. Paths stay borrowed from their source. */
 dc__image dc__image_keep(dc__arena *arena, const dc_type *type, dc__image image);
 
-bool dc__image_same_fixups(const dc__image *a, const dc__image *b);
+/** Whether a fixup's own bytes are among some of the image's. */
+static inline bool dc__fixup_lies_in(const dc__fixup *fixup, uint32_t offset, uint32_t size) {
+    return fixup->offset != DC__NONE && fixup->offset - offset < size;
+}
 
 /** Where a fixup goes in a value. If it lies in a block, the value must have been unshared. */
 void *dc__fixup_target(const dc__fixup *fixup, const dc_type *type, void *value);

@@ -1,16 +1,17 @@
 /* Events are only hints, since they get lost and say too little: each one brings the next snapshot
- * forward, and without any there is a snapshot now and then. Changes are published once snapshots
+ * forward, and without any there is a snapshot now and then. Changes are told once snapshots
  * have agreed with each other for long enough. */
 #include "os/watcher.h"
 
+#include "base/hash.h"
 #include "base/scope.h"
 #include "os/clock.h"
 #include "os/library.h"
 #include "os/path.h"
 #include "os/snapshot.h"
+#include "os/thread.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <uv.h>
 
@@ -18,6 +19,9 @@
 static const double event_delay = 0.01;
 static const double edit_quiet = 0.05;
 static const double removal_quiet = 0.5; /* a missing patch or schema may be a destructive edit */
+static const double same_files_patience = 0.15; /* with files that are saved again and again */
+static const double longest_patience = 2.0;     /* with others joining them all the time */
+static const double removal_patience = 10.0;    /* likewise, while some are gone */
 static const double idle_interval = 1.0;
 
 /* The least pause between snapshots, as multiples of what one takes. */
@@ -36,15 +40,16 @@ typedef struct watch_set {
 struct dc__watcher {
     const dc_allocator *allocator;
     const dc__file_system *system;
-    uv_thread_t thread;
+    dc__changes_fn *tell;
+    void *user;
+    dc__thread *thread;
     uv_async_t wake;
     atomic_bool stopping;
     dc__region *baseline_owner;
 
-    uv_mutex_t lock; /* for the next two, and for publishing `changes` */
+    /* These two are under the thread's lock. */
     const dc__inventory *baseline;
     uint64_t generation;
-    _Atomic(dc__file_changes *) changes;
 
     /* The rest belongs to the watcher's thread. */
     uv_loop_t loop;
@@ -52,7 +57,12 @@ struct dc__watcher {
     watch_set *watches;
     dc__snapshot *snapshot;
     double snapshot_cost;
-    double stable_since; /* when a snapshot last differed from the one before it */
+    double stable_since;    /* when a snapshot last differed from the one before it */
+    uint64_t compared_with; /* the baseline's generation, for the rest */
+    uint64_t changed_files; /* a hash of which files differ from it, and are gone; 0 for none */
+    double changed_since;   /* when any did */
+    double same_files_since;
+    bool is_told; /* of the latest snapshot */
 };
 
 /* One snapshot, and what comes of it. */
@@ -61,9 +71,8 @@ typedef struct snapshot_job {
     uint64_t generation;
     dc__paths roots;
     dc__paths sought;
-    double stable_for;
-    dc__file_changes *changes; /* null unless there are some, and they have settled */
-    double wait;               /* until the next snapshot */
+    double taken_at;
+    double wait; /* until the next snapshot */
 } snapshot_job;
 
 static void on_timer(uv_timer_t *timer);
@@ -121,13 +130,6 @@ static void renew_watches(dc__watcher *watcher, const dc__paths *folders) {
     watcher->watches = set;
 }
 
-static void publish(dc__watcher *watcher, dc__file_changes *changes) {
-    const dc__file_changes *stale = atomic_exchange(&watcher->changes, changes);
-    if (stale) {
-        dc__region_release(stale->region);
-    }
-}
-
 static void copy_targets(dc__scope *scope, void *context) {
     snapshot_job *job = context;
     const dc__inventory *baseline = job->watcher->baseline;
@@ -170,8 +172,9 @@ static void take_snapshot(dc__scope *scope, void *context) {
     watcher->snapshot_cost = dc__clock_seconds() - start;
     if (!agree) {
         watcher->stable_since = start;
+        watcher->is_told = false;
     }
-    job->stable_for = start - watcher->stable_since;
+    job->taken_at = start;
 }
 
 static bool is_gone(const dc__inventory *inventory, const char *path) {
@@ -179,54 +182,77 @@ static bool is_gone(const dc__inventory *inventory, const char *path) {
     return !record || record->hash == 0;
 }
 
-/* Sets how long to wait, and the changes if they have settled. */
+static void note_changed_files(snapshot_job *job, uint64_t files) {
+    dc__watcher *watcher = job->watcher;
+    if (watcher->compared_with != job->generation) {
+        watcher->compared_with = job->generation;
+        watcher->changed_files = 0;
+        watcher->is_told = false;
+    }
+    if (watcher->changed_files == 0) {
+        watcher->changed_since = job->taken_at;
+    }
+    if (watcher->changed_files != files) {
+        watcher->same_files_since = job->taken_at;
+    }
+    watcher->changed_files = files;
+}
+
+/* When the changes count as settled, if they go on as they have. */
+static double settling_time(const dc__watcher *watcher, bool removal) {
+    if (removal) {
+        return fmin(watcher->same_files_since + removal_quiet,
+                    watcher->changed_since + removal_patience);
+    }
+    return fmin(watcher->stable_since + edit_quiet,
+                fmin(watcher->same_files_since + same_files_patience,
+                     watcher->changed_since + longest_patience));
+}
+
+/* Tells of the changes if they have settled, and else sets how long to wait. */
 static void compare_with_baseline(dc__scope *scope, void *context) {
     snapshot_job *job = context;
-    const dc__inventory *baseline = job->watcher->baseline;
-    const dc__inventory *current = &job->watcher->snapshot->inventory;
-    dc__paths changed = {0};
-    dc__inventory_diff(&scope->arena, baseline, current, &changed);
-    bool removal = baseline->roots.count > 0 && baseline->outline != current->outline;
-    for (uint32_t i = 0; i < changed.count; i++) {
-        removal |= is_gone(current, changed.items[i]);
+    dc__watcher *watcher = job->watcher;
+    const dc__inventory *baseline = watcher->baseline;
+    const dc__inventory *current = &watcher->snapshot->inventory;
+    dc__file_changes changes = {.everything = baseline->roots.count > 0 &&
+                                              baseline->outline != current->outline};
+    uint64_t files = changes.everything ? dc__hash_mix(0, current->outline) : 0;
+    dc__inventory_diff(&scope->arena, baseline, current, &changes.paths);
+    for (uint32_t i = 0; i < changes.paths.count; i++) {
+        const bool gone = is_gone(current, changes.paths.items[i]);
+        changes.everything |= gone;
+        files = dc__hash_text(files + gone, changes.paths.items[i]);
     }
-    const double quiet = removal ? removal_quiet : edit_quiet;
-    if (job->stable_for < quiet) {
-        job->wait = fmax(0, job->watcher->stable_since + quiet - dc__clock_seconds());
-    } else if (removal || changed.count > 0) {
-        dc__region *region = dc__region_new(scope);
-        dc__file_changes *changes = DC__NEW(&region->arena, dc__file_changes);
-        *changes = (dc__file_changes){.region = region, .everything = removal};
-        for (uint32_t i = 0; i < changed.count; i++) {
-            dc__paths_add_copy(&region->arena, &changes->paths, changed.items[i]);
-        }
-        dc__region_retain(region);
-        job->changes = changes;
+    note_changed_files(job, files);
+    const double settled_at = settling_time(watcher, changes.everything);
+    if (files != 0 && job->taken_at < settled_at) {
+        job->wait = fmax(0, settled_at - dc__clock_seconds());
+    } else if (!watcher->is_told) {
+        watcher->is_told = watcher->tell(watcher->user, &changes);
     }
 }
 
-/* A snapshot that runs out of memory publishes nothing, and the next one tries again. */
+/* A snapshot that runs out of memory tells nothing, and the next one tries again. */
 static void on_timer(uv_timer_t *timer) {
     dc__watcher *watcher = timer->loop->data;
     snapshot_job job = {.watcher = watcher,
                         .wait = fmax(idle_interval, IDLE_PAUSE * watcher->snapshot_cost)};
     dc__scope scope;
     dc__scope_open(&scope, watcher->allocator);
-    uv_mutex_lock(&watcher->lock);
+    dc__thread_lock(watcher->thread);
     bool ok = dc__scope_try(&scope, copy_targets, &job) == DC_OK;
-    uv_mutex_unlock(&watcher->lock);
+    dc__thread_unlock(watcher->thread);
 
     ok = ok && dc__scope_try(&scope, take_snapshot, &job) == DC_OK;
 
-    uv_mutex_lock(&watcher->lock);
+    dc__thread_lock(watcher->thread);
     /* A reload in the meantime may have read later contents than the snapshot did. */
     if (ok && job.generation == watcher->generation) {
         (void)dc__scope_try(&scope, compare_with_baseline, &job);
     }
-    /* A region's count is not atomic, so the scope lets go before the other thread can see it. */
+    dc__thread_unlock(watcher->thread);
     dc__scope_close(&scope);
-    publish(watcher, job.changes);
-    uv_mutex_unlock(&watcher->lock);
     snapshot_within(watcher, job.wait);
 }
 
@@ -242,17 +268,6 @@ static void on_wake(uv_async_t *wake) {
 static void run(void *argument) {
     dc__watcher *watcher = argument;
     (void)uv_run(&watcher->loop, UV_RUN_DEFAULT);
-}
-
-/* The thread starts with every signal blocked, so that the host's own threads get them. */
-static bool start_thread(dc__watcher *watcher) {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    const int result = uv_thread_create(&watcher->thread, run, watcher);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return result == 0;
 }
 
 /* Only while no thread runs the loop. */
@@ -272,23 +287,25 @@ static bool start_loop(dc__watcher *watcher) {
     }
     watcher->loop.data = watcher;
     (void)uv_timer_init(&watcher->loop, &watcher->timer);
-    if (uv_async_init(&watcher->loop, &watcher->wake, on_wake) != 0 || !start_thread(watcher)) {
+    if (uv_async_init(&watcher->loop, &watcher->wake, on_wake) != 0 ||
+        !dc__thread_start(watcher->thread, run, watcher)) {
         close_loop(watcher);
         return false;
     }
     return true;
 }
 
-dc__watcher *dc__watcher_start(const dc_allocator *allocator, const dc__file_system *system) {
-    dc__watcher *watcher = dc__alloc_zeroed(allocator, sizeof *watcher);
-    if (watcher && uv_mutex_init(&watcher->lock) == 0) {
-        watcher->allocator = allocator;
-        watcher->system = system;
-        if (start_loop(watcher)) {
-            return watcher;
-        }
-        uv_mutex_destroy(&watcher->lock);
+dc__watcher *dc__watcher_start(const dc_allocator *allocator, const dc__file_system *system,
+                               dc__changes_fn *tell, void *user) {
+    dc__watcher *watcher = dc__alloc(allocator, sizeof *watcher);
+    if (!watcher) {
+        return NULL;
     }
+    *watcher = (dc__watcher){allocator, system, tell, user, dc__thread_create(allocator)};
+    if (watcher->thread && start_loop(watcher)) {
+        return watcher;
+    }
+    dc__thread_free(watcher->thread);
     dc__free(allocator, watcher);
     return NULL;
 }
@@ -299,10 +316,8 @@ void dc__watcher_stop(dc__watcher *watcher) {
     }
     atomic_store(&watcher->stopping, true);
     (void)uv_async_send(&watcher->wake);
-    (void)uv_thread_join(&watcher->thread);
+    dc__thread_free(watcher->thread);
     close_loop(watcher);
-    uv_mutex_destroy(&watcher->lock);
-    publish(watcher, NULL);
     dc__region_release(watcher->snapshot ? watcher->snapshot->region : NULL);
     dc__region_release(watcher->baseline_owner);
     dc__free(watcher->allocator, watcher);
@@ -310,20 +325,13 @@ void dc__watcher_stop(dc__watcher *watcher) {
 
 void dc__watcher_set_baseline(dc__watcher *watcher, const dc__inventory *baseline,
                               dc__region *owner) {
-    uv_mutex_lock(&watcher->lock);
+    dc__thread_lock(watcher->thread);
     watcher->baseline = baseline;
     watcher->generation++;
-    publish(watcher, NULL);
-    uv_mutex_unlock(&watcher->lock);
+
+    dc__thread_unlock(watcher->thread);
     dc__region_retain(owner);
     dc__region_release(watcher->baseline_owner);
     watcher->baseline_owner = owner;
     (void)uv_async_send(&watcher->wake);
-}
-
-dc__file_changes *dc__watcher_take(dc__watcher *watcher) {
-    if (!atomic_load_explicit(&watcher->changes, memory_order_relaxed)) {
-        return NULL;
-    }
-    return atomic_exchange(&watcher->changes, NULL);
 }

@@ -9,26 +9,25 @@
 
 typedef struct dc__watcher dc__watcher;
 
-/** Release its region when done with it. */
 typedef struct dc__file_changes {
-    dc__region *region;
-    dc__paths paths;
+    dc__paths paths; /**< none if the project is as the baseline has it again */
     bool everything; /**< files or folders are gone, so read the whole project instead */
 } dc__file_changes;
 
-/** Null if there is no memory, thread or descriptor for it. Both arguments must outlive it. */
-dc__watcher *dc__watcher_start(const dc_allocator *allocator, const dc__file_system *system);
+/** Called on the watcher's thread, once for each state of the files and each baseline. False asks
+ *  to be told again. */
+typedef bool dc__changes_fn(void *user, const dc__file_changes *changes);
+
+/** Null if there is no memory, thread or descriptor for it. The arguments must outlive it. */
+dc__watcher *dc__watcher_start(const dc_allocator *allocator, const dc__file_system *system,
+                               dc__changes_fn *tell, void *user);
 
 /** Null is allowed. */
 void dc__watcher_stop(dc__watcher *watcher);
 
-/** Sets what to compare with, and drops changes that were not taken. It retains `owner`, which
+/** Sets what to compare with. It retains `owner`, which
  *  keeps the inventory alive. Until the first call, nothing is watched. */
 void dc__watcher_set_baseline(dc__watcher *watcher, const dc__inventory *baseline,
                               dc__region *owner);
-
-/** Null, at the cost of one load, if there are none. They come again until the baseline has them.
- */
-dc__file_changes *dc__watcher_take(dc__watcher *watcher);
 
 #endif

@@ -19,6 +19,13 @@ typedef struct dc__project {
     uint32_t resolved_count; /**< prefabs that this load resolved */
 } dc__project;
 
+/** What replaces the manifest's scene and seed. Either may be null. */
+typedef struct dc__scene_options {
+    dc__region *region; /**< owns them, if they came from a save */
+    const char *scene;
+    const uint64_t *seed;
+} dc__scene_options;
+
 typedef struct dc__project_request {
     const dc__project *previous; /**< the last good one, or null */
     dc__files *files;            /**< whose manifest is usable */

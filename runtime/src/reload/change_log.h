@@ -7,12 +7,12 @@
 #include "schema/value.h"
 #include "json/report.h"
 
-/** Set the scope and the style, and zero the rest. */
+/** Set the first three, and zero the rest. Entries go straight into the report. */
 typedef struct dc__change_log {
     dc__scope *scope;
+    dc_report *report;
     dc__value_style style;
     dc__map by_key;
-    DC__LIST(dc_change *) changes;
 } dc__change_log;
 
 /** A value and its type. The type is null if there is no value. */
@@ -23,14 +23,17 @@ typedef struct dc__typed {
 
 /** The entry for an edit of a definition. If the values vary by instance, all share one entry,
  * which shows the first. */
-dc_change *dc__change_log_entry(dc__change_log *change_log, const char *label,
+dc_change *dc__change_log_entry(dc__change_log *log, const char *label,
                                 const dc__field_path *field_path, dc__typed before, dc__typed after,
                                 bool varies);
 
-/** Copies the entries to a report. */
-void dc__change_log_publish(const dc__change_log *change_log, dc_report *report);
+/** The new value that such a shared entry shows. */
+dc__typed dc__change_sample(const dc_change *change);
 
-/** Updates the published counts, and drops the entries that no entity followed. Cannot fail. */
-void dc__change_log_settle(const dc__change_log *change_log, dc_report *report);
+/** Sets every count back to 0. */
+void dc__change_log_recount(const dc__change_log *log);
+
+/** Drops the entries that no entity followed. Cannot fail. */
+void dc__change_log_settle(const dc__change_log *log);
 
 #endif

@@ -1,49 +1,170 @@
 /* Carries out a plan. Nothing here allocates, and so nothing can fail. */
 #include "reload/plan.h"
-#include "shape/catalog.h"
+#include "store/bulk.h"
 #include "store/notify.h"
-#include "store/tree.h"
 
-static const dc__write *writes_of(const dc__reload_plan *plan, const dc__entity_edit *edit) {
-    return &plan->writes.items[edit->first_write];
+/* Observers */
+
+static bool notify_removals(dc__store *store, const dc__batch *batch) {
+    const uint32_t losses = batch->move ? batch->move->losses.count : 0;
+    for (uint32_t i = 0; losses > 0 && i < batch->count; i++) {
+        for (uint32_t j = 0; j < losses; j++) {
+            dc__notify_removed(store, dc__store_entity_at(store, batch->row)[i],
+                               batch->move->losses.items[j]);
+        }
+    }
+    return losses > 0;
 }
 
-/* Observers see what is lost while the world is still whole, and in its old layouts. */
-static void announce_losses(const dc__reload_plan *plan) {
+bool dc__reload_notify_losses(const dc__reload_plan *plan) {
     dc__store *store = plan->stage->store;
+    if (!dc__notify_wanted(store)) {
+        return false;
+    }
+    bool any = plan->destroys.count > 0;
     for (uint32_t i = 0; i < plan->destroys.count; i++) {
         dc__notify_destroyed(store, plan->destroys.items[i]);
     }
-    for (uint32_t i = 0; i < plan->edits.count; i++) {
-        const dc__entity_edit *edit = &plan->edits.items[i];
-        for (uint32_t j = 0; j < edit->write_count; j++) {
-            if (writes_of(plan, edit)[j].form == DC__WRITE_REMOVE) {
-                dc__notify_removed(store, edit->entity, writes_of(plan, edit)[j].component);
-            }
+    for (uint32_t i = 0; i < plan->batches.count; i++) {
+        any |= notify_removals(store, &plan->batches.items[i]);
+    }
+    for (uint32_t i = 0; i < plan->visits.count; i++) {
+        any |= notify_removals(store, &plan->visits.items[i].batch);
+    }
+    return any;
+}
+
+static void notify_events(const dc__reload_plan *plan) {
+    dc__store *store = plan->stage->store;
+    for (uint32_t i = 0; i < plan->events.count; i++) {
+        const dc__pending_event *event = &plan->events.items[i];
+        if (event->kind == DC_EVENT_RELOADED) {
+            dc__notify_changed(store, event->entity, event->component);
+        } else if (event->component) {
+            dc__notify_added(store, event->entity, event->component);
+        } else {
+            dc__notify_created(store, event->entity);
         }
     }
 }
 
-static void announce_gains(const dc__reload_plan *plan) {
+/* Rows */
+
+static void count_move(const dc__batch *batch) {
+    for (uint32_t i = 0; batch->move && i < batch->move->tallies.count; i++) {
+        *batch->move->tallies.items[i] += batch->count;
+    }
+}
+
+/* `values` says which of the batch's entities lie from `row` on. */
+static void fill_gain(dc__reload_plan *plan, const dc__batch *batch, const dc__gain *gain,
+                      dc__row row, dc__range_values values) {
     dc__store *store = plan->stage->store;
-    for (uint32_t i = 0; i < plan->edits.count; i++) {
-        const dc__entity_edit *edit = &plan->edits.items[i];
-        for (uint32_t j = 0; j < edit->write_count; j++) {
-            const dc__write *write = &writes_of(plan, edit)[j];
-            if (write->form == DC__WRITE_ADD) {
-                dc__notify_added(store, edit->entity, write->component);
-            } else if (write->form == DC__WRITE_CHANGE) {
-                dc__notify_changed(store, edit->entity, write->component);
-            }
+    const dc__layout *layout = dc__store_layout(store, gain->component);
+    const uint32_t column = dc__store_column(store, row.archetype, gain->component);
+    char *cells = dc__store_cell(store, row, column);
+    values.size = layout->type->size;
+    if (cells && gain->change) {
+        values.part = gain->change->after;
+        dc__node_range_fill(&batch->run->after, values, cells, values.size);
+    } else {
+        dc__copy_strided(cells, values.size, layout->initial, 0, values.size, values.count);
+    }
+    dc__values_retain(layout->type, cells, values.size, values.count);
+    for (uint32_t i = 0; gain->change && !gain->change->after->enabled && i < values.count; i++) {
+        dc__store_set_enabled(store, (dc__row){row.archetype, row.index + i}, column, false);
+    }
+    for (uint32_t i = 0; plan->events.capacity > 0 && i < values.count; i++) {
+        dc__plan_add_event(plan, DC_EVENT_ADDED, dc__store_entity_at(store, row)[i],
+                           gain->component);
+    }
+}
+
+static void move_batch(dc__reload_plan *plan, const dc__batch *batch) {
+    dc__store *store = plan->stage->store;
+    dc__row row = plan->departures[batch->row.archetype].reshapes
+                      ? batch->row
+                      : dc__store_move_rows(store, batch->row, batch->count, batch->move->target);
+    for (uint32_t done = 0; done < batch->count;) {
+        const uint32_t run = dc__store_run(store, row);
+        const uint32_t count = run < batch->count - done ? run : batch->count - done;
+        for (uint32_t i = 0; i < batch->move->gains.count; i++) {
+            fill_gain(plan, batch, &batch->move->gains.items[i], row,
+                      (dc__range_values){.first = batch->first + done, .count = count});
+        }
+        done += count;
+        row.index += count;
+    }
+}
+
+static void move_batches(dc__reload_plan *plan) {
+    dc__store *store = plan->stage->store;
+    for (uint32_t from = 0; from < plan->archetype_count; from++) {
+        if (plan->departures[from].reshapes) {
+            dc__store_reshape(store, from, plan->departures[from].target);
         }
     }
-    for (uint32_t i = 0; i < plan->spawns.count; i++) {
-        const dc__child_spawn *spawn = &plan->spawns.items[i];
-        for (uint32_t j = 0; j < spawn->node->shape->size; j++) {
-            dc__notify_created(store, spawn->instance->entities[spawn->node->index + j]);
+    for (uint32_t i = 0; i < plan->batches.count; i++) {
+        if (dc__batch_moves(&plan->batches.items[i])) {
+            move_batch(plan, &plan->batches.items[i]);
+        }
+    }
+    for (uint32_t from = 0; from < plan->archetype_count; from++) {
+        if (plan->departures[from].rows > 0 && !plan->departures[from].reshapes) {
+            dc__store_close_gaps(store, from);
         }
     }
 }
+
+static void write_visit(dc__reload_plan *plan, const dc__visit *visit) {
+    dc__store *store = plan->stage->store;
+    const dc__move *move = visit->batch.move;
+    const dc__row row = dc__batch_moves(&visit->batch)
+                            ? dc__store_move(store, visit->entity, move->target)
+                            : dc__store_row(store, visit->entity);
+    for (uint32_t i = 0; i < visit->write_count; i++) {
+        const dc__write *write = &plan->writes.items[visit->first_write + i];
+        const uint32_t column = dc__store_column(store, row.archetype, write->component);
+        if (write->value) {
+            dc__store_assign(store, row, column, write->value);
+        }
+        dc__store_set_enabled(store, row, column, write->enabled);
+        if (write->is_change) {
+            dc__plan_add_event(plan, DC_EVENT_RELOADED, visit->entity, write->component);
+        }
+    }
+    for (uint32_t i = 0; move && i < move->gains.count; i++) {
+        dc__plan_add_event(plan, DC_EVENT_ADDED, visit->entity, move->gains.items[i].component);
+    }
+}
+
+static void count_visit(dc__reload_plan *plan, const dc__visit *visit) {
+    bool changed = dc__batch_moves(&visit->batch);
+    for (uint32_t i = 0; i < visit->write_count; i++) {
+        changed |= plan->writes.items[visit->first_write + i].is_change;
+    }
+    plan->changed += changed;
+    count_move(&visit->batch);
+}
+
+/* Values come first, while the batches' rows are still where they were. */
+static void edit_rows(dc__reload_plan *plan, bool write) {
+    for (uint32_t i = 0; i < plan->batches.count; i++) {
+        dc__batch_apply(plan, &plan->batches.items[i], write);
+        count_move(&plan->batches.items[i]);
+    }
+    if (write && plan->departures) {
+        move_batches(plan);
+    }
+    for (uint32_t i = 0; i < plan->visits.count; i++) {
+        count_visit(plan, &plan->visits.items[i]);
+        if (write) {
+            write_visit(plan, &plan->visits.items[i]);
+        }
+    }
+}
+
+/* The whole */
 
 /* The old definitions are released last, since the differences point into them. */
 static void switch_origins(dc__reload_plan *plan, uint32_t count) {
@@ -54,7 +175,7 @@ static void switch_origins(dc__reload_plan *plan, uint32_t count) {
         origin->orphaned = !change->target;
         if (change->given) {
             dc__region_retain(change->given->region);
-            dc__region_release(origin->given->region);
+            change->retired_given = origin->given->region;
             origin->given = change->given;
         }
         if (change->target) {
@@ -72,151 +193,10 @@ static void switch_origins(dc__reload_plan *plan, uint32_t count) {
     }
 }
 
-static void install_list(const dc__reload_plan *plan, dc__instance_edit *instance) {
-    dc__stage *stage = plan->stage;
-    dc__origins *origins = &stage->origins;
-    if (instance->owner == 0) {
-        const dc__prefab *scene = dc__catalog_prefab(plan->project->catalog, plan->project->scene);
-        const uint32_t origin = dc__origins_add(
-            origins, (dc__origin){scene->shape, scene->region, .seed = plan->project->seed,
-                                  .users = 1, .is_scene = true});
-        instance->owner =
-            dc__origins_add_instance(origins, (dc__instance){instance->entities, origin});
-        return;
-    }
-    if (instance->owner < DC__INSTANCE_TAG) {
-        instance->owner = dc__origins_add_instance(
-            origins, (dc__instance){NULL, instance->owner, instance->serial, 1});
-    }
-    dc__instance *live = &origins->instances[instance->owner - DC__INSTANCE_TAG];
-    dc__free(stage->allocator, live->entities);
-    live->entities = instance->entities;
-    for (uint32_t i = 0; i < instance->size; i++) {
-        if (dc__store_is_alive(stage->store, instance->entities[i])) {
-            *dc__store_tag_at(stage->store, dc__store_row(stage->store, instance->entities[i])) =
-                (dc__tag){instance->owner, i};
-        }
-    }
-}
-
-static void spawn_child(dc__reload_plan *plan, const dc__child_spawn *spawn) {
-    dc__store *store = plan->stage->store;
-    const dc__instance_edit *instance = spawn->instance;
-    for (uint32_t i = 0; i < spawn->node->shape->size; i++) {
-        dc__store_take_id(store);
-    }
-    dc__emit(&(dc__emission){store, &instance->after, {instance->owner}, &plan->prepared},
-             spawn->node);
-    plan->stage->origins.instances[instance->owner - DC__INSTANCE_TAG].live +=
-        spawn->node->shape->size;
-    const dc_entity entity = instance->entities[spawn->node->index];
-    if (spawn->parent.bits) {
-        dc__tree_adopt(store, spawn->parent, entity, spawn->name);
-    } else {
-        dc__tree_set_root(store, entity);
-    }
-}
-
-static void apply_edit(const dc__reload_plan *plan, const dc__entity_edit *edit) {
-    dc__store *store = plan->stage->store;
-    dc__row row = dc__store_row(store, edit->entity);
-    if (row.archetype != edit->archetype) {
-        row = dc__store_move(store, edit->entity, edit->archetype);
-    }
-    for (uint32_t i = 0; i < edit->write_count; i++) {
-        const dc__write *write = &writes_of(plan, edit)[i];
-        const uint32_t column = dc__store_column(store, row.archetype, write->component);
-        if (write->value) {
-            dc__store_assign(store, row, column, write->value);
-        }
-        if (column != DC__NONE && dc__store_is_enabled(store, row, column) != write->enabled) {
-            dc__store_set_enabled(store, row, column, write->enabled);
-        }
-    }
-}
-
-static void arrange(dc__store *store, const dc__arrangement *arrangement) {
-    const dc__shape *shape = arrangement->node.shape;
-    const dc_entity *entities = arrangement->instance->entities;
-    const dc_entity parent = entities[arrangement->node.index];
-    dc_entity previous = {0};
-    for (uint32_t i = 0; i < shape->slots->count; i++) {
-        const dc__slot *slot = &shape->slots->items[i];
-        for (uint32_t copy = 0; copy < dc__group_copies(&shape->groups[slot->group]); copy++) {
-            const dc_entity child =
-                entities[dc__instance_node_child(&arrangement->node, slot, copy).index];
-            if (dc__store_is_alive(store, child) && dc__tree_is_defined(store, child) &&
-                dc__tree_parent(store, child).bits == parent.bits) {
-                if ((previous.bits ? dc__tree_next_sibling(store, previous)
-                                   : dc__tree_first_child(store, parent))
-                        .bits != child.bits) {
-                    dc__tree_insert(store, parent, child, previous);
-                }
-                previous = child;
-            }
-        }
-    }
-}
-
-static void unname(dc__store *store, dc_entity entity) {
-    dc__tree_rename(store, entity, (dc__child_name){NULL, DC__NONE});
-}
-
-/* The renamed give up their names first, since they may be exchanging them. */
-static void release_names(const dc__reload_plan *plan) {
-    dc__store *store = plan->stage->store;
-    for (uint32_t i = 0; i < plan->name_losses.count; i++) {
-        unname(store, plan->name_losses.items[i]);
-    }
-    for (uint32_t i = 0; i < plan->renamings.count; i++) {
-        unname(store, plan->renamings.items[i].entity);
-    }
-}
-
-/* One that was moved at run time gets its new name only if its new siblings have left it free. */
-static void give_names(const dc__reload_plan *plan, bool defined) {
-    dc__store *store = plan->stage->store;
-    for (uint32_t i = 0; i < plan->renamings.count; i++) {
-        const dc__renaming *renaming = &plan->renamings.items[i];
-        if (!dc__store_is_alive(store, renaming->entity) ||
-            dc__tree_is_defined(store, renaming->entity) != defined) {
-            continue;
-        }
-        const dc_entity parent = dc__tree_parent(store, renaming->entity);
-        const dc__child_name name = renaming->name;
-        if (defined || !parent.bits ||
-            !dc__tree_find_child(store, parent, name.key->data, name.key->count, name.copy).bits) {
-            dc__tree_rename(store, renaming->entity, name);
-        }
-    }
-}
-
-static void change_entities(dc__reload_plan *plan) {
-    dc__store *store = plan->stage->store;
-    release_names(plan);
-    for (uint32_t i = 0; i < plan->spawns.count; i++) {
-        spawn_child(plan, &plan->spawns.items[i]);
-    }
-    for (uint32_t i = 0; i < plan->edits.count; i++) {
-        apply_edit(plan, &plan->edits.items[i]);
-    }
-    for (uint32_t i = 0; i < plan->arrangements.count; i++) {
-        arrange(store, &plan->arrangements.items[i]);
-    }
-    for (uint32_t i = 0; i < plan->destroys.count; i++) {
-        dc__store_erase(store, plan->destroys.items[i]);
-    }
-    give_names(plan, true);
-    give_names(plan, false);
-}
-
 static void commit(dc__reload_plan *plan) {
     dc__stage *stage = plan->stage;
     const dc__stage before = *stage;
     plan->committed = true;
-    if (dc__notify_wanted(stage->store)) {
-        announce_losses(plan);
-    }
     dc__store_commit_layouts(stage->store);
     dc__region_retain(plan->layouts.region);
     dc__region_retain(plan->project->region);
@@ -224,39 +204,32 @@ static void commit(dc__reload_plan *plan) {
     stage->project = plan->project;
     stage->has_scene = plan->has_scene;
     switch_origins(plan, before.origins.count);
-
-    for (uint32_t i = 0; i < plan->instances.count; i++) {
-        install_list(plan, plan->instances.items[i]);
+    edit_rows(plan, true);
+    dc__commit_tree(plan);
+    /* Not after any other reload, so that a restored world iterates as the one that was saved. */
+    if (plan->moves_rows || plan->destroyed > 0) {
+        dc__store_drop_empty_archetypes(stage->store);
+        stage->epoch++;
     }
-    /* The runs read the instances' lists, which must outlast even the last of their entities. */
-    const bool destroys = plan->destroys.count > 0;
-    if (destroys) {
-        dc__origins_pin_instances(&stage->origins);
-    }
-    change_entities(plan);
-    dc__plan_run(plan, true);
-    if (destroys) {
-        dc__origins_unpin_instances(&stage->origins);
-    }
-    if (dc__notify_wanted(stage->store)) {
-        announce_gains(plan);
-    }
+    notify_events(plan);
     for (uint32_t i = 1; i < before.origins.count; i++) {
         dc__region_release(plan->origins[i].retired);
+        dc__region_release(plan->origins[i].retired_given);
     }
     dc__origins_sweep(&stage->origins);
     dc__region_release(before.layouts.region);
     dc__region_release(before.project ? before.project->region : NULL);
 }
 
-void dc__reload_finish(dc__reload_plan *plan, dc_report *report, bool dry_run) {
+void dc__reload_finish(dc__reload_plan *plan, bool dry_run) {
+    const dc__change_log *log = &plan->transitions->change_log;
     if (dry_run) {
-        dc__plan_run(plan, false);
+        edit_rows(plan, false);
     } else {
         commit(plan);
     }
-    dc__change_log_settle(&plan->transitions.change_log, report);
-    report->summary.changed = plan->changed;
-    report->summary.spawned = plan->spawned;
-    report->summary.destroyed = plan->destroyed;
+    dc__change_log_settle(log);
+    log->report->summary.changed = plan->changed;
+    log->report->summary.spawned = plan->spawned;
+    log->report->summary.destroyed = plan->destroyed;
 }

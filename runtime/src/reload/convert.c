@@ -176,6 +176,10 @@ static bool is_sequence(dc_kind kind) {
     return kind == DC_KIND_ARRAY || kind == DC_KIND_LIST;
 }
 
+static bool is_object(dc_kind kind) {
+    return kind == DC_KIND_STRUCT || kind == DC_KIND_MAP;
+}
+
 static bool is_name(dc_kind kind) {
     return kind == DC_KIND_STRING || kind == DC_KIND_ENUM || kind == DC_KIND_PREFAB;
 }
@@ -190,6 +194,9 @@ bool dc__convert(dc__converter *converter, dc__arena *arena, dc__conversion conv
     if (from == to && to == DC_KIND_MAP) {
         convert_map(converter, arena, &conversion, out);
         return true;
+    }
+    if (is_object(from) && is_object(to)) {
+        return convert_through_json(converter, arena, &conversion, out);
     }
     if (is_sequence(from) && is_sequence(to)) {
         return convert_items(converter, arena, &conversion, out);

@@ -13,6 +13,7 @@ typedef struct dc__converter {
     bool restoring;   /**< transient fields start afresh, even if they were saved before they became
                          so */
     dc__map defaults; /**< by type */
+    dc__map layout_maps; /**< by pair of types */
     dc__map warned;
 } dc__converter;
 

@@ -6,11 +6,13 @@
 
 /* A value being compared, and the list that its differences go to. */
 typedef struct position {
-    const dc__comparison *comparison;
+    dc__comparison *comparison;
     const dc__difference ***tail;
     uint32_t offset;
     const dc__given *given;
     dc__field_path field_path;
+    uint32_t old_offset;
+    bool is_inline; /* it is reached through structs alone */
 } position;
 
 static dc__difference *append(const position *at, dc__difference difference) {
@@ -34,10 +36,15 @@ static dc__reload_rule rule_at(const position *at, dc__policy policy) {
 
 static dc__difference *append_whole(const position *at, const dc_type *type, dc__typed before,
                                     const void *converted, const void *after) {
-    const dc__comparison *comparison = at->comparison;
+    dc__comparison *comparison = at->comparison;
     dc_change *change =
         dc__change_log_entry(comparison->change_log, comparison->label, &at->field_path, before,
                              (dc__typed){after ? type : NULL, after}, comparison->varies);
+    /* Beside the difference, they cost a commit no further cache misses. */
+    if (converted && after && type->kind < DC_KIND_ARRAY) {
+        converted = dc__arena_copy(comparison->arena, converted, type->size);
+        after = dc__arena_copy(comparison->arena, after, type->size);
+    }
     return append(at, (dc__difference){
                           .rule = rule_at(at, type->policy),
                           .type = type,
@@ -89,8 +96,9 @@ static void compare_fields(const position *at, dc__typed before, dc__typed after
         const dc__field *old = before.type == after.type
                                    ? field
                                    : dc__field_predecessor(before.type, after.type, field);
-        const position inner =
-            position_within(at, field->base.name, at->offset + field->base.offset);
+        position inner = position_within(at, field->base.name, at->offset + field->base.offset);
+        inner.old_offset = at->old_offset + (old ? old->base.offset : 0);
+        inner.is_inline = at->is_inline;
         const char *value = (const char *)after.value + field->base.offset;
         if (old) {
             compare(&inner,
@@ -203,8 +211,41 @@ static bool only_changes_zero(const position *at, dc__typed before, dc__typed af
     return !is_stated;
 }
 
+/* Whether a field's values depend on the node. If so, it is settled here. */
+static bool compare_by_node(const position *at, dc__typed before, dc__typed after) {
+    dc__comparison *comparison = at->comparison;
+    const dc__varying_field old =
+        dc__varying_field_of(comparison->variations[0], before.type, at->old_offset);
+    const dc__varying_field now =
+        dc__varying_field_of(comparison->variations[1], after.type, at->offset);
+    if (!dc__field_varies(&old) && !dc__field_varies(&now)) {
+        return false;
+    }
+    const bool is_edited = !dc__varying_fields_equal(&old, &now);
+    if (dc__fields_vary_by_column(&old, &now)) {
+        append(at, (dc__difference){
+                       .form = DC__DIFFERS_BY_NODE,
+                       .rule = rule_at(at, after.type->policy),
+                       .type = after.type,
+                       .offset = at->offset,
+                       .old_offset = at->old_offset,
+                       .is_edited = is_edited,
+                       .field_path = dc__field_path_keep(comparison->arena, &at->field_path),
+                   });
+    } else {
+        comparison->needs_entities |= is_edited;
+        comparison->has_other_fixups = true;
+    }
+    return true;
+}
+
 static void compare(const position *at, dc__typed before, dc__typed after) {
     const dc_kind kind = after.type->kind;
+    const bool both_structs = kind == DC_KIND_STRUCT && before.type->kind == kind;
+    if (at->is_inline && at->comparison->variations && !both_structs &&
+        compare_by_node(at, before, after)) {
+        return;
+    }
     const bool has_members = kind == DC_KIND_STRUCT || kind == DC_KIND_MAP;
     if (has_members && before.type->kind == kind) {
         assert(before.value && after.value);
@@ -213,7 +254,9 @@ static void compare(const position *at, dc__typed before, dc__typed after) {
     }
     const void *converted = convert(at, before, after.type, after.value);
     if (converted && has_members) {
-        compare(at, (dc__typed){after.type, converted}, after);
+        position within = *at;
+        within.is_inline = false;
+        compare(&within, (dc__typed){after.type, converted}, after);
     } else if (!converted || !dc__value_equal(after.type, converted, after.value)) {
         dc__difference *whole = append_whole(at, after.type, before, converted, after.value);
         if (whole->rule == DC__TAKE &&
@@ -223,15 +266,16 @@ static void compare(const position *at, dc__typed before, dc__typed after) {
     }
 }
 
-const dc__difference *dc__compare(const dc__comparison *comparison, const char *component,
+const dc__difference *dc__compare(dc__comparison *comparison, const char *component,
                                   dc__typed before, dc__typed after, const dc__given *given) {
     const dc__difference *differences = NULL;
     const dc__difference **tail = &differences;
-    compare(&(position){comparison, &tail, 0, given, {.name = component}}, before, after);
+    compare(&(position){comparison, &tail, 0, given, {.name = component}, .is_inline = true},
+            before, after);
     return differences;
 }
 
-const dc__difference *dc__compare_enabled(const dc__comparison *comparison, const char *component,
+const dc__difference *dc__compare_enabled(dc__comparison *comparison, const char *component,
                                           const dc_type *type, bool before,
                                           const dc__given *given) {
     static const dc_type flag = {DC_KIND_BOOL, sizeof(bool), _Alignof(bool)};
@@ -243,94 +287,4 @@ const dc__difference *dc__compare_enabled(const dc__comparison *comparison, cons
     append_whole(&at, &flag, (dc__typed){&flag, &values[before]}, &values[before], &values[!before])
         ->rule = rule_at(&at, type->policy);
     return differences;
-}
-
-static bool holds(const dc_type *type, const void *live, const void *value) {
-    return live && value ? dc__value_equal(type, live, value) : live == value;
-}
-
-bool dc__difference_is_taken(const dc__difference *difference, const void *live) {
-    if (holds(difference->type, live, difference->after)) {
-        return false;
-    }
-    dc_change *change = difference->change;
-    const bool is_comparable = difference->before || difference->was_absent;
-    if (difference->rule == DC__KEEP_GIVEN) {
-        change->kept_given++;
-    } else if (difference->rule == DC__KEEP) {
-        change->kept_never++;
-    } else if (difference->rule == DC__TAKE ||
-               (is_comparable && holds(difference->type, live, difference->before))) {
-        change->taken++;
-        return true;
-    } else {
-        change->kept_modified++;
-    }
-    return false;
-}
-
-/* What an entry becomes: its new value, or null if it is absent. */
-static const void *apply_to_entry(dc__arena *arena, const dc__difference *difference,
-                                  const void *live, bool *changed) {
-    if (difference->form == DC__DIFFERS_WHOLE && dc__difference_is_taken(difference, live)) {
-        *changed = true;
-        return difference->after;
-    }
-    if (difference->form == DC__DIFFERS_WITHIN && live) {
-        void *copy = dc__arena_copy(arena, live, difference->type->size);
-        *changed |= dc__differences_apply(arena, difference->inner, copy);
-        return copy;
-    }
-    return live;
-}
-
-static bool apply_to_map(dc__arena *arena, const dc__difference *map, void *field) {
-    const dc__block *live = dc__block_at(field);
-    const uint32_t size = map->type->item->size;
-    size_t most = dc__block_count(live);
-    for (const dc__difference *entry = map->inner; entry; entry = entry->next) {
-        most++;
-    }
-    dc__block *block = dc__block_new(arena, most, dc__block_map_stride(size));
-    bool changed = false;
-    uint32_t count = 0;
-    const dc__difference *next = map->inner;
-    for (uint32_t i = 0; i < dc__block_count(live) || next;) {
-        int order = next ? 1 : -1;
-        if (next && i < dc__block_count(live)) {
-            order = strcmp(dc__block_map_key(live, i), next->key);
-        }
-        const dc__block *key = order <= 0 ? dc__block_at(dc__block_item(live, i))
-                                          : dc__block_new_text(arena, next->key, strlen(next->key));
-        const void *value = order <= 0 ? dc__block_map_value(live, i++) : NULL;
-        if (order >= 0) {
-            value = apply_to_entry(arena, next, value, &changed);
-            next = next->next;
-        }
-        if (value) {
-            char *entry = block->data + count++ * block->stride;
-            dc__block_put(entry, key);
-            memcpy(entry + DC__MAP_VALUE_OFFSET, value, size);
-        }
-    }
-    if (changed) {
-        block->count = count;
-        dc__block_put(field, count ? block : NULL);
-    }
-    return changed;
-}
-
-bool dc__differences_apply(dc__arena *arena, const dc__difference *differences, void *value) {
-    bool changed = false;
-    for (const dc__difference *difference = differences; difference;
-         difference = difference->next) {
-        char *field = (char *)value + difference->offset;
-        if (difference->form == DC__DIFFERS_ENTRIES) {
-            changed |= apply_to_map(arena, difference, field);
-        } else if (dc__difference_is_taken(difference, field)) {
-            memcpy(field, difference->after, difference->type->size);
-            changed = true;
-        }
-    }
-    return changed;
 }

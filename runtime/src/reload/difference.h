@@ -2,9 +2,9 @@
 #ifndef DIECAST_RELOAD_DIFFERENCE_H
 #define DIECAST_RELOAD_DIFFERENCE_H
 
-#include "merge/part.h"
 #include "reload/change_log.h"
 #include "reload/convert.h"
+#include "reload/variation.h"
 
 /** What a live value does about a difference. The first three are the x-reload policies. */
 typedef enum dc__reload_rule {
@@ -16,6 +16,7 @@ typedef enum dc__reload_rule {
 
 typedef enum dc__difference_form {
     DC__DIFFERS_WHOLE,   /**< a scalar, an array, a list or a `json` value */
+    DC__DIFFERS_BY_NODE, /**< scalars that are drawn, stepped or placed, before or after */
     DC__DIFFERS_ENTRIES, /**< a map; `inner` has a difference for each key, in order */
     DC__DIFFERS_WITHIN /**< a map's entry that is a struct or a map, and was there before and after
                         */
@@ -33,7 +34,11 @@ typedef struct dc__difference {
         *before; /**< in the new type; null if it was absent, or the new type cannot hold it */
     const void *after; /**< null for an entry that is gone */
     const struct dc__difference *inner;
-    dc_change *change;
+    dc_change *change; /**< by node: null until some entity's two values turn out to differ */
+    /* The rest is for DC__DIFFERS_BY_NODE. */
+    uint32_t old_offset;
+    bool is_edited; /**< if not, the values differ only where the nodes do */
+    const dc__field_path *field_path;
 } dc__difference;
 
 typedef struct dc__comparison {
@@ -45,21 +50,35 @@ typedef struct dc__comparison {
     bool is_behind; /**< the old value is an orphan's, and lacks fields that its entities have
                        gained */
     const dc__part *after;
+    /** Null, or the old and the new side, when the values are images that nodes have yet to fix. */
+    const dc__variation *variations;
+    /* What comparing such images finds. */
+    bool needs_entities;   /**< an edited field cannot be worked out by column */
+    bool has_other_fixups; /**< some field cannot, edited or not */
 } dc__comparison;
 
 /** The differences between two values of a component. `given` is what was given of it, or null. */
-const dc__difference *dc__compare(const dc__comparison *comparison, const char *component,
+const dc__difference *dc__compare(dc__comparison *comparison, const char *component,
                                   dc__typed before, dc__typed after, const dc__given *given);
 
 /** The difference of a component's enabled bit, whose values are bools. */
-const dc__difference *dc__compare_enabled(const dc__comparison *comparison, const char *component,
+const dc__difference *dc__compare_enabled(dc__comparison *comparison, const char *component,
                                           const dc_type *type, bool before, const dc__given *given);
 
-/** Whether a live value, null for an absent entry, takes a whole difference. It is counted. */
-bool dc__difference_is_taken(const dc__difference *difference, const void *live);
+/** Counts entities that keep their values under a rule. */
+void dc__change_count_kept(dc_change *change, dc__reload_rule rule, uint64_t entities);
+
+/** Whether a live value, null for an absent entry, takes a whole difference. It is counted for each
+ *  of the `holders`. */
+bool dc__difference_is_taken(const dc__difference *difference, const void *live, uint32_t holders);
+
+/** Applies the difference of a map to a copy of its field; otherwise as dc__differences_apply. */
+bool dc__difference_apply_to_map(dc__arena *arena, const dc__difference *map, void *field,
+                                 uint32_t holders);
 
 /** Applies differences to a copy of a live value, with blocks borrowed from them or the arena.
  *  True if that changed it. */
-bool dc__differences_apply(dc__arena *arena, const dc__difference *differences, void *value);
+bool dc__differences_apply(dc__arena *arena, const dc__difference *differences, void *value,
+                           uint32_t holders);
 
 #endif

@@ -1,9 +1,15 @@
-/* A reload, prepared: everything that the commit will do, with all its memory in hand. */
+/* A reload, prepared: everything that the commit will do, with all its memory in hand.
+ *
+ * The instances of one origin are a cohort. A walk down their definition gives runs of entities
+ * that share a transition, and each run is cut into batches of neighbouring rows, which are edited
+ * column by column. An entity that cannot be is a visit, and gets its new values made ready one by
+ * one. */
 #ifndef DIECAST_RELOAD_PLAN_H
 #define DIECAST_RELOAD_PLAN_H
 
+#include "diecast/observer.h"
 #include "reload/reload.h"
-#include "reload/transition.h"
+#include "shape/node_range.h"
 #include "spawn/emit.h"
 
 /** What becomes of one origin. */
@@ -11,114 +17,156 @@ typedef struct dc__origin_change {
     const dc__prefab *target; /**< null if it is an orphan, or a scene that is removed */
     const dc__kept_given *given;
     const dc__transition *transition; /**< null if its entities are left alone */
-    bool is_uniform;
+    bool redraws;                     /**< the seed is another */
+    struct dc__cohort *cohort;        /**< while its instances are being gathered */
     const dc__shape *pruned; /**< an orphan's shape, less the components that are now gone */
     dc__region *pruned_region;
     dc__region *retired; /**< of its old shape, during the commit */
+    dc__region *retired_given;
 } dc__origin_change;
 
-/** An instance that is gone through entity by entity. */
-typedef struct dc__instance_edit {
-    dc__instance_linker before;
-    dc__instance_linker after;
-    dc_entity *entities; /**< its new list, which the plan owns until the commit; null if it keeps
-                            the old */
-    uint32_t size;
-    uint32_t owner; /**< in its tags; an origin if it was a lone entity, 0 for a new scene */
-    uint32_t serial;
-} dc__instance_edit;
+/** Instances of one origin, with their lists of entities laid end to end. */
+typedef struct dc__cohort {
+    uint32_t origin; /**< 0 for a new scene */
+    uint32_t count;
+    bool is_scene;
+    uint64_t old_seed;
+    const dc_entity *before;
+    dc_entity *after;  /**< null if the lists stay as they are */
+    dc__tag *members;  /**< each one's owner, as in its tags, and serial */
+    dc_entity **lists; /**< each one's own new list, which the plan owns until the commit */
+    dc__instance_node *old_chain; /**< for dc__cohort_node */
+    dc__instance_node *new_chain;
+} dc__cohort;
 
-/** Uniform writes for entities that lie one after another in an instance's list. */
+/** Entities at even steps in a cohort's lists, which share a transition. */
 typedef struct dc__run {
     const dc__transition *transition;
-    const dc_entity *entities;
-    uint32_t index;
-    uint32_t count; /**< each is `transition->after->size` after the last */
-    bool with_descendants;
+    const dc__cohort *cohort;
+    dc__node_range before;
+    dc__node_range after;
+    uint32_t count;
+    bool nodes_differ;
+    bool needs_entities;
 } dc__run;
 
-/** An entity whose change is its own. */
+/** A component that rows gain. */
+typedef struct dc__gain {
+    uint32_t component;
+    const dc__part_change *change; /**< null if the schemas bring it, and not the definition */
+    uint32_t from_column;          /**< of the one that it takes over with x-was, or DC__NONE */
+} dc__gain;
+
+/** What a transition and the new schemas do to the components of one archetype. */
+typedef struct dc__move {
+    uint32_t target;
+    DC__LIST(dc__gain) gains;
+    DC__LIST(uint32_t) losses;
+    DC__LIST(uint64_t *) tallies; /**< the report's counts that each row adds to */
+    bool takes_over;
+} dc__move;
+
+/** Neighbouring rows of one chunk. */
+typedef struct dc__batch {
+    const dc__run *run;   /**< null if only the schemas change them */
+    const dc__move *move; /**< null if no component comes or goes */
+    dc__row row;
+    uint32_t first; /**< in the run */
+    uint32_t count;
+} dc__batch;
+
+typedef struct dc__write {
+    uint32_t component;
+    const void *value; /**< with counted blocks; null leaves it */
+    bool enabled;
+    bool is_change; /**< and no mere migration, or first value */
+} dc__write;
+
+/** A batch of one row, whose writes are a range of the plan's. */
 typedef struct dc__visit {
-    const dc__transition *transition;
-    const dc__instance_edit *instance;
-    const dc__instance_node *before;
-    const dc__instance_node *after;
+    dc__batch batch;
+    dc_entity entity;
+    uint32_t first_write;
+    uint32_t write_count;
 } dc__visit;
 
+/** Some parents in a cohort's new lists, whose children are to be added to or put in order. */
+typedef struct dc__parents {
+    const dc__cohort *cohort;
+    const dc__transition *transition;
+    dc__series index;
+    uint32_t count;
+} dc__parents;
+
+/** One new child, or the new scene, with its descendants. */
 typedef struct dc__child_spawn {
-    dc__instance_edit *instance;
-    const dc__instance_node *node;
+    const dc__cohort *cohort;
+    const dc__shape *shape;
+    uint32_t index;   /**< in the cohort's new lists */
     dc_entity parent; /**< null for the scene */
     dc__child_name name;
+    bool is_plain; /**< it is one entity, and a copy of its images */
 } dc__child_spawn;
-
-/** A parent whose defined children are to be put in order. */
-typedef struct dc__arrangement {
-    const dc__instance_edit *instance;
-    dc__instance_node node;
-} dc__arrangement;
 
 typedef struct dc__renaming {
     dc_entity entity;
     dc__child_name name;
 } dc__renaming;
 
-typedef enum dc__write_form {
-    DC__WRITE_ADD,
-    DC__WRITE_CHANGE,
-    DC__WRITE_MIGRATE,
-    DC__WRITE_REMOVE
-} dc__write_form;
-
-typedef struct dc__write {
-    dc__write_form form;
-    uint32_t component;
-    const void *value; /**< with counted blocks; null leaves it */
-    bool enabled;
-} dc__write;
-
-/** The writes to one entity, which are a range of the plan's. */
-typedef struct dc__entity_edit {
+/** What observers hear once the commit is done. A null component is the whole entity. */
+typedef struct dc__pending_event {
     dc_entity entity;
-    uint32_t archetype;
-    uint32_t first_write;
-    uint32_t write_count;
-} dc__entity_edit;
+    uint32_t component;
+    dc_event_kind kind;
+} dc__pending_event;
+
+/** What becomes of all the rows of an archetype that batches move. */
+typedef struct dc__departures {
+    uint32_t target; /**< DC__NONE if there are several */
+    uint32_t rows;
+    bool reshapes; /**< all its rows go to a new archetype, which simply takes its columns */
+} dc__departures;
 
 enum {
     DC__MARK_DESTROYED = 1,
-    DC__MARK_VISITED = 2,
-    DC__MARK_COUNTED = 4
+    DC__MARK_BATCHED = 2
 };
 
 struct dc__reload_plan {
     dc__scope *scope;
     dc__stage *stage;
     const dc__project *project;
-    dc__transitions transitions;
+    dc__transitions *transitions;
     dc__stage_layouts layouts;
     uint32_t archetype_count; /**< before the plan */
+    uint32_t index_count;     /**< likewise */
+    bool changes_schemas;
     bool has_scene;
-    bool has_lone_runs;     /**< some origin of lone entities has uniform writes */
     bool has_outward_paths; /**< some run-time spawn that is walked may refer beyond itself */
+    bool spawns_deep_fixups;
     bool committed;
 
     dc__origin_change *origins;
-    DC__LIST(dc__instance_edit *) instances; /**< those with a new list */
+    dc__cohort *new_scene;
+    DC__LIST(dc__cohort *) relisted; /**< those with new lists */
     DC__LIST(dc__run) runs;
-    DC__LIST(dc__visit) visits;
-    DC__LIST(dc__child_spawn) spawns;
+    DC__LIST(dc__parents) parents;
     DC__LIST(dc_entity) destroys;
-    DC__LIST(dc__arrangement) arrangements;
     DC__LIST(dc__renaming) renamings;
     DC__LIST(dc_entity) name_losses; /**< run-time children that lose their names */
-    DC__LIST(dc__entity_edit) edits;
-    DC__LIST(dc__write) writes;
-    dc__map latest_values; /**< by component: of the writes */
-    dc__map pending_names; /**< filled only for outward paths */
+    dc__map pending_names;           /**< filled only for outward paths */
     dc__prepared prepared;
-    uint32_t index_count; /**< before the plan */
-    uint8_t *marks;       /**< by entity index; null until one is set */
+    uint8_t *marks; /**< by entity index; null until one is set */
+
+    dc__map moves; /**< by transition and archetype */
+    DC__LIST(dc__batch) batches;
+    dc__departures *departures; /**< by archetype; null unless batches move */
+    bool moves_rows;
+    DC__LIST(dc__visit) visits;
+    DC__LIST(dc__write) writes;
+    dc__map latest_values;              /**< by component: of the writes */
+    dc__map new_maps;                   /**< by difference and live block */
+    DC__LIST(dc__pending_event) events; /**< it has no room unless there are observers */
 
     uint64_t changed;
     uint64_t spawned;
@@ -133,6 +181,17 @@ static inline bool dc__plan_is_marked(const dc__reload_plan *plan, dc_entity ent
 
 void dc__plan_mark(dc__reload_plan *plan, dc_entity entity, unsigned mark);
 
+static inline void dc__plan_add_event(dc__reload_plan *plan, dc_event_kind kind, dc_entity entity,
+                                      uint32_t component) {
+    if (plan->events.count < plan->events.capacity) {
+        plan->events.items[plan->events.count++] = (dc__pending_event){entity, component, kind};
+    }
+}
+
+static inline bool dc__batch_moves(const dc__batch *batch) {
+    return batch->move && batch->move->target != batch->row.archetype;
+}
+
 /* The steps of preparing, in order */
 
 /** prune.c: a copy of a shape in `region` without the deleted components, or the shape if it has
@@ -140,20 +199,96 @@ void dc__plan_mark(dc__reload_plan *plan, dc_entity entity, unsigned mark);
 const dc__shape *dc__shape_prune(dc__region *region, const dc__schemas *schemas,
                                  const dc__shape *shape);
 
-/** walk.c: matches old and new definitions, and fills in runs, visits, spawns, destroys and names.
- */
-void dc__plan_instances(dc__reload_plan *plan);
+/** cohort.c: gathers the instances that the edit reaches, and has each cohort walked. */
+void dc__plan_cohorts(dc__reload_plan *plan);
 
-/** population.c: settles who dies and who is spawned, under which ids and names. */
+/** The node at an index of a cohort's new or old lists, which lasts until the next call for them,
+ * and what links its references. */
+const dc__instance_node *dc__cohort_node(const dc__reload_plan *plan, const dc__cohort *cohort,
+                                         bool is_new, uint32_t index, dc__instance_linker *links);
+
+/** walk.c: goes down a cohort's definition, and fills in runs, parents, destroys and renamings. */
+void dc__plan_walk(dc__reload_plan *plan, const dc__run *roots);
+
+/** Lists those of the entities that are alive, to be destroyed. */
+void dc__plan_destroy(dc__reload_plan *plan, const dc_entity *entities, uint32_t count);
+
+/** population.c: settles who is destroyed and who is spawned, under which ids and names. */
 void dc__plan_population(dc__reload_plan *plan);
 
-/** visit.c: turns the visits into edits, and takes deleted components off whoever has them. */
-void dc__plan_edits(dc__reload_plan *plan);
+/** Where the first new copy lies in the list, from its parent. */
+static inline uint32_t dc__copies_offset(const dc__shape *parent, const dc__slot_copies *copies) {
+    const dc__group *group = &parent->groups[copies->slot->group];
+    return group->first + (copies->slot->rank + copies->first) * group->shape->size;
+}
+
+typedef void dc__spawn_fn(dc__reload_plan *plan, const dc__child_spawn *spawn, void *context);
+
+static inline void dc__parents_each_spawn(dc__reload_plan *plan, const dc__parents *parents,
+                                          const dc__slot_copies *copies, dc__spawn_fn *visit,
+                                          void *context) {
+    const dc__shape *shape = parents->transition->after;
+    const uint32_t offset = dc__copies_offset(shape, copies);
+    const dc__group *group = &shape->groups[copies->slot->group];
+    dc__child_spawn spawn = {parents->cohort, group->shape,
+                             .is_plain = group->shape->is_plain && group->shape->size == 1 &&
+                                         !group->placement};
+    for (uint32_t i = 0; i < parents->count; i++) {
+        const uint32_t index = dc__series_at(parents->index, i);
+        spawn.parent = parents->cohort->after[index];
+        const bool stays = dc__store_is_alive(plan->stage->store, spawn.parent) &&
+                           !dc__plan_is_marked(plan, spawn.parent, DC__MARK_DESTROYED);
+        for (uint32_t copy = 0; stays && copy < copies->count; copy++) {
+            spawn.index = index + offset + copy * spawn.shape->size;
+            spawn.name = dc__slot_name(shape, copies->slot, copies->first + copy);
+            visit(plan, &spawn, context);
+        }
+    }
+}
+
+/** Visits the spawns in the order in which they take their ids. Inline, so that `visit` is too. */
+static inline void dc__plan_each_spawn(dc__reload_plan *plan, dc__spawn_fn *visit, void *context) {
+    for (uint32_t i = 0; i < plan->parents.count; i++) {
+        const dc__parents *parents = &plan->parents.items[i];
+        for (uint32_t j = 0; j < parents->transition->children.added.count; j++) {
+            dc__parents_each_spawn(plan, parents, &parents->transition->children.added.items[j],
+                                   visit, context);
+        }
+    }
+    if (plan->new_scene) {
+        visit(plan, &(dc__child_spawn){plan->new_scene, plan->new_scene->new_chain->shape},
+              context);
+    }
+}
+
+/** move.c: null if no component comes or goes. The transition may be null. */
+const dc__move *dc__plan_move(dc__reload_plan *plan, const dc__transition *transition,
+                              uint32_t archetype);
+
+/** The column of a component, or else of one that it has just taken over with x-was; or DC__NONE.
+ */
+uint32_t dc__plan_find_column(const dc__reload_plan *plan, uint32_t archetype, uint32_t component);
+
+/** batch.c: cuts runs into batches and visits, and asks for the rows that they move to. */
+void dc__plan_batches(dc__reload_plan *plan);
+
+/* These three depend on live values, and can be done again. */
 
 /** migrate.c: fills the columns whose types change. */
 void dc__plan_migration(dc__reload_plan *plan);
 
-/** runs.c: counts the uniform writes and, with `write`, does them. Cannot fail. */
-void dc__plan_run(dc__reload_plan *plan, bool write);
+/** visit.c: works out each visit's writes. */
+void dc__plan_visits(dc__reload_plan *plan);
+
+/** columns.c: makes the new maps and the report's entries that the batches need. */
+void dc__plan_columns(dc__reload_plan *plan);
+
+/* The steps of committing */
+
+/** columns.c: counts a batch's edited values and, with `write`, writes them. */
+void dc__batch_apply(dc__reload_plan *plan, const dc__batch *batch, bool write);
+
+/** commit_tree.c: installs the new lists, and spawns, renames, orders and destroys. */
+void dc__commit_tree(dc__reload_plan *plan);
 
 #endif

@@ -1,4 +1,4 @@
-/* Who dies, who is spawned, and who loses a name to them. */
+/* Who is destroyed, who is spawned, and who loses a name to them. */
 #include "base/hash.h"
 #include "reload/plan.h"
 #include "store/tree.h"
@@ -45,39 +45,20 @@ static dc_entity holder_of(const dc__reload_plan *plan, dc_entity parent, dc__ch
 }
 
 /* A defined holder is either renamed by the same edit, or rightly keeps the name against a guest.
- */
+ * Guests come after the defined children. */
 static void claim_name(dc__reload_plan *plan, dc_entity parent, dc__child_name name) {
-    const dc_entity holder = holder_of(plan, parent, name);
-    if (holder.bits && !dc__tree_is_defined(plan->stage->store, holder)) {
+    const dc__store *store = plan->stage->store;
+    const dc_entity last = parent.bits ? dc__tree_last_child(store, parent) : parent;
+    const dc_entity holder = last.bits && !dc__tree_is_defined(store, last)
+                                 ? holder_of(plan, parent, name)
+                                 : (dc_entity){0};
+    if (holder.bits && !dc__tree_is_defined(store, holder)) {
         take_name(plan, holder, name);
     }
 }
 
-static void settle_spawns(dc__reload_plan *plan) {
-    dc__scope *scope = plan->scope;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < plan->spawns.count; i++) {
-        if (!is_destroyed(plan, plan->spawns.items[i].parent)) {
-            plan->spawned += plan->spawns.items[i].node->shape->size;
-            plan->spawns.items[count++] = plan->spawns.items[i];
-        }
-    }
-    plan->spawns.count = count;
-    dc__scope_require_ok(scope, plan->spawned < INT32_MAX ? DC_OK : DC_LIMIT_EXCEEDED);
-    const dc__arena_mark mark = dc__arena_save(&scope->temp);
-    dc_entity *ids = dc__arena_take(&scope->temp, plan->spawned * sizeof *ids);
-    dc__store_peek_ids(plan->stage->store, plan->spawned, ids);
-    for (uint32_t i = 0; i < count; i++) {
-        const dc__child_spawn *spawn = &plan->spawns.items[i];
-        memcpy(spawn->instance->entities + spawn->node->index, ids,
-               spawn->node->shape->size * sizeof *ids);
-        ids += spawn->node->shape->size;
-    }
-    dc__arena_rewind(&scope->temp, mark);
-}
-
-static void add_pending(dc__reload_plan *plan, dc_entity parent, dc__child_name name,
-                        dc__pending_name pending) {
+static void add_pending_name(dc__reload_plan *plan, dc_entity parent, dc__child_name name,
+                             dc__pending_name pending) {
     dc__arena *arena = &plan->scope->arena;
     const uint64_t key =
         name.key ? dc__pending_name_key(parent, name.key->data, name.key->count, name.copy)
@@ -86,50 +67,112 @@ static void add_pending(dc__reload_plan *plan, dc_entity parent, dc__child_name 
     dc__map_put_copy(arena, &plan->pending_names, &key, sizeof key)->constant = kept;
 }
 
-/* A path that leaves a run-time spawn may name what this same edit adds or renames. */
-static void list_pending_names(dc__reload_plan *plan) {
+/* Spawns */
+
+typedef struct tally {
+    uint64_t count;
+    const dc__shape *shape;
+} tally;
+
+static void count_spawn(dc__reload_plan *plan, const dc__child_spawn *spawn, void *context) {
+    tally *alike = context;
+    if (alike->shape != spawn->shape && alike->count > 0) {
+        dc__reservation_shape(plan->scope, plan->stage, alike->shape, alike->count);
+        alike->count = 0;
+    }
+    alike->shape = spawn->shape;
+    alike->count++;
+    plan->spawned += spawn->shape->size;
+    plan->spawns_deep_fixups |= spawn->shape->has_deep_fixups;
+    claim_name(plan, spawn->parent, spawn->name);
+}
+
+static void give_ids(dc__reload_plan *plan, const dc__child_spawn *spawn, void *context) {
+    (void)plan;
+    const dc_entity **ids = context;
+    for (uint32_t i = 0; i < spawn->shape->size; i++) {
+        spawn->cohort->after[spawn->index + i] = *(*ids)++;
+    }
+}
+
+/* A path that leaves a run-time spawn may name what this same edit adds. */
+static void list_spawn(dc__reload_plan *plan, const dc__child_spawn *spawn, void *context) {
+    (void)context;
+    dc__arena *arena = &plan->scope->arena;
+    const uint32_t depth = spawn->cohort->new_chain->shape->depth;
+    dc__cohort own = *spawn->cohort;
+    own.new_chain =
+        dc__arena_copy(arena, own.new_chain, ((size_t)depth + 1) * sizeof *own.new_chain);
+    dc__instance_linker *links = DC__NEW(arena, dc__instance_linker);
+    const dc__instance_node *node = dc__cohort_node(plan, &own, true, spawn->index, links);
+    add_pending_name(plan, spawn->parent, spawn->name,
+                     (dc__pending_name){own.after[spawn->index], links, node});
+}
+
+static void prepare_values(dc__reload_plan *plan, const dc__child_spawn *spawn, void *context) {
+    (void)context;
+    if (spawn->shape->has_deep_fixups) {
+        dc__instance_linker links;
+        const dc__instance_node *node =
+            dc__cohort_node(plan, spawn->cohort, true, spawn->index, &links);
+        dc__emit_prepare(plan->scope, &links, node, &plan->prepared);
+    }
+}
+
+static void settle_spawns(dc__reload_plan *plan) {
+    dc__scope *scope = plan->scope;
+    tally alike = {0};
+    dc__plan_each_spawn(plan, count_spawn, &alike);
+    dc__scope_require_ok(scope, plan->spawned < INT32_MAX ? DC_OK : DC_LIMIT_EXCEEDED);
+    if (alike.count == 0) {
+        return;
+    }
+    dc__reservation_shape(scope, plan->stage, alike.shape, alike.count);
+    dc_entity *ids = dc__arena_take(&scope->arena, plan->spawned * sizeof *ids);
+    dc__store_peek_ids(plan->stage->store, plan->spawned, ids);
+    dc__plan_each_spawn(plan, give_ids, (void *)&ids);
+    if (plan->has_outward_paths) {
+        dc__plan_each_spawn(plan, list_spawn, NULL);
+    }
+    if (plan->spawns_deep_fixups) {
+        dc__plan_each_spawn(plan, prepare_values, NULL);
+    }
+}
+
+/* Renamings */
+
+static void list_renamings(dc__reload_plan *plan) {
     const dc__store *store = plan->stage->store;
     for (uint32_t i = 0; i < plan->renamings.count; i++) {
         const dc__renaming *renaming = &plan->renamings.items[i];
         if (dc__tree_is_defined(store, renaming->entity)) {
-            add_pending(plan, dc__tree_parent(store, renaming->entity), renaming->name,
-                        (dc__pending_name){renaming->entity});
+            add_pending_name(plan, dc__tree_parent(store, renaming->entity), renaming->name,
+                             (dc__pending_name){renaming->entity});
         }
     }
-    for (uint32_t i = 0; i < plan->spawns.count; i++) {
-        const dc__child_spawn *spawn = &plan->spawns.items[i];
-        add_pending(plan, spawn->parent, spawn->name,
-                    (dc__pending_name){spawn->instance->entities[spawn->node->index],
-                                       &spawn->instance->after, spawn->node});
+}
+
+static void settle_renaming(dc__reload_plan *plan, const dc__renaming *renaming) {
+    const dc__store *store = plan->stage->store;
+    const dc_entity parent = dc__tree_parent(store, renaming->entity);
+    claim_name(plan, parent, renaming->name);
+    if (!dc__tree_is_defined(store, renaming->entity)) {
+        const dc_entity holder = holder_of(plan, parent, renaming->name);
+        if (holder.bits && dc__tree_is_defined(store, holder)) {
+            take_name(plan, renaming->entity, renaming->name);
+        }
     }
 }
 
 void dc__plan_population(dc__reload_plan *plan) {
-    const dc__store *store = plan->stage->store;
     settle_destroys(plan);
-    settle_spawns(plan);
     if (plan->has_outward_paths) {
-        list_pending_names(plan);
+        list_renamings(plan);
     }
-    for (uint32_t i = 0; i < plan->spawns.count; i++) {
-        const dc__child_spawn *spawn = &plan->spawns.items[i];
-        claim_name(plan, spawn->parent, spawn->name);
-        dc__reservation_shape(plan->scope, plan->stage, spawn->node->shape, 1);
-        if (spawn->node->shape->has_deep_fixups) {
-            dc__emit_prepare(plan->scope, &spawn->instance->after, spawn->node, &plan->prepared);
-        }
-    }
+    settle_spawns(plan);
     for (uint32_t i = 0; i < plan->renamings.count; i++) {
-        const dc__renaming *renaming = &plan->renamings.items[i];
-        const dc_entity parent = dc__tree_parent(store, renaming->entity);
-        if (is_destroyed(plan, renaming->entity)) {
-            continue;
-        }
-        claim_name(plan, parent, renaming->name);
-        const dc_entity holder = holder_of(plan, parent, renaming->name);
-        if (holder.bits && dc__tree_is_defined(store, holder) &&
-            !dc__tree_is_defined(store, renaming->entity)) {
-            take_name(plan, renaming->entity, renaming->name);
+        if (!is_destroyed(plan, plan->renamings.items[i].entity)) {
+            settle_renaming(plan, &plan->renamings.items[i]);
         }
     }
 }

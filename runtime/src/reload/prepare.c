@@ -1,6 +1,6 @@
 /* Prepares a reload: decides what becomes of each origin, and runs the steps of plan.h in order. */
 #include "reload/plan.h"
-#include "shape/catalog.h"
+#include "store/notify.h"
 
 void dc__plan_mark(dc__reload_plan *plan, dc_entity entity, unsigned mark) {
     if (!plan->marks) {
@@ -9,55 +9,15 @@ void dc__plan_mark(dc__reload_plan *plan, dc_entity entity, unsigned mark) {
     plan->marks[dc__entity_index(entity)] |= (uint8_t)mark;
 }
 
-static dc__stage_layouts make_layouts(dc__scope *scope, const dc__project *project) {
-    const dc__schemas *schemas = project->schemas;
-    const dc__defaults *defaults = project->catalog->defaults;
-    dc__region *region = dc__region_new(scope);
-    dc__region_hold(region, schemas->region);
-    dc__region_hold(region, defaults->region);
-    dc__layout *layouts = DC__NEW_ARRAY(&region->arena, dc__layout, schemas->names.count);
-    const char **names = DC__NEW_ARRAY(&region->arena, const char *, schemas->names.count);
-    for (uint32_t id = 1; id < schemas->names.count; id++) {
-        names[id] = schemas->names.entries[id].text;
-        const dc__part *part = defaults->parts[id];
-        const uint32_t successor = dc__names_follow(&schemas->names, id);
-        layouts[id] = part ? (dc__layout){part->type, part->image.bytes, schemas->required[id]}
-                           : (dc__layout){.successor = successor == id ? 0 : successor};
-    }
-    return (dc__stage_layouts){region, {layouts, schemas->names.count}, names, defaults};
-}
-
-static void drop_plan(const dc_allocator *allocator, void *object) {
-    const dc__reload_plan *plan = object;
-    if (plan->committed) {
-        return;
-    }
-    for (uint32_t i = 0; i < plan->instances.count; i++) {
-        dc__free(allocator, plan->instances.items[i]->entities);
-    }
-    dc__stage *stage = plan->stage;
-    dc__store_discard_layouts(stage->store);
-    dc__reservation_clear(stage);
-    if (dc__store_archetype_count(stage->store) > plan->archetype_count) {
-        dc__store_drop_archetypes(stage->store, plan->archetype_count);
-        stage->epoch++;
-    }
-}
-
-static bool changes_schemas(const dc__reload_plan *plan) {
-    return !plan->stage->project || plan->stage->project->schemas != plan->project->schemas;
-}
-
 static const dc__kept_given *follow_given(dc__reload_plan *plan, const dc__kept_given *given,
                                           const dc__prefab *target) {
-    if (!given || !changes_schemas(plan)) {
+    if (!given || plan->layouts.region == plan->stage->layouts.region) {
         return given;
     }
-    const dc__given_change change = {&plan->transitions.converter.context,
+    const dc__given_change change = {&plan->transitions->converter.context,
                                      plan->stage->layouts.layouts, target ? target->shape : NULL};
     const dc__given followed = dc__given_follow(&given->root, &change);
-    return dc__given_equal(&followed, &given->root) ? given
-                                                    : dc__given_keep(plan->scope, &followed);
+    return dc__given_keep(plan->scope, &followed, plan->project->catalog);
 }
 
 static void prune_orphan(const dc__reload_plan *plan, const dc__origin *origin,
@@ -87,55 +47,92 @@ static dc__origin_change plan_origin(dc__reload_plan *plan, const dc__origin *or
                             dc__names_text(project->prefab_names, origin->prefab),
                             target ? "abstract now" : "gone");
         }
-        if (!origin->is_scene && changes_schemas(plan)) {
+        if (!origin->is_scene && plan->changes_schemas) {
             prune_orphan(plan, origin, &change);
         }
         return change;
     }
     /* A seed that changed while it was an orphan is caught up with when the prefab returns. */
-    const bool redraws = origin->seed != project->seed && origin->shape->has_fixups;
-    if (origin->shape != target->shape || redraws) {
-        const dc__given *given = change.given ? &change.given->root : NULL;
-        change.transition = dc__transition_between(
-            &plan->transitions, (dc__transition_key){origin->shape, target->shape, .given = given});
-        change.is_uniform = change.transition->tree_is_uniform && !redraws;
+    change.redraws = origin->seed != project->seed && origin->shape->has_fixups;
+    if (origin->shape != target->shape || change.redraws || change.given != origin->given) {
+        const dc__transition *transition = dc__transition_between(
+            plan->transitions,
+            (dc__transition_key){origin->shape, target->shape, .old_given = origin->given,
+                                 .new_given = change.given});
+        change.transition = transition->has_work || change.redraws ? transition : NULL;
     }
     return change;
 }
 
+static size_t count_events(const dc__batch *batch) {
+    return (size_t)batch->count * ((batch->run ? batch->run->transition->parts.count : 0) +
+                                   (batch->move ? batch->move->gains.count : 0));
+}
+
+static void reserve_events(dc__reload_plan *plan) {
+    size_t most = plan->spawned;
+    for (uint32_t i = 0; i < plan->batches.count; i++) {
+        most += count_events(&plan->batches.items[i]);
+    }
+    for (uint32_t i = 0; i < plan->visits.count; i++) {
+        most += count_events(&plan->visits.items[i].batch);
+    }
+    dc__scope_require_ok(plan->scope, most < UINT32_MAX ? DC_OK : DC_OUT_OF_MEMORY);
+    plan->events.items = dc__arena_take(&plan->scope->arena, most * sizeof *plan->events.items);
+    plan->events.capacity = (uint32_t)most;
+}
+
 static void reserve(dc__reload_plan *plan) {
     dc__stage *stage = plan->stage;
-    if (plan->spawned > 0 || plan->arrangements.count > 0) {
+    if (plan->spawned > 0 || plan->parents.count > 0) {
         dc__scope_require_ok(plan->scope,
                              dc__store_reserve_entities(stage->store, plan->spawned, true));
     }
     dc__reservation_reserve(plan->scope, stage);
-    if (!dc__origins_reserve(&stage->origins, 0, plan->instances.count)) {
+    size_t instances = 0;
+    for (uint32_t i = 0; i < plan->relisted.count; i++) {
+        instances += plan->relisted.items[i]->count;
+    }
+    if (!dc__origins_reserve(&stage->origins, 0, instances)) {
         dc__scope_abandon(plan->scope, DC_OUT_OF_MEMORY);
+    }
+    if (dc__notify_wanted(stage->store)) {
+        reserve_events(plan);
+    }
+    if (plan->layouts.region != stage->layouts.region) {
+        dc__scope_require_ok(plan->scope,
+                             dc__store_stage_layouts(stage->store, plan->layouts.layouts));
     }
 }
 
-dc__reload_plan *dc__reload_prepare(dc__scope *scope, dc__stage *stage, const dc__project *project,
-                                    dc__reload_options options) {
+static void plan_values(dc__scope *scope, void *context) {
+    (void)scope;
+    dc__reload_plan *plan = context;
+    if (plan->changes_schemas) {
+        dc__plan_migration(plan);
+    }
+    dc__plan_visits(plan);
+    dc__plan_columns(plan);
+}
+
+void dc__reload_prepare(dc__candidate *candidate, dc__stage *stage, bool without_scene,
+                        dc__reload_plan **out) {
+    dc__scope *scope = &candidate->scope;
+    const dc__project *project = candidate->project;
     dc__reload_plan *plan = DC__NEW(&scope->arena, dc__reload_plan);
-    const dc__context context = dc__catalog_context(project->catalog, dc__region_new(scope));
     *plan = (dc__reload_plan){
         .scope = scope,
         .stage = stage,
         .project = project,
-        .transitions = {scope,
-                        stage->store,
-                        project->schemas,
-                        {context, options.restoring},
-                        {scope, {project->prefab_names}}},
-        .layouts = stage->layouts.made_from == project->catalog->defaults
-                       ? stage->layouts
-                       : make_layouts(scope, project),
+        .transitions = &candidate->transitions,
+        .layouts = candidate->layouts,
         .archetype_count = dc__store_archetype_count(stage->store),
         .index_count = dc__store_index_count(stage->store),
-        .has_scene = project->scene && !options.without_scene,
+        .changes_schemas = !stage->project || stage->project->schemas != project->schemas,
+        .has_scene = project->scene && !without_scene,
     };
-    dc__arena_defer(&scope->arena, drop_plan, plan);
+    *out = plan;
+    plan->transitions->live = stage->layouts.layouts;
     dc__reservation_clear(stage);
     plan->origins = DC__NEW_ARRAY(&scope->arena, dc__origin_change, stage->origins.count);
     for (uint32_t i = 1; i < stage->origins.count; i++) {
@@ -143,16 +140,32 @@ dc__reload_plan *dc__reload_prepare(dc__scope *scope, dc__stage *stage, const dc
             plan->origins[i] = plan_origin(plan, &stage->origins.items[i]);
         }
     }
-    dc__plan_instances(plan);
+    dc__plan_cohorts(plan);
     dc__plan_population(plan);
-    dc__plan_edits(plan);
+    dc__plan_batches(plan);
     reserve(plan);
-    if (plan->layouts.region != stage->layouts.region) {
-        dc__plan_migration(plan);
-    }
-    return plan;
+    plan_values(scope, plan);
 }
 
-void dc__reload_publish(const dc__reload_plan *plan, dc_report *report) {
-    dc__change_log_publish(&plan->transitions.change_log, report);
+void dc__reload_refresh(dc__reload_plan *plan) {
+    dc__change_log_recount(&plan->transitions->change_log);
+    (void)dc__scope_try(plan->scope, plan_values, plan);
+}
+
+void dc__reload_close(const dc__reload_plan *plan) {
+    if (!plan || plan->committed) {
+        return;
+    }
+    dc__stage *stage = plan->stage;
+    for (uint32_t i = 0; i < plan->relisted.count; i++) {
+        for (uint32_t j = 0; j < plan->relisted.items[i]->count; j++) {
+            dc__free(stage->allocator, plan->relisted.items[i]->lists[j]);
+        }
+    }
+    dc__store_discard_layouts(stage->store);
+    dc__reservation_clear(stage);
+    if (dc__store_archetype_count(stage->store) > plan->archetype_count) {
+        dc__store_drop_archetypes(stage->store, plan->archetype_count);
+        stage->epoch++;
+    }
 }

@@ -15,74 +15,96 @@ dc__comparison dc__transition_comparison(dc__transitions *transitions,
                             change->after};
 }
 
-static bool places(const dc__placement *placement, uint32_t component, uint32_t offset) {
-    for (uint32_t i = 0; placement && i < placement->field_count; i++) {
-        const dc__placed_field *field = &placement->fields[i];
-        if (field->component == component && (offset == DC__NONE || field->offset == offset)) {
-            return true;
-        }
-    }
-    return false;
+static bool varies(dc__variation side) {
+    const dc__varying_field whole =
+        side.part ? dc__varying_field_of(side, side.part->type, 0) : (dc__varying_field){0};
+    return dc__field_varies(&whole);
 }
 
-static bool covers_fixup(const dc__difference *difference, const dc__image *image) {
-    for (uint32_t i = 0; i < image->fixup_count; i++) {
-        const uint32_t offset = image->fixups[i].offset;
-        if (offset == DC__NONE ? difference->type->block_count > 0
-                               : offset - difference->offset < difference->type->size) {
-            return true;
+/* Whether new fields must be written for entities with this definition, and whether by column. */
+static void plan_new_fields(dc__transitions *transitions, dc__transition *transition,
+                            dc__part_change *change, dc__variation after) {
+    const dc_type *live = transitions->live.items[change->id].type;
+    const dc__layout_map *map =
+        dc__layout_map_between(&transitions->converter, live, after.part->type);
+    const char *initial = dc__converter_default(&transitions->converter, after.part->type);
+    transition->needs_entities |= !map->is_whole;
+    for (uint32_t i = 0; i < map->fields.count; i++) {
+        const dc__field_move *move = &map->fields.items[i];
+        const dc__varying_field field = dc__varying_field_of(after, move->type, move->offset);
+        if (move->is_new && (move->old_type || dc__field_varies(&field) ||
+                             !dc__value_equal(move->type, field.image, initial + move->offset))) {
+            change->new_fields = map;
+            transition->has_writes = true;
+            transition->needs_keys |= field.fixup_count > 0;
+            transition->needs_entities |=
+                !dc__field_fills_by_column(&field) || (move->old_type && change->given);
         }
     }
-    return false;
 }
 
-/* Leaves out the placed fields, and says whether the rest are plain writes. */
-static bool sift_differences(dc__part_change *change, const dc__placement *placement) {
-    bool plain = true;
-    for (const dc__difference **link = &change->differences; *link;) {
-        const dc__difference *difference = *link;
-        if (places(placement, change->id, difference->offset)) {
-            *link = difference->next;
-        } else {
-            plain = plain && difference->form == DC__DIFFERS_WHOLE &&
-                    !covers_fixup(difference, &change->after->image);
-            link = &((dc__difference *)difference)->next;
-        }
-    }
-    return plain;
-}
-
-/* Returns whether the change is uniform. */
-static bool compare_parts(dc__transitions *transitions, const dc__transition *transition,
-                          const dc__transition_key *key, dc__part_change *change) {
+static void compare_parts(dc__transitions *transitions, dc__transition *transition,
+                          dc__part_change *change, const dc__variation sides[2]) {
     const dc__part *before = change->before;
     const dc__part *after = change->after;
-    const dc__comparison comparison = dc__transition_comparison(transitions, transition, change,
-                                                                &transitions->scope->arena, false);
+    dc__comparison comparison = dc__transition_comparison(transitions, transition, change,
+                                                          &transitions->scope->arena, false);
+    comparison.variations = change->varies ? sides : NULL;
     if (before->enabled != after->enabled) {
         change->enabled = dc__compare_enabled(&comparison, change->name, after->type,
                                               before->enabled, change->given);
+        transition->has_writes = true;
     }
-    const bool comparable =
-        before->type == after->type || dc__type_same_layout(before->type, after->type);
-    const bool same_nodes = comparable && dc__image_same_fixups(&before->image, &after->image);
-    if (before != after && (same_nodes || !change->varies)) {
-        change->differences =
-            dc__compare(&comparison, change->name, (dc__typed){before->type, before->image.bytes},
-                        (dc__typed){after->type, after->image.bytes}, change->given);
+    change->differences =
+        dc__compare(&comparison, change->name, (dc__typed){before->type, before->image.bytes},
+                    (dc__typed){after->type, after->image.bytes}, change->given);
+    for (const dc__difference *at = change->differences; at; at = at->next) {
+        transition->has_writes |= at->form != DC__DIFFERS_BY_NODE || at->is_edited;
+        transition->needs_keys |= at->is_edited;
+        transition->edits_maps |= at->form == DC__DIFFERS_ENTRIES;
     }
-    return sift_differences(change, key->new_placement) && same_nodes && !change->migrates &&
-           before->id == after->id;
+    transition->needs_entities |=
+        comparison.needs_entities || change->is_behind || before->id != after->id;
+    transition->has_other_fixups |= comparison.has_other_fixups;
+    if (change->migrates) {
+        plan_new_fields(transitions, transition, change, sides[1]);
+    }
 }
 
-static bool is_required_by_given(const dc__schemas *schemas, const dc__given *given, uint32_t id) {
-    for (uint32_t i = 0; given && i < given->members.count; i++) {
-        const uint32_t holder = dc__names_find(&schemas->names, given->members.items[i].name);
-        if (holder && dc__schemas_requires(schemas, holder, id)) {
+static void note_presence(dc__transitions *transitions, dc__transition *transition,
+                          dc__part_change *change) {
+    const dc__part *after = change->after;
+    const dc__part *part = after ? after : change->before;
+    const dc__typed value = {part->type, part->image.bytes};
+    change->presence = dc__change_log_entry(
+        &transitions->change_log, transition->after->label, &(dc__field_path){.name = change->name},
+        after ? (dc__typed){0} : value, after ? value : (dc__typed){0}, false);
+    transition->has_presence = true;
+    transition->has_writes = true;
+    if (after) {
+        transition->needs_keys |= after->image.fixup_count > 0;
+        transition->needs_entities |=
+            after->has_references || after->has_deep_fixups || change->migrates;
+    }
+}
+
+static bool is_required_by_given(const dc__kept_given *given, uint32_t component) {
+    for (uint32_t i = 0; given && i < given->defaults.count; i++) {
+        if (given->defaults.items[i]->id == component) {
             return true;
         }
     }
     return false;
+}
+
+/* Most of a prefab's parts come out as they were when it is resolved again. */
+static bool is_same_value(const dc__transitions *transitions, const dc__part *before,
+                          const dc__part *after) {
+    return before == after ||
+           (before && after && before->type == after->type && before->id == after->id &&
+            before->enabled == after->enabled && after->id < transitions->live.count &&
+            transitions->live.items[after->id].type == after->type &&
+            dc__value_equal(after->type, before->image.bytes, after->image.bytes));
 }
 
 static void add_part_change(dc__transitions *transitions, dc__transition *transition,
@@ -90,33 +112,27 @@ static void add_part_change(dc__transitions *transitions, dc__transition *transi
                             const dc__part *after) {
     assert(before || after);
     const dc__part *part = after ? after : before;
-    dc__part_change change = {part->id, part->name, before, after};
-    change.varies = (before && before->image.fixup_count > 0) ||
-                    (after && after->image.fixup_count > 0) ||
-                    (before && places(key->old_placement, before->id, DC__NONE)) ||
-                    places(key->new_placement, part->id, DC__NONE);
-    if (before == after && !change.varies) {
+    const dc__variation sides[] = {{before, key->old_placement}, {after, key->new_placement}};
+    dc__part_change change = {part->id,   part->type->size,
+                              part->name, before,
+                              after,      .varies = varies(sides[0]) || varies(sides[1])};
+    if (!change.varies && is_same_value(transitions, before, after)) {
         return;
     }
     const dc__component *current = dc__schemas_component(transitions->schemas, part->id);
-    const dc_type *live = dc__store_layout(transitions->store, part->id)->type;
-    change.given = current ? dc__given_member(key->given, current->name.text) : NULL;
-    change.migrates =
-        after && live && live != after->type && !dc__type_same_layout(live, after->type);
+    const dc_type *live =
+        part->id < transitions->live.count ? transitions->live.items[part->id].type : NULL;
+    change.given = current && key->new_given
+                       ? dc__given_member(&key->new_given->root, current->name.text)
+                       : NULL;
+    change.migrates = after && live && !dc__type_same_layout(live, after->type);
     change.is_behind =
         before && before->id == part->id && live && !dc__type_same_layout(live, before->type);
     if (before && after) {
-        transition->is_uniform &= compare_parts(transitions, transition, key, &change);
-        transition->has_writes |= change.differences || change.enabled;
+        compare_parts(transitions, transition, &change, sides);
     } else {
-        const dc__typed value = {part->type, part->image.bytes};
-        change.presence = dc__change_log_entry(&transitions->change_log, transition->after->label,
-                                               &(dc__field_path){.name = change.name},
-                                               before ? value : (dc__typed){0},
-                                               after ? value : (dc__typed){0}, false);
-        change.stays = change.given || (current && is_required_by_given(transitions->schemas,
-                                                                        key->given, part->id));
-        transition->is_uniform = false;
+        change.is_required_by_given = !after && is_required_by_given(key->new_given, part->id);
+        note_presence(transitions, transition, &change);
     }
     const bool takes_over = before && before->id != change.id;
     if (takes_over || change.varies || change.migrates || change.presence || change.differences ||
@@ -141,7 +157,6 @@ static void compare_entity(dc__transitions *transitions, dc__transition *transit
                            const dc__transition_key *key) {
     const dc__shape *before = key->before;
     const dc__shape *after = key->after;
-    transition->is_uniform = dc__placement_same_fields(key->old_placement, key->new_placement);
     const bool is_constant =
         before->is_plain && after->is_plain && !key->old_placement && !key->new_placement;
     for (uint32_t i = 0, j = 0; i < before->part_count || j < after->part_count;) {
@@ -157,66 +172,46 @@ static void compare_entity(dc__transitions *transitions, dc__transition *transit
     }
 }
 
-static const char *first_key(const dc__group *group) {
-    return group->was.count ? group->was.items[0].text : "";
+/* A component that only a spawn's layer brought has its defaults for a definition. */
+static void compare_given_defaults(dc__transitions *transitions, dc__transition *transition,
+                                   const dc__transition_key *key) {
+    for (uint32_t i = 0; i < key->new_given->defaults.count; i++) {
+        const dc__part *now = key->new_given->defaults.items[i];
+        const bool is_defined = dc__shape_part(key->after, now->id) ||
+                                merged_part(transitions->schemas, key->before, now->id);
+        for (uint32_t j = 0; !is_defined && j < key->old_given->defaults.count; j++) {
+            if (key->old_given->defaults.items[j]->id == now->id) {
+                add_part_change(transitions, transition, key, key->old_given->defaults.items[j],
+                                now);
+            }
+        }
+    }
 }
 
-static bool have_same_slots(const dc__shape *before, const dc__shape *after) {
-    const uint32_t count = dc__slots_count(after->slots);
-    bool same =
-        before->group_count == after->group_count && dc__slots_count(before->slots) == count;
-    for (uint32_t i = 0; same && i < after->group_count; i++) {
-        same = before->groups[i].count == after->groups[i].count;
-    }
-    for (uint32_t i = 0; same && before->slots != after->slots && i < count; i++) {
-        const dc__slot *old = &before->slots->items[i];
-        const dc__slot *now = &after->slots->items[i];
-        same = old->group == now->group && strcmp(old->key->data, now->key->data) == 0;
-    }
-    return same;
-}
-
-static bool have_same_placed_values(const dc__shape *before, const dc__shape *after) {
-    bool shared = before->slots == after->slots;
-    for (uint32_t i = 0; shared && i < after->group_count; i++) {
-        shared = before->groups[i].placement == after->groups[i].placement;
-    }
-    for (uint32_t i = 0; !shared && i < dc__slots_count(after->slots); i++) {
-        const dc__slot *slot = &after->slots->items[i];
-        const dc__placement *old = before->groups[slot->group].placement;
-        const dc__placement *now = after->groups[slot->group].placement;
-        if (old && now &&
-            (old->stride != now->stride ||
-             memcmp(dc__placement_row(old, &before->slots->items[i]), dc__placement_row(now, slot),
-                    now->stride) != 0)) {
-            return false;
+static void compare_children(dc__transitions *transitions, dc__transition *transition) {
+    dc__children_change *children = &transition->children;
+    *children = dc__children_compare(transitions->scope, transition->before, transition->after);
+    transition->same_tree =
+        children->added.count == 0 && children->removed.count == 0 && !children->reorders;
+    for (uint32_t i = 0; i < children->matches.count; i++) {
+        dc__match *match = &children->matches.items[i];
+        const dc__group *old = &transition->before->groups[match->old_group];
+        const dc__group *now = &transition->after->groups[match->new_group];
+        transition->same_tree &=
+            !match->is_renamed && old->first + match->old_position * old->shape->size ==
+                                      now->first + match->new_position * now->shape->size;
+        match->has_fixups = old->shape->has_fixups || now->shape->has_fixups;
+        match->has_work = match->nodes_differ;
+        transition->needs_keys |= match->nodes_differ;
+        if (old->shape != now->shape || old->placement != now->placement) {
+            match->transition = dc__transition_between(
+                transitions,
+                (dc__transition_key){old->shape, now->shape, old->placement, now->placement});
+            transition->same_tree &= match->transition->same_tree;
+            match->has_work |= match->transition->has_work;
+            transition->needs_keys |= match->transition->needs_keys;
         }
-    }
-    return true;
-}
-
-static void compare_groups(dc__transitions *transitions, dc__transition *transition) {
-    for (uint32_t i = 0; i < transition->after->group_count; i++) {
-        const dc__group *old = &transition->before->groups[i];
-        const dc__group *now = &transition->after->groups[i];
-        if (now->count == 0) {
-            continue;
-        }
-        /* A child counts under its first name in draws. */
-        transition->tree_is_uniform &=
-            (!old->was.count && !now->was.count) || strcmp(first_key(old), first_key(now)) == 0;
-        if (old->shape == now->shape && old->placement == now->placement) {
-            continue;
-        }
-        const dc__transition *inner = dc__transition_between(
-            transitions,
-            (dc__transition_key){old->shape, now->shape, old->placement, now->placement});
-        transition->same_tree &= inner->same_tree;
-        transition->tree_is_uniform &= inner->tree_is_uniform;
-        if (inner->has_writes || inner->groups.count > 0) {
-            DC__PUSH(&transitions->scope->arena, &transition->groups,
-                     (dc__group_change){now, inner});
-        }
+        transition->has_work |= match->has_work;
     }
 }
 
@@ -230,13 +225,12 @@ const dc__transition *dc__transition_between(dc__transitions *transitions, dc__t
     transition->before = key.before;
     transition->after = key.after;
     compare_entity(transitions, transition, &key);
-    transition->same_slots = have_same_slots(key.before, key.after);
-    transition->same_tree = transition->same_slots;
-    transition->tree_is_uniform = transition->same_slots && transition->is_uniform &&
-                                  have_same_placed_values(key.before, key.after);
-    if (transition->same_slots) {
-        compare_groups(transitions, transition);
+    if (key.old_given != key.new_given) {
+        compare_given_defaults(transitions, transition, &key);
     }
+    compare_children(transitions, transition);
+    transition->has_work |=
+        transition->has_writes || transition->needs_entities || !transition->same_tree;
     dc__map_put_copy(arena, &transitions->known, &key, sizeof key)->constant = transition;
     return transition;
 }

@@ -1,46 +1,47 @@
 /* What an edit changed between two shapes, worked out once for all the entities that follow them.
- */
+ * It depends on no world. */
 #ifndef DIECAST_RELOAD_TRANSITION_H
 #define DIECAST_RELOAD_TRANSITION_H
 
+#include "reload/children.h"
 #include "reload/difference.h"
-#include "spawn/stage.h"
+#include "reload/layout_map.h"
 
 /** A component that was edited, or whose value depends on the node. */
 typedef struct dc__part_change {
     uint32_t id;
+    uint32_t size; /**< of its new type */
     const char *name;
     const dc__part *before; /**< null if the edit adds it */
     const dc__part *after;  /**< null if the edit removes it */
     const dc__given *given;
-    const dc__difference *differences; /**< between the images, if they can be compared */
+    const dc__difference *differences; /**< between the images */
     const dc__difference *enabled;
-    dc_change *presence; /**< if it came or went */
-    bool stays;     /**< although it went: it was given at spawn, or what was given requires it */
-    bool varies;    /**< by node */
-    bool migrates;  /**< live values change their layout */
+    dc_change *presence;              /**< if it came or went */
+    const dc__layout_map *new_fields; /**< if some must get their resolved values */
+    bool is_required_by_given;        /**< of one that went */
+    bool varies;                      /**< by node */
+    bool migrates;                    /**< live values change their layout */
     bool is_behind; /**< they changed it earlier, while `before` was an orphan's */
 } dc__part_change;
 
-typedef struct dc__transition dc__transition;
-
-typedef struct dc__group_change {
-    const dc__group *group; /**< the new one */
-    const dc__transition *transition;
-} dc__group_change;
-
-/** "Uniform" means that the same few writes do for every entity whose node means the same as
- * before. */
 struct dc__transition {
     const dc__shape *before;
     const dc__shape *after;
     DC__LIST(dc__part_change) parts;
-    DC__LIST(dc__group_change) groups; /**< if the tree is uniform: those that have writes */
-    bool has_writes;                   /**< for its own entity, if that is uniform */
-    bool is_uniform;                   /**< its own entity */
-    bool same_slots;                   /**< the same children, in the same groups */
-    bool same_tree;                    /**< and so at every depth: each entity keeps its index */
-    bool tree_is_uniform;
+    dc__children_change children;
+
+    /* Of its own entity. */
+    bool has_writes;   /**< even where its node is the same */
+    bool has_presence; /**< a component comes or goes */
+    bool edits_maps;
+    bool needs_entities;   /**< it cannot be done by column */
+    bool has_other_fixups; /**< nor could it, if the node or the targets of references differed */
+
+    /* Of it and its descendants. */
+    bool same_tree; /**< each entity keeps its index, its name and its place */
+    bool has_work;
+    bool needs_keys;
 };
 
 /** What decides a transition. */
@@ -49,13 +50,14 @@ typedef struct dc__transition_key {
     const dc__shape *after;
     const dc__placement *old_placement;
     const dc__placement *new_placement;
-    const dc__given *given;
+    const dc__kept_given *old_given;
+    const dc__kept_given *new_given;
 } dc__transition_key;
 
 /** The transitions of one reload. */
 typedef struct dc__transitions {
     dc__scope *scope;
-    const dc__store *store; /**< with the old layouts */
+    dc__layouts live; /**< the types that entities' values have */
     const dc__schemas *schemas;
     dc__converter converter;
     dc__change_log change_log;

@@ -1,21 +1,15 @@
 /* Entities whose change is their own: each gets a list of writes, with its new values ready. */
 #include "reload/plan.h"
 
-#include <stdlib.h>
-
 typedef struct editor {
     dc__reload_plan *plan;
-    dc__store *store;
-    dc__row row;
-    dc__entity_edit edit;
-    bool changed;
-    bool moves;
+    const dc__store *store;
+    const dc__batch *batch;
+    const dc__instance_node *before; /* null until a value needs them */
+    const dc__instance_node *after;
+    dc__instance_linker old_links;
+    dc__instance_linker new_links;
 } editor;
-
-static editor open_editor(dc__reload_plan *plan, dc_entity entity) {
-    const dc__row row = dc__store_row(plan->stage->store, entity);
-    return (editor){plan, plan->stage->store, row, {entity, row.archetype, plan->writes.count}};
-}
 
 /* Instances mostly end up alike, and then they go on sharing their strings, lists and maps. */
 static const void *keep_value(dc__reload_plan *plan, dc__write write, const dc_type *type) {
@@ -35,90 +29,36 @@ static const void *keep_value(dc__reload_plan *plan, dc__write write, const dc_t
     return kept;
 }
 
-static void add_write(editor *work, dc__write write, const dc_type *type) {
-    dc__arena *arena = &work->plan->scope->arena;
+static void add_write(const editor *work, dc__write write, const dc_type *type) {
     if (write.value) {
         write.value = keep_value(work->plan, write, type);
     }
-    DC__PUSH(arena, &work->plan->writes, write);
-    work->edit.write_count++;
-    work->changed |= write.form != DC__WRITE_MIGRATE;
-    work->moves |= write.form == DC__WRITE_ADD || write.form == DC__WRITE_REMOVE;
+    DC__PUSH(&work->plan->scope->arena, &work->plan->writes, write);
 }
 
-static int by_component(const void *left, const void *right) {
-    const dc__write *a = left;
-    const dc__write *b = right;
-    return (a->component > b->component) - (a->component < b->component);
-}
-
-/* Sorts the writes by component, as an archetype's columns are. */
-static uint32_t find_archetype(const editor *work) {
-    dc__scope *scope = work->plan->scope;
-    const dc__id_list old = dc__store_components(work->store, work->row.archetype);
-    dc__write *writes = &work->plan->writes.items[work->edit.first_write];
-    qsort(writes, work->edit.write_count, sizeof *writes, by_component);
-    uint32_t *ids =
-        dc__arena_take(&scope->temp, ((size_t)old.count + work->edit.write_count) * sizeof *ids);
-    uint32_t count = 0;
-    for (uint32_t i = 0, j = 0; i < old.count || j < work->edit.write_count;) {
-        const uint32_t had = i < old.count ? old.items[i] : DC__NONE;
-        const uint32_t written = j < work->edit.write_count ? writes[j].component : DC__NONE;
-        if (had < written || writes[j].form != DC__WRITE_REMOVE) {
-            ids[count++] = had < written ? had : written;
-        }
-        i += had <= written;
-        j += written <= had;
+static void find_nodes(editor *work) {
+    const dc__run *run = work->batch->run;
+    if (!work->after) {
+        work->before =
+            dc__cohort_node(work->plan, run->cohort, false,
+                            dc__series_at(run->before.index, work->batch->first), &work->old_links);
+        work->after =
+            dc__cohort_node(work->plan, run->cohort, true,
+                            dc__series_at(run->after.index, work->batch->first), &work->new_links);
     }
-    uint32_t archetype = 0;
-    dc__scope_require_ok(scope,
-                         dc__store_archetype(work->store, (dc__id_list){ids, count}, &archetype));
-    return archetype;
 }
 
-static void close_editor(editor *work) {
-    dc__reload_plan *plan = work->plan;
-    if (work->moves) {
-        work->edit.archetype = find_archetype(work);
-        dc__reservation_rows(plan->scope, plan->stage, work->edit.archetype, 1);
+static const void *resolved_value(editor *work, const dc__part_change *change) {
+    if (!change->varies) {
+        return change->after->image.bytes;
     }
-    if (work->edit.write_count > 0) {
-        DC__PUSH(&plan->scope->arena, &plan->edits, work->edit);
-    }
-    plan->changed += work->changed;
-    dc__plan_mark(plan, work->edit.entity,
-                  DC__MARK_VISITED | (work->changed ? DC__MARK_COUNTED : 0U));
-}
-
-static bool is_deleted(const dc__reload_plan *plan, uint32_t component) {
-    return !dc__schemas_component(plan->project->schemas, component);
+    find_nodes(work);
+    return dc__instance_node_value(&work->plan->scope->temp, work->after, change->after,
+                                   &work->new_links.linker);
 }
 
 static uint32_t component_at(const editor *work, uint32_t column) {
-    return dc__store_components(work->store, work->row.archetype).items[column];
-}
-
-static uint32_t heir_of(const dc__reload_plan *plan, uint32_t component) {
-    return dc__heir_of(plan->project->schemas, component, plan->stage->layouts.names[component]);
-}
-
-/* The column of a component, or else of one that it has just taken over with x-was; or DC__NONE. */
-static uint32_t find_column(const editor *work, uint32_t component) {
-    const dc__id_list components = dc__store_components(work->store, work->row.archetype);
-    uint32_t column = dc__store_column(work->store, work->row.archetype, component);
-    for (uint32_t i = 0; column == DC__NONE && i < components.count; i++) {
-        column = heir_of(work->plan, components.items[i]) == component ? i : DC__NONE;
-    }
-    return column;
-}
-
-static bool is_written(const editor *work, uint32_t component) {
-    for (uint32_t i = 0; i < work->edit.write_count; i++) {
-        if (work->plan->writes.items[work->edit.first_write + i].component == component) {
-            return true;
-        }
-    }
-    return false;
+    return dc__store_components(work->store, work->batch->row.archetype).items[column];
 }
 
 /* Given the new type and the fallback, fills in the rest of the conversion and carries it out. */
@@ -127,54 +67,11 @@ static void *migrated_value(const editor *work, uint32_t column, const char *nam
     dc__arena *temp = &work->plan->scope->temp;
     const dc__field_path field_path = {.name = name};
     conversion.from = dc__store_layout(work->store, component_at(work, column))->type;
-    conversion.value = dc__store_value(work->store, work->row, column);
+    conversion.value = dc__store_value(work->store, work->batch->row, column);
     conversion.field_path = &field_path;
     void *value = dc__arena_alloc(temp, conversion.to->size);
-    dc__convert(&work->plan->transitions.converter, temp, conversion, value);
+    dc__convert(&work->plan->transitions->converter, temp, conversion, value);
     return value;
-}
-
-/* Hands a deleted component's value to the one that took it over. False if there is none to. */
-static bool pass_on(editor *work, uint32_t column, bool is_dropped) {
-    const dc__stage_layouts *layouts = &work->plan->layouts;
-    const uint32_t heir = heir_of(work->plan, component_at(work, column));
-    if (is_deleted(work->plan, heir) || find_column(work, heir) != column) {
-        return false;
-    }
-    if (!is_dropped && !is_written(work, heir)) {
-        const dc__layout *layout = &layouts->layouts.items[heir];
-        const void *value =
-            migrated_value(work, column, layouts->names[heir],
-                           (dc__conversion){.to = layout->type, .fallback = layout->initial});
-        const bool enabled = dc__store_is_enabled(work->store, work->row, column);
-        add_write(work, (dc__write){DC__WRITE_ADD, heir, value, enabled}, layout->type);
-    }
-    return true;
-}
-
-/* Removes the deleted components, and warns of each even if the definition drops it too. */
-static void drop_deleted(editor *work) {
-    dc__reload_plan *plan = work->plan;
-    const dc__id_list components = dc__store_components(work->store, work->row.archetype);
-    for (uint32_t column = 0; column < components.count; column++) {
-        const uint32_t id = components.items[column];
-        if (!is_deleted(plan, id)) {
-            continue;
-        }
-        const bool is_dropped = is_written(work, id);
-        if (!is_dropped) {
-            add_write(work, (dc__write){DC__WRITE_REMOVE, id}, NULL);
-        }
-        if (!pass_on(work, column, is_dropped) &&
-            dc__map_put_copy(&plan->scope->arena, &plan->transitions.converter.warned, &id,
-                             sizeof id)
-                    ->number++ == 0) {
-            dc__warning(
-                plan->scope, DC_VALUE_RESET, NULL,
-                "the component \"%s\" is gone, and was removed from the entities that still had it",
-                plan->stage->layouts.names[id]);
-        }
-    }
 }
 
 static const char *next_path(const dc__image *image, uint32_t *index) {
@@ -195,107 +92,91 @@ static bool has_same_paths(const dc__part_change *change) {
     }
 }
 
-static void edit_component(editor *work, const dc__visit *visit, const dc__part_change *change,
-                           uint32_t column) {
+static const dc__difference *own_differences(const editor *work, const dc__part_change *change,
+                                             const void *resolved) {
     dc__arena *temp = &work->plan->scope->temp;
-    const dc__part *after = change->after;
-    const void *resolved = change->varies ? dc__instance_node_value(temp, visit->after, after,
-                                                                    &visit->instance->after.linker)
-                                          : after->image.bytes;
-    if (column == DC__NONE) {
-        change->presence->taken++;
-        add_write(work, (dc__write){DC__WRITE_ADD, change->id, resolved, after->enabled},
-                  after->type);
-        return;
-    }
-    const dc__difference *differences = change->differences;
-    if (!change->before) {
-        ++*(change->given ? &change->presence->kept_given : &change->presence->kept_modified);
-    } else if (change->varies) {
-        const dc__comparison comparison = dc__transition_comparison(
-            &work->plan->transitions, visit->transition, change, temp, true);
-        /* A path that the edit left alone was resolved once, so both sides must see one tree. */
-        dc__instance_linker links = visit->instance->before;
-        links.pending_names = has_same_paths(change) ? links.pending_names : NULL;
-        const dc__typed before = {
-            change->before->type,
-            dc__instance_node_value(temp, visit->before, change->before, &links.linker)};
-        differences = dc__compare(&comparison, change->name, before,
-                                  (dc__typed){after->type, resolved}, change->given);
-    }
+    dc__comparison comparison = dc__transition_comparison(
+        work->plan->transitions, work->batch->run->transition, change, temp, true);
+    /* A path that the edit left alone was resolved once, so both sides must see one tree. */
+    dc__instance_linker links = work->old_links;
+    links.pending_names = has_same_paths(change) ? links.pending_names : NULL;
+    const dc__typed before = {
+        change->before->type,
+        dc__instance_node_value(temp, work->before, change->before, &links.linker)};
+    return dc__compare(&comparison, change->name, before,
+                       (dc__typed){change->after->type, resolved}, change->given);
+}
+
+static void edit_component(editor *work, const dc__part_change *change, uint32_t column) {
+    dc__arena *temp = &work->plan->scope->temp;
+    const dc__row row = work->batch->row;
+    const dc_type *type = change->after->type;
+    const void *resolved = resolved_value(work, change);
+    const dc__difference *differences = change->before && change->varies
+                                            ? own_differences(work, change, resolved)
+                                            : change->differences;
     const bool takes_over = component_at(work, column) != change->id;
     const bool migrates = change->migrates || takes_over;
-    void *value = migrates ? migrated_value(work, column, change->name,
-                                            (dc__conversion){.to = after->type,
-                                                             .fallback = resolved,
-                                                             .is_resolved = true,
-                                                             .given = change->given})
-                           : dc__arena_copy(temp, dc__store_value(work->store, work->row, column),
-                                            after->type->size);
-    const bool edited = dc__differences_apply(temp, differences, value);
-    bool enabled = dc__store_is_enabled(work->store, work->row, column);
-    const bool switched = dc__differences_apply(temp, change->enabled, &enabled);
+    void *value = migrates
+                      ? migrated_value(work, column, change->name,
+                                       (dc__conversion){.to = type,
+                                                        .fallback = resolved,
+                                                        .is_resolved = true,
+                                                        .given = change->given})
+                      : dc__arena_copy(temp, dc__store_value(work->store, row, column), type->size);
+    const bool edited = dc__differences_apply(temp, differences, value, 1);
+    bool enabled = dc__store_is_enabled(work->store, row, column);
+    const bool switched = dc__differences_apply(temp, change->enabled, &enabled, 1);
     if (edited || switched || migrates) {
-        const dc__write_form in_place = edited || switched ? DC__WRITE_CHANGE : DC__WRITE_MIGRATE;
         add_write(work,
-                  (dc__write){takes_over ? DC__WRITE_ADD : in_place, change->id,
-                              edited || migrates ? value : NULL, enabled},
-                  after->type);
+                  (dc__write){change->id, edited || migrates ? value : NULL, enabled,
+                              (edited || switched) && !takes_over},
+                  type);
     }
 }
 
-static void edit_entity(dc__reload_plan *plan, const dc__visit *visit, dc_entity entity) {
-    editor work = open_editor(plan, entity);
-    for (uint32_t i = 0; i < visit->transition->parts.count; i++) {
-        const dc__part_change *change = &visit->transition->parts.items[i];
-        const uint32_t column = change->after
-                                    ? find_column(&work, change->id)
-                                    : dc__store_column(work.store, work.row.archetype, change->id);
-        if (change->after && (column != DC__NONE || !change->before)) {
-            edit_component(&work, visit, change, column);
-        } else if (column != DC__NONE && change->stays) {
-            change->presence->kept_given++;
-        } else if (column != DC__NONE) {
-            change->presence->taken++;
-            add_write(&work, (dc__write){DC__WRITE_REMOVE, change->id}, NULL);
+static void add_gain(editor *work, const dc__gain *gain) {
+    const dc__stage_layouts *layouts = &work->plan->layouts;
+    const dc__layout *layout = &layouts->layouts.items[gain->component];
+    dc__write write = {gain->component, layout->initial, true};
+    if (gain->change && gain->from_column != DC__NONE) {
+        return; /* it is edited like one that stays */
+    }
+    if (gain->change) {
+        write.value = resolved_value(work, gain->change);
+        write.enabled = gain->change->after->enabled;
+    } else if (gain->from_column != DC__NONE) {
+        write.value =
+            migrated_value(work, gain->from_column, layouts->names[gain->component],
+                           (dc__conversion){.to = layout->type, .fallback = layout->initial});
+        write.enabled = dc__store_is_enabled(work->store, work->batch->row, gain->from_column);
+    }
+    add_write(work, write, layout->type);
+}
+
+static void edit_entity(dc__reload_plan *plan, const dc__batch *batch) {
+    editor work = {plan, plan->stage->store, batch};
+    for (uint32_t i = 0; batch->run && i < batch->run->transition->parts.count; i++) {
+        const dc__part_change *change = &batch->run->transition->parts.items[i];
+        const uint32_t column =
+            change->after ? dc__plan_find_column(plan, batch->row.archetype, change->id) : DC__NONE;
+        if (column != DC__NONE) {
+            edit_component(&work, change, column);
         }
     }
-    drop_deleted(&work);
-    close_editor(&work);
-}
-
-static void strip_archetype(dc__reload_plan *plan, uint32_t archetype) {
-    const dc__store *store = plan->stage->store;
-    const dc__id_list components = dc__store_components(store, archetype);
-    bool has_deleted = false;
-    for (uint32_t i = 0; i < components.count; i++) {
-        has_deleted |= is_deleted(plan, components.items[i]);
-    }
-    for (dc__row row = {archetype, 0};
-         has_deleted && row.index < dc__store_row_count(store, archetype); row.index++) {
-        const dc_entity entity = *dc__store_entity_at(store, row);
-        if (!dc__plan_is_marked(plan, entity, DC__MARK_DESTROYED | DC__MARK_VISITED)) {
-            const dc__arena_mark mark = dc__arena_save(&plan->scope->temp);
-            editor work = open_editor(plan, entity);
-            drop_deleted(&work);
-            close_editor(&work);
-            dc__arena_rewind(&plan->scope->temp, mark);
-        }
+    for (uint32_t i = 0; batch->move && i < batch->move->gains.count; i++) {
+        add_gain(&work, &batch->move->gains.items[i]);
     }
 }
 
-void dc__plan_edits(dc__reload_plan *plan) {
+void dc__plan_visits(dc__reload_plan *plan) {
     for (uint32_t i = 0; i < plan->visits.count; i++) {
-        const dc__visit *visit = &plan->visits.items[i];
-        const dc_entity entity = visit->instance->before.entities[visit->before->index];
-        if (!dc__plan_is_marked(plan, entity, DC__MARK_DESTROYED)) {
-            const dc__arena_mark mark = dc__arena_save(&plan->scope->temp);
-            edit_entity(plan, visit, entity);
-            dc__arena_rewind(&plan->scope->temp, mark);
-        }
-    }
-    for (uint32_t i = 0;
-         plan->layouts.region != plan->stage->layouts.region && i < plan->archetype_count; i++) {
-        strip_archetype(plan, i);
+        dc__visit *visit = &plan->visits.items[i];
+        const dc__arena_mark mark = dc__arena_save(&plan->scope->temp);
+        const uint32_t first = plan->writes.count;
+        edit_entity(plan, &visit->batch);
+        visit->first_write = first;
+        visit->write_count = plan->writes.count - first;
+        dc__arena_rewind(&plan->scope->temp, mark);
     }
 }

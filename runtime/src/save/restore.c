@@ -88,6 +88,9 @@ static void restore_layouts(const restorer *work) {
                              "a component has two types");
             layouts[type.id].type = type.type;
             names[type.id] = type.name;
+            const dc__schemas *schemas = work->saved.project->schemas;
+            layouts[type.id].required =
+                type.id < schemas->names.count ? schemas->required[type.id] : (dc__id_list){0};
         }
     }
     dc__region_retain(region);
@@ -140,7 +143,7 @@ static void restore_origins(restorer *work) {
             dc__given given = dc__given_read(&scope->arena,
                                              dc__save_member(scope, json, "given", DC_JSON_OBJECT));
             given.name = "";
-            origin.given = dc__given_keep(scope, &given);
+            origin.given = dc__given_keep(scope, &given, work->saved.project->catalog);
         }
         dc__scope_require_ok(scope, dc__origins_reserve(&work->stage->origins, origin.prefab, 0)
                                         ? DC_OK

@@ -9,13 +9,6 @@ enum {
     DC__SAVE_WRAPPING = 6 /**< the arrays and objects around an entity's component */
 };
 
-/** What replaces the manifest's scene and seed. Either may be null. */
-typedef struct dc__scene_options {
-    dc__region *region; /**< owns them, if they came from a save */
-    const char *scene;
-    const uint64_t *seed;
-} dc__scene_options;
-
 void dc__save_write(dc__scope *scope, dc__writer *writer, const dc__stage *stage, uint64_t tick,
                     dc__scene_options scene_options);
 

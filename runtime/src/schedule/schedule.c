@@ -96,15 +96,18 @@ static dc__system_entry *successor(const dc__schedule_plan *plan, const dc__syst
     return next && next->info.enabled && next->system == entry->system ? next : NULL;
 }
 
-void dc__schedule_retire(dc__schedule *schedule, dc__schedule_plan *plan) {
+bool dc__schedule_retire(dc__schedule *schedule, dc__schedule_plan *plan) {
     const dc__schedule_plan *old = schedule->plan;
+    bool any = false;
     schedule->busy = true;
     for (uint32_t i = old ? old->entry_count : 0; i-- > 0;) {
         if (old->entries[i].started && !successor(plan, &old->entries[i])) {
             dc__runner_stop(&schedule->runner, old, &old->entries[i]);
+            any = true;
         }
     }
     schedule->busy = false;
+    return any;
 }
 
 /* A system whose query, parameters or layouts may be new must look at every chunk again. */

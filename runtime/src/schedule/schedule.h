@@ -20,8 +20,9 @@ dc__schedule_plan *dc__schedule_prepare(dc__scope *scope, dc__schedule *schedule
                                         const dc__project *project, const char *const *paths,
                                         size_t path_count);
 
-/** Before the stage changes: runs the stop hooks of the systems that the plan ends or replaces. */
-void dc__schedule_retire(dc__schedule *schedule, dc__schedule_plan *plan);
+/** Before the stage changes: runs the stop hooks of the systems that the plan ends or replaces.
+ *  Returns whether there were any such systems. */
+bool dc__schedule_retire(dc__schedule *schedule, dc__schedule_plan *plan);
 
 /** After the stage has changed: switches to the plan, runs start hooks, and plays back what they
  * and the observers deferred. Cannot fail. */

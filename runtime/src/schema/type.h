@@ -54,6 +54,14 @@ static inline bool dc__kind_is_block(dc_kind kind) {
     return kind >= DC_KIND_STRING;
 }
 
+/** Whether it is a scalar or fixed arrays of one, so that equal values have equal bytes. */
+static inline bool dc__type_is_scalars(const dc_type *type) {
+    while (type->kind == DC_KIND_ARRAY) {
+        type = type->item;
+    }
+    return type->kind < DC_KIND_ARRAY;
+}
+
 /** "int32", "float", "list" and so on. */
 const char *dc__kind_name(dc_kind kind);
 

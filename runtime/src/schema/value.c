@@ -108,6 +108,29 @@ void dc__value_release(const dc_allocator *allocator, const dc_type *type, const
     }
 }
 
+void dc__values_retain(const dc_type *type, const void *first, size_t stride, uint32_t count) {
+    for (uint32_t i = 0; i < type->block_count; i++) {
+        for (uint32_t done = 0; done < count;) {
+            const char *field = (const char *)first + done * stride + type->blocks[i];
+            const uint32_t repeats = dc__block_repeats(field, stride, count - done);
+            dc__block_retain_many(dc__block_at(field), repeats);
+            done += repeats;
+        }
+    }
+}
+
+void dc__values_release(const dc_allocator *allocator, const dc_type *type, const void *first,
+                        size_t stride, uint32_t count) {
+    for (uint32_t i = 0; i < type->block_count; i++) {
+        for (uint32_t done = 0; done < count;) {
+            const char *field = (const char *)first + done * stride + type->blocks[i];
+            const uint32_t repeats = dc__block_repeats(field, stride, count - done);
+            dc__block_release_many(allocator, dc__block_at(field), repeats);
+            done += repeats;
+        }
+    }
+}
+
 typedef struct ownership {
     const dc_allocator *allocator;
     bool failed;

@@ -12,6 +12,12 @@
 void dc__value_retain(const dc_type *type, const void *value);
 void dc__value_release(const dc_allocator *allocator, const dc_type *type, const void *value);
 
+/** The same for `count` values that lie a stride apart. Neighbours that share a block count at
+ * once. */
+void dc__values_retain(const dc_type *type, const void *first, size_t stride, uint32_t count);
+void dc__values_release(const dc_allocator *allocator, const dc_type *type, const void *first,
+                        size_t stride, uint32_t count);
+
 /** Gives a value a reference of its own to each of its blocks: a counted one is retained, and a
  *  borrowed one is replaced by a packed copy. False if memory ran out, and then it holds none. */
 bool dc__value_own(const dc_allocator *allocator, const dc_type *type, void *value);

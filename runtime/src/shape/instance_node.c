@@ -1,11 +1,10 @@
 #include "shape/instance_node.h"
 
-#include "base/hash.h"
 #include "schema/value.h"
 
 dc__instance_node dc__instance_node_root(const dc__shape *shape, uint64_t seed, uint64_t serial) {
-    return (dc__instance_node){
-        .shape = shape, .key = shape->has_fixups ? dc__hash_mix(dc__hash_mix(0, seed), serial) : 0};
+    return (dc__instance_node){.shape = shape,
+                               .key = shape->has_fixups ? dc__root_key(seed, serial) : 0};
 }
 
 static uint32_t child_index(uint32_t parent, const dc__group *group, const dc__slot *slot,
@@ -26,8 +25,7 @@ dc__instance_node dc__instance_node_child(const dc__instance_node *parent, const
         .copy = group->count == DC__NONE ? parent->copy : copy,
     };
     if (group->shape->has_fixups) {
-        const char *first_name = group->was.count ? group->was.items[0].text : slot->key->data;
-        node.key = dc__hash_mix(dc__hash_text(parent->key, first_name), copy);
+        node.key = dc__child_key(parent->key, group, slot, copy);
     }
     return node;
 }
@@ -117,22 +115,14 @@ dc__destination dc__instance_node_follow(const dc__instance_node *node, const ch
     return end;
 }
 
-static void fix_number(const dc__instance_node *node, const dc__fixup *fixup, void *out) {
-    const dc__formula *formula = &fixup->formula;
-    const dc_kind kind = fixup->type->kind;
-    const dc_json start =
-        dc__formula_start(formula, kind, dc__hash_mix(node->key, formula->salt), node->copy);
-    const dc_json number = dc__formula_finish(formula, kind, start);
-    dc__scalar_store(fixup->type, &number, out);
-}
-
 void dc__instance_node_fix(const dc__instance_node *node, const dc__part *part,
                            const dc__linker *linker, void *value) {
     for (uint32_t i = 0; i < part->image.fixup_count; i++) {
         const dc__fixup *fixup = &part->image.fixups[i];
         void *target = dc__fixup_target(fixup, part->type, value);
         if (!fixup->path.text) {
-            fix_number(node, fixup, target);
+            dc__formula_fill(&fixup->formula, fixup->type,
+                             (dc__formula_inputs){&node->key, node->copy, .count = 1}, target, 0);
         } else if (linker) {
             *(dc_entity *)target = linker->link(linker, node, fixup->path.text);
         }

@@ -2,6 +2,7 @@
 #ifndef DIECAST_SHAPE_INSTANCE_NODE_H
 #define DIECAST_SHAPE_INSTANCE_NODE_H
 
+#include "base/hash.h"
 #include "shape/path.h"
 #include "shape/shape.h"
 
@@ -21,6 +22,19 @@ typedef struct dc__linker {
     dc_entity (*link)(const struct dc__linker *linker, const dc__instance_node *node,
                       const char *path);
 } dc__linker;
+
+static inline uint64_t dc__root_key(uint64_t seed, uint64_t serial) {
+    return dc__hash_mix(dc__hash_mix(0, seed), serial);
+}
+
+/** A child counts under the first name that it ever had. */
+static inline uint64_t dc__child_key(uint64_t parent, const dc__group *group, const dc__slot *slot,
+                                     uint32_t copy) {
+    const uint64_t named = group->was.count
+                               ? dc__hash_text(parent, group->was.items[0].text)
+                               : dc__hash_bytes(parent, slot->key->data, slot->key->count);
+    return dc__hash_mix(named, copy);
+}
 
 /** `serial` is 0 for the scene, and counts run-time spawns from 1. */
 dc__instance_node dc__instance_node_root(const dc__shape *shape, uint64_t seed, uint64_t serial);

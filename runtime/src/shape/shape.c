@@ -56,6 +56,7 @@ void dc__shape_seal(dc__arena *arena, dc__shape *shape, dc__group *groups) {
     for (uint32_t i = 0; i < shape->group_count; i++) {
         if (groups) {
             groups[i].first = shape->size;
+            groups[i].size = groups[i].shape->size;
         }
         take_in_group(shape, &shape->groups[i]);
     }

@@ -13,6 +13,11 @@ void dc__reservation_rows(dc__scope *scope, dc__stage *stage, uint32_t archetype
 void dc__reservation_shape(dc__scope *scope, dc__stage *stage, const dc__shape *shape,
                            uint64_t count);
 
+/** How many rows of an archetype have been asked for. */
+static inline uint64_t dc__reservation_of(const dc__stage *stage, uint32_t archetype) {
+    return archetype < stage->reservation.size ? stage->reservation.rows[archetype] : 0;
+}
+
 /** Reserves all the rows that have been demanded. */
 void dc__reservation_reserve(dc__scope *scope, dc__stage *stage);
 

@@ -242,10 +242,31 @@ static dc__given copy(dc__arena *arena, const dc__given *given) {
     return result;
 }
 
-const dc__kept_given *dc__given_keep(dc__scope *scope, const dc__given *root) {
+static void keep_default(dc__kept_given *kept, const dc__part *part) {
+    for (uint32_t i = 0; i < kept->defaults.count; i++) {
+        part = kept->defaults.items[i] == part ? NULL : part;
+    }
+    if (part) {
+        DC__PUSH(&kept->region->arena, &kept->defaults, part);
+    }
+}
+
+dc__kept_given *dc__given_keep(dc__scope *scope, const dc__given *root,
+                               const dc__catalog *catalog) {
     dc__region *region = dc__region_new(scope);
-    const dc__kept_given kept = {region, copy(&region->arena, root)};
-    return dc__arena_copy(&region->arena, &kept, sizeof kept);
+    dc__kept_given *kept = DC__NEW(&region->arena, dc__kept_given);
+    kept->region = region;
+    kept->root = copy(&region->arena, root);
+    dc__region_hold(region, catalog->defaults->region);
+    for (uint32_t i = 0; i < root->members.count; i++) {
+        const uint32_t id = dc__names_find(&catalog->schemas->names, root->members.items[i].name);
+        const dc__id_list required = catalog->schemas->required[id];
+        keep_default(kept, catalog->defaults->parts[id]);
+        for (uint32_t j = 0; j < required.count; j++) {
+            keep_default(kept, catalog->defaults->parts[required.items[j]]);
+        }
+    }
+    return kept;
 }
 
 bool dc__given_equal(const dc__given *a, const dc__given *b) {

@@ -6,8 +6,7 @@
 #define DIECAST_SPAWN_GIVEN_H
 
 #include "diecast/entity.h"
-#include "layer/layer.h"
-#include "shape/shape.h"
+#include "shape/catalog.h"
 #include "store/data.h"
 #include "json/writer.h"
 
@@ -21,6 +20,9 @@ typedef struct dc__given {
 typedef struct dc__kept_given {
     dc__region *region;
     dc__given root;
+    /** The defaults of the components that it names or that those require, which they follow where
+     *  the prefab does not have them. */
+    DC__LIST(const dc__part *) defaults;
 } dc__kept_given;
 
 /** What a spawn gives, whose shape has `layer`, which may be null. It is in the scope's arena. */
@@ -38,8 +40,8 @@ typedef struct dc__given_change {
  *  given one. It is in the scope's arena. */
 dc__given dc__given_follow(const dc__given *root, const dc__given_change *change);
 
-/** Copies a tree into a new region. */
-const dc__kept_given *dc__given_keep(dc__scope *scope, const dc__given *root);
+/** Copies a tree into a new region, with a catalog's defaults. */
+dc__kept_given *dc__given_keep(dc__scope *scope, const dc__given *root, const dc__catalog *catalog);
 
 bool dc__given_equal(const dc__given *a, const dc__given *b);
 

@@ -127,20 +127,6 @@ void dc__origins_forget(void *origins, dc__tag tag) {
     }
 }
 
-void dc__origins_pin_instances(dc__origins *origins) {
-    for (uint32_t i = 0; i < origins->instance_count; i++) {
-        origins->instances[i].live += origins->instances[i].entities != NULL;
-    }
-}
-
-void dc__origins_unpin_instances(dc__origins *origins) {
-    for (uint32_t i = 0; i < origins->instance_count; i++) {
-        if (origins->instances[i].entities) {
-            dc__origins_forget(origins, (dc__tag){DC__INSTANCE_TAG | i});
-        }
-    }
-}
-
 dc__provenance dc__provenance_of(const dc__origins *origins, const dc__store *store,
                                  dc_entity entity) {
     const dc__row row = dc__store_row(store, entity);

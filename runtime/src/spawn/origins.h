@@ -78,10 +78,6 @@ void dc__origins_sweep(dc__origins *origins);
  *  counts the instance among its origin's users. */
 uint32_t dc__origins_add_instance(dc__origins *origins, dc__instance instance);
 
-/** Between these two, no instance is freed, and none may be added. */
-void dc__origins_pin_instances(dc__origins *origins);
-void dc__origins_unpin_instances(dc__origins *origins);
-
 /** The store's erase hook. */
 void dc__origins_forget(void *origins, dc__tag tag);
 

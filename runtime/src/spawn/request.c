@@ -155,9 +155,10 @@ static uint32_t find_origin(reading *read, const dc__prefab *prefab, const dc__s
         if (!origins->first_free && origins->count + 2 > origins->capacity) {
             dc__origins_sweep(origins);
         }
-        const dc__origin origin = {prefab->shape, prefab->region,
-                                   given ? dc__given_keep(read->scope, given) : NULL,
-                                   .seed = dc__stage_seed(read->stage), .prefab = prefab->id};
+        const dc__origin origin = {
+            prefab->shape, prefab->region,
+            given ? dc__given_keep(read->scope, given, read->stage->project->catalog) : NULL,
+            .seed = dc__stage_seed(read->stage), .prefab = prefab->id};
         dc__scope_require_ok(
             read->scope, dc__origins_reserve(origins, prefab->id, 0) ? DC_OK : DC_OUT_OF_MEMORY);
         index = dc__origins_add(origins, origin);

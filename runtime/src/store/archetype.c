@@ -1,5 +1,6 @@
 /* The set of archetypes, and the edges between them. */
 #include "base/hash.h"
+#include "store/bulk.h"
 #include "store/private.h"
 
 static uint32_t hash_components(dc__id_list components) {
@@ -98,6 +99,18 @@ static bool set_up(dc__store *store, dc__id_list components, dc__archetype *arch
     return true;
 }
 
+/* Lets look-ups find an archetype, which comes after all that they know. */
+static void enter(dc__store *store, uint32_t index) {
+    const dc__archetype *archetype = dc__archetype_at(store, index);
+    dc__id_map *holders = &store->contents.last_holder;
+    for (uint32_t i = 0; i < archetype->width - DC__FIRST_SLICE; i++) {
+        archetype->columns[DC__FIRST_SLICE + i].previous_holder =
+            dc__id_map_get(holders, archetype->components[i]);
+        dc__id_map_put(holders, archetype->components[i], index);
+    }
+    *entry_of(store, index) = index;
+}
+
 static dc_status create(dc__store *store, dc__id_list components, uint32_t hash, uint32_t *out) {
     dc__contents *contents = &store->contents;
     dc__id_map *holders = &contents->last_holder;
@@ -111,12 +124,7 @@ static dc_status create(dc__store *store, dc__id_list components, uint32_t hash,
     }
     dc__archetype *archetype = dc__archetype_at(store, index);
     archetype->hash = hash;
-    for (uint32_t i = 0; i < components.count; i++) {
-        archetype->columns[DC__FIRST_SLICE + i].previous_holder =
-            dc__id_map_get(holders, components.items[i]);
-        dc__id_map_put(holders, components.items[i], index);
-    }
-    *find_entry(store, components, hash) = index;
+    enter(store, index);
     contents->archetype_count++;
     store->queries_lag = true;
     *out = index;
@@ -134,26 +142,32 @@ dc_status dc__store_archetype(dc__store *store, dc__id_list components, uint32_t
     return DC_OK;
 }
 
-/* Entries went in by order of creation, so no other's search passes over the last one's. */
-static void drop_last(dc__store *store) {
-    const uint32_t index = store->contents.archetype_count - 1;
-    dc__archetype *archetype = dc__archetype_at(store, index);
-    *entry_of(store, index) = DC__NONE;
+static void free_archetype(dc__store *store, dc__archetype *archetype) {
     for (uint32_t slice = 0; slice < archetype->width; slice++) {
         const dc__column *column = &archetype->columns[slice];
         dc__column_free(store->allocator, archetype, archetype->slices, slice, column->type,
                         column->size);
-        if (slice >= DC__FIRST_SLICE) {
-            dc__id_map_put(&store->contents.last_holder,
-                           archetype->components[slice - DC__FIRST_SLICE], column->previous_holder);
-        }
     }
     dc__layouts_unstage(store, archetype);
     dc__id_map_clear(store->allocator, &archetype->column_of);
     dc__free(store->allocator, archetype->slices);
     dc__free(store->allocator, archetype->disabled);
     dc__free(store->allocator, archetype->columns);
-    store->contents.archetype_count--;
+}
+
+/* Makes the look-ups know just the first `count` archetypes. */
+static void keep_first(dc__store *store, uint32_t count) {
+    dc__contents *contents = &store->contents;
+    contents->archetype_count = count;
+    memset(contents->by_components, 0xff, contents->by_components_size * sizeof(uint32_t));
+    for (uint32_t i = 0; i <= contents->last_holder.mask; i++) {
+        if (contents->last_holder.entries[i].id != 0) {
+            dc__id_map_put(&contents->last_holder, contents->last_holder.entries[i].id, DC__NONE);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        enter(store, i);
+    }
 }
 
 void dc__store_drop_archetypes(dc__store *store, uint32_t count) {
@@ -162,9 +176,39 @@ void dc__store_drop_archetypes(dc__store *store, uint32_t count) {
     }
     dc__archetype_forget_edges(store);
     dc__queries_rewind(store, count);
-    while (store->contents.archetype_count > count) {
-        drop_last(store);
+    for (uint32_t i = count; i < store->contents.archetype_count; i++) {
+        free_archetype(store, dc__archetype_at(store, i));
     }
+    keep_first(store, count);
+}
+
+static void renumber(dc__store *store, uint32_t from, uint32_t to) {
+    *dc__archetype_at(store, to) = *dc__archetype_at(store, from);
+    for (dc__row row = {to, 0}; row.index < dc__store_row_count(store, to);) {
+        const dc_entity *entities = dc__store_entity_at(store, row);
+        const uint32_t run = dc__store_run(store, row);
+        for (uint32_t i = 0; i < run; i++) {
+            dc__record_at(store, dc__entity_index(entities[i]))->archetype = to & DC__NO_ARCHETYPE;
+        }
+        row.index += run;
+    }
+}
+
+void dc__store_drop_empty_archetypes(dc__store *store) {
+    dc__archetype_forget_edges(store);
+    dc__queries_rewind(store, 0);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < store->contents.archetype_count; i++) {
+        if (dc__store_row_count(store, i) == 0) {
+            free_archetype(store, dc__archetype_at(store, i));
+        } else if (kept++ != i) {
+            renumber(store, i, kept - 1);
+        }
+    }
+    if (store->contents.archetype_count > 0) {
+        keep_first(store, kept);
+    }
+    store->tree_version++;
 }
 
 void dc__archetype_forget_edges(dc__store *store) {

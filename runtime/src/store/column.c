@@ -3,7 +3,10 @@
  * Capacity doubles from a few rows up to one block, and then goes up a block at a time. So a small
  * archetype is cheap, and growth copies at most one block of each column. */
 #include "schema/value.h"
+#include "store/bulk.h"
 #include "store/private.h"
+
+#include <assert.h>
 
 enum {
     FIRST_ROWS = 2,
@@ -76,10 +79,12 @@ bool dc__column_grow(const dc_allocator *allocator, const dc__archetype *archety
 
 void dc__column_free(const dc_allocator *allocator, const dc__archetype *archetype,
                      dc__slice *slices, uint32_t slice, const dc_type *type, uint32_t size) {
-    for (uint32_t row = 0; type && type->block_count > 0 && row < archetype->count; row++) {
+    for (uint32_t row = 0; type && type->block_count > 0 && row < archetype->count;
+         row += DC__CHUNK_ROWS) {
         const dc__slice *held = slice_at(archetype, slices, slice, row);
         if (held->data) {
-            dc__value_release(allocator, type, dc__slice_cell(held, row, size));
+            dc__values_release(allocator, type, held->data, size,
+                               smaller(DC__CHUNK_ROWS, archetype->count - row));
         }
     }
     const uint32_t chunks_per_block = rows_per_block(size) / DC__CHUNK_ROWS;
@@ -179,5 +184,24 @@ dc_status dc__store_grow_rows(dc__store *store, uint32_t archetype, size_t more)
         return DC_OUT_OF_MEMORY;
     }
     grown->capacity = rows;
+    return DC_OK;
+}
+
+dc_status dc__store_reserve_reshape(dc__store *store, uint32_t from, uint32_t to) {
+    const dc__archetype *source = dc__archetype_at(store, from);
+    dc__archetype *target = dc__archetype_at(store, to);
+    assert(target->capacity == 0);
+    if (!grow_slices(store->allocator, target, source->chunk_capacity * DC__CHUNK_ROWS) ||
+        !grow_bits(store->allocator, target, source->capacity)) {
+        return DC_OUT_OF_MEMORY;
+    }
+    for (uint32_t slice = DC__FIRST_SLICE; slice < target->width; slice++) {
+        const bool is_gained =
+            dc__store_column(store, from, target->components[slice - DC__FIRST_SLICE]) == DC__NONE;
+        if (is_gained && !dc__column_grow(store->allocator, target, target->slices, slice,
+                                          &target->columns[slice], source->capacity)) {
+            return DC_OUT_OF_MEMORY;
+        }
+    }
     return DC_OK;
 }

@@ -32,7 +32,8 @@ typedef struct dc__layouts {
     uint32_t count;
 } dc__layouts;
 
-/** Where an entity is. Archetypes are numbered from 0 in order of creation and never go away. */
+/** Where an entity is. Archetypes are numbered from 0 in order of creation; a reload may renumber
+ * them. */
 typedef struct dc__row {
     uint32_t archetype;
     uint32_t index;

@@ -64,6 +64,11 @@ void *dc__store_staged_cell(const dc__store *store, dc__row row, uint32_t column
                : NULL;
 }
 
+void *dc__store_next_cell(const dc__store *store, dc__row row, uint32_t column) {
+    void *staged = dc__store_staged_cell(store, row, column);
+    return staged ? staged : dc__store_cell(store, row, column);
+}
+
 static void commit_column(dc__store *store, dc__archetype *archetype, uint32_t slice,
                           const dc_type *type) {
     dc__column *column = &archetype->columns[slice];

@@ -25,6 +25,11 @@ bool dc__column_grow(const dc_allocator *allocator, const dc__archetype *archety
 void dc__column_free(const dc_allocator *allocator, const dc__archetype *archetype,
                      dc__slice *slices, uint32_t slice, const dc_type *type, uint32_t size);
 
+/* rows.c */
+
+/** Disables in the new row what is disabled in the old, which is left with no bit set. */
+void dc__rows_carry_bits(dc__store *store, dc__row from, dc__row to);
+
 /* layouts.c */
 
 /** Releases whatever one archetype has staged. */

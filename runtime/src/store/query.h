@@ -35,6 +35,9 @@ bool dc__query_exists(const dc__store *store, dc_query query);
 /** As dc_query_mark. */
 uint64_t dc__query_mark(dc__store *store);
 
+/** Whether anything at all has been written since a mark. */
+bool dc__store_written_since(const dc__store *store, uint64_t since);
+
 /** As dc_query_each_since. Workers may call it while the store is locked. */
 void dc__query_each(dc__store *store, dc_query query, uint64_t since, dc_view_fn *visit,
                     void *user);

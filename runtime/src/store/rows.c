@@ -34,10 +34,7 @@ static void retain_images(const dc__archetype *archetype, const void *const *ima
         const dc_type *type = archetype->columns[slice].type;
         for (uint32_t i = 0; type && i < type->block_count; i++) {
             const char *image = images[slice - DC__FIRST_SLICE];
-            dc__block *block = (dc__block *)dc__block_at(image + type->blocks[i]);
-            if (block) {
-                atomic_fetch_add_explicit(&block->references, times, memory_order_relaxed);
-            }
+            dc__block_retain_many(dc__block_at(image + type->blocks[i]), times);
         }
     }
 }
@@ -72,15 +69,6 @@ dc__row dc__store_place(dc__store *store, dc_entity entity, uint32_t archetype,
     return row;
 }
 
-/* Fills an array with one value, by copying what is already filled. */
-static void repeat_value(char *to, const char *value, size_t size, size_t count) {
-    const size_t total = size * count;
-    memcpy(to, value, size);
-    for (size_t filled = size; filled < total; filled *= 2) {
-        memcpy(to + filled, to, filled < total - filled ? filled : total - filled);
-    }
-}
-
 /* Gives new entities to `count` rows of one chunk. */
 static void place_ids(dc__store *store, dc__row row, uint32_t count, dc__tag tag) {
     dc__slice *slices = dc__archetype_slices(dc__archetype_at(store, row.archetype), row.index);
@@ -100,7 +88,7 @@ static void fill_column(dc__store *store, dc__row row, uint32_t column, const vo
     const size_t size = home->columns[DC__FIRST_SLICE + column].size;
     while (size > 0 && row.index < home->count) {
         const uint32_t run = dc__store_run(store, row);
-        repeat_value(dc__store_cell(store, row, column), image, size, run);
+        dc__copy_strided(dc__store_cell(store, row, column), size, image, 0, size, run);
         row.index += run;
     }
 }
@@ -156,8 +144,7 @@ static void release_values(dc__store *store, dc__row row, const dc__archetype *k
     }
 }
 
-/* Disables in the new row what is disabled in the old. */
-static void carry_bits(dc__store *store, dc__row from, dc__row to) {
+void dc__rows_carry_bits(dc__store *store, dc__row from, dc__row to) {
     const dc__id_list components = dc__store_components(store, from.archetype);
     for (uint32_t column = 0; column < components.count; column++) {
         if (!dc__store_is_enabled(store, from, column)) {
@@ -165,6 +152,7 @@ static void carry_bits(dc__store *store, dc__row from, dc__row to) {
             if (kept != DC__NONE) {
                 dc__store_set_enabled(store, to, kept, false);
             }
+            dc__store_set_enabled(store, from, column, true);
         }
     }
 }
@@ -256,7 +244,7 @@ dc__row dc__store_move(dc__store *store, dc_entity entity, uint32_t archetype) {
         release_values(store, from, target);
     }
     if (source->disabled_count > 0) {
-        carry_bits(store, from, to);
+        dc__rows_carry_bits(store, from, to);
     }
     close_gap(store, source, from);
     return to;

@@ -252,6 +252,9 @@ dc_status dc__store_stage_layouts(dc__store *store, dc__layouts layouts);
  * staged column owns the references of the blocks put there. */
 void *dc__store_staged_cell(const dc__store *store, dc__row row, uint32_t column);
 
+/** The staged cell if there is one, and else the row's own. */
+void *dc__store_next_cell(const dc__store *store, dc__row row, uint32_t column);
+
 /** Releases the old values and switches to the staged ones, marked changed. A component that has no
  *  type any more stays as a label until its entities are moved. */
 void dc__store_commit_layouts(dc__store *store);

@@ -36,6 +36,12 @@ dc_entity dc__tree_first_child(const dc__store *store, dc_entity entity) {
     return entity_of(store, read_node(store, entity)->first_child);
 }
 
+dc_entity dc__tree_last_child(const dc__store *store, dc_entity entity) {
+    const uint32_t first = read_node(store, entity)->first_child;
+    return entity_of(store,
+                     first == DC__NONE ? DC__NONE : dc__tree_node_at(store, first)->previous);
+}
+
 dc_entity dc__tree_next_sibling(const dc__store *store, dc_entity entity) {
     return entity_of(store, read_node(store, entity)->next);
 }

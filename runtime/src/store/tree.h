@@ -7,6 +7,7 @@
 
 dc_entity dc__tree_parent(const dc__store *store, dc_entity entity);
 dc_entity dc__tree_first_child(const dc__store *store, dc_entity entity);
+dc_entity dc__tree_last_child(const dc__store *store, dc_entity entity);
 dc_entity dc__tree_next_sibling(const dc__store *store, dc_entity entity);
 dc__child_name dc__tree_name(const dc__store *store, dc_entity entity);
 

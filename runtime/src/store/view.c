@@ -104,6 +104,19 @@ static bool written_since(const dc__slice *slice, uint64_t since) {
     return atomic_load_explicit(&slice->version, memory_order_relaxed) > since;
 }
 
+bool dc__store_written_since(const dc__store *store, uint64_t since) {
+    for (uint32_t i = 0; i < dc__store_archetype_count(store); i++) {
+        const dc__archetype *archetype = dc__archetype_at(store, i);
+        for (size_t slice = 0; slice < (size_t)archetype->chunk_capacity * archetype->width;
+             slice++) {
+            if (written_since(&archetype->slices[slice], since)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool dc__pass_changed(const dc__pass *pass, dc__row row, dc_component component) {
     const uint32_t column = dc__store_find_column(pass->store, row.archetype, component);
     const dc__slice *slices =

@@ -4,6 +4,7 @@
 #include "os/clock.h"
 #include "spawn/validate.h"
 #include "store/notify.h"
+#include "store/query.h"
 #include "store/tree.h"
 
 #include <assert.h>
@@ -11,73 +12,40 @@
 
 typedef struct transaction {
     dc_world *world;
-    const dc_reload_desc *desc;
+    dc__candidate *candidate;
     dc__save *save;
+    dc__scope systems_scope; /* apart, since it loads and unloads the host's code on this thread */
     dc__schedule_plan *systems;
     dc__reload_plan *plan;
-    dc_report *report;
 } transaction;
 
-static dc__files *read_files(dc__scope *scope, const transaction *work) {
-    const dc_world *world = work->world;
-    const dc__project *project = world->stage->project;
-    const dc__files_request request = {
-        .system = &world->file_system,
-        .committed = project ? project->files : NULL,
-        .latest = world->latest_files,
-        .paths = work->desc->paths,
-        .path_count = work->desc->path_count,
-    };
-    return dc__files_read(scope, &request);
+dc__baseline dc__world_baseline(const dc_world *world) {
+    return (dc__baseline){world->stage->project, world->latest_files, world->stage->layouts,
+                          dc__world_scene_options(world, &world->saved_scene_options)};
 }
 
-static const dc__project *load_project(dc__scope *scope, const transaction *work,
-                                       dc__files *files) {
-    const dc_world *world = work->world;
-    const dc__scene_options scene_options = dc__world_scene_options(
-        world, work->save ? &work->save->scene_options : &world->saved_scene_options);
-    const dc__project_request request = {
-        .previous = world->stage->project,
-        .files = files,
-        .limits = world->desc.limits,
-        .scene = scene_options.scene,
-        .seed = scene_options.seed,
-        .mentioned = work->save ? work->save->prefabs : (dc__name_list){0},
-    };
-    return dc__project_load(scope, &request);
+static void prepare_systems(dc__scope *scope, void *context) {
+    transaction *work = context;
+    const dc__candidate *candidate = work->candidate;
+    work->systems = dc__schedule_prepare(scope, work->world->schedule, candidate->project,
+                                         candidate->request.paths, candidate->request.path_count);
 }
 
 static void prepare(dc__scope *scope, void *context) {
     transaction *work = context;
-    dc_world *world = work->world;
-    dc__files *files = read_files(scope, work);
-    const dc__project *project =
-        files->manifest->unusable ? NULL : load_project(scope, work, files);
-    if (project) {
-        work->systems = dc__schedule_prepare(scope, world->schedule, project, work->desc->paths,
-                                             work->desc->path_count);
+    const dc_world *world = work->world;
+    dc__candidate *candidate = work->candidate;
+    if (candidate->project) {
+        dc__scope_require_ok(scope, dc__scope_try(&work->systems_scope, prepare_systems, work));
     }
-    if (project && !scope->diagnostics.errors) {
+    if (candidate->project && !scope->diagnostics.errors &&
+        !work->systems_scope.diagnostics.errors) {
         dc__stage *stage =
-            work->save ? dc__save_restore(scope, work->save, project, world->stage) : world->stage;
-        work->plan = dc__reload_prepare(
-            scope, stage, project,
-            (dc__reload_options){work->save != NULL, world->desc.definitions_only});
+            work->save ? dc__save_restore(scope, work->save, candidate->project, world->stage)
+                       : world->stage;
+        dc__reload_prepare(candidate, stage, world->desc.definitions_only, &work->plan);
     }
-    work->report =
-        dc__report_new(scope, scope->diagnostics.raised.count ? dc__files_sources(scope, files)
-                                                              : (dc__source_list){0});
-    dc__files_report_changes(scope, world->stage->project ? world->stage->project->files : NULL,
-                             files, work->report);
-    work->report->summary.prefabs = project ? project->resolved_count : 0;
-    if (work->plan) {
-        dc__reload_publish(work->plan, work->report);
-    }
-    if (!work->desc->dry_run) {
-        dc__region_retain(files->region);
-        dc__region_release(world->latest_files ? world->latest_files->region : NULL);
-        world->latest_files = files;
-    }
+    dc__candidate_report(candidate, work->systems_scope.diagnostics.raised);
 }
 
 /* To observers, a restore destroys every entity and creates every other. */
@@ -103,33 +71,51 @@ static void switch_stage(dc_world *world, const dc__save *save) {
     }
 }
 
+static void report_late_warnings(dc__scope *scope, void *candidate) {
+    (void)scope;
+    dc__candidate_report(candidate, (dc__diagnostic_list){0});
+}
+
+/* Stop hooks and observers run on the old world, and what they write there must come along. */
 static void commit(const transaction *work) {
     dc_world *world = work->world;
-    dc__schedule_retire(world->schedule, work->systems);
-    dc__reload_finish(work->plan, work->report, false);
+    const uint64_t mark = dc__query_mark(world->store);
+    const bool has_stopped = dc__schedule_retire(world->schedule, work->systems);
+    const bool has_notified = dc__reload_notify_losses(work->plan);
+    if ((has_stopped || has_notified) && !work->save &&
+        dc__store_written_since(world->store, mark)) {
+        dc__reload_refresh(work->plan);
+        (void)dc__scope_try(&work->candidate->scope, report_late_warnings, work->candidate);
+    }
+    dc__reload_finish(work->plan, false);
     if (work->save) {
         switch_stage(world, work->save);
     }
     dc__schedule_commit(world->schedule, work->systems);
 }
 
-dc_status dc__world_deliver(dc_world *world, dc_status status, dc_report *report, dc_report **out) {
-    if (!report) {
-        return dc__world_fail(world, status, "%s", dc_status_name(status));
+static void remember_files(dc_world *world, const dc__files *files) {
+    dc__region_retain(files->region);
+    dc__region_release(world->latest_files ? world->latest_files->region : NULL);
+    world->latest_files = files;
+    dc__world_share_baseline(world);
+}
+
+dc_status dc__world_apply(dc_world *world, dc__candidate *candidate, bool dry_run, dc__save *save) {
+    transaction work = {world, candidate, save};
+    dc__scope_open(&work.systems_scope, &world->desc.allocator);
+    const dc_status status = dc__scope_try(&candidate->scope, prepare, &work);
+    if (status == DC_OK && work.plan && dry_run) {
+        dc__reload_finish(work.plan, true);
+    } else if (status == DC_OK && work.plan) {
+        commit(&work);
+    } else {
+        candidate->report->changes.count = 0;
     }
-    status = dc__report_status(report);
-    for (uint32_t i = report->diagnostics.count; i-- > 0;) {
-        if (report->diagnostics.items[i].severity == DC_SEVERITY_ERROR &&
-            report->diagnostics.items[i].code == status) {
-            dc__world_fail(world, status, "%s", report->diagnostics.items[i].message);
-        }
-    }
-    if (out) {
-        dc__region_retain(report->region);
-        *out = report;
-    }
-    for (uint32_t i = 0; !out && world->desc.log && i < report->diagnostics.count; i++) {
-        world->desc.log(world->desc.log_user, &report->diagnostics.items[i]);
+    dc__reload_close(work.plan);
+    dc__scope_close(&work.systems_scope);
+    if (status == DC_OK && !dry_run) {
+        remember_files(world, candidate->files);
     }
     return status;
 }
@@ -146,35 +132,31 @@ static void validate(const dc_world *world) {
     (void)world;
 }
 
-void dc__world_close_transaction(const dc_world *world, dc__scope *scope, double start,
-                                 dc_report **report) {
-    dc__scope_close(scope);
-    if (report && *report) {
-        (*report)->summary.seconds = dc__clock_seconds() - start;
-    }
+dc_status dc__world_deliver(dc_world *world, dc_status status, dc_report *report, double start,
+                            dc_report **out) {
     validate(world);
+    if (status != DC_OK) {
+        return dc__world_fail(world, status, "%s", dc_status_name(status));
+    }
+    report->summary.seconds = dc__clock_seconds() - start;
+    for (uint32_t i = 0; status == DC_OK && i < report->diagnostics.count; i++) {
+        const dc_diagnostic *diagnostic = &report->diagnostics.items[i];
+        if (diagnostic->severity == DC_SEVERITY_ERROR) {
+            status = dc__world_fail(world, diagnostic->code, "%s", diagnostic->message);
+        }
+    }
+    if (out) {
+        dc__region_retain(report->region);
+        *out = report;
+    }
+    for (uint32_t i = 0; !out && world->desc.log && i < report->diagnostics.count; i++) {
+        world->desc.log(world->desc.log_user, &report->diagnostics.items[i]);
+    }
+    return status;
 }
 
-dc_status dc__world_transact(dc_world *world, dc__scope *scope, const dc_reload_desc *desc,
-                             dc__save *save, dc_report **report) {
-    transaction work = {world, desc, save};
-    if (!desc->dry_run) {
-        dc__schedule_flush(world->schedule);
-    }
-    const dc_status status = dc__scope_try(scope, prepare, &work);
-    if (status != DC_OK) {
-        return status;
-    }
-    if (work.plan && desc->dry_run) {
-        dc__reload_finish(work.plan, work.report, true);
-    } else if (work.plan) {
-        commit(&work);
-    }
-    if (!desc->dry_run) {
-        dc__world_refresh_watch(world);
-    }
-    *report = work.report;
-    return DC_OK;
+bool dc__reload_desc_read(dc_reload_desc *ours, const dc_reload_desc *theirs) {
+    return dc__desc_read(ours, sizeof *ours, theirs) && (ours->path_count == 0 || ours->paths);
 }
 
 dc_status dc_world_reload(dc_world *world, const dc_reload_desc *desc, dc_report **report) {
@@ -182,20 +164,26 @@ dc_status dc_world_reload(dc_world *world, const dc_reload_desc *desc, dc_report
     if (report) {
         *report = NULL;
     }
-    if (!world || !dc__desc_read(&ours, sizeof ours, desc) ||
-        (ours.path_count > 0 && !ours.paths)) {
+    if (!world || !dc__reload_desc_read(&ours, desc)) {
         return DC_INVALID_ARGUMENT;
     }
     if (dc__world_is_busy(world)) {
         return DC_WORLD_BUSY;
     }
     const double start = dc__clock_seconds();
-
-    dc__scope scope;
-    dc__scope_open(&scope, &world->desc.allocator);
-    dc_report *made = NULL;
-    dc_status status = dc__world_transact(world, &scope, &ours, NULL, &made);
-    status = dc__world_deliver(world, status, made, report);
-    dc__world_close_transaction(world, &scope, start, report);
+    if (!ours.dry_run) {
+        dc__schedule_flush(world->schedule);
+    }
+    const dc__baseline baseline = dc__world_baseline(world);
+    dc__candidate candidate;
+    dc__candidate_open(&candidate, &world->desc.allocator, &baseline);
+    dc_status status = dc__candidate_compile(
+        &candidate,
+        &(dc__compile_request){&world->file_system, ours.paths, ours.path_count, baseline.options});
+    if (status == DC_OK) {
+        status = dc__world_apply(world, &candidate, ours.dry_run, NULL);
+    }
+    status = dc__world_deliver(world, status, candidate.report, start, report);
+    dc__candidate_close(&candidate);
     return status;
 }

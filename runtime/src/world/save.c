@@ -104,17 +104,27 @@ static dc_status restore(dc_world *world, save_job job, dc_report **report) {
         return DC_WORLD_BUSY;
     }
     const double start = dc__clock_seconds();
-    dc__scope scope;
-    dc__scope_open(&scope, &world->desc.allocator);
-    dc_status status = dc__scope_try(&scope, open_save, &job);
+    const dc__baseline baseline = dc__world_baseline(world);
+    dc__candidate candidate;
+    dc__candidate_open(&candidate, &world->desc.allocator, &baseline);
+    dc_status status = dc__scope_try(&candidate.scope, open_save, &job);
     if (status == DC_OK) {
-        status = dc__world_transact(world, &scope, &(dc_reload_desc){0}, &job.save, &job.report);
+        dc__schedule_flush(world->schedule);
+        status = dc__candidate_compile(
+            &candidate, &(dc__compile_request){
+                            &world->file_system,
+                            .options = dc__world_scene_options(world, &job.save.scene_options),
+                            .mentioned = job.save.prefabs, .restoring = true});
+    }
+    if (status == DC_OK) {
+        status = dc__world_apply(world, &candidate, false, &job.save);
+        job.report = candidate.report;
     }
     if (status == DC_INVALID_SAVE) {
-        status = dc__scope_try(&scope, report_damage, &job);
+        status = dc__scope_try(&candidate.scope, report_damage, &job);
     }
-    status = dc__world_deliver(world, status, job.report, report);
-    dc__world_close_transaction(world, &scope, start, report);
+    status = dc__world_deliver(world, status, job.report, start, report);
+    dc__candidate_close(&candidate);
     return status;
 }
 

@@ -68,7 +68,7 @@ void dc_world_destroy(dc_world *world) {
         return;
     }
     const dc_allocator allocator = world->desc.allocator;
-    dc__world_stop_watch(world);
+    dc__world_stop_background(world);
     dc__schedule_free(world->schedule);
     dc__stage_free(world->stage);
     dc__region_release(world->latest_files ? world->latest_files->region : NULL);

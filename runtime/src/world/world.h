@@ -10,8 +10,9 @@ struct dc_world {
     dc__store *store; /**< the stage's */
     dc__stage *stage;
     dc__schedule *schedule;
-    struct dc__watcher *watcher; /**< null unless it is watching */
-    dc_world_desc desc;          /**< with defaults filled in; it points to the copies below */
+    struct dc__background *background; /**< null until something is to be compiled there */
+    struct dc__watcher *watcher;       /**< null unless it is watching */
+    dc_world_desc desc; /**< with defaults filled in; it points to the copies below */
     char *project;
     char *scene;
     uint64_t seed;
@@ -36,14 +37,14 @@ bool dc__world_is_busy(const dc_world *world);
 /** What the host chose comes before what a save was made under. */
 static inline dc__scene_options dc__world_scene_options(const dc_world *world,
                                                         const dc__scene_options *saved) {
-    return (dc__scene_options){NULL, world->desc.scene ? world->desc.scene : saved->scene,
+    return (dc__scene_options){saved->region, world->desc.scene ? world->desc.scene : saved->scene,
                                world->desc.seed ? world->desc.seed : saved->seed};
 }
 
-/** Called after each reload or restore, good or not: tells the watcher, if any, what was read. */
-void dc__world_refresh_watch(dc_world *world);
+/** Called after each reload or restore, good or not: tells the other threads what the world has. */
+void dc__world_share_baseline(dc_world *world);
 
 /** Called by dc_world_destroy. */
-void dc__world_stop_watch(dc_world *world);
+void dc__world_stop_background(dc_world *world);
 
 #endif
