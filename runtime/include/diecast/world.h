@@ -45,12 +45,17 @@ typedef struct dc_world_desc {
     dc_limits limits;
     dc_files files;
     /** Hears, on the calling thread, each diagnostic of a reload or a restore whose report nobody
-     *  asked for, and of a deferred command that failed. */
+     *  asked for, and of a deferred command that failed. If that failure repeats, it hears only the
+     *  count, at the next successful reload or in dc_world_destroy. */
     void (*log)(void *user, const dc_diagnostic *diagnostic);
     void *log_user;
     /** `files` and `allocator` may be called from a thread of the library's, while the host uses
      *  them too. See dc_world_reload_start. */
     bool thread_safe;
+    /** The most entities alive at once; by default 16,777,216, or `limits.prefab_entities` if that
+     *  is more. A spawn, a reload or a restore that would pass it is DC_LIMIT_EXCEEDED, and so is
+     *  the tick or the flush that plays such a spawn. */
+    uint32_t entity_limit;
 } dc_world_desc;
 
 typedef struct dc_reload_desc {

@@ -3,6 +3,8 @@
 #include "reload/plan.h"
 #include "store/tree.h"
 
+#include <inttypes.h>
+
 static bool is_destroyed(const dc__reload_plan *plan, dc_entity entity) {
     return entity.bits && dc__plan_is_marked(plan, entity, DC__MARK_DESTROYED);
 }
@@ -119,11 +121,22 @@ static void prepare_values(dc__reload_plan *plan, const dc__child_spawn *spawn, 
     }
 }
 
+static void require_room(const dc__reload_plan *plan) {
+    const dc__stage *stage = plan->stage;
+    const uint64_t count = dc__store_entity_count(stage->store) - plan->destroyed + plan->spawned;
+    if (count > stage->entity_limit) {
+        dc__error(plan->scope, DC_LIMIT_EXCEEDED, NULL,
+                  "the world would have %" PRIu64 " entities, and may have at most %" PRIu32, count,
+                  stage->entity_limit);
+        dc__scope_abandon(plan->scope, DC_LIMIT_EXCEEDED);
+    }
+}
+
 static void settle_spawns(dc__reload_plan *plan) {
     dc__scope *scope = plan->scope;
     tally alike = {0};
     dc__plan_each_spawn(plan, count_spawn, &alike);
-    dc__scope_require_ok(scope, plan->spawned < INT32_MAX ? DC_OK : DC_LIMIT_EXCEEDED);
+    require_room(plan);
     if (alike.count == 0) {
         return;
     }

@@ -7,8 +7,9 @@
 
 typedef struct dc__reload_plan dc__reload_plan;
 
-/** Within a task of the candidate's scope, which must have no errors. It gives warnings only.
- * `*out` is set before anything can fail, and must be closed. Until then only values may change. */
+/** Within a task of the candidate's scope, which must have no errors. It gives warnings, or
+ * one error and abandons with DC_LIMIT_EXCEEDED if the entities would be too many. `*out` is set
+ * before anything can fail, and must be closed. Until then only values may change. */
 void dc__reload_prepare(dc__candidate *candidate, dc__stage *stage, bool without_scene,
                         dc__reload_plan **out);
 

@@ -362,7 +362,7 @@ dc__stage *dc__save_restore(dc__scope *scope, dc__save *save, const dc__project 
                        .live = live};
     work->saved = dc__definitions_read(scope, save->source, project);
     dc__arena_defer(&scope->arena, drop_stage, work);
-    work->stage = dc__scope_require(scope, dc__stage_create(live->allocator));
+    work->stage = dc__scope_require(scope, dc__stage_create(live->allocator, live->entity_limit));
     work->stage->epoch = live->epoch + 1;
     work->stage->serial =
         (uint32_t)dc__save_number(scope, dc__save_member(scope, root, "serial", DC_JSON_NUMBER));

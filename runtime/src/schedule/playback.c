@@ -1,5 +1,6 @@
 #include "schedule/playback.h"
 
+#include "base/hash.h"
 #include "store/edit.h"
 #include "json/writer.h"
 
@@ -146,29 +147,26 @@ static dc_status play_command(dc__stage *stage, dc_commands *commands, dc__comma
     return DC_OK;
 }
 
-void dc__play_log(const dc_world_desc *desc, dc_status code, const char *message) {
-    if (desc->log) {
-        const dc_diagnostic diagnostic = {
-            .severity = DC_SEVERITY_ERROR, .code = code, .message = message};
-        desc->log(desc->log_user, &diagnostic);
-    }
-}
-
-static void log_failure(const dc__stage *stage, const dc_world_desc *desc,
-                        const dc_commands *commands, const dc__command *command, dc_status status) {
+/* Failures that differ only in their entity are one kind. */
+static void log_failure(const dc__stage *stage, dc__error_log *log, const dc_commands *commands,
+                        const dc__command *command, dc_status status) {
     static const char *const VERBS[] = {"spawn",  "destroy", "add",     "set",     "merge",
                                         "remove", "enable",  "disable", "reparent"};
     const bool is_explained =
         (command->verb == DC__VERB_SPAWN || command->verb == DC__VERB_MERGE) &&
         status != DC_OUT_OF_MEMORY && status != DC_LAYOUT_MISMATCH;
     const char *reason = is_explained ? dc__stage_error(stage) : dc_status_name(status);
+    const uint64_t kind = dc__hash_text(dc__hash_mix(command->verb, command->component), reason);
+    if (dc__error_log_count(log, kind, status)) {
+        return;
+    }
     const dc__project *project = dc__stage_project(stage);
     const char *component = project && command->component
                                 ? dc__names_text(&project->schemas->names, command->component)
                                 : NULL;
     char id[DC_ENTITY_ID_SIZE];
     dc_entity_id(resolve(commands, command->entity), id);
-    char message[1024];
+    char message[DC__ERROR_MESSAGE_SIZE];
     if (command->verb == DC__VERB_SPAWN) {
         (void)snprintf(message, sizeof message, "a deferred spawn failed: %s", reason);
     } else if (component) {
@@ -178,19 +176,20 @@ static void log_failure(const dc__stage *stage, const dc_world_desc *desc,
         (void)snprintf(message, sizeof message, "a deferred %s of %s failed: %s",
                        VERBS[command->verb], id, reason);
     }
-    dc__play_log(desc, status, message);
+    dc__error_log_add(log, kind, status, message);
 }
 
-void dc__play(dc__stage *stage, const dc_world_desc *desc, dc_commands *commands, uint32_t begin,
+void dc__play(dc__stage *stage, dc__error_log *log, dc_commands *commands, uint32_t begin,
               uint32_t end) {
     for (uint32_t at = begin; at < end; at += dc__command_at(commands, at)->size) {
         dc__command *command = dc__command_at(commands, at);
+        const uint32_t refusals = stage->refusals;
         const dc_status status = play_command(stage, commands, command);
-        if (status == DC_OUT_OF_MEMORY) {
+        if (status == DC_OUT_OF_MEMORY || (status != DC_OK && stage->refusals != refusals)) {
             dc__commands_fail(commands, status);
         }
         if (status != DC_OK) {
-            log_failure(stage, desc, commands, command, status);
+            log_failure(stage, log, commands, command, status);
         }
     }
 }

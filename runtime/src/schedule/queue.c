@@ -1,5 +1,6 @@
 #include "schedule/queue.h"
 
+#include "base/hash.h"
 #include "schedule/playback.h"
 
 /* Observers that answer every command with another would never let a flush end. */
@@ -15,7 +16,7 @@ static dc_commands new_buffer(dc__queue *queue) {
 
 bool dc__queue_init(dc__queue *queue, const dc_world_desc *desc, dc__stage *stage,
                     uint32_t lane_count) {
-    *queue = (dc__queue){.desc = desc, .stage = stage};
+    *queue = (dc__queue){.desc = desc, .stage = stage, .log.desc = desc};
     queue->main = new_buffer(queue);
     queue->playing = new_buffer(queue);
     queue->lanes = dc__alloc(&desc->allocator, lane_count * sizeof *queue->lanes);
@@ -26,6 +27,7 @@ bool dc__queue_init(dc__queue *queue, const dc_world_desc *desc, dc__stage *stag
 }
 
 void dc__queue_free(dc__queue *queue) {
+    dc__error_log_settle(&queue->log);
     dc__commands_free(&queue->main);
     dc__commands_free(&queue->playing);
     for (uint32_t i = 0; i < queue->lane_count; i++) {
@@ -60,8 +62,17 @@ static void play_main(dc__queue *queue, dc_status *status) {
     const dc_commands waiting = queue->main;
     queue->main = queue->playing;
     queue->playing = waiting;
-    dc__play(queue->stage, queue->desc, &queue->playing, 0, waiting.size);
+    dc__play(queue->stage, &queue->log, &queue->playing, 0, waiting.size);
     recycle(queue, &queue->playing, status);
+}
+
+static void log_endless_commands(dc__error_log *log) {
+    static const char MESSAGE[] =
+        "observers keep answering commands with more commands; the rest are dropped";
+    const uint64_t kind = dc__hash_text(0, MESSAGE);
+    if (!dc__error_log_count(log, kind, DC_LIMIT_EXCEEDED)) {
+        dc__error_log_add(log, kind, DC_LIMIT_EXCEEDED, MESSAGE);
+    }
 }
 
 dc_status dc__queue_flush(dc__queue *queue) {
@@ -71,7 +82,7 @@ dc_status dc__queue_flush(dc__queue *queue) {
     }
     for (uint32_t i = 0; i < queue->segment_count; i++) {
         const dc__segment segment = queue->segments[i];
-        dc__play(queue->stage, queue->desc, segment.commands, segment.begin, segment.end);
+        dc__play(queue->stage, &queue->log, segment.commands, segment.begin, segment.end);
     }
     for (uint32_t i = 0; i < queue->lane_count && queue->segment_count > 0; i++) {
         recycle(queue, &queue->lanes[i].commands, &status);
@@ -81,8 +92,7 @@ dc_status dc__queue_flush(dc__queue *queue) {
         play_main(queue, &status);
     }
     if (is_in_use(&queue->main)) {
-        dc__play_log(queue->desc, DC_LIMIT_EXCEEDED,
-                     "observers keep answering commands with more commands; the rest are dropped");
+        log_endless_commands(&queue->log);
         recycle(queue, &queue->main, &status);
     }
     return status;

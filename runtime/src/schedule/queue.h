@@ -3,6 +3,7 @@
 #define DIECAST_SCHEDULE_QUEUE_H
 
 #include "schedule/commands.h"
+#include "schedule/error_log.h"
 #include "spawn/stage.h"
 
 /** The commands that one job recorded. */
@@ -29,13 +30,14 @@ typedef struct dc__queue {
     uint32_t segment_count;
     uint32_t segment_capacity;
     uint32_t serial; /**< the last that a buffer was given */
+    dc__error_log log;
 } dc__queue;
 
 /** False if memory ran out; it can still be freed. */
 bool dc__queue_init(dc__queue *queue, const dc_world_desc *desc, dc__stage *stage,
                     uint32_t lane_count);
 
-/** Drops what is waiting. */
+/** Drops what is waiting, and settles the log. */
 void dc__queue_free(dc__queue *queue);
 
 /** Appends `count` segments, at least one, which the caller fills in. Null if memory ran out. */

@@ -43,6 +43,7 @@ void dc__schedule_free(dc__schedule *schedule) {
         return;
     }
     dc__schedule_retire(schedule, NULL);
+    schedule->busy = true; /* for the log, which hears the last counts */
     dc__runner_free(&schedule->runner);
     dc__queue_free(&schedule->queue);
     if (schedule->plan) {
@@ -147,6 +148,7 @@ void dc__schedule_commit(dc__schedule *schedule, dc__schedule_plan *plan) {
         hand_over(old, plan);
     }
     schedule->busy = true;
+    dc__error_log_settle(&schedule->queue.log);
     if (!schedule->desc->definitions_only) {
         start_systems(schedule);
     }
@@ -186,9 +188,11 @@ static dc_status report_failure(dc__schedule *schedule, dc_status status) {
                               (dc_status)atomic_exchange(&failure->status, DC_OK), "%s",
                               failure->reason);
     }
-    return status == DC_OK
-               ? DC_OK
-               : dc__stage_fail(schedule->queue.stage, status, "%s", dc_status_name(status));
+    if (status == DC_OK) {
+        return DC_OK;
+    }
+    const char *reason = status == DC_LIMIT_EXCEEDED ? "the world is full" : dc_status_name(status);
+    return dc__stage_fail(schedule->queue.stage, status, "%s", reason);
 }
 
 dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick) {
@@ -215,6 +219,7 @@ dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick) {
         }
         status = first_failure(status, dc__queue_flush(&schedule->queue));
     }
+    dc__error_log_tick(&schedule->queue.log, tick);
     schedule->runner.tick = 0;
     schedule->busy = false;
     return report_failure(schedule, status);

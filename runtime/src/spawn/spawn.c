@@ -5,6 +5,7 @@
 #include "store/tree.h"
 
 #include <assert.h>
+#include <inttypes.h>
 
 typedef struct spawn_job {
     dc__stage *stage;
@@ -17,6 +18,7 @@ typedef struct spawn_job {
     const char **owned; /* by instance and value: a copy with counted blocks, if it has any */
     void *spare_lists;  /* the instances' entity lists, each holding the next one's address */
     dc_entity *roots;   /* for observers */
+    bool is_refused;    /* for want of room in the world */
 } spawn_job;
 
 static const dc_type *value_type(const spawn_job *job, const dc_spawn_value *value) {
@@ -94,9 +96,7 @@ static void reserve(dc__scope *scope, spawn_job *job) {
     const dc__shape *shape = job->order.shape;
     const uint64_t total = (uint64_t)job->count * shape->size;
     const bool in_tree = shape->size > 1 || job->desc->parent.bits || job->desc->name;
-    dc__scope_require_ok(scope, total < INT32_MAX
-                                    ? dc__store_reserve_entities(stage->store, total, in_tree)
-                                    : DC_LIMIT_EXCEEDED);
+    dc__scope_require_ok(scope, dc__store_reserve_entities(stage->store, total, in_tree));
     dc__reservation_clear(stage);
     dc__reservation_shape(scope, stage, shape, job->count);
     dc__reservation_reserve(scope, stage);
@@ -191,12 +191,25 @@ static void spawn_task(dc__scope *scope, void *context) {
     if (!job->order.shape || job->count == 0) {
         return;
     }
+    if (!dc__stage_has_room(job->stage, (uint64_t)job->count * job->order.shape->size)) {
+        job->is_refused = true;
+        return;
+    }
     reserve(scope, job);
     emit_all(job);
     if (job->order.origin) {
         job->stage->origins.items[job->order.origin].users += job->count;
     }
     announce_all(job);
+}
+
+static dc_status refuse(dc__stage *stage, dc_prefab prefab) {
+    const char *name = prefab.id ? dc__names_text(stage->project->prefab_names, prefab.id) : NULL;
+    const char *quote = name ? "\"" : "";
+    stage->refusals++;
+    return dc__stage_fail(stage, DC_LIMIT_EXCEEDED,
+                          "no room for %s%s%s: a world has at most %" PRIu32 " entities", quote,
+                          name ? name : "an entity", quote, stage->entity_limit);
 }
 
 dc_status dc__stage_spawn(dc__stage *stage, const dc_spawn_desc *desc, uint32_t count,
@@ -216,7 +229,7 @@ dc_status dc__stage_spawn(dc__stage *stage, const dc_spawn_desc *desc, uint32_t 
     while (job.spare_lists) {
         dc__free(stage->allocator, take_list(&job));
     }
-    return status;
+    return job.is_refused ? refuse(stage, desc->prefab) : status;
 }
 
 /* The commonest spawn: a plain, childless prefab that has been spawned before. */
@@ -227,7 +240,7 @@ dc_status dc__stage_spawn_one(dc__stage *stage, dc_prefab prefab, dc_entity *out
     dc__origin *origin = index ? &stage->origins.items[index] : NULL;
     const dc__shape *shape = origin && !origin->given && !origin->orphaned ? origin->shape : NULL;
     if (!shape || shape->size > 1 || !shape->is_plain || shape->memo.epoch != stage->epoch ||
-        dc__store_is_locked(store) || dc__notify_wanted(store) ||
+        dc__store_is_locked(store) || dc__notify_wanted(store) || !dc__stage_has_room(stage, 1) ||
         dc__store_reserve_rows(store, shape->memo.archetype, 1) != DC_OK ||
         dc__store_reserve_entities(store, 1, false) != DC_OK) {
         return prefab.id

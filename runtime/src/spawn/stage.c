@@ -5,14 +5,15 @@
 
 #include <stdio.h>
 
-dc__stage *dc__stage_create(const dc_allocator *allocator) {
+dc__stage *dc__stage_create(const dc_allocator *allocator, uint32_t entity_limit) {
     dc__stage *stage = dc__alloc(allocator, sizeof *stage);
     dc__store *store = stage ? dc__store_create(allocator) : NULL;
     if (!store) {
         dc__free(allocator, stage);
         return NULL;
     }
-    *stage = (dc__stage){allocator, store, .origins = {allocator}, .epoch = 1};
+    *stage = (dc__stage){allocator, store, .origins = {allocator}, .epoch = 1,
+                         .entity_limit = entity_limit};
     dc__store_set_erase_hook(store, dc__origins_forget, &stage->origins);
     return stage;
 }

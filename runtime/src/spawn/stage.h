@@ -34,13 +34,15 @@ typedef struct dc__stage {
 
     uint64_t epoch;  /**< changes when the archetypes that shapes remember are no longer valid */
     uint32_t serial; /**< of the latest run-time spawn */
-    bool has_scene;  /**< one was spawned, whatever has become of it */
+    uint32_t entity_limit;
+    uint32_t refusals; /**< spawns that would have passed it; wraps */
+    bool has_scene;    /**< one was spawned, whatever has become of it */
     dc__reservation reservation;
     char error[512];
 } dc__stage;
 
 /** Null if memory ran out. The allocator is borrowed. */
-dc__stage *dc__stage_create(const dc_allocator *allocator);
+dc__stage *dc__stage_create(const dc_allocator *allocator, uint32_t entity_limit);
 
 /** Null is allowed. */
 void dc__stage_free(dc__stage *stage);
@@ -60,6 +62,11 @@ static inline const dc__project *dc__stage_project(const dc__stage *stage) {
 
 static inline uint64_t dc__stage_seed(const dc__stage *stage) {
     return stage->project ? stage->project->seed : 0;
+}
+
+/** Whether `more` entities would stay within the limit. */
+static inline bool dc__stage_has_room(const dc__stage *stage, uint64_t more) {
+    return dc__store_entity_count(stage->store) + more <= stage->entity_limit;
 }
 
 /** Explains the latest failure of a call here that took a name, a path or JSON. */

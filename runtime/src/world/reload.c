@@ -31,19 +31,30 @@ static void prepare_systems(dc__scope *scope, void *context) {
                                          candidate->request.paths, candidate->request.path_count);
 }
 
-static void prepare(dc__scope *scope, void *context) {
+static void plan_entities(dc__scope *scope, void *context) {
     transaction *work = context;
     const dc_world *world = work->world;
+    dc__stage *stage =
+        work->save ? dc__save_restore(scope, work->save, work->candidate->project, world->stage)
+                   : world->stage;
+    dc__reload_prepare(work->candidate, stage, world->desc.definitions_only, &work->plan);
+}
+
+static void prepare(dc__scope *scope, void *context) {
+    transaction *work = context;
     dc__candidate *candidate = work->candidate;
     if (candidate->project) {
         dc__scope_require_ok(scope, dc__scope_try(&work->systems_scope, prepare_systems, work));
     }
     if (candidate->project && !scope->diagnostics.errors &&
         !work->systems_scope.diagnostics.errors) {
-        dc__stage *stage =
-            work->save ? dc__save_restore(scope, work->save, candidate->project, world->stage)
-                       : world->stage;
-        dc__reload_prepare(candidate, stage, world->desc.definitions_only, &work->plan);
+        const dc_status status = dc__scope_try(scope, plan_entities, work);
+        if (status == DC_LIMIT_EXCEEDED && scope->diagnostics.errors) {
+            dc__reload_close(work->plan);
+            work->plan = NULL;
+        } else {
+            dc__scope_require_ok(scope, status);
+        }
     }
     dc__candidate_report(candidate, work->systems_scope.diagnostics.raised);
 }

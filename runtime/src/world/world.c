@@ -3,6 +3,10 @@
 
 #include <stdio.h>
 
+enum {
+    USUAL_ENTITIES = 1U << 24U
+};
+
 static uint32_t or_default(uint32_t chosen, uint32_t usual) {
     return chosen ? chosen : usual;
 }
@@ -13,9 +17,17 @@ static dc_limits complete_limits(dc_limits limits) {
         .json_depth = or_default(limits.json_depth, 512),
         .extends_depth = or_default(limits.extends_depth, 256),
         .child_depth = or_default(limits.child_depth, 128),
-        .prefab_entities = or_default(limits.prefab_entities, 1U << 24U),
+        .prefab_entities = or_default(limits.prefab_entities, USUAL_ENTITIES),
         .component_bytes = or_default(limits.component_bytes, 1U << 20U),
     };
+}
+
+/* By default there is room for the largest prefab. One change adds fewer than INT32_MAX. */
+static uint32_t entity_limit(const dc_world_desc *desc) {
+    const uint32_t largest = desc->limits.prefab_entities;
+    const uint32_t limit =
+        or_default(desc->entity_limit, largest > USUAL_ENTITIES ? largest : USUAL_ENTITIES);
+    return limit < INT32_MAX ? limit : INT32_MAX - 1;
 }
 
 static dc_status set_up(dc_world *world) {
@@ -31,7 +43,7 @@ static dc_status set_up(dc_world *world) {
     desc->seed = desc->seed ? &world->seed : NULL;
     desc->limits = complete_limits(desc->limits);
     world->file_system = (dc__file_system){world->project, desc->files, desc->limits};
-    world->stage = dc__stage_create(&desc->allocator);
+    world->stage = dc__stage_create(&desc->allocator, entity_limit(desc));
     if (!world->stage) {
         return DC_OUT_OF_MEMORY;
     }
