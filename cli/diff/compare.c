@@ -7,12 +7,18 @@
 #include "diecast/schema.h"
 #include "diff/diff.h"
 
+/* The way down to a descendant. Its path is written out only where something differs. */
+typedef struct descent {
+    const struct descent *parent;
+    const char *key;
+} descent;
+
 /* Where in the project a comparison is. */
 typedef struct context {
     cli_diff *diff;
     const char *prefab;
     dc_prefab handle;
-    const char *child;
+    const descent *child; /* null in the prefab itself */
     const char *field;
     dc_world *world;     /* the new one */
     const dc_type *type; /* of `field` there; null inside a `json` value */
@@ -34,6 +40,21 @@ static const char *keep(cli_diff *diff, char *text) {
     return text ? cli_strings_take(&diff->strings, text) : NULL;
 }
 
+static char *path_of(const descent *child) {
+    size_t size = child ? 0 : 1;
+    for (const descent *at = child; at; at = at->parent) {
+        size += strlen(at->key) + 1;
+    }
+    char *path = cli_allocate(size, 1);
+    for (const descent *at = child; at; at = at->parent) {
+        const size_t length = strlen(at->key);
+        path[--size] = at == child ? '\0' : '/';
+        size -= length;
+        memcpy(path + size, at->key, length);
+    }
+    return path;
+}
+
 /* Takes over `before` and `after`. */
 static void note(context here, cli_change_kind kind, const char *name, char *before, char *after) {
     cli_diff *diff = here.diff;
@@ -41,7 +62,7 @@ static void note(context here, cli_change_kind kind, const char *name, char *bef
     diff->at[diff->count++] = (cli_difference){.kind = kind,
                                                .prefab = here.prefab,
                                                .handle = here.handle,
-                                               .child = keep(diff, cli_copy(here.child)),
+                                               .child = keep(diff, path_of(here.child)),
                                                .name = keep(diff, cli_copy(name)),
                                                .before = keep(diff, before),
                                                .after = keep(diff, after)};
@@ -88,14 +109,18 @@ static const member *find_member(const member *members, const dc_json *object, c
     return bsearch(&(member){key}, members, dc_json_count(object), sizeof *members, by_key);
 }
 
-/* The old members, each under its new key unless another of them has that. */
-static member *sort_renamed(context here, const dc_json *before, rename_fn *rename) {
+/* The old members, each under its new key unless another of them has that. A key that is still
+ * there has not been renamed. */
+static member *sort_renamed(context here, const dc_json *before, const dc_json *after,
+                            rename_fn *rename) {
     member *members = sort_members(before);
+    member *new_members = sort_members(after);
     member *renamed = sort_members(before);
     for (member *at = renamed; at->key; at++) {
-        const char *key = rename(here, at->key);
+        const char *key = find_member(new_members, after, at->key) ? NULL : rename(here, at->key);
         at->key = key && !find_member(members, before, key) ? key : at->key;
     }
+    free(new_members);
     cli_sort(renamed, dc_json_count(before), sizeof *renamed, by_key);
     free(members);
     return renamed;
@@ -103,7 +128,7 @@ static member *sort_renamed(context here, const dc_json *before, rename_fn *rena
 
 static void pair_members(context here, const dc_json *before, const dc_json *after,
                          rename_fn *rename, pair_fn *visit) {
-    member *old_members = sort_renamed(here, before, rename);
+    member *old_members = sort_renamed(here, before, after, rename);
     member *new_members = sort_members(after);
     const member *a = old_members;
     const member *b = new_members;
@@ -135,12 +160,8 @@ static const char *rename_component(context here, const char *key) {
     return dc_component_name(here.world, dc_component_named(here.world, key));
 }
 
-static char *child_path(context here, const char *key) {
-    return cli_format("%s%s%s", here.child, *here.child ? "/" : "", key);
-}
-
 static const char *rename_child(context here, const char *key) {
-    char *path = child_path(here, key);
+    char *path = path_of(&(descent){here.child, key});
     const char *renamed = dc_prefab_child_key(here.world, here.handle, path);
     free(path);
     return renamed;
@@ -181,7 +202,7 @@ static void compare_component(context here, const char *key, const dc_json *befo
 static void compare_disabled(context here, const dc_json *before, const dc_json *after) {
     const dc_json *old_components = dc_json_find(before, "components");
     const dc_json *components = dc_json_find(after, "components");
-    member *olds = sort_renamed(here, old_components, rename_component);
+    member *olds = sort_renamed(here, old_components, components, rename_component);
     for (size_t i = 0; i < dc_json_count(components); i++) {
         const char *name = dc_json_key(dc_json_item(components, i));
         const member *old = find_member(olds, old_components, name);
@@ -198,12 +219,14 @@ static void compare_disabled(context here, const dc_json *before, const dc_json 
 
 /* Compares the order of the children that both sides have, under their new keys. */
 static void compare_order(context here, const dc_json *old_children, const dc_json *new_children) {
-    member *olds = sort_renamed(here, old_children, rename_child);
+    member *olds = sort_renamed(here, old_children, new_children, rename_child);
+    member *news = sort_members(new_children);
     cJSON *old_keys = cJSON_CreateArray();
     cJSON *new_keys = cJSON_CreateArray();
     for (size_t i = 0; i < dc_json_count(old_children); i++) {
         const dc_json *child = dc_json_item(old_children, i);
-        const char *key = rename_child(here, dc_json_key(child));
+        const char *key = dc_json_key(child);
+        key = find_member(news, new_children, key) ? key : rename_child(here, key);
         const member *old = key ? find_member(olds, old_children, key) : NULL;
         if (old && old->value == child) {
             dc__put_text(old_keys, NULL, key);
@@ -222,6 +245,7 @@ static void compare_order(context here, const dc_json *old_children, const dc_js
     }
     free(before);
     free(after);
+    free(news);
     free(olds);
 }
 
@@ -248,11 +272,10 @@ static void compare_child(context here, const char *key, const dc_json *before,
         note_values(here, CLI_CHANGE_CHILD, key, before, after);
         return;
     }
-    char *path = child_path(here, key);
-    here.child = path;
+    const descent child = {here.child, key};
+    here.child = &child;
     note_rename(here, "", before, after);
     compare_entity(here, before, after);
-    free(path);
 }
 
 /* Most prefabs have not changed, and their text shows that sooner than a walk. */
@@ -290,17 +313,34 @@ static void compare_prefab(context here, dc_world *old_world, dc_prefab old_pref
     dc_json_free(after);
 }
 
+/* A world's prefabs by their current names. Asking the world for one that it lacks would be slow,
+ * since it looks for a name to suggest. */
+typedef struct name_set {
+    member *members;
+    size_t count;
+} name_set;
+
+static name_set list_prefabs(const dc_world *world) {
+    name_set names = {0};
+    size_t capacity = 0;
+    for (dc_prefab prefab = {0}; world && (prefab = dc_prefab_next(world, prefab)).id;) {
+        names.members = cli_reserve(names.members, &capacity, names.count + 1, sizeof(member));
+        names.members[names.count++] = (member){dc_prefab_name(world, prefab)};
+    }
+    cli_sort(names.members, names.count, sizeof(member), by_key);
+    return names;
+}
+
 /* The new project's prefab for a name of the old one, by that name or its `was`; null if none. */
-static dc_prefab find_successor(dc_world *old_world, const char *name, dc_world *new_world) {
+static dc_prefab find_successor(name_set old_names, const char *name, dc_world *new_world) {
     dc_prefab successor = {0};
-    dc_prefab namesake = {0};
     if (dc_prefab_find(new_world, name, &successor) != DC_OK) {
         return (dc_prefab){0};
     }
-    const char *new_name = dc_prefab_name(new_world, successor);
-    const bool is_taken = strcmp(new_name, name) != 0 &&
-                          dc_prefab_find(old_world, new_name, &namesake) == DC_OK &&
-                          strcmp(dc_prefab_name(old_world, namesake), new_name) == 0;
+    const member renamed = {dc_prefab_name(new_world, successor)};
+    const bool is_taken =
+        strcmp(renamed.key, name) != 0 && old_names.members &&
+        bsearch(&renamed, old_names.members, old_names.count, sizeof(member), by_key);
     return is_taken ? (dc_prefab){0} : successor;
 }
 
@@ -314,13 +354,12 @@ static bool *allocate_flags(const dc_world *world) {
 
 void cli_diff_compare(cli_diff *diff, dc_world *old_world, dc_world *new_world) {
     bool *matched = allocate_flags(new_world);
+    const name_set old_names = list_prefabs(old_world);
     for (dc_prefab prefab = {0}; old_world && (prefab = dc_prefab_next(old_world, prefab)).id;) {
-        context here = {.diff = diff,
-                        .prefab = dc_prefab_name(old_world, prefab),
-                        .child = "",
-                        .world = new_world};
+        context here = {
+            .diff = diff, .prefab = dc_prefab_name(old_world, prefab), .world = new_world};
         const size_t count = diff->count;
-        here.handle = find_successor(old_world, here.prefab, new_world);
+        here.handle = find_successor(old_names, here.prefab, new_world);
         if (here.handle.id) {
             matched[here.handle.id] = true;
             here.prefab = dc_prefab_name(new_world, here.handle);
@@ -332,11 +371,12 @@ void cli_diff_compare(cli_diff *diff, dc_world *old_world, dc_world *new_world) 
     }
     for (dc_prefab prefab = {0}; (prefab = dc_prefab_next(new_world, prefab)).id;) {
         if (!matched[prefab.id]) {
-            const context here = {diff, dc_prefab_name(new_world, prefab), prefab, ""};
+            const context here = {diff, dc_prefab_name(new_world, prefab), prefab};
             note(here, CLI_CHANGE_PREFAB, "", NULL, cli_copy("true"));
             diff->prefabs++;
         }
     }
+    free(old_names.members);
     free(matched);
 }
 

@@ -26,7 +26,7 @@ typedef struct dc__diagnostics {
     dc__map seen;
     uint64_t errors; /**< how many were raised, repeats included: compare it around a step */
     uint64_t suggestion_work;
-    dc__map suggestions;     /**< by set of names and misspelt name, since one typo often repeats */
+    dc__map dictionaries;    /**< by set of names; see dictionary.h */
     uint32_t check_overruns; /**< how often a schema took too long to check, up to a cap */
     /** If set, a diagnostic that it refuses counts as raised but is not recorded. */
     bool (*filter)(void *user, const dc__diagnostic *diagnostic);

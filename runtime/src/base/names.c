@@ -1,8 +1,7 @@
 #include "base/names.h"
 
-#include "base/hash.h"
+#include "base/dictionary.h"
 #include "base/scope.h"
-#include "base/suggest.h"
 
 bool dc__name_is_valid(const char *text) {
     if (text[0] == '\0' || text[0] == '$' || text[0] == '#') {
@@ -183,23 +182,14 @@ uint32_t dc__names_find(const dc__names *names, const char *text) {
     return id && names->entries[id].defined ? id : 0;
 }
 
+static const char *defined_name_at(const void *entries, uint32_t id) {
+    const dc__name_entry *entry = (const dc__name_entry *)entries + id;
+    return id && entry->defined ? entry->text : NULL;
+}
+
 const char *dc__names_nearest(dc__scope *scope, const dc__names *names, const char *text) {
-    const uint64_t key[] = {(uintptr_t)names->entries, dc__hash_text(0, text)};
-    const dc__map_entry *known = dc__map_find(&scope->diagnostics.suggestions, key, sizeof key);
-    if (known) {
-        return known->constant;
-    }
-    dc__suggestion suggestion = {.name = text};
-    if (dc__suggestion_afford(scope, names->count)) {
-        for (uint32_t id = 1; id < names->count; id++) {
-            if (names->entries[id].defined) {
-                dc__suggestion_offer(&suggestion, names->entries[id].text);
-            }
-        }
-    }
-    dc__map_put_copy(&scope->arena, &scope->diagnostics.suggestions, key, sizeof key)->constant =
-        suggestion.best;
-    return suggestion.best;
+    return dc__suggest(scope, (dc__candidates){names->entries, names->count, defined_name_at},
+                       text);
 }
 
 uint32_t dc__names_look_up(dc__scope *scope, const dc__names *names, dc__name name,

@@ -1,6 +1,7 @@
 #include "check/assertions.h"
 
 #include "base/block.h"
+#include "merge/large.h"
 #include "schema/check.h"
 #include "schema/value.h"
 
@@ -193,9 +194,11 @@ void dc__part_check(dc__context *context, const dc__part *part, dc__assertion_op
     dc__scope *scope = context->scope;
     const dc__arena_mark mark = dc__arena_save(&scope->temp);
     const uint64_t errors = scope->diagnostics.errors;
-    const dc__draft draft = dc__part_draft(context, part);
+    const dc__draft draft = dc__part_draft_to_check(context, part);
     dc__draft_check(scope, part->component, &draft, options);
-    if (scope->diagnostics.errors == errors && !options.skip_results && !part->has_steps) {
+    const bool passed = scope->diagnostics.errors == errors && !options.skip_results;
+    dc__large_values_checked(context->large, passed && !part->has_deep_fixups);
+    if (passed && !part->has_steps) {
         ((dc__part *)part)->unchecked = false;
     }
     dc__arena_rewind(&scope->temp, mark);

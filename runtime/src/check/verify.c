@@ -121,12 +121,8 @@ static const char *explain_dead_end(dc__scope *scope, const dc__destination *end
                                 ": \"%s\" has %" PRIu32 " copies, counted from \"%s[0]\"", key,
                                 count, key);
     }
-    dc__suggestion suggestion = {dc__arena_strndup(&scope->arena, step.key, step.length)};
-    const bool affordable = dc__suggestion_afford(scope, dc__slots_count(slots));
-    for (uint32_t i = 0; affordable && i < dc__slots_count(slots); i++) {
-        dc__suggestion_offer(&suggestion, slots->items[i].key->data);
-    }
-    return dc__did_you_mean(scope, suggestion.best);
+    const char *key = dc__arena_strndup(&scope->arena, step.key, step.length);
+    return dc__did_you_mean(scope, dc__slots_suggest(scope, slots, key));
 }
 
 /* Whether another error may be why a path leads nowhere. */

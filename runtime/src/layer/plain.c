@@ -22,24 +22,3 @@ bool dc__plain_store(const dc_type *type, const dc_json *json, void *out) {
     }
     return stored;
 }
-
-bool dc__plain_overlay(dc__arena *arena, const dc_type *type, const dc_json *object, char *value) {
-    bool plain = object->kind == DC_JSON_OBJECT;
-    for (uint32_t i = 0; plain && i < object->count; i++) {
-        const dc_json *member = &object->items[i];
-        const dc__field *field = dc__plain_field(type, member);
-        if (!field) {
-            return false;
-        }
-        const dc_type *inner = field->base.type;
-        char *out = value + field->base.offset;
-        if (inner->kind == DC_KIND_STRUCT) {
-            plain = dc__plain_overlay(arena, inner, member, out);
-        } else if (inner->kind == DC_KIND_STRING && member->kind == DC_JSON_STRING) {
-            dc__block_put(out, dc__block_new_text(arena, member->string, member->count));
-        } else {
-            plain = dc__plain_store(inner, member, out);
-        }
-    }
-    return plain;
-}

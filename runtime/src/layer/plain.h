@@ -13,8 +13,4 @@ const dc__field *dc__plain_field(const dc_type *type, const dc_json *member);
 /** Stores a number, a bool, an enum or a fixed array of them. False if it is anything else. */
 bool dc__plain_store(const dc_type *type, const dc_json *json, void *out);
 
-/** Writes a statement over a struct, with strings borrowed from the arena. False if it is not
- * plain, and then the value is half written. */
-bool dc__plain_overlay(dc__arena *arena, const dc_type *type, const dc_json *object, char *value);
-
 #endif

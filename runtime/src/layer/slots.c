@@ -57,32 +57,32 @@ const dc__slots *dc__slots_new(dc__arena *arena, const dc__slot *items, uint32_t
     return slots;
 }
 
-static bool has_key(const dc__slot *slot, const char *key, size_t length) {
-    return slot->key->count == length && memcmp(slot->key->data, key, length) == 0;
-}
-
 uint32_t dc__slots_find(const dc__slots *slots, const char *key, size_t length) {
     if (!slots || !slots->table) {
         for (uint32_t i = 0; i < dc__slots_count(slots); i++) {
-            if (has_key(&slots->items[i], key, length)) {
+            if (dc__slot_has_key(&slots->items[i], key, length)) {
                 return i;
             }
         }
         return DC__NONE;
     }
     uint32_t at = (uint32_t)dc__hash_bytes(0, key, length) & slots->mask;
-    while (slots->table[at] && !has_key(&slots->items[slots->table[at] - 1], key, length)) {
+    while (slots->table[at] &&
+           !dc__slot_has_key(&slots->items[slots->table[at] - 1], key, length)) {
         at = (at + 1) & slots->mask;
     }
     return slots->table[at] ? slots->table[at] - 1 : DC__NONE;
 }
 
-bool dc__group_was(const dc__group *group, const char *key, size_t length) {
-    for (uint32_t i = 0; i < group->was.count; i++) {
-        const char *earlier = group->was.items[i].text;
-        if (strncmp(earlier, key, length) == 0 && earlier[length] == '\0') {
-            return true;
-        }
-    }
-    return false;
+static const char *key_at(const void *items, uint32_t index) {
+    const dc__block *key = ((const dc__slot *)items)[index].key;
+    return key ? key->data : NULL;
+}
+
+dc__candidates dc__slot_keys(const dc__slot *items, uint32_t count) {
+    return (dc__candidates){items, count, key_at};
+}
+
+const char *dc__slots_suggest(dc__scope *scope, const dc__slots *slots, const char *key) {
+    return slots ? dc__suggest(scope, dc__slot_keys(slots->items, slots->count), key) : NULL;
 }

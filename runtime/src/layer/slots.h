@@ -6,6 +6,7 @@
 #define DIECAST_LAYER_SLOTS_H
 
 #include "base/block.h"
+#include "base/dictionary.h"
 #include "json/json.h"
 
 typedef struct dc__shape dc__shape;
@@ -63,6 +64,16 @@ const dc__slots *dc__slots_new(dc__arena *arena, const dc__slot *items, uint32_t
 /** The index of the slot with this key, or DC__NONE. `slots` may be null. */
 uint32_t dc__slots_find(const dc__slots *slots, const char *key, size_t length);
 
+/** The keys of some slots, to suggest from. A slot may have none. */
+dc__candidates dc__slot_keys(const dc__slot *items, uint32_t count);
+
+/** The key that `key` may be a misspelling of, or null. `slots` may be null. */
+const char *dc__slots_suggest(dc__scope *scope, const dc__slots *slots, const char *key);
+
+static inline bool dc__slot_has_key(const dc__slot *slot, const char *key, size_t length) {
+    return slot->key->count == length && memcmp(slot->key->data, key, length) == 0;
+}
+
 static inline uint32_t dc__slots_count(const dc__slots *slots) {
     return slots ? slots->count : 0;
 }
@@ -86,8 +97,5 @@ static inline const char *dc__placement_row(const dc__placement *placement, cons
 static inline uint32_t dc__group_copies(const dc__group *group) {
     return group->count == DC__NONE ? 1 : group->count;
 }
-
-/** Whether a key is one of the earlier ones of the group's member. */
-bool dc__group_was(const dc__group *group, const char *key, size_t length);
 
 #endif

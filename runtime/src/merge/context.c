@@ -1,5 +1,10 @@
 #include "merge/context.h"
 
+void dc__context_restart(dc__context *context) {
+    *context = (dc__context){context->scope, dc__region_new(context->scope), context->schemas,
+                             context->index, .large = context->large};
+}
+
 static uint32_t record(dc__context *context, dc__name name, uint32_t id) {
     DC__PUSH(&context->region->arena, &context->lookups,
              (dc__lookup){name.text, id, context->index->prefabs[id].abstract});

@@ -11,6 +11,20 @@ typedef struct dc__lookup {
     bool abstract;
 } dc__lookup;
 
+/** The entity paths that $remove compares while one part is merged. */
+typedef struct dc__path_comparison {
+    dc__map spellings;           /**< from a path with earlier keys to the same with today's */
+    DC__LIST(dc__name) compared; /**< in the scope's temporary arena */
+} dc__path_comparison;
+
+/** What a path is compared as. */
+static inline const char *dc__path_spelling(const dc__map *spellings, const char *path) {
+    const dc__map_entry *entry = dc__map_find_text(spellings, path);
+    return entry ? entry->constant : path;
+}
+
+typedef struct dc__large_values dc__large_values;
+
 typedef struct dc__context {
     dc__scope *scope;
     dc__region *region;
@@ -21,7 +35,12 @@ typedef struct dc__context {
      */
     dc_entity (*find_entity)(void *user, dc__name path);
     void *user;
+    dc__large_values *large;    /**< null outside a load */
+    dc__path_comparison *paths; /**< null unless a part is being merged */
 } dc__context;
+
+/** Goes on to another result, with a new region and no look-ups. */
+void dc__context_restart(dc__context *context);
 
 /** Finds a prefab, reports an unknown or earlier name, and records the look-up. 0 if unknown. */
 uint32_t dc__context_prefab(dc__context *context, dc__name name);

@@ -213,18 +213,24 @@ dc__draft dc__draft_merge(dc__merge merge) {
     return draft;
 }
 
-dc__draft dc__draft_component(dc__context *context, const dc__component *component,
-                              dc__statements statements, const void *live) {
-    const dc__draft base = {.type = component->type, .stored = live, .form = DC__DRAFT_STORED};
-    return dc__draft_merge((dc__merge){
+dc__merge dc__merge_of_component(dc__context *context, const dc__component *component,
+                                 dc__statements statements) {
+    return (dc__merge){
         .context = context,
         .type = component->type,
-        .base = live ? &base : NULL,
         .statements = statements,
         .position = DC__AT_COMPONENT,
         .salt = component->salt,
         .field_path = {.name = component->name.text},
-    });
+    };
+}
+
+dc__draft dc__draft_component(dc__context *context, const dc__component *component,
+                              dc__statements statements, const void *live) {
+    const dc__draft base = {.type = component->type, .stored = live, .form = DC__DRAFT_STORED};
+    dc__merge merge = dc__merge_of_component(context, component, statements);
+    merge.base = live ? &base : NULL;
+    return dc__draft_merge(merge);
 }
 
 static bool statement_enables(dc__scope *scope, const dc_json *json, bool enabled) {
@@ -285,5 +291,5 @@ bool dc__draft_has_formula(const dc__draft *draft) {
             return true;
         }
     }
-    return draft->form == DC__DRAFT_FORMULA;
+    return draft->form == DC__DRAFT_FORMULA || draft->hides_formula;
 }

@@ -42,10 +42,18 @@ typedef struct dc__draft {
     };
     uint32_t count; /**< of members */
     dc__draft_form form;
-    bool stated;   /**< by an author, and not only by a default */
-    bool replaced; /**< by $replace */
-    bool follows;  /**< it owes its value to the sibling that it defaults from */
+    bool stated;        /**< by an author, and not only by a default */
+    bool replaced;      /**< by $replace */
+    bool follows;       /**< it owes its value to the sibling that it defaults from */
+    bool hides_formula; /**< it is stored, and an operator gave one of its numbers */
 } dc__draft;
+
+/** What a draft is wanted for. Any but the first allows the short cuts of large.h. */
+typedef enum dc__purpose {
+    DC__FOR_ANYTHING,
+    DC__FOR_IMAGE,
+    DC__FOR_CHECK
+} dc__purpose;
 
 /** A value to be merged, and where it stands. */
 typedef struct dc__merge {
@@ -57,11 +65,16 @@ typedef struct dc__merge {
     dc__position position;
     uint64_t salt;
     dc__field_path field_path;
+    dc__purpose purpose;
 } dc__merge;
 
 /** Merges statements over the type's defaults, and reports wrong names, types and operators in
  *  those that count. */
 dc__draft dc__draft_merge(dc__merge merge);
+
+/** The merge of a whole component. */
+dc__merge dc__merge_of_component(dc__context *context, const dc__component *component,
+                                 dc__statements statements);
 
 /** As dc__draft_merge for a whole component, over `live` bytes if they are given. */
 dc__draft dc__draft_component(dc__context *context, const dc__component *component,

@@ -64,44 +64,94 @@ dc__draft dc__draft_array(const dc__merge *merge) {
     return whole_array(merge, &merge->statements.items[merge->statements.count - 1]);
 }
 
+/* Gives the image's entity paths today's keys, and notes that they were compared. */
+static void respell_paths(const dc__context *context, dc__image *image) {
+    dc__arena *temp = &context->scope->temp;
+    dc__fixup *fixups = dc__arena_copy(temp, image->fixups, image->fixup_count * sizeof *fixups);
+    for (uint32_t i = 0; i < image->fixup_count; i++) {
+        dc__name *path = &fixups[i].path;
+        if (path->text) {
+            DC__PUSH(temp, &context->paths->compared, *path);
+            path->text = dc__path_spelling(&context->paths->spellings, path->text);
+        }
+    }
+    image->fixups = fixups;
+}
+
 /* Equal for items whose stored values and entity paths are. */
 static const char *item_text(const dc__merge *merge, dc__writer *writer, const dc__draft *item) {
     dc__scope *scope = merge->context->scope;
-    const dc__image image = dc__image_of(scope, item);
+    dc__image image = dc__image_of(scope, item);
+    if (merge->context->paths) {
+        respell_paths(merge->context, &image);
+    }
     dc__describe_image(writer, merge->type->item, &image,
                        &(dc__value_style){&merge->context->index->names});
     return dc__writer_take(writer, &scope->temp);
 }
 
-static dc__draft splice(const dc__merge *merge, const dc__draft *list,
-                        const dc__statement *statement) {
-    dc__scope *scope = merge->context->scope;
+/* A list under a run of splices. They are all appended first, and what they remove goes at the end,
+ * so that the list is gone through once. */
+typedef struct splicing {
+    dc__draft *items;
+    uint32_t count;
+    uint32_t removable; /* the items that came before the latest $remove */
+    dc__map removed;    /* by an item's text: how many came before the latest $remove of it */
+    dc__writer *writer; /* null until there is a $remove */
+} splicing;
+
+static void add_splice(const dc__merge *merge, splicing *work, const dc__statement *statement) {
+    dc__arena *temp = &merge->context->scope->temp;
     const dc__operator found = dc__merge_operator(merge, statement);
-    const uint32_t removals = found.first ? found.first->count : 0;
-    const uint32_t additions = found.second ? found.second->count : 0;
+    const uint32_t removals = (uint32_t)dc_json_count(found.first);
+    const uint32_t additions = (uint32_t)dc_json_count(found.second);
     const dc__draft unwanted =
         items_draft(merge, (dc__statement){found.first, statement->layer}, removals);
-    dc__writer *writer = removals ? dc__writer_new(&scope->temp) : NULL;
-    dc__map removed = {0};
     for (uint32_t i = 0; i < removals; i++) {
-        dc__map_put_text(&scope->temp, &removed, item_text(merge, writer, &unwanted.members[i]));
+        work->writer = work->writer ? work->writer : dc__writer_new(temp);
+        work->removable = work->count;
+        const char *text = item_text(merge, work->writer, &unwanted.members[i]);
+        dc__map_put_text(temp, &work->removed, text)->number = work->count;
     }
-    const uint32_t inherited = list->form == DC__DRAFT_MEMBERS ? list->count : 0;
-    dc__draft *items =
-        dc__arena_take(&scope->temp, ((size_t)inherited + additions) * sizeof *items);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < inherited; i++) {
-        if (!writer || !dc__map_find_text(&removed, item_text(merge, writer, &list->members[i]))) {
-            items[count++] = list->members[i];
-        }
+    merge_items(merge, (dc__statement){found.second, statement->layer}, additions,
+                work->items + work->count);
+    work->count += additions;
+}
+
+static bool is_removed(const dc__merge *merge, const splicing *work, uint32_t index) {
+    if (index >= work->removable) {
+        return false;
     }
-    merge_items(merge, (dc__statement){found.second, statement->layer}, additions, items + count);
+    const dc__map_entry *removal =
+        dc__map_find_text(&work->removed, item_text(merge, work->writer, &work->items[index]));
+    return removal && index < removal->number;
+}
+
+static dc__draft splice(const dc__merge *merge, const dc__draft *list, dc__statements splices) {
+    splicing work = {.count = list->form == DC__DRAFT_MEMBERS ? list->count : 0};
+    size_t most = work.count;
+    for (uint32_t i = 0; i < splices.count; i++) {
+        most += dc_json_count(dc__merge_operator(merge, &splices.items[i]).second);
+    }
+    work.items = dc__arena_take(&merge->context->scope->temp, most * sizeof *work.items);
+    for (uint32_t i = 0; i < work.count; i++) {
+        work.items[i] = list->members[i];
+    }
+    for (uint32_t i = 0; i < splices.count; i++) {
+        add_splice(merge, &work, &splices.items[i]);
+    }
     if (list->form == DC__DRAFT_POISONED) {
         return *list;
     }
-    return (dc__draft){.source = statement->json,
-                       .members = items,
-                       .count = count + additions,
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < work.count; i++) {
+        if (!is_removed(merge, &work, i)) {
+            work.items[count++] = work.items[i];
+        }
+    }
+    return (dc__draft){.source = splices.items[splices.count - 1].json,
+                       .members = work.items,
+                       .count = count,
                        .form = DC__DRAFT_MEMBERS,
                        .follows = list->follows};
 }
@@ -119,8 +169,7 @@ dc__draft dc__draft_list(const dc__merge *merge) {
     } else if (merge->base) {
         list = dc__draft_expand(merge->context->scope, merge->base);
     }
-    for (uint32_t i = first_splice; i < merge->statements.count; i++) {
-        list = splice(merge, &list, &statements[i]);
-    }
-    return list;
+    const dc__statements splices = {statements + first_splice,
+                                    merge->statements.count - first_splice};
+    return splices.count ? splice(merge, &list, splices) : list;
 }

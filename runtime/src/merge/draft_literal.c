@@ -59,7 +59,7 @@ static bool check_enum(const dc__merge *merge, const dc_json *value) {
     }
     if (dc__type_enum_index(merge->type, value->string) == DC__NONE) {
         dc__scope *scope = merge->context->scope;
-        const char *near = dc__type_suggest(merge->type, value->string);
+        const char *near = dc__type_suggest(scope, merge->type, value->string);
         dc__error(scope, DC_INVALID_VALUE, value->at, "\"%s\" cannot be \"%s\"%s", label(merge),
                   value->string,
                   near ? dc__did_you_mean(scope, near) : list_names(scope, merge->type));

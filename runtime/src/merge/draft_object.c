@@ -1,7 +1,7 @@
 /* Structs and maps, which merge key by key. */
 #include "base/hash.h"
 #include "base/suggest.h"
-#include "merge/draft.h"
+#include "merge/large.h"
 
 #include <stdlib.h>
 
@@ -65,7 +65,7 @@ static void doubt_field(const dc__merge *merge, uint32_t index, field_statements
 /* Returns the field that the member probably meant, or null. */
 static const dc__field *refuse_field(const dc__merge *merge, const dc_json *member) {
     dc__scope *scope = merge->context->scope;
-    const char *near = dc__type_suggest(merge->type, member->key);
+    const char *near = dc__type_suggest(scope, merge->type, member->key);
     dc__error(scope, DC_UNKNOWN_FIELD, dc__json_key_at(member), "\"%s\" has no field \"%s\"%s",
               dc__field_path_text(&scope->arena, &merge->field_path), member->key,
               dc__did_you_mean(scope, near));
@@ -107,11 +107,21 @@ static void sort_into_fields(const dc__merge *merge, uint32_t index, field_state
     }
 }
 
+/* Whether the field's draft is read by more than its own image or its own assertions. */
+static bool is_needed_whole(const dc__merge *merge, const dc__field *field) {
+    return merge->base || field->is_followed || field->default_from != DC__NONE ||
+           (merge->purpose == DC__FOR_CHECK && merge->type->asserts_jointly);
+}
+
 static dc__draft merge_field(const dc__merge *merge, const dc__field *field,
                              const field_statements *own, const dc__draft *base) {
     dc__merge inner = member_merge(merge, field->base.type, field->base.name, field->salt);
     inner.base = base;
     inner.statements = (dc__statements){own->items, own->count};
+    inner.purpose = is_needed_whole(merge, field) ? DC__FOR_ANYTHING : merge->purpose;
+    if (inner.purpose != DC__FOR_ANYTHING && dc__kind_is_block(inner.type->kind)) {
+        return dc__draft_large(inner);
+    }
     if (!merge->base || merge->base->form != DC__DRAFT_POISONED) {
         return dc__draft_merge(inner);
     }

@@ -1,6 +1,5 @@
 #include "merge/part.h"
 
-#include "layer/plain.h"
 #include "schema/value.h"
 
 const dc__stack *dc__stack_push(dc__arena *arena, const dc__stack *below, dc__statement statement) {
@@ -31,13 +30,57 @@ void dc__part_seal(dc__part *part) {
     }
 }
 
-const dc__part *dc__part_build(dc__context *context, uint32_t id, const dc__component *component,
-                               const dc__stack *stack) {
+static dc__draft merge_part(dc__merge merge, dc__purpose purpose, dc__path_comparison *paths) {
+    merge.purpose = purpose;
+    merge.context->paths = paths;
+    const dc__draft draft = dc__draft_merge(merge);
+    merge.context->paths = NULL;
+    return draft;
+}
+
+static const dc__compared_paths *keep_paths(dc__arena *arena, const dc__path_comparison *paths) {
+    const uint32_t count = paths->compared.count;
+    if (count == 0) {
+        return NULL;
+    }
+    const dc__compared_paths kept = {
+        {dc__arena_copy(arena, paths->compared.items, count * sizeof(dc__name)), count},
+        paths->spellings};
+    return dc__arena_copy(arena, &kept, sizeof kept);
+}
+
+typedef DC__LIST(dc__result) result_list;
+
+static void list_results(dc__arena *arena, const dc__draft *draft, uint32_t offset,
+                         result_list *results) {
+    const dc_type *type = draft->type;
+    if (draft->form == DC__DRAFT_FORMULA && draft->formula->form == DC__FORMULA_CONSTANT) {
+        const dc_json number =
+            dc__formula_finish(draft->formula, type->kind, draft->formula->first);
+        DC__PUSH(arena, results, (dc__result){offset, number});
+    } else if (draft->form == DC__DRAFT_MEMBERS && type->kind == DC_KIND_STRUCT) {
+        for (uint32_t i = 0; i < draft->count; i++) {
+            list_results(arena, &draft->members[i], offset + type->fields[i].base.offset, results);
+        }
+    }
+}
+
+static void keep_results(dc__arena *arena, const dc__draft *draft, dc__part *part) {
+    result_list results = {0};
+    list_results(&arena->scope->temp, draft, 0, &results);
+    part->results = dc__arena_copy(arena, results.items, results.count * sizeof *results.items);
+    part->result_count = results.count;
+}
+
+static const dc__part *build(dc__context *context, uint32_t id, const dc__component *component,
+                             const dc__stack *stack, dc__map spellings) {
     dc__scope *scope = context->scope;
     const dc__arena_mark mark = dc__arena_save(&scope->temp);
     const dc__statements statements = dc__stack_statements(scope, stack);
     const uint32_t lookups = context->lookups.count;
-    const dc__draft draft = dc__draft_component(context, component, statements, NULL);
+    dc__path_comparison paths = {spellings};
+    const dc__draft draft =
+        merge_part(dc__merge_of_component(context, component, statements), DC__FOR_IMAGE, &paths);
     const bool has_formulas = dc__draft_has_formula(&draft);
     dc__part *part = dc__arena_take(&context->region->arena, sizeof *part);
     *part = (dc__part){
@@ -50,45 +93,48 @@ const dc__part *dc__part_build(dc__context *context, uint32_t id, const dc__comp
         .type = component->type,
         .component = component,
         .stack = stack,
+        .paths = keep_paths(&context->region->arena, &paths),
         .image =
             dc__image_keep(&context->region->arena, component->type, dc__image_of(scope, &draft)),
     };
+    if (has_formulas) {
+        keep_results(&context->region->arena, &draft, part);
+    }
     dc__region_hold(context->region, component->region);
     dc__part_seal(part);
     dc__arena_rewind(&scope->temp, mark);
     return part;
 }
 
-/* Prefab names are left to a full merge, which records that the result depends on them. */
-static const dc__part *overlay(dc__context *context, const dc__part *below,
+const dc__part *dc__part_build(dc__context *context, uint32_t id, const dc__component *component,
                                const dc__stack *stack) {
-    dc__arena *temp = &context->scope->temp;
-    dc__arena *arena = &context->region->arena;
-    const dc_type *type = below->type;
-    char *value = dc__arena_copy(temp, below->image.bytes, type->size);
-    if (below->image.fixup_count > 0 || below->names_prefabs ||
-        !dc__plain_overlay(temp, type, stack->statement.json, value)) {
-        return NULL;
-    }
-    dc__part *part = dc__part_copy(arena, below);
-    part->stack = stack;
-    atomic_init(&part->unchecked, below->component->has_assertions || below->has_formulas);
-    part->image = dc__image_keep(arena, type, (dc__image){value});
-    if (!below->stack) {
-        dc__region_hold(context->region, below->component->region);
-    }
-    return part;
+    return build(context, id, component, stack, (dc__map){0});
 }
 
-const dc__part *dc__part_extend(dc__context *context, uint32_t id, const dc__part *below,
-                                const dc__stack *stack) {
+const dc__part *dc__part_respell(dc__context *context, const dc__part *part, dc__map spellings) {
+    return build(context, part->id, part->component, part->stack, spellings);
+}
+
+void dc__statement_check(dc__context *context, const dc__component *component,
+                         dc__statement statement) {
     const dc__arena_mark mark = dc__arena_save(&context->scope->temp);
-    const dc__part *part = below ? overlay(context, below, stack) : NULL;
+    const dc__statements alone = {&statement, 1};
+    dc__draft_component(context, component, alone, NULL);
+    dc__statements_enable(context->scope, alone, true);
     dc__arena_rewind(&context->scope->temp, mark);
-    return part ? part : dc__part_build(context, id, context->schemas->components[id], stack);
+}
+
+static dc__draft merge_again(dc__context *context, const dc__part *part, dc__purpose purpose) {
+    const dc__statements statements = dc__stack_statements(context->scope, part->stack);
+    dc__path_comparison paths = {part->paths ? part->paths->spellings : (dc__map){0}};
+    return merge_part(dc__merge_of_component(context, part->component, statements), purpose,
+                      &paths);
 }
 
 dc__draft dc__part_draft(dc__context *context, const dc__part *part) {
-    return dc__draft_component(context, part->component,
-                               dc__stack_statements(context->scope, part->stack), NULL);
+    return merge_again(context, part, DC__FOR_ANYTHING);
+}
+
+dc__draft dc__part_draft_to_check(dc__context *context, const dc__part *part) {
+    return merge_again(context, part, DC__FOR_CHECK);
 }

@@ -13,6 +13,18 @@ typedef struct dc__stack {
     uint32_t height;
 } dc__stack;
 
+/** The entity paths that a part's $remove compared, and under which spellings. */
+typedef struct dc__compared_paths {
+    dc__name_list compared;
+    dc__map spellings; /**< as in dc__path_comparison */
+} dc__compared_paths;
+
+/** What $mul and $add made of a field, before it was rounded to its stored type. */
+typedef struct dc__result {
+    uint32_t offset;
+    dc_json number;
+} dc__result;
+
 typedef struct dc__part {
     uint32_t id;
     bool enabled;
@@ -22,11 +34,14 @@ typedef struct dc__part {
     bool has_steps;
     bool has_formulas;
     bool names_prefabs;
+    uint32_t result_count;
 
     const char *name;
     const dc_type *type;
-    const dc__component *component; /**< null in a part that came from a save */
-    const dc__stack *stack;         /**< null if only x-requires brings it */
+    const dc__component *component;  /**< null in a part that came from a save */
+    const dc__stack *stack;          /**< null if only x-requires brings it */
+    const dc__compared_paths *paths; /**< null if there were none */
+    const dc__result *results;       /**< for later layers to go on from */
     dc__image image;
     atomic_bool unchecked; /**< its one memo: dc__part_check has something left to do */
 } dc__part;
@@ -43,13 +58,18 @@ dc__statements dc__stack_statements(dc__scope *scope, const dc__stack *stack);
 const dc__part *dc__part_build(dc__context *context, uint32_t id, const dc__component *component,
                                const dc__stack *stack);
 
-/** As dc__part_build, given the part of the stack below its top, or the default one if there is
- * nothing below. `below` may be null. */
-const dc__part *dc__part_extend(dc__context *context, uint32_t id, const dc__part *below,
-                                const dc__stack *stack);
+/** The part again, with its entity paths compared under other spellings. It borrows them. */
+const dc__part *dc__part_respell(dc__context *context, const dc__part *part, dc__map spellings);
+
+/** Reports what merging would about one statement's names, types and operators. */
+void dc__statement_check(dc__context *context, const dc__component *component,
+                         dc__statement statement);
 
 /** Merges a part's statements again, in the scope's temporary arena. Not for a part from a save. */
 dc__draft dc__part_draft(dc__context *context, const dc__part *part);
+
+/** As dc__part_draft, for dc__draft_check alone. Follow that with dc__large_values_checked. */
+dc__draft dc__part_draft_to_check(dc__context *context, const dc__part *part);
 
 /** Sets the flags that follow from the image. */
 void dc__part_seal(dc__part *part);

@@ -1,6 +1,6 @@
 #include "resolve/apply.h"
 
-#include "base/suggest.h"
+#include "merge/overlay.h"
 #include "shape/path.h"
 
 static void add_deferred(const dc__layering *work, dc__builder *builder,
@@ -19,27 +19,48 @@ static bool is_required(const dc__schemas *schemas, const dc__builder *builder, 
     return false;
 }
 
+/* Checks the top statement's names and types, whatever comes after it. The first that a builder
+ * gets is mostly its last, and so is merged at once. Any other that is not plain waits until the
+ * builder is finished, or many patches would each merge all those before them. */
+static const dc__part *take_statement(dc__context *context, const dc__builder_part *entry) {
+    const dc__part *below = entry->part;
+    const bool waits = entry->is_stated && (!below || below->stack != entry->stack->below);
+    const dc__part *part = below && !waits ? dc__part_overlay(context, below, entry->stack) : NULL;
+    if (part) {
+        return part;
+    }
+    const dc__component *component = context->schemas->components[entry->id];
+    if (!entry->is_stated) {
+        return dc__part_build(context, entry->id, component, entry->stack);
+    }
+    dc__statement_check(context, component, entry->stack->statement);
+    return below;
+}
+
 static void state_component(const dc__layering *work, dc__builder *builder, const dc__layer *layer,
                             uint32_t index) {
     dc__context *context = &work->resolver->context;
     const dc__stated_component *edit = &layer->components[index];
-    const dc__part **remembered = work->resolved && work->resolved->entry->layer == layer
-                                      ? &work->resolved->parts[index]
-                                      : NULL;
+    dc__resolved_part *remembered = work->resolved && work->resolved->entry->layer == layer
+                                        ? &work->resolved->parts[index]
+                                        : NULL;
     dc__builder_part *entry = dc__builder_part_for(builder, edit->component);
-    if (work->again && remembered && (*remembered)->stack->below == entry->stack) {
-        *entry = (dc__builder_part){edit->component, (*remembered)->stack, *remembered};
+    if (work->again && remembered && remembered->stack->below == entry->stack) {
+        *entry = (dc__builder_part){edit->component, remembered->stack, remembered->part};
         return;
     }
-    const dc__part *below =
-        entry->stack ? entry->part : work->resolver->catalog->defaults->parts[edit->component];
+    if (!entry->stack) {
+        entry->part = work->resolver->catalog->defaults->parts[edit->component];
+    }
     entry->stack = dc__stack_push(&context->region->arena, entry->stack,
                                   (dc__statement){edit->json, layer->author});
-    /* Merging at once is what checks this layer's names and types, whatever comes after it. */
-    entry->part =
-        work->again ? NULL : dc__part_extend(context, edit->component, below, entry->stack);
-    if (remembered && !work->again) {
-        *remembered = entry->part;
+    if (work->again) {
+        return;
+    }
+    entry->part = take_statement(context, entry);
+    entry->is_stated = true;
+    if (remembered) {
+        *remembered = (dc__resolved_part){entry->stack, entry->part};
     }
 }
 
@@ -87,23 +108,41 @@ static dc__prefab_list find_parents(const dc__layering *work, const dc__layer *l
     return (dc__prefab_list){parents, count};
 }
 
-/* The first parent's shape is its whole lineage already; the others' layers go on top of it. */
+/* Whether a prefab's layers start with all of another's. */
+static bool builds_on(const dc__prefab *prefab, const dc__prefab *other) {
+    while (prefab->extends_depth > other->extends_depth) {
+        prefab = prefab->shape->parents.items[0];
+    }
+    return prefab == other;
+}
+
+/* The index of the last parent whose layers are all those of the parents up to it. */
+static uint32_t find_base(dc__prefab_list parents) {
+    uint32_t base = 0;
+    while (base + 1 < parents.count && builds_on(parents.items[base + 1], parents.items[base])) {
+        base++;
+    }
+    return base;
+}
+
+/* One parent's shape is the start of the lineage already; the other layers go on top of it. */
 static dc__builder *inherit(dc__resolver *resolver, const dc__layer *layer,
                             dc__prefab_list parents) {
-    dc__builder *builder =
-        dc__builder_open(resolver->context.scope, parents.count ? parents.items[0]->shape : NULL);
+    const uint32_t base = find_base(parents);
+    dc__builder *builder = dc__builder_open(resolver->context.scope,
+                                            parents.count ? parents.items[base]->shape : NULL);
     const dc__prefab_list lineage =
-        parents.count > 1 ? dc__lineage(&resolver->context, &resolver->ancestry, parents)
-                          : (dc__prefab_list){0};
-    bool past_first = false;
+        parents.count > base + 1 ? dc__lineage(&resolver->context, &resolver->ancestry, parents)
+                                 : (dc__prefab_list){0};
+    bool past_base = false;
     for (uint32_t i = 0; i < lineage.count; i++) {
         const dc__prefab *ancestor = lineage.items[i];
         builder->shape.is_broken |= ancestor->shape->is_broken;
-        for (uint32_t j = 0; past_first && j < ancestor->layer_count; j++) {
+        for (uint32_t j = 0; past_base && j < ancestor->layer_count; j++) {
             dc__layer_apply(&(dc__layering){resolver, &ancestor->layers[j], true}, builder,
                             ancestor->layers[j].entry->layer);
         }
-        past_first |= ancestor == parents.items[0];
+        past_base |= ancestor == parents.items[base];
     }
     builder->shape.parents = parents;
     builder->shape.is_broken |= layer->extends_is_faulty || parents.count < layer->extends.count;
@@ -164,7 +203,7 @@ static void refuse_second_child(dc__scope *scope, const dc__slot *slot, const dc
 }
 
 /* Reports an earlier key of a new child that an inherited child claims too. */
-static void check_inherited_claims(const dc__builder *builder, const dc__layer *layer,
+static void check_inherited_claims(dc__builder *builder, const dc__layer *layer,
                                    const dc__group *group) {
     const dc__block *key = layer->slots->items[group->slot].key;
     for (uint32_t i = 0; i < group->was.count; i++) {
@@ -229,16 +268,9 @@ static dc__builder_group *open_child(const dc__layering *work, dc__builder *buil
     return group;
 }
 
-static const char *nearest_key(const dc__builder *builder, dc__step step) {
-    dc__suggestion suggestion = {dc__arena_strndup(&builder->scope->temp, step.key, step.length)};
-    const bool affordable = dc__suggestion_afford(builder->scope, dc__builder_slot_count(builder));
-    for (uint32_t i = 0; affordable && i < dc__builder_slot_count(builder); i++) {
-        const dc__block *key = dc__builder_slot(builder, i)->key;
-        if (key) {
-            dc__suggestion_offer(&suggestion, key->data);
-        }
-    }
-    return suggestion.best;
+static const char *nearest_key(dc__builder *builder, dc__step step) {
+    return dc__builder_suggest_key(builder,
+                                   dc__arena_strndup(&builder->scope->temp, step.key, step.length));
 }
 
 /* Follows an override's path. Returns the slot, and changes `*parent` to the builder that has it.
@@ -259,10 +291,10 @@ static uint32_t find_target(const dc__layering *work, dc__builder **parent, dc__
             }
             return DC__NONE;
         }
-        const dc__block *key = dc__builder_slot(*parent, index)->key;
-        if (key->count != step.length || memcmp(key->data, step.key, step.length) != 0) {
+        const dc__slot *slot = dc__builder_slot(*parent, index);
+        if (!dc__slot_has_key(slot, step.key, step.length)) {
             dc__warning(root->scope, DC_RENAMED, path.at, "the child \"%.*s\" is now called \"%s\"",
-                        (int)step.length, step.key, key->data);
+                        (int)step.length, step.key, slot->key->data);
         }
         if (!*rest) {
             return index;

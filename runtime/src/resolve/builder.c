@@ -1,5 +1,7 @@
 #include "resolve/builder.h"
 
+#include "merge/overlay.h"
+
 dc__builder *dc__builder_open(dc__scope *scope, const dc__shape *base) {
     dc__builder *builder = DC__NEW(&scope->temp, dc__builder);
     builder->scope = scope;
@@ -7,16 +9,7 @@ dc__builder *dc__builder_open(dc__scope *scope, const dc__shape *base) {
     if (!base) {
         return builder;
     }
-    builder->shape = (dc__shape){
-        .group_count = base->group_count,
-        .groups = base->groups,
-        .slots = base->slots,
-        .prefab = base->prefab,
-        .is_broken = base->is_broken,
-        .label = base->label,
-        .parents = base->parents,
-        .deferred_errors = base->deferred_errors,
-    };
+    builder->shape = dc__shape_unsealed(base);
     builder->parts.capacity = base->part_count + 4;
     builder->parts.items =
         dc__arena_take(&scope->temp, builder->parts.capacity * sizeof(dc__builder_part));
@@ -63,29 +56,46 @@ void dc__builder_remove_part(dc__builder *builder, uint32_t id) {
     }
 }
 
-uint32_t dc__builder_slot_count(const dc__builder *builder) {
-    return builder->owns_slots ? builder->slots.count : dc__slots_count(builder->shape.slots);
-}
-
 const dc__slot *dc__builder_slot(const dc__builder *builder, uint32_t index) {
     return builder->owns_slots ? &builder->slots.items[index] : &builder->shape.slots->items[index];
 }
 
-static uint32_t find_earlier_key(const dc__builder *builder, const char *key, size_t length) {
-    const uint32_t count =
-        builder->owns_groups ? builder->groups.count : builder->shape.group_count;
-    for (uint32_t i = 0; i < count; i++) {
-        const dc__group *group =
-            builder->owns_groups ? &builder->groups.items[i].group : &builder->shape.groups[i];
-        if (group->members > 0 && dc__group_was(group, key, length)) {
+typedef DC__LIST(uint32_t) group_list;
+
+/* Takes in the groups that were added since it last ran. */
+static void index_earlier_keys(dc__builder *builder) {
+    dc__arena *temp = &builder->scope->temp;
+    for (; builder->indexed_groups < builder->groups.count; builder->indexed_groups++) {
+        const dc__name_list was = builder->groups.items[builder->indexed_groups].group.was;
+        for (uint32_t i = 0; i < was.count; i++) {
+            dc__map_entry *entry =
+                dc__map_put_text(temp, &builder->earlier_keys, was.items[i].text);
+            if (!entry->pointer) {
+                entry->pointer = DC__NEW(temp, group_list);
+            }
+            group_list *claimants = entry->pointer;
+            DC__PUSH(temp, claimants, builder->indexed_groups);
+        }
+    }
+}
+
+static uint32_t find_earlier_key(dc__builder *builder, const char *key, size_t length) {
+    if (!builder->owns_groups) {
+        return dc__shape_find_slot(&builder->shape, key, length);
+    }
+    index_earlier_keys(builder);
+    const dc__map_entry *entry = dc__map_find(&builder->earlier_keys, key, length);
+    const group_list *claimants = entry ? entry->constant : NULL;
+    for (uint32_t i = 0; claimants && i < claimants->count; i++) {
+        const dc__group *group = &builder->groups.items[claimants->items[i]].group;
+        if (group->members > 0) {
             return group->slot;
         }
     }
     return DC__NONE;
 }
 
-uint32_t dc__builder_find_slot(const dc__builder *builder, const char *key, size_t length,
-                               bool earlier) {
+uint32_t dc__builder_find_slot(dc__builder *builder, const char *key, size_t length, bool earlier) {
     uint32_t slot = DC__NONE;
     if (builder->owns_slots) {
         const dc__map_entry *entry = dc__map_find(&builder->slot_numbers, key, length);
@@ -94,6 +104,17 @@ uint32_t dc__builder_find_slot(const dc__builder *builder, const char *key, size
         slot = dc__slots_find(builder->shape.slots, key, length);
     }
     return slot == DC__NONE && earlier ? find_earlier_key(builder, key, length) : slot;
+}
+
+const char *dc__builder_suggest_key(dc__builder *builder, const char *key) {
+    if (!builder->owns_slots) {
+        return dc__slots_suggest(builder->scope, builder->shape.slots, key);
+    }
+    if (!builder->keys) {
+        builder->keys = dc__dictionary_new(
+            builder->scope, dc__slot_keys(builder->slots.items, builder->slots.count));
+    }
+    return dc__dictionary_suggest(builder->keys, key);
 }
 
 static void own_groups(dc__builder *builder) {
@@ -140,6 +161,7 @@ void dc__builder_remove_slot(dc__builder *builder, uint32_t index) {
     builder->groups.items[slot->group].group.members--;
     number_slot(builder, slot->key, 0);
     slot->key = NULL;
+    builder->keys = NULL;
 }
 
 void dc__builder_put_slot(dc__builder *builder, uint32_t index, dc__slot slot) {
@@ -147,8 +169,9 @@ void dc__builder_put_slot(dc__builder *builder, uint32_t index, dc__slot slot) {
     if (index == DC__NONE) {
         index = builder->slots.count;
         DC__PUSH(&builder->scope->temp, &builder->slots, slot);
+        builder->keys = NULL;
     } else {
-        dc__builder_remove_slot(builder, index);
+        builder->groups.items[builder->slots.items[index].group].group.members--;
         builder->slots.items[index] = slot;
     }
     number_slot(builder, slot.key, (uint64_t)index + 1);
@@ -172,20 +195,26 @@ static void add_required_parts(const dc__context *context, dc__builder *builder)
     }
 }
 
+static const dc__part *finish_part(dc__context *context, const dc__builder *builder,
+                                   const dc__builder_part *entry) {
+    const dc__part *part = entry->part;
+    if (part && part->stack != entry->stack) {
+        part = dc__part_overlay(context, part, entry->stack);
+    } else if (!part && builder->base) {
+        part = dc__shape_part(builder->base, entry->id);
+    }
+    return part && part->stack == entry->stack
+               ? part
+               : dc__part_build(context, entry->id, context->schemas->components[entry->id],
+                                entry->stack);
+}
+
 static void finish_parts(dc__context *context, dc__builder *builder, dc__shape *shape) {
     add_required_parts(context, builder);
     const dc__part **parts =
         dc__arena_take(&context->region->arena, builder->parts.count * sizeof(const dc__part *));
     for (uint32_t i = 0; i < builder->parts.count; i++) {
-        const dc__builder_part *entry = &builder->parts.items[i];
-        parts[i] = entry->part;
-        if (!parts[i] && builder->base) {
-            parts[i] = dc__shape_part(builder->base, entry->id);
-        }
-        if (!parts[i] || parts[i]->stack != entry->stack) {
-            parts[i] = dc__part_build(context, entry->id, context->schemas->components[entry->id],
-                                      entry->stack);
-        }
+        parts[i] = finish_part(context, builder, &builder->parts.items[i]);
     }
     shape->parts = parts;
     shape->part_count = builder->parts.count;

@@ -10,7 +10,8 @@ typedef struct dc__builder dc__builder;
 typedef struct dc__builder_part {
     uint32_t id;
     const dc__stack *stack;
-    const dc__part *part; /**< null until the stack is merged */
+    const dc__part *part; /**< the last that was merged, which may be of a lower stack; or null */
+    bool is_stated;       /**< by a layer that was applied to this builder */
 } dc__builder_part;
 
 typedef struct dc__builder_group {
@@ -26,6 +27,9 @@ struct dc__builder {
     DC__LIST(dc__builder_group) groups;
     DC__LIST(dc__slot) slots; /**< a removed one has no key */
     dc__map slot_numbers;     /**< by key: the index in `slots`, plus one */
+    dc__map earlier_keys;     /**< by earlier key: the groups that have claimed it, in order */
+    uint32_t indexed_groups;  /**< how many are in `earlier_keys` */
+    dc__dictionary *keys;     /**< for suggestions; null when a key has come or gone */
     bool owns_groups;
     bool owns_slots;
 };
@@ -43,9 +47,11 @@ dc__builder_part *dc__builder_part_for(dc__builder *builder, uint32_t id);
 void dc__builder_remove_part(dc__builder *builder, uint32_t id);
 
 /** The index of the slot with this key or, if `earlier` allows, this earlier key; or DC__NONE. */
-uint32_t dc__builder_find_slot(const dc__builder *builder, const char *key, size_t length,
-                               bool earlier);
-uint32_t dc__builder_slot_count(const dc__builder *builder);
+uint32_t dc__builder_find_slot(dc__builder *builder, const char *key, size_t length, bool earlier);
+
+/** The key that `key` may be a misspelling of, or null. */
+const char *dc__builder_suggest_key(dc__builder *builder, const char *key);
+
 const dc__slot *dc__builder_slot(const dc__builder *builder, uint32_t index);
 
 /** A group, to change. It moves when another is added. */
@@ -54,8 +60,8 @@ dc__builder_group *dc__builder_group_at(dc__builder *builder, uint32_t index);
 /** Returns its index. */
 uint32_t dc__builder_add_group(dc__builder *builder, dc__group group);
 
-/** Makes a slot one more member of its group: in place of the slot at `index`, or last for
- * DC__NONE. */
+/** Makes a slot one more member of its group: in place of the slot at `index`, which has the same
+ * key, or last for DC__NONE. */
 void dc__builder_put_slot(dc__builder *builder, uint32_t index, dc__slot slot);
 void dc__builder_remove_slot(dc__builder *builder, uint32_t index);
 

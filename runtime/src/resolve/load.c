@@ -2,6 +2,7 @@
 
 #include "check/verify.h"
 #include "layer/order.h"
+#include "merge/large.h"
 #include "resolve/refresh.h"
 #include "resolve/resolve.h"
 #include "resolve/staleness.h"
@@ -181,6 +182,8 @@ static void lay_out_pages(const loader *load) {
 static void resolve_stale(const loader *load) {
     dc__catalog *catalog = load->catalog;
     dc__resolver resolver = dc__catalog_resolver(catalog, catalog->region);
+    dc__large_values large = {0};
+    resolver.context.large = &large;
     dc__fault_history history = {0};
     const dc__id_list order =
         dc__order_prefabs(load->scope, catalog->index, catalog->files,

@@ -79,7 +79,7 @@ static const dc__prefab *replace_groups(dc__resolver *resolver, const dc__refres
         const dc__shape *fresh =
             dc__resolve_child(&(dc__layering){resolver, resolved, false, references}, child->layer,
                               &layer->slots->items[group->slot]);
-        if (!have_same_outline(group->shape, fresh)) {
+        if (!have_same_outline(group->shape, fresh) || fresh->compares_paths) {
             return NULL;
         }
         group->shape = fresh;
@@ -103,11 +103,11 @@ const dc__prefab *dc__refresh_prefab(dc__resolver *resolver, const dc__prefab *b
     const dc__layer *layer = entry->layer;
     const bool has_own_groups = before->shape->slots == layer->slots &&
                                 layer->override_count == 0 && before->layer_count == 1;
-    if (entry != before->layers[0].entry || !has_own_groups || layer->child_count < SHARE) {
+    if (entry != before->layers[0].entry || !has_own_groups || before->shape->compares_paths ||
+        layer->child_count < SHARE) {
         return NULL;
     }
-    *context = (dc__context){context->scope, dc__region_new(context->scope), context->schemas,
-                             context->index};
+    dc__context_restart(context);
     const uint32_t *references = context->index->ids[place.file][place.entry].references;
     const dc__arena_mark mark = dc__arena_save(&context->scope->temp);
     dc__refresh refresh = {before->refresh ? before->refresh->base : before};

@@ -2,13 +2,15 @@
 
 #include "check/limits.h"
 #include "resolve/apply.h"
+#include "resolve/removals.h"
 #include "shape/catalog.h"
 
 const dc__shape *dc__resolve_variant(dc__resolver *resolver, const dc__shape *base,
                                      const dc__layer *layer) {
     dc__builder *builder = dc__builder_open(resolver->context.scope, base);
     dc__layer_apply(&(dc__layering){resolver}, builder, layer);
-    return dc__builder_finish(&resolver->context, builder);
+    return dc__removals_follow_renames(&resolver->context,
+                                       dc__builder_finish(&resolver->context, builder));
 }
 
 static void lay_out_layers(dc__prefab *prefab, dc__prefab_files files,
@@ -21,7 +23,7 @@ static void lay_out_layers(dc__prefab *prefab, dc__prefab_files files,
         prefab->layers[i] = (dc__resolved_layer){
             .entry = entry,
             .children = DC__NEW_ARRAY(arena, const dc__shape *, entry->child_count),
-            .parts = DC__NEW_ARRAY(arena, const dc__part *, entry->layer->component_count),
+            .parts = DC__NEW_ARRAY(arena, dc__resolved_part, entry->layer->component_count),
         };
         prefab->description = entry->description ? entry->description : prefab->description;
     }
@@ -34,8 +36,7 @@ static const uint32_t *references_at(const dc__context *context, dc__entry_place
 const dc__prefab *dc__resolve_prefab(dc__resolver *resolver, uint32_t id, dc__prefab_files files,
                                      const dc__entry_place *entries, uint32_t entry_count) {
     dc__context *context = &resolver->context;
-    *context = (dc__context){context->scope, dc__region_new(context->scope), context->schemas,
-                             context->index};
+    dc__context_restart(context);
     resolver->met_limit = false;
     resolver->met_loop = false;
     const dc__entry *own = dc__entry_at(files, entries[0]);
@@ -66,6 +67,9 @@ const dc__prefab *dc__resolve_prefab(dc__resolver *resolver, uint32_t id, dc__pr
     prefab->reaches_loop = resolver->met_loop;
     prefab->is_past_limit = resolver->met_limit ||
                             !dc__limits_check(context->scope, prefab, &resolver->catalog->limits);
+    if (!prefab->is_past_limit) {
+        prefab->shape = dc__removals_follow_renames(context, prefab->shape);
+    }
     prefab->lookups = context->lookups.items;
     prefab->lookup_count = context->lookups.count;
     return prefab;

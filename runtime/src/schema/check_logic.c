@@ -2,6 +2,7 @@
  * stored type; inside the others, JSON Schema means just what it says. */
 #include "base/scope.h"
 #include "schema/checker.h"
+#include "schema/choices.h"
 
 enum {
     DEEPEST_EXPLANATION = 3,
@@ -121,7 +122,9 @@ dc__check_result dc__check_alternatives(dc__checker *checker, const dc__schema_n
     const uint32_t enough = clause->keyword == DC__KEY_ONE_OF ? 2 : 1;
     uint32_t fitting[2] = {0};
     uint32_t found = 0;
-    for (uint32_t i = 0; i < clause->value->count && found < enough && !checker->stopped; i++) {
+    dc__choice_walk walk = dc__choices_for(clause, subject->value);
+    for (uint32_t i = dc__choice_next(&walk); i != DC__NONE && found < enough && !checker->stopped;
+         i = dc__choice_next(&walk)) {
         if (dc__checker_probe(checker, clause->nodes[i], subject)) {
             fitting[found++] = i;
         }

@@ -1,7 +1,7 @@
 /* The assertions about an array's items and an object's members. */
+#include "base/dictionary.h"
 #include "base/hash.h"
 #include "base/scope.h"
-#include "base/suggest.h"
 #include "schema/checker.h"
 
 enum {
@@ -185,15 +185,15 @@ static bool is_declared(dc__checker *checker, const dc__schema_node *node, const
     return false;
 }
 
+static const char *key_at(const void *object, uint32_t index) {
+    return dc_json_key(dc_json_item(object, index));
+}
+
 static const char *nearest_property(dc__checker *checker, const dc__schema_node *node,
                                     const char *key) {
     const dc_json *properties = dc__schema_node_value(node, DC__KEY_PROPERTIES);
-    dc__suggestion suggestion = {.name = key};
-    for (uint32_t i = 0; properties && i < properties->count && dc__checker_spend(checker, 1);
-         i++) {
-        dc__suggestion_offer(&suggestion, properties->items[i].key);
-    }
-    return suggestion.best;
+    const dc__candidates keys = {properties, (uint32_t)dc_json_count(properties), key_at};
+    return dc__suggest(checker->scope, keys, key);
 }
 
 /* The end of a message about a key that is like none of the properties. */

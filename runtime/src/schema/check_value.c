@@ -1,7 +1,8 @@
 /* The assertions that look at a value as a whole. */
+#include "base/dictionary.h"
 #include "base/scope.h"
-#include "base/suggest.h"
 #include "schema/checker.h"
+#include "schema/choices.h"
 #include "json/decimal.h"
 
 #include <math.h>
@@ -44,12 +45,17 @@ static bool is_listed(dc__checker *checker, const dc__clause *clause, const dc_j
     if (value->kind == DC_JSON_STRING) {
         return dc__clause_find(clause, value->string) != DC__NONE;
     }
-    for (uint32_t i = 0; i < clause->value->count; i++) {
+    dc__choice_walk walk = dc__choices_for(clause, value);
+    for (uint32_t i = dc__choice_next(&walk); i != DC__NONE; i = dc__choice_next(&walk)) {
         if (equals(checker, &clause->value->items[i], value)) {
             return true;
         }
     }
     return false;
+}
+
+static const char *string_at(const void *array, uint32_t index) {
+    return dc_json_string(dc_json_item(array, index));
 }
 
 static dc__check_result report_unlisted(dc__checker *checker, const dc_json *values,
@@ -70,14 +76,11 @@ static dc__check_result report_unlisted(dc__checker *checker, const dc_json *val
         list = dc__arena_format(&scope->arena, "%s or one of %u more", list,
                                 values->count - MOST_LISTED);
     }
-    dc__suggestion suggestion = {.name = dc_json_string(value)};
-    for (uint32_t i = 0; suggestion.name && i < values->count; i++) {
-        if (values->items[i].kind == DC_JSON_STRING) {
-            dc__suggestion_offer(&suggestion, values->items[i].string);
-        }
-    }
+    const dc__candidates names = {values, values->count, string_at};
+    const char *near =
+        value->kind == DC_JSON_STRING ? dc__suggest(scope, names, value->string) : NULL;
     return dc__checker_fail(checker, subject, DC_INVALID_VALUE, value->at, "must be %s, not %s%s",
-                            list, brief(checker, value), dc__did_you_mean(scope, suggestion.best));
+                            list, brief(checker, value), dc__did_you_mean(scope, near));
 }
 
 dc__check_result dc__check_listed(dc__checker *checker, const dc__schema_node *node,

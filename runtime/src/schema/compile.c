@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/scope.h"
 #include "os/path.h"
+#include "schema/choices.h"
 #include "schema/derive.h"
 
 enum {
@@ -87,6 +88,7 @@ static void compile(dc__compiled *compiled, const dc__schema_input *input,
     refuse_repeated_comments(scope, source->root);
     dc__graph graph = {component->region, input};
     const dc__schema_node *root = dc__graph_build(&graph, source);
+    dc__choices_index(&graph);
     if (component->name.text) {
         define(component, root, input ? input->component_bytes : 0);
     }

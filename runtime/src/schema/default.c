@@ -51,8 +51,9 @@ static void fit_struct(const fitting *work, const dc_type *type, dc_json *value)
             refuse_operator(work, member, member);
         } else {
             refuse(work, member, dc__json_key_at(member),
-                   dc__arena_format(&scope->temp, "has the unknown field \"%s\"%s", member->key,
-                                    dc__did_you_mean(scope, dc__type_suggest(type, member->key))));
+                   dc__arena_format(
+                       &scope->temp, "has the unknown field \"%s\"%s", member->key,
+                       dc__did_you_mean(scope, dc__type_suggest(scope, type, member->key))));
         }
     }
 }

@@ -201,12 +201,14 @@ static void derive_names(derivation *work, const dc__view *view, dc_type *type) 
     type->names = names;
 }
 
-static void note_assertions(const dc__view *view, const dc_type *type, derived *result) {
+static void note_assertions(const dc__view *view, dc_type *type, derived *result) {
     const uint64_t own = dc__view_assertions(view, type);
     const bool single = type->kind <= DC_KIND_ENUM || type->kind == DC_KIND_ARRAY;
     const uint64_t required = type->kind == DC_KIND_STRUCT ? (uint64_t)1 << DC__KEY_REQUIRED : 0;
-    result->asserts |= own != 0;
-    result->asserts_jointly |= !single && (own & ~required) != 0;
+    type->asserts_itself = own != 0;
+    type->asserts_jointly = (own & ~required) != 0;
+    result->asserts |= type->asserts_itself;
+    result->asserts_jointly |= !single && type->asserts_jointly;
 }
 
 static bool is_broken(const dc__view *view) {

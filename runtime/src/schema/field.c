@@ -45,7 +45,8 @@ static void report_unknown(dc__scope *scope, const dc_type *type, const char *ke
     if (!type->rule->broken) {
         dc__error(scope, DC_INVALID_SCHEMA, name->at,
                   "\"%s\" names \"%s\", which is not one of the \"properties\"%s", keyword,
-                  name->string, dc__did_you_mean(scope, dc__type_suggest(type, name->string)));
+                  name->string,
+                  dc__did_you_mean(scope, dc__type_suggest(scope, type, name->string)));
     }
 }
 

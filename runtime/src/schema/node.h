@@ -8,6 +8,7 @@
 #include "schema/pattern.h"
 
 typedef struct dc__schema_node dc__schema_node;
+typedef struct dc__choices dc__choices;
 
 /** One keyword of a schema. Draft-07's tuples have become `prefixItems` and `items`. */
 typedef struct dc__clause {
@@ -20,6 +21,7 @@ typedef struct dc__clause {
         const dc__map *index;         /**< of long `properties` and `enum`s */
         const dc__pattern **patterns; /**< of `pattern` and `patternProperties` */
     };
+    const dc__choices *choices; /**< see choices.h; or null */
 } dc__clause;
 
 struct dc__schema_node {

@@ -1,8 +1,8 @@
 #include "schema/type.h"
 
 #include "base/block.h"
+#include "base/dictionary.h"
 #include "base/hash.h"
-#include "base/suggest.h"
 
 /* Up to this many names, comparing each is as quick as hashing one. */
 enum {
@@ -167,12 +167,13 @@ uint32_t dc__type_enum_index(const dc_type *type, const char *name) {
     return type->kind == DC_KIND_ENUM ? find_name(type, name) : DC__NONE;
 }
 
-const char *dc__type_suggest(const dc_type *type, const char *name) {
-    dc__suggestion suggestion = {.name = name};
-    for (uint32_t i = 0; has_names(type) && i < type->count; i++) {
-        dc__suggestion_offer(&suggestion, name_at(type, i));
-    }
-    return suggestion.best;
+static const char *candidate_at(const void *type, uint32_t index) {
+    return name_at(type, index);
+}
+
+const char *dc__type_suggest(dc__scope *scope, const dc_type *type, const char *name) {
+    return dc__suggest(
+        scope, (dc__candidates){type, has_names(type) ? type->count : 0, candidate_at}, name);
 }
 
 const dc__field *dc__field_predecessor(const dc_type *from, const dc_type *to,

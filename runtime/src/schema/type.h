@@ -37,6 +37,8 @@ struct dc_type {
         *blocks;          /**< the offset of each block pointer, through structs and fixed arrays */
     uint32_t block_count; /**< 0 for plain data; a string, list, map or json itself has 1 */
     dc__policy policy;    /**< the nearest x-reload */
+    bool asserts_itself;  /**< its schema asserts something of its own, apart from its members' */
+    bool asserts_jointly; /**< and that is more than a struct's `required` */
     const dc_json *fallback; /**< its `default`, poisoned if it is wrong; or null */
     const dc__rule *rule;    /**< null in a type that came from a save */
     const dc__map *index;    /**< from names to their indices, if there are many */
@@ -81,7 +83,7 @@ const dc__field *dc__field_predecessor(const dc_type *from, const dc_type *to,
 uint32_t dc__type_enum_index(const dc_type *type, const char *name);
 
 /** The field or enum name that `name` may be a misspelling of, or null. */
-const char *dc__type_suggest(const dc_type *type, const char *name);
+const char *dc__type_suggest(dc__scope *scope, const dc_type *type, const char *name);
 
 /** Whether bytes of one type mean the same in the other: equal kinds, names, layout and transient
  * fields throughout. */

@@ -7,12 +7,18 @@
 
 typedef struct dc__refresh dc__refresh;
 
+/** What one layer made of a component. */
+typedef struct dc__resolved_part {
+    const dc__stack *stack;
+    const dc__part *part; /**< as a builder's: it may be of a lower stack, or null */
+} dc__resolved_part;
+
 /** A prefab's own entry or one of its patches, with what it came to. An heir with several parents
  *  applies the entry again, and takes from here what turns out the same. */
 typedef struct dc__resolved_layer {
     const dc__entry *entry;
     const dc__shape **children; /**< by number */
-    const dc__part **parts;     /**< by edit of the entry's layer */
+    dc__resolved_part *parts;   /**< by edit of the entry's layer */
 } dc__resolved_layer;
 
 /** Immutable. Its region holds its files, and the prefabs that it depends on. */

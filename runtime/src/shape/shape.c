@@ -16,6 +16,7 @@ static void take_in_part(dc__shape *shape, const dc__part *part) {
     shape->has_deep_fixups |= part->has_deep_fixups;
     shape->has_references |= part->has_references;
     shape->has_open_steps |= part->has_steps;
+    shape->compares_paths |= part->paths != NULL;
     for (uint32_t i = 0; part->has_references && i < part->image.fixup_count; i++) {
         const char *path = part->image.fixups[i].path.text;
         shape->reach = path ? larger(shape->reach, dc__path_reach(path)) : shape->reach;
@@ -34,7 +35,34 @@ static void take_in_group(dc__shape *shape, const dc__group *group) {
     shape->has_fixups |= child->has_fixups;
     shape->has_deep_fixups |= child->has_deep_fixups;
     shape->has_references |= child->has_references;
+    shape->compares_paths |= child->compares_paths;
     shape->has_open_steps |= child->has_open_steps && group->count == DC__NONE;
+}
+
+/* Of two that claim a key, the first has it. */
+static const dc__map *index_earlier_keys(dc__arena *arena, const dc__shape *shape) {
+    dc__map keys = {0};
+    for (uint32_t i = shape->group_count; i-- > 0;) {
+        const dc__group *group = &shape->groups[i];
+        for (uint32_t j = 0; j < group->was.count; j++) {
+            dc__map_put_text(arena, &keys, group->was.items[j].text)->number = group->slot;
+        }
+    }
+    return keys.count ? dc__arena_copy(arena, &keys, sizeof keys) : NULL;
+}
+
+dc__shape dc__shape_unsealed(const dc__shape *shape) {
+    return (dc__shape){
+        .group_count = shape->group_count,
+        .groups = shape->groups,
+        .slots = shape->slots,
+        .earlier_keys = shape->earlier_keys,
+        .prefab = shape->prefab,
+        .is_broken = shape->is_broken,
+        .label = shape->label,
+        .parents = shape->parents,
+        .deferred_errors = shape->deferred_errors,
+    };
 }
 
 void dc__shape_seal(dc__arena *arena, dc__shape *shape, dc__group *groups) {
@@ -52,6 +80,7 @@ void dc__shape_seal(dc__arena *arena, dc__shape *shape, dc__group *groups) {
     }
     if (groups) {
         shape->groups = groups;
+        shape->earlier_keys = index_earlier_keys(arena, shape);
     }
     for (uint32_t i = 0; i < shape->group_count; i++) {
         if (groups) {
@@ -79,12 +108,11 @@ const dc__part *dc__shape_part(const dc__shape *shape, uint32_t component) {
 
 uint32_t dc__shape_find_slot(const dc__shape *shape, const char *key, size_t length) {
     const uint32_t slot = dc__slots_find(shape->slots, key, length);
-    for (uint32_t i = 0; slot == DC__NONE && i < shape->group_count; i++) {
-        if (dc__group_was(&shape->groups[i], key, length)) {
-            return shape->groups[i].slot;
-        }
+    if (slot != DC__NONE || !shape->earlier_keys) {
+        return slot;
     }
-    return slot;
+    const dc__map_entry *earlier = dc__map_find(shape->earlier_keys, key, length);
+    return earlier ? (uint32_t)earlier->number : DC__NONE;
 }
 
 uint32_t dc__shape_group_at(const dc__shape *shape, uint32_t index) {

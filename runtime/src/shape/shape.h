@@ -39,23 +39,28 @@ struct dc__shape {
     uint32_t part_count;
     uint32_t group_count;
     const dc__group *groups;
-    const dc__slots *slots; /**< null if it has no children */
-    uint32_t prefab;        /**< the prefab itself, or the last that a child extends; or 0 */
-    uint32_t size;          /**< entities, its own included; it stops at DC__NONE */
-    uint32_t weight;        /**< shapes in a walk over its groups; likewise */
-    uint32_t depth;         /**< 0 without children */
+    const dc__slots *slots;      /**< null if it has no children */
+    const dc__map *earlier_keys; /**< to their slots; null if no child has one */
+    uint32_t prefab;             /**< the prefab itself, or the last that a child extends; or 0 */
+    uint32_t size;               /**< entities, its own included; it stops at DC__NONE */
+    uint32_t weight;             /**< shapes in a walk over its groups; likewise */
+    uint32_t depth;              /**< 0 without children */
     uint32_t reach; /**< levels that a path from it or below may climb above it; DC__NONE for any */
     bool is_plain;  /**< its parts are all enabled and have no fixups */
     bool has_fixups;      /**< here or below */
     bool has_deep_fixups; /**< here or below */
     bool has_references;  /**< here or below */
     bool has_open_steps;  /**< a $step here or below takes its index from a count above */
+    bool compares_paths;  /**< a $remove here or below does */
     bool is_broken;       /**< layers are missing, because of an error */
     const char *label;    /**< what reports call it */
     dc__prefab_list parents;
     const dc__deferred_error *deferred_errors;
     dc__shape_memo memo;
 };
+
+/** A shape's children and its own facts, without its parts or what sealing works out. */
+dc__shape dc__shape_unsealed(const dc__shape *shape);
 
 /** Given the parts, the slots, and each group's shape, members and count: works out the rest.
  *  `groups` becomes the shape's; pass null to keep groups that are already laid out. */

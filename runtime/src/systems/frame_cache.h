@@ -1,4 +1,4 @@
-/* What the `transform` system knows of each entity during one pass. */
+/* What a system knows of each entity during one pass. */
 #ifndef DIECAST_SYSTEMS_FRAME_CACHE_H
 #define DIECAST_SYSTEMS_FRAME_CACHE_H
 

@@ -1,6 +1,6 @@
 /* The `spawner` system: spawns a prefab at intervals, at the spawner's place in the world. */
 #include "diecast/prefab.h"
-#include "systems/frames.h"
+#include "systems/frame_cache.h"
 #include "systems/systems.h"
 
 enum {
@@ -11,11 +11,33 @@ enum {
     AXES = 3
 };
 
+/* The frames of ancestors, which spawners along one chain of parents would each work out again. */
+typedef struct spawner_state {
+    dc__frame_cache cache;
+    uint64_t tick; /**< the one that the cache is good for */
+} spawner_state;
+
+static dc_status find_place(const dc_call *call, const dc__frames *frames, dc_entity spawner,
+                            float *matrix) {
+    spawner_state *state = call->state;
+    dc__pose pose;
+    if (!state || !dc__frames_pose(frames, call->world, spawner, &pose)) {
+        return dc__frames_to_world(frames, call->world, spawner, matrix);
+    }
+    if (state->tick != call->tick) {
+        state->tick = call->tick;
+        dc__frame_cache_begin(&state->cache, *frames);
+    }
+    const dc_entity parent = dc_entity_parent(call->world, spawner);
+    dc__frames_compose(frames, dc__frame_cache_get(&state->cache, parent), pose, matrix);
+    return state->cache.failed ? DC_OUT_OF_MEMORY : DC_OK;
+}
+
 /* Gives only x, y and z, so that other fields of Position keep following the prefab. */
 static void spawn_in_place(const dc_call *call, const dc__frames *frames, dc_entity spawner,
                            dc_prefab prefab) {
     float matrix[DC__MATRIX_ITEMS];
-    const dc_status status = dc__frames_to_world(frames, call->world, spawner, matrix);
+    const dc_status status = find_place(call, frames, spawner, matrix);
     if (status != DC_OK) {
         dc_call_fail(call, status, NULL);
         return;
@@ -58,6 +80,22 @@ static void run_timers(const dc_call *call, const dc_batch *batch) {
     }
 }
 
+static void *start(const dc_call *call) {
+    spawner_state *state = dc_world_realloc(call->world, NULL, sizeof *state);
+    if (state) {
+        *state = (spawner_state){.cache = {.world = call->world}};
+    }
+    return state;
+}
+
+static void stop(const dc_call *call) {
+    spawner_state *state = call->state;
+    if (state) {
+        dc__frame_cache_free(&state->cache);
+        dc_world_realloc(call->world, state, 0);
+    }
+}
+
 const dc_system_desc dc__spawner_system = {
     .size = sizeof(dc_system_desc),
     .name = "spawner",
@@ -68,4 +106,7 @@ const dc_system_desc dc__spawner_system = {
                  {DC__READS_FLOAT("Position", "y"), .term = DC_TERM_OPTIONAL},
                  {DC__READS_FLOAT("Position", "z"), .term = DC_TERM_OPTIONAL}),
     .chunk = run_timers,
+    .start = start,
+    .stop = stop,
+    .calling_thread = true,
 };
