@@ -4,9 +4,9 @@
 #include "merge/image.h"
 #include "schema/value.h"
 
-/* JSON values, or as many times 16 bytes of text. Anything smaller is quicker to merge again. */
+/* Bytes of text. Anything smaller is quicker to merge again. */
 enum {
-    LARGE = 64
+    LARGE = 512
 };
 
 struct dc__large_value {
@@ -17,22 +17,22 @@ struct dc__large_value {
     bool stated;
 };
 
-/* Stops counting once it is large. */
-static uint32_t add_weight(uint32_t weight, const dc_json *json) {
-    weight += 1 + (json->kind == DC_JSON_STRING ? json->count / 16 : 0);
-    const size_t count = dc_json_count(json);
-    for (size_t i = 0; i < count && weight < LARGE; i++) {
-        weight = add_weight(weight, &json->items[i]);
+/* About how long a value's text is, without a walk over all of it. */
+static size_t text_size(const dc_json *json) {
+    const dc_json *last = json;
+    while (dc_json_count(last) > 0) {
+        last = &last->items[last->count - 1];
     }
-    return weight;
+    return (uintptr_t)last->at - (uintptr_t)json->at +
+           (last->kind == DC_JSON_STRING ? last->count : 1);
 }
 
 static bool is_large(const dc__merge *merge) {
-    uint32_t weight = merge->type->fallback ? add_weight(0, merge->type->fallback) : 0;
-    for (uint32_t i = 0; i < merge->statements.count && weight < LARGE; i++) {
-        weight = add_weight(weight, merge->statements.items[i].json);
+    size_t size = merge->type->fallback ? text_size(merge->type->fallback) : 0;
+    for (uint32_t i = 0; i < merge->statements.count && size < LARGE; i++) {
+        size += text_size(merge->statements.items[i].json);
     }
-    return weight >= LARGE;
+    return size >= LARGE;
 }
 
 static dc__large_value *value_for(const dc__merge *merge) {
