@@ -23,8 +23,6 @@ diecast_embed(diecast_cli cli_starter_project BASE ${CMAKE_CURRENT_SOURCE_DIR}/s
                     scenarios/orcs.json)
 diecast_embed(diecast_cli cli_starter_workflow BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter
               FILES .github/workflows/diecast.yml)
-diecast_embed(diecast_cli cli_starter_settings BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter
-              FILES .vscode/settings.json)
 diecast_embed(diecast_cli cli_editor_schemas BASE ${CMAKE_CURRENT_SOURCE_DIR}/editor
               FILES manifest.schema.json scenario.schema.json)
 

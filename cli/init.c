@@ -5,20 +5,15 @@
 
 #include "commands.h"
 #include "common/files.h"
-#include "common/json.h"
 #include "common/project.h"
+#include "editor/settings.h"
 #include "export/export.h"
 #include "shared/embedded.h"
 
 extern const dc__embedded cli_starter_schemas[];
 extern const dc__embedded cli_starter_project[];
 extern const dc__embedded cli_starter_workflow[];
-extern const dc__embedded cli_starter_settings[];
 extern const dc__embedded cli_editor_schemas[];
-
-enum {
-    LARGEST_MANIFEST = 256 << 20
-};
 
 /* Where .vscode/settings.json looks for the editor's schemas. */
 static const char EDITOR_FOLDER[] = ".diecast/";
@@ -55,43 +50,10 @@ static bool write_prefab_schema(cli_call *call) {
     return written;
 }
 
-/* The patterns for the prefab folders that the manifest names; empty if it names none. */
-static void write_prefab_patterns(cli_stream *out, const char *folder) {
-    char *path = cli_format("%s/manifest.json", folder);
-    cli_stream bytes = {0};
-    dc_json_document *manifest = NULL;
-    if (cli_file_read(path, LARGEST_MANIFEST, &bytes) == 0) {
-        dc_json_parse(&(dc_json_desc){sizeof(dc_json_desc), cli_stream_text(&bytes), bytes.length},
-                      &manifest, NULL);
-    }
-    const dc_json *folders = dc_json_find(dc_json_root(manifest), "prefabs");
-    for (size_t i = 0; dc_json_string(dc_json_item(folders, i)); i++) {
-        const char *name = dc_json_string(dc_json_item(folders, i));
-        for (size_t j = 0; j < 2; j++) {
-            char *pattern = cli_format("/%s/**/*.%s", name, j ? "jsonc" : "json");
-            char *json = cli_json_take(cJSON_CreateString(pattern), false);
-            cli_write_raw(out, out->length > 0 ? ", " : "");
-            cli_write_raw(out, json);
-            free(json);
-            free(pattern);
-        }
-    }
-    dc_json_free(manifest);
-    cli_stream_free(&bytes);
-    free(path);
-}
-
-/* The editor's settings, in which the manifest's prefab folders replace the usual one. */
 static bool write_editor_settings(cli_call *call) {
-    static const char USUAL[] = "\"/prefabs/**/*.json\", \"/prefabs/**/*.jsonc\"";
-    const dc__embedded *file = cli_starter_settings;
-    const char *at = strstr(file->bytes, USUAL);
-    cli_stream patterns = {0};
-    write_prefab_patterns(&patterns, call->arguments[0]);
-    char *text = cli_format("%.*s%s%s", (int)(at - file->bytes), file->bytes,
-                            patterns.length > 0 ? patterns.data : USUAL, at + strlen(USUAL));
-    const bool written = write_file(call, "", &(dc__embedded){file->path, text, strlen(text)});
-    cli_stream_free(&patterns);
+    char *text = cli_editor_settings(call->arguments[0]);
+    const bool written =
+        write_file(call, "", &(dc__embedded){".vscode/settings.json", text, strlen(text)});
     free(text);
     return written;
 }

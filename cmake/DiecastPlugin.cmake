@@ -11,6 +11,9 @@ function(diecast_add_plugin name)
   target_link_libraries(${name} PRIVATE m)
   if(APPLE)
     target_link_options(${name} PRIVATE LINKER:-undefined,dynamic_lookup)
+  elseif(UNIX)
+    # A linker writes the id last, so the loader can tell that it has finished.
+    target_link_options(${name} PRIVATE LINKER:--build-id)
   endif()
 endfunction()
 

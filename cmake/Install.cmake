@@ -23,7 +23,8 @@ if(TARGET diecast_cli)
   install(EXPORT diecast-cli NAMESPACE diecast:: DESTINATION ${package_dir}
           FILE diecast-cli-targets.cmake)
   install(FILES cli/diecast.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-  install(DIRECTORY cli/editor DESTINATION ${CMAKE_INSTALL_DATADIR}/diecast)
+  install(DIRECTORY cli/editor DESTINATION ${CMAKE_INSTALL_DATADIR}/diecast
+          FILES_MATCHING PATTERN *.json)
 endif()
 
 configure_file(cmake/diecast-config.cmake.in ${generated}/diecast-config.cmake @ONLY)

@@ -2,7 +2,8 @@
  * Bounds and `required` depend on the merged layers, so one file cannot be judged by them.
  *
  * grammar.json is the part that every project shares. It is draft-07, which editors support best,
- * and uses `if` in place of `oneOf`, so that a mistake is reported as itself. */
+ * and has no `if`, behind which VS Code offers no values. A list of types is preferred to `anyOf`,
+ * so that a mistake is reported as itself. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,11 +68,17 @@ static cJSON *ref_to_value(size_t id) {
     return schema;
 }
 
-static cJSON *unless_null(cJSON *otherwise) {
+/* Of two that fit equally badly, an editor explains the first. */
+static cJSON *any_of(cJSON *first, cJSON *second) {
     cJSON *schema = cJSON_CreateObject();
-    dc__put(schema, "if", of_type("null"));
-    dc__put(schema, "else", otherwise);
+    cJSON *alternatives = dc__put_array(schema, "anyOf");
+    dc__put(alternatives, NULL, first);
+    dc__put(alternatives, NULL, second);
     return schema;
+}
+
+static cJSON *or_null(cJSON *schema) {
+    return any_of(schema, of_type("null"));
 }
 
 /* Ends an object's schema: besides its `properties`, it takes only comments. */
@@ -176,7 +183,7 @@ static cJSON *make_map(exporter *work, pending value, size_t id) {
     if (layered) {
         dc__put(dc__put_object(schema, "properties"), "$replace", make_replace(id));
     }
-    dc__put(schema, "additionalProperties", unless_null(ref_to_value(item)));
+    dc__put(schema, "additionalProperties", or_null(ref_to_value(item)));
     return schema;
 }
 
@@ -221,7 +228,7 @@ static cJSON *make_literal(const dc_type *type, size_t item) {
     case DC_KIND_ENTITY:
         return of_type_or_null("string");
     case DC_KIND_PREFAB:
-        return unless_null(ref_to("concrete-prefab-name"));
+        return or_null(ref_to("concrete-prefab-name"));
     case DC_KIND_ENUM:
         return make_enum(type);
     case DC_KIND_ARRAY:
@@ -236,9 +243,9 @@ static bool is_number(dc_kind kind) {
     return kind >= DC_KIND_INT8 && kind <= DC_KIND_DOUBLE;
 }
 
-static cJSON *make_operators(pending value, size_t id, size_t item) {
+/* Adds the keywords for an object, which leave values of other types alone. */
+static cJSON *put_operators(cJSON *schema, pending value, size_t id, size_t item) {
     const dc_kind kind = dc_type_kind(value.type);
-    cJSON *schema = cJSON_CreateObject();
     dc__put_count(schema, "minProperties", 1);
     cJSON *operators = dc__put_object(schema, "properties");
     if (is_number(kind)) {
@@ -270,11 +277,18 @@ static cJSON *make_whole(exporter *work, pending value, size_t id) {
     if (value.where != IN_LAYER && !(value.where == IN_FIXED_ARRAY && is_number(kind))) {
         return make_literal(value.type, item);
     }
-    cJSON *schema = cJSON_CreateObject();
-    dc__put(schema, "if", of_type("object"));
-    dc__put(schema, "then", make_operators(value, id, item));
-    dc__put(schema, "else", make_literal(value.type, item));
-    return schema;
+    cJSON *literal = make_literal(value.type, item);
+    cJSON *type = cJSON_DetachItemFromObjectCaseSensitive(literal, "type");
+    if (!type) {
+        return any_of(literal, put_operators(of_type("object"), value, id, item));
+    }
+    cJSON *types =
+        cJSON_IsArray(type) ? dc__put(literal, "type", type) : dc__put_array(literal, "type");
+    if (types != type) {
+        dc__put(types, NULL, type);
+    }
+    dc__put_text(types, NULL, "object");
+    return put_operators(literal, value, id, item);
 }
 
 static cJSON *make_value(exporter *work, size_t id) {

@@ -59,7 +59,7 @@ static void write_mover(cli_status *status, dc_world *world, cli_stream *out) {
     dc_text path = {0};
     cli_require(dc_entity_path(world, status->followed, &path));
     const double along = fmod(floor(place[0]), BAR_WIDTH);
-    const size_t lane = isfinite(along) ? (size_t)(along + BAR_WIDTH) % BAR_WIDTH : 0;
+    const size_t lane = isfinite(along) ? (size_t)(along + (double)BAR_WIDTH) % BAR_WIDTH : 0;
     cli_write(out, " | ");
     cli_write_repeated(out, '.', lane);
     cli_write_styled(out, CLI_CYAN, "@");
@@ -72,7 +72,7 @@ static void write_mover(cli_status *status, dc_world *world, cli_stream *out) {
 
 static void write_progress(cli_stream *out, uint64_t ticks, uint64_t limit) {
     const double share = (double)ticks / (double)limit;
-    const size_t filled = (size_t)(share * BAR_WIDTH);
+    const size_t filled = (size_t)(share * (double)BAR_WIDTH);
     cli_write(out, "[");
     cli_write_repeated(out, '=', filled);
     cli_write_repeated(out, ' ', BAR_WIDTH - filled);

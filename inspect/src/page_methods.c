@@ -92,7 +92,7 @@ static void set_paused(dc__rpc_call *call) {
 }
 
 static void step_briefly(dc__rpc_call *call) {
-    if (dc_json_number(dc_json_find(call->params, "ticks")) > MOST_TICKS) {
+    if (dc_json_number(dc_json_find(call->params, "ticks")) > (double)MOST_TICKS) {
         dc__rpc_fail(call, DC_LIMIT_EXCEEDED, "a step has at most %d ticks", MOST_TICKS);
     } else {
         dc__rpc_step(call);

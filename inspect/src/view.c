@@ -104,7 +104,7 @@ static dc_status gather(picture *scene) {
 }
 
 static size_t cell_along(double at, double low, double high) {
-    return (size_t)fmin(fmax((at - low) / (high - low) * GRID, 0), GRID - 1);
+    return (size_t)fmin(fmax((at - low) / (high - low) * (double)GRID, 0), GRID - 1);
 }
 
 /* Keeps the first figure in each cell of a grid over the window, and the selected one. */

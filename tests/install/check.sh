@@ -70,6 +70,14 @@ for compiler in gcc clang; do
     fi
 done
 
+echo "find_package, when something is not there"
+mkdir nothing
+for modules in "$work/nothing" "$(pkg-config --variable=pc_path pkg-config)"; do
+    rm -rf finding
+    PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$modules quietly cmake -S "$root/tests/install/finding" \
+        -B finding -DCMAKE_PREFIX_PATH="$work/prefix" -DEMPTY_MODULES="$work/nothing"
+done
+
 echo "the installed command loads a plugin"
 quietly prefix/bin/diecast run host/project --ticks 3 --dump dump.json
 grep -Eq '"count": ?42\b' dump.json
@@ -103,7 +111,7 @@ tar -xzf packages/diecast-*.tar.gz
 check_command diecast-*/bin/diecast
 check_cmake_host -DCMAKE_PREFIX_PATH="$(echo "$work"/diecast-*)"
 
-echo "FetchContent, where pkg-config knows neither Check nor libmicrohttpd"
+echo "FetchContent, where pkg-config knows neither Check nor libmicrohttpd, and libuv is 1.43"
 git init -q --initial-branch=main repository
 (cd "$root" && git ls-files -z --cached --others --exclude-standard | tar --null -T - -cf -) |
     tar -xf - -C repository
@@ -113,6 +121,17 @@ mkdir modules
 for module in libcjson libuv libpcre2-8; do
     cp "$(pkg-config --variable=pcfiledir "$module")/$module.pc" modules
 done
-PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$work/modules check_cmake_host -DDIECAST_URL="file://$work/repository"
+PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$work/modules CPATH=$root/tests/install/old_libuv \
+    check_cmake_host -DDIECAST_URL="file://$work/repository"
+
+echo "plain cmake without Check skips the tests, unless they are asked for"
+plain=(env PKG_CONFIG_PATH= PKG_CONFIG_LIBDIR="$work/modules"
+    cmake -S repository -B plain -DDIECAST_BUILD_CLI=OFF)
+quietly "${plain[@]}"
+grep -q 'Skipping the tests, which need Check' log
+if "${plain[@]}" -DDIECAST_BUILD_TESTS=ON >log 2>&1; then
+    echo "the tests were asked for, and left out without an error"
+    exit 1
+fi
 
 echo "The installed product works."

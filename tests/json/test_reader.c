@@ -89,6 +89,18 @@ static const struct {
     {BYTES("\xff\xfe[\0]"), DC_INVALID_ENCODING, 1, 2, "UTF-8"},
     {BYTES("\xff\xfe\0\0[\0\0\0"), DC_INVALID_ENCODING, 1, 1, "UTF-32"},
     {BYTES("{\"a\": 1,\n \"\\u0061\": 2}"), DC_DUPLICATE_KEY, 2, 2, "(see a.json:1:2)"},
+    {BYTES("{\n  \"a\": {\"x\": 1,\n  \"b\": {}\n}\n"), DC_INVALID_JSON, 2, 8, "a.json:3:3"},
+    {BYTES("{\r\n\t\"a\": {\r\n\t\t\"x\": \"\\\"}\" // }\r\n}"), DC_INVALID_JSON, 2, 7,
+     "a.json:4:1"},
+    {BYTES("{\n  \"a\": {\n  \"b\": 1\n}"), DC_INVALID_JSON, 2, 8, "a.json:3:3"},
+    {BYTES("[\n  {\"a\": 1, /* } */\n  {\"a\": 2}\n]"), DC_INVALID_JSON, 2, 3, "a.json:3:3"},
+    {BYTES("[\n  {\"a\": 1\n]"), DC_INVALID_JSON, 2, 3, "a.json:3:1"},
+    {BYTES("{\n  \"a\": [1,\n  \"b\": 2\n}"), DC_INVALID_JSON, 2, 8, "\"]\""},
+    {BYTES("{\"c\": {\n  \"a\": {\"x\": 1,\n  \"b\": {}}}"), DC_INVALID_JSON, 2, 8, "a.json:3:3"},
+    {BYTES("{\n  \"a\": {\"x\": 1,\n  \"y\": 2},\n  \"b\": {\n    \"z\": 3\n}"), DC_INVALID_JSON, 4,
+     8, "a.json:6:1"},
+    {BYTES("{\n\"a\": {\n\"x\": 1,\n\"b\": {}\n}"), DC_INVALID_JSON, 5, 2, "ends"},
+    {BYTES("{\n  \"a\": {\n    \"x\": 1\n  }\n"), DC_INVALID_JSON, 5, 1, "ends"},
     {BYTES("[{\"a\": 1, \"a\": 2}"), DC_INVALID_JSON, 1, 18, "ends"},
 };
 

@@ -19,3 +19,10 @@ add_test_plugin(failing faulty.c NAME="fine" RESULT=DC_INVALID_VALUE)
 add_test_plugin(nameless faulty.c NAME=NULL RESULT=DC_OK)
 add_test_plugin(usurper faulty.c NAME="movement" RESULT=DC_OK)
 diecast_host_plugins(schedule_plugins)
+
+if(TARGET diecast_cli AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_test(NAME schedule.plugin_builds
+           COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_LIST_DIR}/plugin_builds.py)
+  set_tests_properties(schedule.plugin_builds PROPERTIES ENVIRONMENT
+                       "DIECAST=$<TARGET_FILE:diecast_cli>")
+endif()

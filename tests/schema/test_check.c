@@ -53,11 +53,31 @@ static const struct {
 #ifdef DIECAST_WITH_PCRE2
     {"{'pattern': '^\\\\u00e9.$'}", "'\\u00e9\\u00e9'", "'ee'", "invalid-value@ee"},
     {"{'pattern': '^\\\\d$'}", "'1'", "'1\\n'", "invalid-value@1\\n"},
+    {"{'pattern': '^\\\\s+$'}", "' \\t\\u000b\\u00a0\\u2029\\ufeff'", "'\\u0085'",
+     "invalid-value@\\u0085"},
+    {"{'pattern': '^\\\\S+$'}", "'\\u0085\\u180e'", "'\\u3000'", "invalid-value@\\u3000"},
+    {"{'pattern': '^[a\\\\s-]+$'}", "'a\\u2003-'", "'b'", "invalid-value@b"},
+    {"{'pattern': '^[\\\\S ]+$'}", "'a \\ud83d\\ude00'", "'\\u00a0'", "invalid-value@\\u00a0"},
+    {"{'pattern': '^[^\\\\S ]$'}", "'\\u00a0'", "'a'", "invalid-value@a"},
+    {"{'pattern': '^\\\\v[\\\\v-\\\\f]$'}", "'\\u000b\\f'", "'\\n\\f'", "invalid-value@\\n\\f"},
+    {"{'pattern': '\\\\Wb'}", "'a\\r\\nb'", "'ab'", "invalid-value@ab"},
+    {"{'pattern': '^\\\\\\\\s[[:digit:]\\\\s]\\\\Q\\\\s'}", "'\\\\s \\\\s'", "'s'",
+     "invalid-value@s"},
     {"{'patternProperties': {'^n': {'type': 'number'}}, 'additionalProperties': false}",
      "{'n1': 1}", "{'n1': 'a', 'm': 1}", "type-mismatch@a unknown-field@m"},
     {"{'pattern': '^(a+)+$'}", "'aaa'", "'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!'",
      "limit-exceeded@aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!"},
 #endif
+    {"{'$id': 'v', '$defs': {'n': {'maximum': 5}}, 'allOf': [{'$ref': '#/$defs/n'}]}", "5", "6",
+     "invalid-value@6"},
+    {"{'$id': 'v', 'maxItems': 1, 'allOf': [{'items': {'$ref': '#'}}]}", "[[1]]", "[[1, 2]]",
+     "invalid-value@["},
+    {"{'$id': 'v', 'allOf': [{'$ref': '#/$defs/w/not'}], '$defs': {'n': {'maximum': 9}, "
+     "'w': {'$id': 'w#', '$defs': {'n': {'maximum': 5}}, 'not': {'$ref': '#/$defs/n'}}}}",
+     "5", "6", "invalid-value@6"},
+    {"{'$id': '#anchor', '$defs': {'n': {'maximum': 5}}, 'allOf': [{'$ref': "
+     "'#/properties/v/$defs/n'}]}",
+     "5", "6", "invalid-value@6"},
 };
 
 static const char *check(fixture *test, const dc_type *type, const dc_json *value,
@@ -143,7 +163,28 @@ START_TEST(deep_values_are_checked_unless_the_work_explodes) {
 }
 END_TEST
 
+START_TEST(a_ref_that_leads_nowhere_from_its_id_is_read_from_the_root_with_a_warning) {
+    fixture *test = fixture_new();
+    fixture_write(test, "schemas/A.json",
+                  "{'$defs': {'n': {'type': 'integer'}},"
+                  " 'properties': {'v': {'$id': 'v', '$ref': '#/$defs/n'}}}");
+    ck_assert_str_eq(fixture_compile(test), "unknown-keyword@#/$defs/n");
+    ck_assert_int_eq(fixture_component(test, "A")->type->fields[0].base.type->kind, DC_KIND_INT32);
+    fixture_free(test);
+}
+
+START_TEST(a_relative_id_moves_the_folder_that_refs_start_in) {
+    fixture *test = fixture_new();
+    fixture_write(test, "parts/n.json", "{'type': 'integer'}");
+    const dc_type *type = fixture_field(test, "{'$id': '../parts/v', '$ref': 'n.json'}");
+    ck_assert_int_eq(type->kind, DC_KIND_INT32);
+    fixture_free(test);
+}
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests,
+                   a_ref_that_leads_nowhere_from_its_id_is_read_from_the_root_with_a_warning);
+    tcase_add_test(tests, a_relative_id_moves_the_folder_that_refs_start_in);
     tcase_add_loop_test(tests, an_assertion_is_reported_where_it_fails, 0, DC__COUNT_OF(CASES));
     tcase_add_test(tests, a_layer_is_checked_for_types_and_names_only);
     tcase_add_test(tests, the_nearest_alternative_is_explained);

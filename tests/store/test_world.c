@@ -98,7 +98,7 @@ START_TEST(bad_arguments_are_statuses) {
     const dc_entity hero = entity_at(world, "/Hero");
     const dc_entity forged = {UINT64_MAX};
     const void *value = NULL;
-    dc_query query;
+    dc_query query = {0};
     dc_text text;
     assert_status(dc_entity_get(NULL, hero, position, &value), DC_INVALID_ARGUMENT);
     assert_status(dc_entity_get(world, hero, position, NULL), DC_INVALID_ARGUMENT);

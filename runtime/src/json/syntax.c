@@ -1,5 +1,6 @@
 #include "json/syntax.h"
 
+#include "json/indentation.h"
 #include "json/number.h"
 #include "json/unicode.h"
 
@@ -202,7 +203,34 @@ static const char *explain(dc__scope *scope, const dc__syntax_fault *fault) {
                                     describe_token(scope, fault->at));
 }
 
+/* Whether the fault is of a kind that an earlier, missing closer leads to. */
+static bool may_follow_unclosed(const dc__syntax_fault *fault) {
+    const bool is_between_items = fault->need == DC__NEED_KEY ||
+                                  fault->need == DC__NEED_COMMA_OR_BRACE ||
+                                  fault->need == DC__NEED_COMMA_OR_BRACKET;
+    if (fault->at == fault->end) {
+        return is_between_items || fault->need == DC__NEED_VALUE;
+    }
+    if (fault->need == DC__NEED_KEY) {
+        return is_one_of(*fault->at, "{[]");
+    }
+    return is_between_items && is_one_of(*fault->at, "}]:");
+}
+
 void dc__syntax_report(dc__scope *scope, const dc__syntax_fault *fault) {
+    const dc__unclosed unclosed = may_follow_unclosed(fault)
+                                      ? dc__find_unclosed(&scope->arena, fault->text, fault->at)
+                                      : (dc__unclosed){0};
+    if (unclosed.opener) {
+        const char opener = *unclosed.opener;
+        dc__diagnose_as(
+            scope,
+            (dc__diagnostic){DC_SEVERITY_ERROR, DC_INVALID_JSON, unclosed.opener, unclosed.before},
+            "this \"%c\" is probably missing its \"%c\", since a later line is indented as if it "
+            "were closed",
+            opener, opener == '{' ? '}' : ']');
+        return;
+    }
     dc__error(scope, DC_INVALID_JSON, fault->at, "%s", explain(scope, fault));
 }
 

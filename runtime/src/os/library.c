@@ -2,56 +2,23 @@
  * process at its first call. */
 #include "os/library.h"
 
+#include "os/elf.h"
+
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <uv.h>
 
 enum {
-    PATH_SIZE = 4096,
-    WRITE_SIZE = 1024 * 1024
+    WRITE_SIZE = 1024 * 1024,
+    SECONDS_KEPT = 24 * 60 * 60
 };
 
-#ifdef __ELF__
-#include <link.h>
-
-static bool lies_within(uint64_t offset, uint64_t size, size_t length) {
-    return offset <= length && size <= length - offset;
-}
-
-/* The loader maps what the headers promise, and touching a page past the file's end is SIGBUS. */
-static bool is_whole(const char *bytes, size_t length) {
-    ElfW(Ehdr) header;
-    ElfW(Phdr) segment;
-    ElfW(Shdr) section;
-    if (length < sizeof header || memcmp(bytes, ELFMAG, SELFMAG) != 0) {
-        return false;
-    }
-    memcpy(&header, bytes, sizeof header);
-    if (header.e_phentsize != sizeof segment ||
-        !lies_within(header.e_phoff, header.e_phnum * sizeof segment, length) ||
-        !lies_within(header.e_shoff, header.e_shnum * sizeof section, length)) {
-        return false;
-    }
-    for (size_t i = 0; i < header.e_phnum; i++) {
-        memcpy(&segment, bytes + header.e_phoff + i * sizeof segment, sizeof segment);
-        if (!lies_within(segment.p_offset, segment.p_filesz, length)) {
-            return false;
-        }
-    }
-    if (header.e_shnum == 0) {
-        return true;
-    }
-    /* A writer that sets the file's size first leaves zeros where it has not yet been. */
-    memcpy(&section, bytes + header.e_shoff + (header.e_shnum - 1U) * sizeof section,
-           sizeof section);
-    return section.sh_type != SHT_NULL;
-}
-#else
-static bool is_whole(const char *bytes, size_t length) {
-    return bytes && length > 0;
-}
-#endif
+/* A copy's name goes on with the id of its process, "-" and six letters. */
+static const char PREFIX[] = "diecast-plugin-";
 
 static int write_all(uv_file file, const char *bytes, size_t length) {
     while (length > 0) {
@@ -75,19 +42,54 @@ static void remove_copy(const char *path) {
     uv_fs_req_cleanup(&request);
 }
 
+static bool has_lost_its_process(const char *name) {
+    if (strncmp(name, PREFIX, strlen(PREFIX)) != 0) {
+        return false;
+    }
+    char *end = NULL;
+    const long process = strtol(name + strlen(PREFIX), &end, 10);
+    return *end == '-' && process > 0 && process <= INT_MAX && uv_kill((int)process, 0) == UV_ESRCH;
+}
+
+static bool is_old(const char *path) {
+    uv_fs_t request;
+    const bool old = uv_fs_lstat(NULL, &request, path, NULL) == 0 &&
+                     request.statbuf.st_mtim.tv_sec < time(NULL) - SECONDS_KEPT;
+    uv_fs_req_cleanup(&request);
+    return old;
+}
+
+/* A process that crashed leaves its copies, which its core dump needs for a while. */
+static void remove_stale_copies(const char *folder) {
+    uv_fs_t listing;
+    uv_dirent_t entry;
+    char path[DC__LIBRARY_PATH_SIZE];
+    const bool listed = uv_fs_scandir(NULL, &listing, folder, 0, NULL) >= 0;
+    while (listed && uv_fs_scandir_next(&listing, &entry) == 0) {
+        if (has_lost_its_process(entry.name) &&
+            snprintf(path, sizeof path, "%s/%s", folder, entry.name) < (int)sizeof path &&
+            is_old(path)) {
+            remove_copy(path);
+        }
+    }
+    uv_fs_req_cleanup(&listing);
+}
+
 /* Writes a new file in the temporary folder. Returns 0 or libuv's error. */
-static int write_copy(const char *bytes, size_t length, char path[PATH_SIZE]) {
-    static const char NAME[] = "/diecast-plugin-XXXXXX";
-    size_t folder_length = PATH_SIZE - sizeof NAME;
+static int write_copy(const char *bytes, size_t length, char path[DC__LIBRARY_PATH_SIZE]) {
+    char name[64];
+    (void)snprintf(name, sizeof name, "/%s%ld-XXXXXX", PREFIX, (long)uv_os_getpid());
+    size_t folder_length = DC__LIBRARY_PATH_SIZE - sizeof name;
     int error = uv_os_tmpdir(path, &folder_length);
     if (error != 0) {
         return error;
     }
-    memcpy(path + folder_length, NAME, sizeof NAME);
+    remove_stale_copies(path);
+    memcpy(path + folder_length, name, strlen(name) + 1);
     uv_fs_t request;
     const uv_file file = uv_fs_mkstemp(NULL, &request, path, NULL);
     if (file >= 0) {
-        memcpy(path, request.path, folder_length + sizeof NAME);
+        memcpy(path, request.path, strlen(request.path) + 1);
     }
     uv_fs_req_cleanup(&request);
     if (file < 0) {
@@ -112,31 +114,33 @@ static const char *loader_error(const char *path) {
     return strncmp(text, path, length) == 0 ? text + length + strspn(text + length, ": ") : text;
 }
 
-dc__library *dc__library_open(const char *bytes, size_t length, dc__library_problem *problem) {
-    if (!is_whole(bytes, length)) {
+bool dc__library_open(dc__library *library, char *bytes, size_t length,
+                      dc__library_problem *problem) {
+    if (!dc__elf_is_whole(bytes, length)) {
         (void)snprintf(problem->text, sizeof problem->text,
                        "it is only half written, or not a shared library for this machine");
-        return NULL;
+        return false;
     }
-    char path[PATH_SIZE];
-    const int error = write_copy(bytes, length, path);
+    dc__elf_weaken_unique_symbols(bytes);
+    const int error = write_copy(bytes, length, library->path);
     if (error != 0) {
         (void)snprintf(problem->text, sizeof problem->text,
                        "it cannot be copied to the temporary folder: %s", uv_strerror(error));
-        return NULL;
+        return false;
     }
-    dc__library *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library) {
-        (void)snprintf(problem->text, sizeof problem->text, "%s", loader_error(path));
+    library->handle = dlopen(library->path, RTLD_NOW | RTLD_LOCAL);
+    if (!library->handle) {
+        (void)snprintf(problem->text, sizeof problem->text, "%s", loader_error(library->path));
+        remove_copy(library->path);
     }
-    remove_copy(path);
-    return library;
+    return library->handle != NULL;
 }
 
-void *dc__library_symbol(dc__library *library, const char *name) {
-    return dlsym(library, name);
+void *dc__library_symbol(const dc__library *library, const char *name) {
+    return dlsym(library->handle, name);
 }
 
 void dc__library_close(dc__library *library) {
-    (void)dlclose(library);
+    (void)dlclose(library->handle);
+    remove_copy(library->path);
 }

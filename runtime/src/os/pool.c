@@ -35,7 +35,18 @@ struct dc__pool {
 typedef bool condition_fn(dc__pool *pool);
 
 uint32_t dc__core_count(void) {
+#if UV_VERSION_HEX >= 0x012c00
     return uv_available_parallelism();
+#else
+    /* Before libuv 1.44 there is only the machine's count, whatever this process may use. */
+    uv_cpu_info_t *cores = NULL;
+    int count = 0;
+    if (uv_cpu_info(&cores, &count) != 0) {
+        return 1;
+    }
+    uv_free_cpu_info(cores, count);
+    return count > 0 ? (uint32_t)count : 1;
+#endif
 }
 
 static void relax(void) {

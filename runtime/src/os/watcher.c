@@ -87,7 +87,7 @@ static void snapshot_within(dc__watcher *watcher, double seconds) {
 }
 
 static void snapshot_soon(dc__watcher *watcher) {
-    snapshot_within(watcher, fmax(event_delay, BUSY_PAUSE * watcher->snapshot_cost));
+    snapshot_within(watcher, fmax(event_delay, (double)BUSY_PAUSE * watcher->snapshot_cost));
 }
 
 /* Writes to other files, such as a log in the project's folder, are left to the idle snapshot. */
@@ -237,7 +237,7 @@ static void compare_with_baseline(dc__scope *scope, void *context) {
 static void on_timer(uv_timer_t *timer) {
     dc__watcher *watcher = timer->loop->data;
     snapshot_job job = {.watcher = watcher,
-                        .wait = fmax(idle_interval, IDLE_PAUSE * watcher->snapshot_cost)};
+                        .wait = fmax(idle_interval, (double)IDLE_PAUSE * watcher->snapshot_cost)};
     dc__scope scope;
     dc__scope_open(&scope, watcher->allocator);
     dc__thread_lock(watcher->thread);

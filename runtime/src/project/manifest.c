@@ -52,7 +52,7 @@ static bool read_format(dc__scope *scope, const dc_json *format) {
     if (!expect_whole_number(scope, format)) {
         return true;
     }
-    if (dc_json_number(format) > NEWEST_FORMAT) {
+    if (dc_json_number(format) > (double)NEWEST_FORMAT) {
         dc__error(scope, DC_UNSUPPORTED_FORMAT, format->at,
                   "this project has \"format\" %s, and Diecast %s reads only format %d; it needs a "
                   "newer Diecast",

@@ -69,8 +69,8 @@ static const dc__plugin *open_plugin(const attempt *self, const dc__file_content
                            .hash = hash,
                            .registry = {.allocator = &self->loader->desc->allocator}};
     dc__library_problem problem;
-    dc__library *library = dc__library_open(contents->bytes, contents->length, &problem);
-    if (!library) {
+    dc__library *library = DC__NEW(&region->arena, dc__library);
+    if (!dc__library_open(library, contents->bytes, contents->length, &problem)) {
         return refuse(self, problem.text);
     }
     dc__arena_defer(&region->arena, close_library, library);

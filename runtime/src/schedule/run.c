@@ -133,8 +133,8 @@ static void run_job(void *context, uint32_t worker, uint32_t job) {
 
 /* 1 means that the system runs inline. */
 static uint32_t count_jobs(dc__runner *runner, const dc__system_entry *entry) {
-    const bool is_heavy =
-        runner->chunks.rows >= PARALLEL_ROWS || entry->work_seconds * 1e6 >= PARALLEL_MICROSECONDS;
+    const bool is_heavy = runner->chunks.rows >= PARALLEL_ROWS ||
+                          entry->work_seconds * 1e6 >= (double)PARALLEL_MICROSECONDS;
     if (runner->threads == 1 || runner->chunks.count < 2 || entry->system->desc.calling_thread ||
         !is_heavy) {
         return 1;

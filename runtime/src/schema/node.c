@@ -7,15 +7,16 @@ enum {
 };
 
 /* A new node waits in the graph's list to be read, so that no chain of $refs deepens the stack. */
-static dc__schema_node *node_for(dc__graph *graph, const dc__source *source, const dc_json *json) {
+static dc__schema_node *node_for(dc__graph *graph, dc__schema_base base, const dc_json *json) {
     dc__arena *temp = &graph->region->arena.scope->temp;
     const uintptr_t key = (uintptr_t)json;
     dc__map_entry *entry = dc__map_put_copy(temp, &graph->nodes_by_json, &key, sizeof key);
     if (!entry->pointer) {
         dc__schema_node *node = DC__NEW(&graph->region->arena, dc__schema_node);
-        *node = (dc__schema_node){.json = json, .source = source};
+        *node = (dc__schema_node){.json = json, .source = base.source};
         entry->pointer = node;
         DC__PUSH(temp, &graph->nodes, node);
+        DC__PUSH(temp, &graph->bases, base);
     }
     return entry->pointer;
 }
@@ -52,33 +53,34 @@ static bool compile_patterns(dc__region *region, dc__clause *clause) {
     return compiled;
 }
 
-static bool link_nodes(dc__graph *graph, const dc__source *source, dc__clause *clause) {
+static bool link_nodes(dc__graph *graph, dc__schema_base outer, dc__clause *clause) {
     const uint32_t count = dc__clause_node_count(clause);
     const bool each = dc__keyword_nesting(clause->keyword) == DC__NESTS_ITEMS;
     clause->nodes = count ? DC__NEW_ARRAY(&graph->region->arena, dc__schema_node *, count) : NULL;
     for (uint32_t i = 0; i < count; i++) {
         const dc_json *json = each ? &clause->value->items[i] : clause->value;
+        dc__schema_base base = dc__graph_enter(graph, outer, json);
         if (clause->keyword == DC__KEY_REF) {
-            json = dc__graph_resolve(graph, &source, json);
+            json = dc__graph_resolve(graph, &base, json);
         }
         if (!json) {
             return false;
         }
         if (clause->keyword != DC__KEY_DEPENDENCIES || json->kind != DC_JSON_ARRAY) {
-            clause->nodes[i] = node_for(graph, source, json);
+            clause->nodes[i] = node_for(graph, base, json);
         }
     }
     return true;
 }
 
-static void add_clause(dc__graph *graph, dc__schema_node *node, dc__keyword keyword,
-                       const dc_json *value) {
+static void add_clause(dc__graph *graph, dc__schema_node *node, dc__schema_base base,
+                       dc__keyword keyword, const dc_json *value) {
     const bool has_patterns = keyword == DC__KEY_PATTERN || keyword == DC__KEY_PATTERN_PROPERTIES;
     if (has_patterns && graph->ignores_patterns) {
         return;
     }
     dc__clause clause = {keyword, dc__keyword_types(keyword), value};
-    bool sound = link_nodes(graph, node->source, &clause);
+    bool sound = link_nodes(graph, base, &clause);
     if (keyword == DC__KEY_TYPE) {
         clause.types = dc__types_allowed(value);
     } else if (has_patterns) {
@@ -121,7 +123,7 @@ static void report_not_a_schema(dc__scope *scope, const dc_json *json) {
               dc__json_brief(scope, json));
 }
 
-static void read_node(dc__graph *graph, dc__schema_node *node) {
+static void read_node(dc__graph *graph, dc__schema_node *node, dc__schema_base base) {
     dc__scope *scope = graph->region->arena.scope;
     const dc_json *json = node->json;
     if (!dc__is_schema(json)) {
@@ -146,7 +148,7 @@ static void read_node(dc__graph *graph, dc__schema_node *node) {
     node->clauses = DC__NEW_ARRAY(&graph->region->arena, dc__clause, count);
     for (uint32_t keyword = 0; keyword < DC__KEY_COUNT; keyword++) {
         if (found[keyword]) {
-            add_clause(graph, node, (dc__keyword)keyword, found[keyword]);
+            add_clause(graph, node, base, (dc__keyword)keyword, found[keyword]);
         }
     }
 }
@@ -155,12 +157,13 @@ const dc__schema_node *dc__graph_build(dc__graph *graph, const dc__source *sourc
     dc__region_hold(graph->region, source->region);
     dc__arena *temp = &graph->region->arena.scope->temp;
     dc__map_put_text(temp, &graph->sources_by_path, source->path)->constant = source;
-    const dc__schema_node *root =
-        node_for(graph, source, graph->start ? graph->start : source->root);
+    const dc_json *start = graph->start ? graph->start : source->root;
+    const dc__schema_base file = {source, source->root, ""};
+    const dc__schema_node *root = node_for(graph, dc__graph_enter(graph, file, start), start);
     bool has_refs = false;
     for (uint32_t i = 0; i < graph->nodes.count; i++) {
         dc__schema_node *node = graph->nodes.items[i];
-        read_node(graph, node);
+        read_node(graph, node, graph->bases.items[i]);
         graph->broken |= node->broken;
         has_refs |= dc__schema_node_has(node, DC__KEY_REF);
     }

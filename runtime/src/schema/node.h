@@ -41,6 +41,13 @@ struct dc__rule {
     bool broken;
 };
 
+/** What a $ref is relative to: a file, or the nearest schema in it that has an $id. */
+typedef struct dc__schema_base {
+    const dc__source *source;
+    const dc_json *root;
+    const char *folder; /**< from the file's own, as relative $ids lead: "" or ends with "/" */
+} dc__schema_base;
+
 /** The nodes of one component, as they are made. Set those above `opened` and zero the rest. */
 typedef struct dc__graph {
     dc__region *region;
@@ -51,6 +58,7 @@ typedef struct dc__graph {
     opened; /**< the other files that were reached; the region holds them */
     /* These are in the scope's `temp`, which the caller rewinds. */
     DC__LIST(dc__schema_node *) nodes;
+    DC__LIST(dc__schema_base) bases; /**< one for each node */
     dc__map nodes_by_json;
     dc__map sources_by_path;
     dc__map members;
@@ -60,9 +68,12 @@ typedef struct dc__graph {
 /** Makes the nodes for a file's root and all that it reaches, and returns the root's. */
 const dc__schema_node *dc__graph_build(dc__graph *graph, const dc__source *source);
 
-/** The value that a $ref in `*source` names, and its file. Null if there is none, with an error
- *  unless the file has one of its own. */
-const dc_json *dc__graph_resolve(dc__graph *graph, const dc__source **source, const dc_json *ref);
+/** The base inside a value that lies directly below `outer`. */
+dc__schema_base dc__graph_enter(dc__graph *graph, dc__schema_base outer, const dc_json *value);
+
+/** The value that a $ref below `*base` names, and the base inside that. Null if there is none, with
+ *  an error unless the file has one of its own. */
+const dc_json *dc__graph_resolve(dc__graph *graph, dc__schema_base *base, const dc_json *ref);
 
 /** Reports and cuts each loop of schemas that apply to one and the same value. */
 void dc__graph_cut_loops(dc__graph *graph);

@@ -1,6 +1,7 @@
 #include "schema/pattern.h"
 
 #include "base/scope.h"
+#include "schema/dialect.h"
 
 #ifdef DIECAST_WITH_PCRE2
 
@@ -34,6 +35,7 @@ static void free_code(const dc_allocator *allocator, void *code) {
 
 const dc__pattern *dc__pattern_compile(dc__region *region, dc__name text) {
     dc__scope *scope = region->arena.scope;
+    const char *translated = dc__pattern_translate(&scope->temp, text.text);
     pcre2_general_context *memory =
         pcre2_general_context_create(take_memory, free_memory, &region->allocator);
     pcre2_compile_context *context = memory ? pcre2_compile_context_create(memory) : NULL;
@@ -43,8 +45,8 @@ const dc__pattern *dc__pattern_compile(dc__region *region, dc__name text) {
         size_t offset = 0;
         pcre2_set_compile_extra_options(context, PCRE2_EXTRA_ALT_BSUX);
         pcre2_set_newline(context, PCRE2_NEWLINE_ANYCRLF);
-        code = pcre2_compile((PCRE2_SPTR)text.text, PCRE2_ZERO_TERMINATED, OPTIONS, &error, &offset,
-                             context);
+        code = pcre2_compile((PCRE2_SPTR)translated, PCRE2_ZERO_TERMINATED, OPTIONS, &error,
+                             &offset, context);
     }
     pcre2_compile_context_free(context);
     pcre2_general_context_free(memory);

@@ -62,10 +62,15 @@ static bool normalise(char *path) {
     return true;
 }
 
-static const dc__source *open_file(dc__graph *graph, const dc__source *from, const dc_json *ref,
+static bool has_scheme(const char *address) {
+    return address[strcspn(address, ":/#")] == ':';
+}
+
+static const dc__source *open_file(dc__graph *graph, dc__schema_base base, const dc_json *ref,
                                    const char *relative) {
+    const dc__source *from = base.source;
     dc__scope *scope = graph->region->arena.scope;
-    if (ref->string[strcspn(ref->string, ":/#")] == ':' || strncmp(relative, "//", 2) == 0) {
+    if (has_scheme(ref->string) || strncmp(relative, "//", 2) == 0) {
         return refuse(scope, ref, "is an address; only files of the project can be named");
     }
     if (relative[0] == '/' || strchr(relative, '\\')) {
@@ -76,7 +81,8 @@ static const dc__source *open_file(dc__graph *graph, const dc__source *from, con
     }
     const char *slash = strrchr(from->path, '/');
     const int folder = slash ? (int)(slash + 1 - from->path) : 0;
-    char *path = dc__arena_format(&scope->temp, "%.*s%s", folder, from->path, relative);
+    char *path =
+        dc__arena_format(&scope->temp, "%.*s%s%s", folder, from->path, base.folder, relative);
     if (from->path[0] == '/' || !normalise(path)) {
         return refuse(scope, ref, "leads out of the project's folder");
     }
@@ -154,37 +160,85 @@ static const dc_json *refuse_token(dc__scope *scope, const dc_json *ref, const d
                                    dc__did_you_mean(scope, suggestion.best)));
 }
 
-const dc_json *dc__graph_resolve(dc__graph *graph, const dc__source **source, const dc_json *ref) {
+dc__schema_base dc__graph_enter(dc__graph *graph, dc__schema_base outer, const dc_json *value) {
+    if (value == outer.root || value->kind != DC_JSON_OBJECT) {
+        return outer;
+    }
+    const char *id = dc_json_string(find_member(graph, value, "$id"));
+    const size_t length = id ? strcspn(id, "#") : 0;
+    /* One with a fragment is draft-07's anchor. */
+    if (length == 0 || (id[length] && id[length + 1])) {
+        return outer;
+    }
+    dc__schema_base inner = {outer.source, value, outer.folder};
+    const char *slash = strrchr(id, '/');
+    if (slash && id[0] != '/' && !has_scheme(id)) {
+        dc__arena *temp = &graph->region->arena.scope->temp;
+        inner.folder = dc__arena_format(temp, "%s%s", outer.folder,
+                                        percent_decode(temp, id, (size_t)(slash + 1 - id)));
+    }
+    return inner;
+}
+
+/* How far a JSON Pointer leads. */
+typedef struct destination {
+    const dc_json *value;
+    dc__schema_base base;
+    const char *missing; /* the token that `value` lacks, or null at the pointer's end */
+} destination;
+
+static destination follow(dc__graph *graph, dc__schema_base base, const char *pointer) {
+    destination reached = {base.root, base};
+    while (*pointer) {
+        const size_t length = strcspn(++pointer, "/");
+        const char *token = unescape_token(&graph->region->arena.scope->temp, pointer, length);
+        const dc_json *next = reached.value->kind == DC_JSON_OBJECT
+                                  ? find_member(graph, reached.value, token)
+                                  : find_item(reached.value, token);
+        if (!next) {
+            reached.missing = token;
+            break;
+        }
+        reached = (destination){next, dc__graph_enter(graph, reached.base, next)};
+        pointer += length;
+    }
+    return reached;
+}
+
+const dc_json *dc__graph_resolve(dc__graph *graph, dc__schema_base *base, const dc_json *ref) {
     dc__scope *scope = graph->region->arena.scope;
     const size_t path_length = strcspn(ref->string, "#");
     const char *fragment = ref->string + path_length + (ref->string[path_length] == '#');
-    if (path_length) {
-        const char *relative = percent_decode(&scope->temp, ref->string, path_length);
-        *source = open_file(graph, *source, ref, relative);
-    }
-    if (!*source || !(*source)->root) {
+    const dc__source *source =
+        path_length
+            ? open_file(graph, *base, ref, percent_decode(&scope->temp, ref->string, path_length))
+            : base->source;
+    if (!source || !source->root) {
         return NULL;
     }
     const char *pointer = percent_decode(&scope->temp, fragment, strlen(fragment));
     if (*pointer && *pointer != '/') {
         return refuse(scope, ref, "names an anchor; use a JSON Pointer such as \"#/$defs/name\"");
     }
-    const dc_json *value = (*source)->root;
-    while (*pointer) {
-        const size_t length = strcspn(++pointer, "/");
-        const char *token = unescape_token(&scope->temp, pointer, length);
-        const dc_json *next = value->kind == DC_JSON_OBJECT ? find_member(graph, value, token)
-                                                            : find_item(value, token);
-        if (!next) {
-            return refuse_token(scope, ref, value, token);
-        }
-        value = next;
-        pointer += length;
+    const dc__schema_base file = {source, source->root, ""};
+    destination reached = follow(graph, path_length ? file : *base, pointer);
+    /* Where only one reading leads anywhere, that is what the author meant. */
+    const destination in_file = reached.missing ? follow(graph, file, pointer) : reached;
+    if (reached.missing && in_file.missing) {
+        return refuse_token(scope, ref, reached.value, reached.missing);
     }
-    if (!dc__is_schema(value)) {
+    if (reached.missing) {
+        dc__warning(scope, DC_UNKNOWN_KEYWORD, ref->at,
+                    "the $ref \"%s\" leads nowhere from the \"$id\" above it, so it is read from "
+                    "the file's root; other tools will refuse it until that \"$id\" is removed",
+                    ref->string);
+        reached = in_file;
+    }
+    if (!dc__is_schema(reached.value)) {
         return refuse(scope, ref,
                       dc__arena_format(&scope->temp, "leads to %s, which is not a schema",
-                                       dc__json_noun(value)));
+                                       dc__json_noun(reached.value)));
     }
-    return value;
+    *base = reached.base;
+    return reached.value;
 }

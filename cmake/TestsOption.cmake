@@ -1,0 +1,22 @@
+# The option DIECAST_BUILD_TESTS. Unless it is given, the tests are built if they can be.
+
+set(tests_by_default OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED DIECAST_BUILD_TESTS)
+  pkg_check_modules(CHECK QUIET check)
+  find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+  set(missing "")
+  if(NOT CHECK_FOUND)
+    list(APPEND missing "Check")
+  endif()
+  if(NOT Python3_FOUND)
+    list(APPEND missing "Python 3.9")
+  endif()
+  if(missing)
+    list(JOIN missing " and " missing)
+    message(STATUS "Skipping the tests, which need ${missing}. "
+                   "To build them, install that and pass -DDIECAST_BUILD_TESTS=ON.")
+  else()
+    set(tests_by_default ON)
+  endif()
+endif()
+option(DIECAST_BUILD_TESTS "Build the Check suites" ${tests_by_default})
