@@ -25,6 +25,8 @@ if(TARGET diecast_cli)
   endforeach()
   set_source_files_properties(${here}/mutate.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
+  target_include_directories(fuzz_save PRIVATE ${PROJECT_SOURCE_DIR}/runtime/src)
+
   # The dispatcher as the page reaches it, which is not public.
   target_include_directories(fuzz_rpc PRIVATE ${PROJECT_SOURCE_DIR}/inspect)
   target_link_libraries(fuzz_rpc PRIVATE diecast::inspect_static)

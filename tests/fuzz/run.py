@@ -64,6 +64,7 @@ def seeds(target: str, diecast: Path) -> Iterator[bytes]:
         for count in (0, 7, len(REQUESTS)):
             yield save_after(diecast, REQUESTS[:count], SAMPLE)
             yield save_after(diecast, REQUESTS[:count], SAMPLE, EDITED)
+        yield ROOT.joinpath("tests/save/version1/save.json").read_bytes()
     else:
         yield from REQUESTS
         yield b"".join(REQUESTS)

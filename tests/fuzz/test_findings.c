@@ -1,5 +1,6 @@
 /* What the fuzz targets have found, each cut down to its cause. */
 #include "support/project.h"
+#include "support/seal.h"
 
 #include <string.h>
 
@@ -68,6 +69,7 @@ START_TEST(a_saved_component_needs_a_valid_name) {
     char *name = strstr(save.data, "\"Armor\"");
     memset(name, ' ', strlen("\"Armor\""));
     memset(name, '"', 2);
+    seal_save(save.data, save.length);
     assert_status(dc_world_restore_text(project->world, save.data, save.length, NULL),
                   DC_INVALID_SAVE);
     dc_text_free(&save);
@@ -81,6 +83,7 @@ START_TEST(a_saved_enum_needs_a_name) {
     spawn_named(project->world, "Orc");
     dc_text save = save_and_quit();
     memset(strstr(save.data, "[\"calm\"]") + 1, ' ', strlen("\"calm\""));
+    seal_save(save.data, save.length);
     project_write(project, "prefabs/Orc.json", "{}");
     assert_status(dc_world_restore_text(project->world, save.data, save.length, NULL),
                   DC_INVALID_SAVE);

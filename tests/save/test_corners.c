@@ -141,6 +141,83 @@ START_TEST(a_fixed_array_of_strings_comes_back) {
 }
 END_TEST
 
+static const void *title_of(dc_entity entity) {
+    const dc_string *title =
+        dc_entity_read(project->world, entity, component_named(project->world, "Look"));
+    return title->block;
+}
+
+START_TEST(a_shared_value_is_written_once_and_shared_again) {
+    project_write(project, "prefabs/Orc.json", "{'components': {'Look': {'title': 'grim'}}}");
+    project_write(project, "prefabs/Elf.json", "{'components': {'Look': {'title': 'fair'}}}");
+    assert_ok(project_reload(project));
+    dc_entity all[5];
+    for (size_t i = 0; i < 5; i++) {
+        all[i] = spawn_named(project->world, i % 2 ? "Elf" : "Orc");
+    }
+    merge_json(project->world, all[4], "Look", "{'title': 'fair'}");
+    take_save();
+    ck_assert_ptr_null(strstr(strstr(save.data, "grim") + 1, "grim"));
+    ck_assert_ptr_null(strstr(strstr(save.data, "fair") + 1, "fair"));
+    dc_world *world = restore_in_new_world();
+    ck_assert_ptr_eq(title_of(all[0]), title_of(all[2]));
+    ck_assert_ptr_eq(title_of(all[1]), title_of(all[4]));
+    merge_json(world, all[0], "Look", "{'title': 'bold'}");
+    assert_entity(world, all[2], "components.Look.title", "'grim'");
+}
+END_TEST
+
+START_TEST(white_space_within_a_string_is_checked) {
+    project_write(project, "prefabs/Orc.json",
+                  "{'components': {'Look': {'title': '\\\\\\' a b'}}}");
+    assert_ok(project_reload(project));
+    spawn_named(project->world, "Orc");
+    take_save();
+    memcpy(strstr(save.data, "a b"), (char[]){'a', 'b', ' '}, 3);
+    assert_status(dc_world_restore_text(project->world, save.data, save.length, NULL),
+                  DC_INVALID_SAVE);
+}
+END_TEST
+
+START_TEST(only_a_requirement_that_is_new_since_the_save_is_added) {
+    project_write(project, "schemas/Wings.json", "{'type': 'object', 'x-requires': ['Enemy']}");
+    project_write(project, "prefabs/Orc.json", "{}");
+    assert_ok(project_reload(project));
+    const dc_entity orc = spawn_named(project->world, "Orc");
+    merge_json(project->world, orc, "Wings", "{}");
+    merge_json(project->world, orc, "Enemy", "null");
+    take_save();
+    project_remove(project, "schemas/Enemy.json");
+    project_write(project, "schemas/Foe.json", "{'type': 'object', 'x-was': 'Enemy'}");
+    project_write(project, "schemas/Wings.json",
+                  "{'type': 'object', 'x-requires': ['Foe', 'Armor']}");
+    assert_entity(restore_in_new_world(), orc, "components",
+                  "{'Wings': {}, 'Armor': {'value': 1}}");
+}
+END_TEST
+
+START_TEST(a_default_changed_since_the_save_reaches_what_a_spawn_brought) {
+    static const char SCHEMA[] =
+        "{'properties': {'a': {'type': 'integer', 'default': %d}, 'b': {'type': 'integer', "
+        "'default': %d}, 'c': {'type': 'string', 'default': '%d'}}}";
+    project_write(project, "schemas/Buff.json", SCHEMA, 1, 1, 1);
+    project_write(project, "prefabs/Orc.json", "{}");
+    assert_ok(project_reload(project));
+    const dc_spawn_desc desc = {sizeof desc, prefab_named(project->world, "Orc"),
+                                .components = quoted("{'Buff': {'a': 1}}")};
+    dc_entity orcs[2];
+    assert_ok(dc_entity_spawn_with(project->world, &desc, 2, orcs));
+    merge_json(project->world, orcs[1], "Buff", "{'b': 7}");
+    take_save();
+    restore_in_new_world();
+    ck_assert_uint_eq(dc_report_summary(project->report)->changed, 0);
+    project_write(project, "schemas/Buff.json", SCHEMA, 2, 2, 2);
+    dc_world *world = restore_in_new_world();
+    assert_entity(world, orcs[0], "components.Buff", "{'a': 1, 'b': 2, 'c': '2'}");
+    assert_entity(world, orcs[1], "components.Buff", "{'a': 1, 'b': 7, 'c': '2'}");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, observers_hear_the_old_entities_go_and_the_saved_ones_come);
@@ -148,4 +225,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_orphan_loses_a_deleted_component_and_later_follows_its_prefab_again);
     tcase_add_test(tests, an_orphan_follows_the_renames_of_its_components);
     tcase_add_test(tests, a_fixed_array_of_strings_comes_back);
+    tcase_add_test(tests, a_shared_value_is_written_once_and_shared_again);
+    tcase_add_test(tests, white_space_within_a_string_is_checked);
+    tcase_add_test(tests, only_a_requirement_that_is_new_since_the_save_is_added);
+    tcase_add_test(tests, a_default_changed_since_the_save_reaches_what_a_spawn_brought);
 }

@@ -1,23 +1,28 @@
 #include "support/project.h"
+#include "support/seal.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define VERSION1 SOURCE_DIR "/tests/save/version1"
 
-static dc_world *restored_version1(void) {
+/* Saves of one world, in the project of the first. */
+static const char *const SAVES[] = {VERSION1 "/save.json",
+                                    SOURCE_DIR "/tests/save/version2/save.json"};
+
+static dc_world *restored(const char *path) {
     dc_world *world = NULL;
     dc_report *report = NULL;
     assert_ok(dc_world_create(&(dc_world_desc){sizeof(dc_world_desc), VERSION1}, &world));
-    assert_ok(dc_world_restore(world, VERSION1 "/save.json", &report));
+    assert_ok(dc_world_restore(world, path, &report));
     ck_assert_uint_eq(dc_report_summary(report)->changed, 0);
     ck_assert_uint_eq(dc_report_summary(report)->warnings, 0);
     dc_report_free(report);
     return world;
 }
 
-START_TEST(a_version_1_save_opens_whole) {
-    dc_world *world = restored_version1();
+START_TEST(a_save_of_each_format_opens_whole) {
+    dc_world *world = restored(SAVES[_i]);
     ck_assert_uint_eq(dc_world_tick_count(world), 5);
     ck_assert_uint_eq(dc_entity_count(world), 26);
     const dc_entity tank = entity_at(world, "/Tank");
@@ -38,9 +43,18 @@ START_TEST(a_version_1_save_opens_whole) {
 }
 END_TEST
 
-/* The first `from` in a fresh save of the version 1 world becomes `to`. */
+/* The first `from` in a fresh save of the version 1 world becomes `to`, with a good check value. */
 static const char *const DAMAGE[][2] = {
-    {"\"diecast_save\":1", "\"diecast_save\":999"},
+    {"\"diecast_save\":2", "\"diecast_save\":999"},
+    {"\"tick\":5", "\"features\":[\"time travel\"],\"tick\":5"},
+    {"\"check\":", "\"cheque\":"},
+    {"\"text\":0", "\"text\":999"},
+    {"\"text\":0", "\"text\":\"inline\""},
+    {"\"any\":null", "\"any\":0"},
+    {"\"blocks\":[", "\"blocks\":[7,"},
+    {"\"requires\":[]", "\"requires\":[1]"},
+    {"\"defaults\":[", "\"defaults\":[999,"},
+    {"\"defaults\":[", "\"defaults\":[0,0,"},
     {"\"indexes\":27", "\"indexes\":2000000000"},
     {"\"id\":\"#3v1\"", "\"id\":\"#4v1\""},
     {"\"free\":[\"#2v2\"]", "\"free\":[\"#1v2\"]"},
@@ -59,7 +73,7 @@ static const char *const DAMAGE[][2] = {
 };
 
 START_TEST(an_inconsistent_save_changes_nothing) {
-    dc_world *world = restored_version1();
+    dc_world *world = restored(SAVES[0]);
     dc_text save = {0};
     assert_ok(dc_world_save_text(world, &save));
     const char *at = strstr(save.data, DAMAGE[_i][0]);
@@ -68,6 +82,7 @@ START_TEST(an_inconsistent_save_changes_nothing) {
     char *damaged = malloc(size);
     (void)snprintf(damaged, size, "%.*s%s%s", (int)(at - save.data), save.data, DAMAGE[_i][1],
                    at + strlen(DAMAGE[_i][0]));
+    seal_save(damaged, strlen(damaged));
     spawn_named(world, "Tank");
     const uint64_t hash = dc_world_hash(world);
     dc_report *report = NULL;
@@ -76,6 +91,61 @@ START_TEST(an_inconsistent_save_changes_nothing) {
     ck_assert_uint_eq(dc_world_hash(world), hash);
     dc_report_free(report);
     free(damaged);
+    dc_text_free(&save);
+    dc_world_destroy(world);
+}
+END_TEST
+
+static const void *text_of(dc_world *world, const char *path) {
+    const dc_component all = component_named(world, "All");
+    dc_field field;
+    assert_ok(dc_type_find_field(dc_component_type(world, all), "text", &field));
+    const char *value = dc_entity_read(world, entity_at(world, path), all);
+    return ((const dc_string *)(value + field.offset))->block;
+}
+
+START_TEST(equal_neighbours_in_format_1_are_shared) {
+    dc_world *world = restored(VERSION1 "/twins.json");
+    assert_entity(world, entity_at(world, "/T0"), "components.All.text", "'twin'");
+    ck_assert_ptr_eq(text_of(world, "/T0"), text_of(world, "/T1"));
+    dc_world_destroy(world);
+}
+END_TEST
+
+START_TEST(any_changed_digit_is_refused) {
+    dc_world *world = restored(SAVES[0]);
+    dc_text save = {0};
+    assert_ok(dc_world_save_text(world, &save));
+    for (char *at = strpbrk(save.data, "0123456789"); at; at = strpbrk(at + 1, "0123456789")) {
+        const char digit = *at;
+        *at = (char)(digit == '0' ? '1' : digit - 1);
+        assert_status(dc_world_restore_text(world, save.data, save.length, NULL), DC_INVALID_SAVE);
+        *at = digit;
+    }
+    assert_ok(dc_world_restore_text(world, save.data, save.length, NULL));
+    dc_text_free(&save);
+    dc_world_destroy(world);
+}
+END_TEST
+
+/* What comes first, what follows each comma, and what comes last. */
+static const char *const RESPACED[][3] = {
+    {"", "", ""}, {"", "", "\r\n"}, {"\xef\xbb\xbf", "", "\n\n"}, {"\n", "\r\n\t ", "\r\n"}};
+
+START_TEST(white_space_and_a_byte_order_mark_are_no_damage) {
+    dc_world *world = restored(SAVES[0]);
+    dc_text save = {0};
+    assert_ok(dc_world_save_text(world, &save));
+    char *text = malloc(5 * save.length);
+    ck_assert_ptr_nonnull(text);
+    char *end = stpcpy(text, RESPACED[_i][0]);
+    for (const char *at = save.data; *at != '\n'; at++) {
+        *end++ = *at;
+        end = stpcpy(end, *at == ',' ? RESPACED[_i][1] : "");
+    }
+    end = stpcpy(end, RESPACED[_i][2]);
+    assert_ok(dc_world_restore_text(world, text, (size_t)(end - text), NULL));
+    free(text);
     dc_text_free(&save);
     dc_world_destroy(world);
 }
@@ -136,7 +206,7 @@ START_TEST(a_field_that_became_transient_is_not_restored) {
 END_TEST
 
 START_TEST(a_save_that_cannot_be_written_or_read_is_refused) {
-    dc_world *world = restored_version1();
+    dc_world *world = restored(SAVES[0]);
     assert_status(dc_world_save(world, VERSION1 "/absent/save.json"), DC_INVALID_SAVE);
     assert_status(dc_world_restore(world, VERSION1 "/absent/save.json", NULL), DC_INVALID_SAVE);
     dc_world_destroy(world);
@@ -144,7 +214,11 @@ START_TEST(a_save_that_cannot_be_written_or_read_is_refused) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_version_1_save_opens_whole);
+    tcase_add_loop_test(tests, a_save_of_each_format_opens_whole, 0, 2);
+    tcase_add_test(tests, equal_neighbours_in_format_1_are_shared);
+    tcase_add_test(tests, any_changed_digit_is_refused);
+    tcase_add_loop_test(tests, white_space_and_a_byte_order_mark_are_no_damage, 0,
+                        sizeof RESPACED / sizeof RESPACED[0]);
     tcase_add_loop_test(tests, an_inconsistent_save_changes_nothing, 0,
                         sizeof DAMAGE / sizeof DAMAGE[0]);
     tcase_add_test(tests, a_save_keeps_its_seed_and_outlives_its_prefabs_and_schemas);

@@ -2,7 +2,6 @@
 #include "save/definitions.h"
 #include "save/expect.h"
 #include "schema/member.h"
-#include "schema/value_read.h"
 #include "shape/catalog.h"
 
 #include <assert.h>
@@ -62,6 +61,24 @@ static const dc_type *read_type(const dc__saved_definitions *saved, const dc_jso
     return type;
 }
 
+/* Format 1 did not record them, so today's are taken to have held then. */
+static dc__id_list read_requirements(const dc__saved_definitions *saved, const dc_json *json,
+                                     uint32_t id) {
+    const dc__schemas *schemas = saved->project->schemas;
+    if (saved->version == 1) {
+        return id < schemas->names.count ? schemas->required[id] : (dc__id_list){0};
+    }
+    const dc_json *names = dc__save_member(saved->scope, json, "requires", DC_JSON_ARRAY);
+    uint32_t *ids = DC__NEW_ARRAY(&saved->region->arena, uint32_t, names->count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < names->count; i++) {
+        ids[count] =
+            dc__names_find(&schemas->names, dc__save_string(saved->scope, &names->items[i]));
+        count += ids[count] != 0;
+    }
+    return (dc__id_list){ids, count};
+}
+
 /* Of two saved components that lead to one of today's, the one with today's name is it. */
 static void read_types(dc__saved_definitions *saved, const dc_json *types) {
     dc__scope *scope = saved->scope;
@@ -90,19 +107,11 @@ static void read_types(dc__saved_definitions *saved, const dc_json *types) {
             read_type(saved, dc__save_member(scope, &types->items[i], "type", DC_JSON_OBJECT));
         dc__save_require(scope, type->kind == DC_KIND_STRUCT, &types->items[i],
                          "a component is not a struct");
-        const dc__saved_type row = {(uint32_t)entry->number,
-                                    dc__arena_strdup(&saved->region->arena, name), type};
+        const dc__saved_type row = {
+            (uint32_t)entry->number, dc__arena_strdup(&saved->region->arena, name), type,
+            read_requirements(saved, &types->items[i], (uint32_t)entry->number)};
         DC__PUSH(&scope->arena, &saved->types, row);
     }
-}
-
-void *dc__definitions_read_value(const dc__saved_definitions *saved, dc__arena *arena,
-                                 const dc_type *type, const dc_json *json) {
-    void *value = dc__arena_alloc(arena, type->size);
-    const dc__value_reader reader = {arena, saved->project->prefab_names};
-    dc__save_require(saved->scope, json && dc__value_read(&reader, type, json, value), json,
-                     "a value does not suit its type");
-    return value;
 }
 
 static dc__fixup read_route(dc__scope *scope, const dc_type *type, const char *value,
@@ -174,8 +183,8 @@ static const dc__part *read_part(const dc__saved_definitions *saved, const dc_js
                                         saved->types.count);
     assert(row < saved->types.count);
     const dc__saved_type type = saved->types.items[row];
-    const void *value = dc__definitions_read_value(
-        saved, &scope->temp, type.type, dc__save_member(scope, json, "value", DC_JSON_OBJECT));
+    const void *value = dc__save_read_value(&saved->values, type.type,
+                                            dc__save_member(scope, json, "value", DC_JSON_OBJECT));
     const dc_json *stated = dc__save_member(scope, json, "fixups", DC_JSON_ARRAY);
     dc__fixup *fixups = DC__NEW_ARRAY(&scope->temp, dc__fixup, stated->count);
     for (uint32_t i = 0; i < stated->count; i++) {
@@ -189,7 +198,7 @@ static const dc__part *read_part(const dc__saved_definitions *saved, const dc_js
     return dc__arena_copy(&saved->region->arena, &part, sizeof part);
 }
 
-static const dc__part *part_at(const dc__saved_definitions *saved, const dc_json *row) {
+const dc__part *dc__definitions_part(const dc__saved_definitions *saved, const dc_json *row) {
     const uint32_t index = dc__save_index(saved->scope, row, saved->parts.count);
     assert(index < saved->parts.count);
     return saved->parts.items[index];
@@ -214,7 +223,7 @@ static void read_placement(const dc__saved_definitions *saved, const dc_json *js
     open->type_count = count;
     group->placement = open->placement;
     for (uint32_t i = 0; i < count; i++) {
-        const dc__part *part = part_at(saved, dc_json_item(&json->items[i], 0));
+        const dc__part *part = dc__definitions_part(saved, dc_json_item(&json->items[i], 0));
         const dc__fixup route =
             read_route(scope, part->type, part->image.bytes, dc_json_item(&json->items[i], 1));
         const bool is_plain = route.offset != DC__NONE && route.type->block_count == 0 &&
@@ -267,8 +276,8 @@ static dc__slot read_slot(const dc__saved_definitions *saved, const dc_json *jso
     slot.row = slot.rank;
     for (uint32_t i = 0; i < open[slot.group].type_count; i++) {
         const dc_type *type = open[slot.group].types[i];
-        const char *value = dc__definitions_read_value(saved, &scope->temp, type,
-                                                       dc_json_item(json, (size_t)i + 2));
+        const char *value =
+            dc__save_read_value(&saved->values, type, dc_json_item(json, (size_t)i + 2));
         for (uint32_t j = 0; j < type->size; j++) {
             DC__PUSH(&scope->temp, &open[slot.group].values, value[j]);
         }
@@ -321,7 +330,7 @@ static const dc__shape *read_shape(const dc__saved_definitions *saved, const dc_
     const dc__part **parts = DC__NEW_ARRAY(arena, const dc__part *, stated->count);
     const uint32_t count = stated->count;
     for (uint32_t i = 0; i < count; i++) {
-        parts[i] = part_at(saved, &stated->items[i]);
+        parts[i] = dc__definitions_part(saved, &stated->items[i]);
     }
     qsort(parts, count, sizeof(const dc__part *), by_component);
     for (uint32_t i = 1; i < count; i++) {
@@ -341,14 +350,21 @@ static const dc__shape *read_shape(const dc__saved_definitions *saved, const dc_
     return shape;
 }
 
-dc__saved_definitions dc__definitions_read(dc__scope *scope, const dc__source *source,
+dc__saved_definitions dc__definitions_read(dc__scope *scope, const dc__save *save,
                                            const dc__project *project) {
     const uint32_t known = project->schemas->names.count;
-    dc__saved_definitions saved = {scope, dc__region_new(scope), project,
+    const dc_json *root = save->source->root;
+    const dc_json *blocks =
+        save->version == 1 ? NULL : dc__save_member(scope, root, "blocks", DC_JSON_ARRAY);
+    dc__saved_definitions saved = {scope,
+                                   dc__region_new(scope),
+                                   project,
+                                   save->version,
+                                   dc__saved_values_open(scope, project->prefab_names, blocks),
                                    .id_count = known ? known : 1};
-    read_types(&saved, dc__save_member(scope, source->root, "types", DC_JSON_ARRAY));
-    const dc_json *parts = dc__save_member(scope, source->root, "parts", DC_JSON_ARRAY);
-    const dc_json *shapes = dc__save_member(scope, source->root, "shapes", DC_JSON_ARRAY);
+    read_types(&saved, dc__save_member(scope, root, "types", DC_JSON_ARRAY));
+    const dc_json *parts = dc__save_member(scope, root, "parts", DC_JSON_ARRAY);
+    const dc_json *shapes = dc__save_member(scope, root, "shapes", DC_JSON_ARRAY);
     const dc__arena_mark mark = dc__arena_save(&scope->temp);
     for (uint32_t i = 0; i < parts->count; i++) {
         const dc__part *part = read_part(&saved, &parts->items[i]);

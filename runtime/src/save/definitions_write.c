@@ -2,10 +2,6 @@
 #include "save/definitions.h"
 #include "schema/member.h"
 
-dc__value_style dc__save_style(const dc__stage *stage) {
-    return (dc__value_style){stage->project->prefab_names, .skip_transient = true};
-}
-
 /* Rows count from 1 here, so that a new entry is 0. */
 static uint64_t *number_of(dc__definition_tables *tables, const void *subject, uint32_t component) {
     const uintptr_t key[] = {(uintptr_t)subject, component};
@@ -23,7 +19,7 @@ uint32_t dc__definitions_add_type(dc__definition_tables *tables, uint32_t compon
     return (uint32_t)*number - 1;
 }
 
-static uint32_t add_part(dc__definition_tables *tables, const dc__part *part) {
+uint32_t dc__definitions_add_part(dc__definition_tables *tables, const dc__part *part) {
     dc__definitions_add_type(tables, part->id, part->type);
     uint64_t *number = number_of(tables, part, 0);
     if (*number == 0) {
@@ -36,7 +32,7 @@ static uint32_t add_part(dc__definition_tables *tables, const dc__part *part) {
 uint32_t dc__definitions_add_shape(dc__definition_tables *tables, const dc__shape *shape) {
     if (*number_of(tables, shape, 0) == 0) {
         for (uint32_t i = 0; i < shape->part_count; i++) {
-            add_part(tables, shape->parts[i]);
+            dc__definitions_add_part(tables, shape->parts[i]);
         }
         for (uint32_t i = 0; i < shape->group_count; i++) {
             dc__definitions_add_shape(tables, shape->groups[i].shape);
@@ -133,14 +129,14 @@ static void write_fixup(dc__writer *writer, const dc_type *type, const dc__fixup
 }
 
 static void write_part(dc__definition_tables *tables, dc__writer *writer, const dc__part *part) {
-    const dc__value_style style = dc__save_style(tables->stage);
+    const uint32_t type_row = dc__definitions_add_type(tables, part->id, part->type);
     dc__write_open(writer, '{');
     dc__write_key(writer, "type");
-    dc__write_uint(writer, dc__definitions_add_type(tables, part->id, part->type));
+    dc__write_uint(writer, type_row);
     dc__write_key(writer, "enabled");
     dc__write_bool(writer, part->enabled);
     dc__write_key(writer, "value");
-    dc__value_write(writer, part->type, part->image.bytes, &style);
+    dc__save_write_value(&tables->blocks, writer, type_row, part->type, part->image.bytes);
     dc__write_key(writer, "fixups");
     dc__write_open(writer, '[');
     for (uint32_t i = 0; i < part->image.fixup_count; i++) {
@@ -171,7 +167,7 @@ static dc__fixup route_to(dc__scope *scope, const dc_type *type, uint32_t offset
 static void write_placed(dc__definition_tables *tables, dc__writer *writer, const dc__group *group,
                          const dc__slot *slot) {
     const dc__arena_mark mark = dc__arena_save(&tables->scope->temp);
-    const dc__value_style style = dc__save_style(tables->stage);
+    const dc__value_style style = {tables->stage->project->prefab_names};
     for (uint32_t i = 0; group->placement && i < group->placement->field_count; i++) {
         const dc__placed_field *field = &group->placement->fields[i];
         const dc__part *part = dc__shape_part(group->shape, field->component);
@@ -188,7 +184,7 @@ static void write_placed(dc__definition_tables *tables, dc__writer *writer, cons
                 &style);
         } else {
             dc__write_open(writer, '[');
-            dc__write_uint(writer, add_part(tables, part));
+            dc__write_uint(writer, dc__definitions_add_part(tables, part));
             write_route(writer, part->type, &route);
             dc__write_close(writer, ']');
         }
@@ -224,7 +220,7 @@ static void write_shape(dc__definition_tables *tables, dc__writer *writer, const
     dc__write_key(writer, "parts");
     dc__write_open(writer, '[');
     for (uint32_t i = 0; i < shape->part_count; i++) {
-        dc__write_uint(writer, add_part(tables, shape->parts[i]));
+        dc__write_uint(writer, dc__definitions_add_part(tables, shape->parts[i]));
     }
     dc__write_close(writer, ']');
     dc__write_key(writer, "groups");
@@ -247,6 +243,16 @@ static void write_shape(dc__definition_tables *tables, dc__writer *writer, const
     dc__write_close(writer, '}');
 }
 
+static void write_requirements(dc__writer *writer, const dc__schemas *schemas, uint32_t id) {
+    const dc__id_list required = schemas->required[id];
+    dc__write_key(writer, "requires");
+    dc__write_open(writer, '[');
+    for (uint32_t i = 0; i < required.count; i++) {
+        dc__write_string(writer, dc__names_text(&schemas->names, required.items[i]));
+    }
+    dc__write_close(writer, ']');
+}
+
 void dc__definitions_write(dc__definition_tables *tables, dc__writer *writer) {
     dc__write_key(writer, "types");
     dc__write_open(writer, '[');
@@ -258,6 +264,7 @@ void dc__definitions_write(dc__definition_tables *tables, dc__writer *writer) {
         dc__write_string(writer, names->entries[id].text);
         dc__write_key(writer, "type");
         write_type(writer, tables->types.items[i]);
+        write_requirements(writer, tables->stage->project->schemas, id);
         dc__write_close(writer, '}');
     }
     dc__write_close(writer, ']');
@@ -273,4 +280,5 @@ void dc__definitions_write(dc__definition_tables *tables, dc__writer *writer) {
         write_shape(tables, writer, tables->shapes.items[i]);
     }
     dc__write_close(writer, ']');
+    dc__block_table_write(&tables->blocks, writer);
 }

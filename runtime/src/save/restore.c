@@ -17,42 +17,6 @@ typedef struct restorer {
     bool has_scene_instance;
 } restorer;
 
-dc__save dc__save_open(dc__scope *scope, const dc__source *source) {
-    const dc_json *root = source->root;
-    if (source->faulty || !root) {
-        const dc__diagnostic *error = dc__first_error(source->problems);
-        const dc__diagnostic cause = error ? *error : (dc__diagnostic){.message = "it is not JSON"};
-
-        dc__save_refuse(scope, &(dc_json){.at = cause.at}, cause.message);
-    }
-    const uint64_t version =
-        dc__save_number(scope, dc__save_member(scope, root, "diecast_save", DC_JSON_NUMBER));
-    if (version != DC__SAVE_VERSION) {
-        dc__error(scope, DC_INVALID_SAVE, root->at,
-                  "the save is in a format that this version of Diecast does not know");
-        dc__scope_abandon(scope, DC_INVALID_SAVE);
-    }
-    const dc_json *tick = dc__save_member(scope, root, "tick", DC_JSON_NUMBER);
-    dc__save save = {source, dc__save_number(scope, tick), {dc__region_new(scope)}};
-    dc__save_require(scope, save.tick < INT64_MAX, tick, "its tick is absurd");
-    dc__arena *arena = &save.scene_options.region->arena;
-    if (dc_json_find(root, "scene")) {
-        save.scene_options.scene =
-            dc__arena_strdup(arena, dc__save_string(scope, dc_json_find(root, "scene")));
-    }
-    if (dc_json_find(root, "seed")) {
-        const uint64_t seed = dc__save_number(scope, dc_json_find(root, "seed"));
-        save.scene_options.seed = dc__arena_copy(arena, &seed, sizeof seed);
-    }
-    const dc_json *prefabs = dc__save_member(scope, root, "prefabs", DC_JSON_ARRAY);
-    dc__name *names = DC__NEW_ARRAY(&scope->arena, dc__name, prefabs->count);
-    for (uint32_t i = 0; i < prefabs->count; i++) {
-        names[i].text = dc__save_string(scope, &prefabs->items[i]);
-    }
-    save.prefabs = (dc__name_list){names, prefabs->count};
-    return save;
-}
-
 static const dc_json *rows_of(const restorer *work, uint32_t archetype) {
     return dc__save_member(work->scope, &work->archetypes->items[archetype], "entities",
                            DC_JSON_ARRAY);
@@ -88,9 +52,7 @@ static void restore_layouts(const restorer *work) {
                              "a component has two types");
             layouts[type.id].type = type.type;
             names[type.id] = type.name;
-            const dc__schemas *schemas = work->saved.project->schemas;
-            layouts[type.id].required =
-                type.id < schemas->names.count ? schemas->required[type.id] : (dc__id_list){0};
+            layouts[type.id].required = type.required;
         }
     }
     dc__region_retain(region);
@@ -125,6 +87,32 @@ static void restore_ids(const restorer *work) {
     dc__arena_rewind(&scope->temp, mark);
 }
 
+/* Format 1 did not record the defaults, so today's stand in for them. */
+static const dc__kept_given *read_given(const restorer *work, const dc_json *json) {
+    dc__scope *scope = work->scope;
+    dc__given given =
+        dc__given_read(&scope->arena, dc__save_member(scope, json, "given", DC_JSON_OBJECT));
+    given.name = "";
+    dc__kept_given *kept = dc__given_keep(scope, &given, work->saved.project->catalog);
+    if (work->saved.version == 1) {
+        return kept;
+    }
+    const dc_json *rows = dc__save_member(scope, json, "defaults", DC_JSON_ARRAY);
+    const dc__arena_mark mark = dc__arena_save(&scope->temp);
+    dc__map seen = {0};
+    dc__region_hold(kept->region, work->saved.region);
+    kept->defaults.count = 0;
+    for (uint32_t i = 0; i < rows->count; i++) {
+        const dc__part *part = dc__definitions_part(&work->saved, &rows->items[i]);
+        dc__save_require(
+            scope, dc__map_put(&scope->temp, &seen, &part->id, sizeof part->id)->number++ == 0,
+            rows, "a component is repeated");
+        DC__PUSH(&kept->region->arena, &kept->defaults, part);
+    }
+    dc__arena_rewind(&scope->temp, mark);
+    return kept;
+}
+
 static void restore_origins(restorer *work) {
     dc__scope *scope = work->scope;
     const dc_json *origins = dc__save_member(scope, work->root, "origins", DC_JSON_ARRAY);
@@ -140,10 +128,7 @@ static void restore_origins(restorer *work) {
         dc__save_require(scope, prefab ? origin.prefab != 0 : work->stage->has_scene, json,
                          "an origin has no prefab");
         if (dc_json_find(json, "given")) {
-            dc__given given = dc__given_read(&scope->arena,
-                                             dc__save_member(scope, json, "given", DC_JSON_OBJECT));
-            given.name = "";
-            origin.given = dc__given_keep(scope, &given, work->saved.project->catalog);
+            origin.given = read_given(work, json);
         }
         dc__scope_require_ok(scope, dc__origins_reserve(&work->stage->origins, origin.prefab, 0)
                                         ? DC_OK
@@ -176,6 +161,24 @@ static void restore_name(const restorer *work, dc_entity entity, const dc_json *
     dc__tree_rename(work->stage->store, entity, name);
 }
 
+/* Format 1 has every row's blocks written out. Those that equal the ones in the row before, or in
+ * a lone entity's definition, are shared again. */
+static void share_blocks(const restorer *work, uint32_t archetype, uint32_t column,
+                         const dc__origin *origin, void *value) {
+    const dc__store *store = work->stage->store;
+    const uint32_t id = dc__store_components(store, archetype).items[column];
+    const dc_type *type = dc__store_layout(store, id)->type;
+    const uint32_t rows = dc__store_row_count(store, archetype);
+    const dc__part *part = origin ? dc__shape_part(origin->shape, id) : NULL;
+    if (rows > 0) {
+        dc__value_share(type, value,
+                        dc__store_value(store, (dc__row){archetype, rows - 1}, column));
+    }
+    if (part && part->type == type) {
+        dc__value_share(type, value, part->image.bytes);
+    }
+}
+
 /* `columns` has the column of each saved value, since ids, and so their order, may have changed. */
 static void restore_row(const restorer *work, uint32_t archetype, const uint32_t *columns,
                         const dc_json *json) {
@@ -185,18 +188,20 @@ static void restore_row(const restorer *work, uint32_t archetype, const uint32_t
     const dc_json *values = dc__save_member(scope, json, "values", DC_JSON_ARRAY);
     dc__save_require(scope, values->count == components.count, values,
                      "an entity has the wrong number of values");
-    const void **images = DC__NEW_ARRAY(&scope->temp, const void *, components.count);
-    for (uint32_t i = 0; i < components.count; i++) {
-        const dc_type *type = dc__store_layout(store, components.items[columns[i]])->type;
-        void *value =
-            dc__definitions_read_value(&work->saved, &scope->temp, type, &values->items[i]);
-        dc__value_keep(&scope->temp, type, value);
-        images[columns[i]] = value;
-    }
     const dc__tag tag = dc_json_find(json, "origin") ? read_origin(work, json) : (dc__tag){0};
     const dc__origin *origin = tag.owner ? &work->stage->origins.items[tag.owner] : NULL;
     dc__save_require(scope, !origin || (origin->shape->size == 1 && !origin->is_scene), json,
                      "an entity is not a whole instance");
+    const void **images = DC__NEW_ARRAY(&scope->temp, const void *, components.count);
+    for (uint32_t i = 0; i < components.count; i++) {
+        const dc_type *type = dc__store_layout(store, components.items[columns[i]])->type;
+        void *value = dc__save_read_value(&work->saved.values, type, &values->items[i]);
+        if (work->saved.version == 1) {
+            share_blocks(work, archetype, columns[i], origin, value);
+        }
+        dc__value_keep(&scope->temp, type, value);
+        images[columns[i]] = value;
+    }
     const dc_entity entity = id_of(work, json);
     dc__scope_require_ok(scope, dc__store_reserve_rows(store, archetype, 1));
     const dc__row row = dc__store_place(store, entity, archetype, images, tag);
@@ -360,7 +365,7 @@ dc__stage *dc__save_restore(dc__scope *scope, dc__save *save, const dc__project 
     restorer *work = DC__NEW(&scope->arena, restorer);
     *work = (restorer){scope, root, dc__save_member(scope, root, "archetypes", DC_JSON_ARRAY),
                        .live = live};
-    work->saved = dc__definitions_read(scope, save->source, project);
+    work->saved = dc__definitions_read(scope, save, project);
     dc__arena_defer(&scope->arena, drop_stage, work);
     work->stage = dc__scope_require(scope, dc__stage_create(live->allocator, live->entity_limit));
     work->stage->epoch = live->epoch + 1;

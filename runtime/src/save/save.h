@@ -5,7 +5,7 @@
 #include "spawn/stage.h"
 
 enum {
-    DC__SAVE_VERSION = 1,
+    DC__SAVE_VERSION = 2, /**< the one that is written; every earlier one is read too */
     DC__SAVE_WRAPPING = 6 /**< the arrays and objects around an entity's component */
 };
 
@@ -15,6 +15,7 @@ void dc__save_write(dc__scope *scope, dc__writer *writer, const dc__stage *stage
 /** A save being read. It lasts as long as its scope. */
 typedef struct dc__save {
     const dc__source *source;
+    uint32_t version;
     uint64_t tick;
     dc__scene_options scene_options;
     dc__name_list prefabs; /**< every name that it may use */

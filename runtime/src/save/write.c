@@ -1,4 +1,5 @@
 /* Writes a stage: its ids, origins, instances and rows, then the definitions that those used. */
+#include "save/check.h"
 #include "save/definitions.h"
 #include "store/tree.h"
 
@@ -56,6 +57,17 @@ static void write_header(dc__scope *scope, const saver *save, uint64_t tick,
     dc__write_close(writer, ']');
 }
 
+static void write_given(saver *save, const dc__kept_given *given) {
+    dc__writer *writer = save->writer;
+    dc__write_key(writer, "given");
+    dc__given_write(writer, &given->root);
+    open_array(writer, "defaults");
+    for (uint32_t i = 0; i < given->defaults.count; i++) {
+        dc__write_uint(writer, dc__definitions_add_part(&save->tables, given->defaults.items[i]));
+    }
+    dc__write_close(writer, ']');
+}
+
 static void write_origins(saver *save) {
     dc__writer *writer = save->writer;
     const dc__origins *origins = &save->stage->origins;
@@ -73,8 +85,7 @@ static void write_origins(saver *save) {
         write_count(writer, "shape", dc__definitions_add_shape(&save->tables, origin->shape));
         write_count(writer, "seed", origin->seed);
         if (origin->given) {
-            dc__write_key(writer, "given");
-            dc__given_write(writer, &origin->given->root);
+            write_given(save, origin->given);
         }
         dc__write_close(writer, '}');
     }
@@ -128,10 +139,9 @@ static void write_links(const saver *save, dc_entity entity) {
     write_count(writer, "defined", defined);
 }
 
-static void write_row(const saver *save, dc__row row, dc__id_list components) {
+static void write_row(saver *save, dc__row row, dc__id_list components, const uint32_t *type_rows) {
     dc__writer *writer = save->writer;
     const dc__store *store = save->stage->store;
-    const dc__value_style style = dc__save_style(save->stage);
     const dc_entity entity = *dc__store_entity_at(store, row);
     const dc__tag tag = *dc__store_tag_at(store, row);
     dc__write_open(writer, '{');
@@ -145,8 +155,9 @@ static void write_row(const saver *save, dc__row row, dc__id_list components) {
     bool any_disabled = false;
     open_array(writer, "values");
     for (uint32_t column = 0; column < components.count; column++) {
-        dc__value_write(writer, dc__store_layout(store, components.items[column])->type,
-                        dc__store_value(store, row, column), &style);
+        dc__save_write_value(&save->tables.blocks, writer, type_rows[column],
+                             dc__store_layout(store, components.items[column])->type,
+                             dc__store_value(store, row, column));
         any_disabled |= !dc__store_is_enabled(store, row, column);
     }
     dc__write_close(writer, ']');
@@ -173,17 +184,19 @@ static void write_archetype(saver *save, uint32_t archetype) {
         }
     }
     dc__write_open(writer, '{');
+    uint32_t *type_rows = DC__NEW_ARRAY(&save->tables.scope->arena, uint32_t, components.count);
     open_array(writer, "types");
     for (uint32_t i = 0; i < components.count; i++) {
-        dc__write_uint(
-            writer, dc__definitions_add_type(&save->tables, components.items[i],
-                                             dc__store_layout(store, components.items[i])->type));
+        const uint32_t id = components.items[i];
+        type_rows[i] =
+            dc__definitions_add_type(&save->tables, id, dc__store_layout(store, id)->type);
+        dc__write_uint(writer, type_rows[i]);
     }
     dc__write_close(writer, ']');
     open_array(writer, "entities");
     for (dc__row row = {archetype, 0}; row.index < dc__store_row_count(store, archetype);
          row.index++) {
-        write_row(save, row, components);
+        write_row(save, row, components, type_rows);
     }
     dc__write_close(writer, ']');
     dc__write_close(writer, '}');
@@ -193,7 +206,7 @@ void dc__save_write(dc__scope *scope, dc__writer *writer, const dc__stage *stage
                     dc__scene_options scene_options) {
     saver save = {writer,
                   stage,
-                  {scope, stage},
+                  {scope, stage, {scope, stage->project->prefab_names}},
                   DC__NEW_ARRAY(&scope->arena, uint32_t, stage->origins.count)};
     dc__write_open(writer, '{');
     write_header(scope, &save, tick, scene_options);
@@ -205,6 +218,9 @@ void dc__save_write(dc__scope *scope, dc__writer *writer, const dc__stage *stage
     }
     dc__write_close(writer, ']');
     dc__definitions_write(&save.tables, writer);
+    dc__write_key(writer, "check");
+    const dc__save_check check = dc__save_check_of(writer->data, writer->length);
+    dc__write_string(writer, check.text);
     dc__write_close(writer, '}');
     dc__write_bytes(writer, "\n", 1);
 }

@@ -43,6 +43,9 @@ typedef struct dc__value_style {
     bool (*is_alive)(const void *user, dc_entity entity);
     const void *user;
     bool skip_transient;
+    /** If set, it writes each field that points to a block. */
+    void (*write_block)(const void *user, dc__writer *writer, const dc_type *type,
+                        const void *field);
 } dc__value_style;
 
 /** Enums and prefabs by name, entities by id, `json` as it is, map keys plain. An enum index that

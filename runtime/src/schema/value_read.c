@@ -105,6 +105,10 @@ static bool read_name(const dc__value_reader *reader, const dc_type *type, const
 
 bool dc__value_read(const dc__value_reader *reader, const dc_type *type, const dc_json *json,
                     void *out) {
+    if (reader->read_block && dc__kind_is_block(type->kind)) {
+        dc__block_put(out, reader->read_block(reader->user, type, json));
+        return true;
+    }
     switch (type->kind) {
     case DC_KIND_STRUCT:
         return read_struct(reader, type, json, out);

@@ -12,6 +12,8 @@ typedef struct dc__value_reader {
      *  of every struct must be stated. */
     const void *(*default_of)(void *user, const dc_type *type);
     void *user;
+    /** If set, it reads each field that points to a block. */
+    const dc__block *(*read_block)(void *user, const dc_type *type, const dc_json *json);
 } dc__value_reader;
 
 /** Reads over `out`, which holds the type's default. False if the type cannot hold the value. */

@@ -81,7 +81,11 @@ void dc__value_write(dc__writer *writer, const dc_type *type, const void *value,
     case DC_KIND_LIST:
     case DC_KIND_MAP:
     case DC_KIND_JSON:
-        write_block(writer, type, dc__block_at(value), style);
+        if (style->write_block) {
+            style->write_block(style->user, writer, type, value);
+        } else {
+            write_block(writer, type, dc__block_at(value), style);
+        }
         break;
     default: {
         const dc_json scalar = dc__scalar_load(type, value);
