@@ -10,7 +10,8 @@
 enum {
     MOST_DIAGNOSTICS = 10,
     MOST_CHANGES = 8,
-    LONGEST_VALUE = 40
+    LONGEST_VALUE = 40,
+    LONGEST_SETTING = 80
 };
 
 /* One edit of one value, summed over the prefabs that it reached. */
@@ -108,6 +109,36 @@ static void write_edits(cli_stream *out, const dc_report *report) {
     free(edits);
 }
 
+static size_t count_settings(const dc_report *report) {
+    size_t count = 0;
+    while (dc_report_setting(report, count)) {
+        count++;
+    }
+    return count;
+}
+
+static void write_settings(cli_stream *out, const dc_report *report) {
+    const size_t count = count_settings(report);
+    for (size_t i = 0; i < count && i < MOST_CHANGES; i++) {
+        const dc_setting_change *setting = dc_report_setting(report, i);
+        cli_write_styled(out, CLI_BOLD, "  %s ", setting->name);
+        if (setting->before && setting->after) {
+            cli_write_brief(out, setting->before, LONGEST_SETTING);
+            cli_write(out, " -> ");
+            cli_write_brief(out, setting->after, LONGEST_SETTING);
+        } else if (setting->after && setting->after[0] != '{') {
+            cli_write(out, "set to ");
+            cli_write_brief(out, setting->after, LONGEST_SETTING);
+        } else {
+            cli_write(out, setting->after ? "added" : "removed");
+        }
+        cli_write(out, "\n");
+    }
+    if (count > MOST_CHANGES) {
+        cli_write(out, "  ... and %zu more\n", count - MOST_CHANGES);
+    }
+}
+
 static void write_counts(cli_stream *out, const dc_summary *summary) {
     if (summary->changed + summary->spawned + summary->destroyed == 0) {
         cli_write(out, "no entity changed");
@@ -157,7 +188,12 @@ void cli_reload_write(cli_stream *out, const dc_report *report) {
         cli_write(out, " and %u more", summary->files - 1);
     }
     cli_write(out, " in %.1f ms: ", summary->seconds * 1e3);
+    if (dc_report_setting(report, 0)) {
+        cli_write_count(out, count_settings(report), "setting", "settings");
+        cli_write(out, " edited, ");
+    }
     write_counts(out, summary);
     cli_write(out, "\n");
+    write_settings(out, report);
     write_edits(out, report);
 }

@@ -23,6 +23,7 @@ import { call } from "./rpc.js";
  * @property {boolean} ok
  * @property {Diagnostic[]} diagnostics
  * @property {Change[]} changes
+ * @property {{name: string}[]} settings
  * @property {string[]} files
  * @property {number} changed
  * @property {number} spawned
@@ -31,7 +32,7 @@ import { call } from "./rpc.js";
  *
  * @typedef {{text: string, caret: number}} Excerpt
  * @typedef {{before: string | null, after: string | null}} Values
- * @typedef {{report: Report, excerpts: Excerpt[], values: Values[]}} Reply
+ * @typedef {{report: Report, excerpts: Excerpt[], values: Values[], setting_values: Values[]}} Reply
  */
 
 const MOST_LINES = 100;
@@ -83,6 +84,16 @@ function describeChange({ prefab, field, taken, kept, varies }, { before, after 
 }
 
 /**
+ * @param {string} name
+ * @param {Values} values
+ * @returns {HTMLElement}
+ */
+function describeSetting(name, { before, after }) {
+  const edit = `${shorten(before ?? "(none)")} → ${shorten(after ?? "(none)")}`;
+  return make("p", "", "Manifest: ", make("code", "", `${name} ${edit}`));
+}
+
+/**
  * @template Item
  * @param {Item[]} items
  * @param {(item: Item, index: number) => HTMLElement} describe
@@ -98,9 +109,11 @@ function describeSome(items, describe) {
  * @param {Report} report
  * @returns {string}
  */
-function summarise({ files, changed, spawned, destroyed }) {
+function summarise({ files, settings, changed, spawned, destroyed }) {
   const more = files.length > 1 ? ` and ${files.length - 1} more` : "";
-  const counts = `${changed} changed, ${spawned} spawned, ${destroyed} destroyed`;
+  const entities = `${changed} changed, ${spawned} spawned, ${destroyed} destroyed`;
+  const edited = `${counted(settings.length, "setting", "settings")} edited; entities: `;
+  const counts = settings.length ? edited + entities : entities;
   return files.length ? `${files[0]}${more}: ${counts}` : counts;
 }
 
@@ -110,7 +123,7 @@ function summarise({ files, changed, spawned, destroyed }) {
  * @returns {Promise<boolean>} Whether the reload was applied.
  */
 export async function showReport({ reloads, started, watching }) {
-  const { report, excerpts, values } = /** @type {Reply} */ (await call("inspector.report"));
+  const { report, excerpts, values, setting_values } = /** @type {Reply} */ (await call("inspector.report"));
   const isFirst = reloads === 1;
   const success = `${isFirst ? "Loaded" : "Reloaded"} in ${(report.seconds * 1e3).toFixed(1)} ms`;
   const failure = started ? "Reload rejected: the world runs on as it was" : "Cannot start";
@@ -120,6 +133,7 @@ export async function showReport({ reloads, started, watching }) {
   byId("report").replaceChildren(
     ...(report.ok ? [make("p", "dim", isFirst ? hint : summarise(report))] : []),
     ...describeSome(report.diagnostics, (item, index) => describeDiagnostic(item, excerpts[index])),
+    ...describeSome(report.settings, ({ name }, index) => describeSetting(name, setting_values[index])),
     ...describeSome(report.changes, (item, index) => describeChange(item, values[index])),
   );
   return report.ok;

@@ -62,4 +62,12 @@ void dc__put_report(cJSON *parent, const char *key, const dc_report *report) {
     for (size_t i = 0; dc_report_change(report, i); i++) {
         fill_change(dc__put_object(changes, NULL), dc_report_change(report, i));
     }
+    cJSON *settings = dc__put_array(out, "settings");
+    const dc_setting_change *setting = NULL;
+    for (size_t i = 0; (setting = dc_report_setting(report, i)); i++) {
+        cJSON *item = dc__put_object(settings, NULL);
+        dc__put_text(item, "name", setting->name);
+        dc__put_raw(item, "before", setting->before);
+        dc__put_raw(item, "after", setting->after);
+    }
 }

@@ -64,6 +64,13 @@ static void tell_status(dc__rpc_call *call) {
     }
 }
 
+/* As text, since the page would round large numbers. */
+static void put_values(cJSON *list, const char *before, const char *after) {
+    cJSON *item = dc__put_object(list, NULL);
+    dc__put_text(item, "before", before);
+    dc__put_text(item, "after", after);
+}
+
 /* The latest report, with each diagnostic's source line and each value as text; or null. */
 static void tell_report(dc__rpc_call *call) {
     const dc_report *report = call->state->latest;
@@ -81,9 +88,12 @@ static void tell_report(dc__rpc_call *call) {
     }
     cJSON *values = dc__put_array(out, "values");
     for (size_t i = 0; dc_report_change(report, i); i++) {
-        cJSON *item = dc__put_object(values, NULL);
-        dc__put_text(item, "before", dc_report_change(report, i)->before);
-        dc__put_text(item, "after", dc_report_change(report, i)->after);
+        put_values(values, dc_report_change(report, i)->before, dc_report_change(report, i)->after);
+    }
+    cJSON *settings = dc__put_array(out, "setting_values");
+    for (size_t i = 0; dc_report_setting(report, i); i++) {
+        put_values(settings, dc_report_setting(report, i)->before,
+                   dc_report_setting(report, i)->after);
     }
 }
 

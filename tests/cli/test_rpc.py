@@ -112,6 +112,8 @@ class Rpc(ProjectTest):
         self.assertIn({"prefab": "Orc", "field": "Health.current", "before": 80, "after": 100,
                        "taken": 1, "kept": {"given": 0, "modified": 1, "never": 0}},
                       report["changes"])
+        self.manifest(seed=7)
+        self.assertEqual(call("project.reload")["settings"], [{"name": "seed", "before": 0, "after": 7}])
         call("world.save", path="../save")
         self.write("prefabs/Unit.json", "{")
         self.assertFalse(call("world.load", path="../save")["ok"])

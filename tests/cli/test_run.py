@@ -57,6 +57,12 @@ class Run(ProjectTest):
         self.prefab("Unit", {"Helth": {}})
         self.assertIn("[unknown-component]", "".join(run.log.until("rejected")))
 
+    def test_watch_names_the_edited_settings(self):
+        run = self.start("run", "--watch")
+        run.log.until("Loaded")
+        self.manifest(seed=7)
+        self.assertIn("1 setting edited", run.log.until("seed 0 -> 7")[0])
+
     def test_a_large_edit_is_told_briefly(self):
         self.prefab("Level", {}, children={f"C{i}": {"extends": f"P{i}"} for i in range(100)})
         self.write("prefabs/many.json", [{"name": f"P{i}", "extends": "Unit",

@@ -40,6 +40,8 @@ class Page(InspectedTest):
         self.prefab("Unit", {"Position": {}, "Health": {"max": 150}}, abstract=True)
         self.see(MAX, "150", attribute="value")
         self.see_within("#report", "Health.max 40 → 150")
+        self.manifest(seed=7)
+        self.see_within("#report", "seed 0 → 7")
         self.prefab("Unit", {"Position": {}, "Helth": {"max": 7}}, abstract=True)
         self.see_within("#report", "prefabs/Unit.json:4:3")
         self.see("#report mark", '"Helth"')

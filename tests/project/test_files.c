@@ -208,9 +208,34 @@ START_TEST(with_paths_no_other_file_is_looked_at) {
     disk_write("prefabs/a.json", "2");
     assert_ok(load("./prefabs//a.json"));
     ck_assert_str_eq(changes(), "prefabs/a.json");
-    assert_ok(load("prefabs/.d.json"));
-    assert_ok(load("other/e.json"));
     assert_status(load("parts.json"), DC_INVALID_JSON);
+}
+
+static const char *const STRANGERS[] = {
+    "prefabs/.d.json", "other/e.json", "prefabs/A.json", "prefabs/never.json",
+    "a.json",          "prefabs",      "notes.txt",      ""};
+
+START_TEST(a_path_that_matches_nothing_has_every_file_looked_at) {
+    load_two_prefabs();
+    disk_write("prefabs/.d.json", "{");
+    disk_write("other/e.json", "{");
+    disk_write("prefabs/a.json", "2");
+    assert_ok(load(STRANGERS[_i]));
+    ck_assert_str_eq(changes(), "prefabs/a.json");
+}
+
+START_TEST(a_path_may_start_with_the_projects_folder) {
+    disk.root = "./game/";
+    disk_write("game/prefabs/a.json", "1");
+    disk_write("game/prefabs/b.json", "1");
+    assert_ok(load(NULL));
+    disk_write("game/prefabs/a.json", "2");
+    disk_write("game/prefabs/b.json", "{");
+    disk_write("game/prefabs/new.json", "1");
+    assert_ok(load("game/prefabs/a.json"));
+    ck_assert_str_eq(changes(), "prefabs/a.json");
+    assert_ok(load("game/prefabs/new.json"));
+    ck_assert_str_eq(changes(), "prefabs/new.json");
 }
 
 START_TEST(paths_may_name_new_and_deleted_files) {
@@ -231,7 +256,7 @@ START_TEST(the_paths_of_a_rejected_load_are_read_until_one_succeeds) {
     assert_status(load("prefabs/b.json"), DC_INVALID_JSON);
     disk_write("prefabs/a.json", "2");
     disk_write("prefabs/b.json", "2");
-    assert_ok(load("notes.txt"));
+    assert_ok(load("manifest.json"));
     ck_assert_str_eq(changes(), "prefabs/a.json prefabs/b.json");
     disk_write("prefabs/a.json", "{");
     assert_ok(load("prefabs/b.json"));
@@ -274,4 +299,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, the_paths_of_a_rejected_load_are_read_until_one_succeeds);
     tcase_add_test(tests, a_new_folder_in_the_manifest_is_searched);
     tcase_add_loop_test(tests, each_allocation_may_fail, 0, 2);
+    tcase_add_loop_test(tests, a_path_that_matches_nothing_has_every_file_looked_at, 0,
+                        DC__COUNT_OF(STRANGERS));
+    tcase_add_test(tests, a_path_may_start_with_the_projects_folder);
 }

@@ -137,6 +137,41 @@ START_TEST(provisional_handle_is_an_error_anywhere_else) {
 }
 END_TEST
 
+START_TEST(only_entity_fields_of_json_hold_ids) {
+    project_write(
+        project, "schemas/Pack.json",
+        "{'$defs': {'ref': {'type': 'string', 'format': 'entity'}}, 'properties': {"
+        "'note': {'type': 'string'}, 'any': {}, 'lead': {'$ref': '#/$defs/ref', 'x-was': 'boss'}, "
+        "'all': {'type': 'array', 'items': {'$ref': '#/$defs/ref'}}, "
+        "'by': {'type': 'object', 'additionalProperties': {'$ref': '#/$defs/ref'}}}}");
+    reload_well(project);
+    char id[DC_ENTITY_ID_SIZE];
+    dc_entity_id(defer_child("Axe", orc), id);
+    char json[512];
+    (void)snprintf(json, sizeof json,
+                   "%s{'note': '%s', /* '#3000000000v1' */ 'any': ['#3000000000v1'], 'boss': "
+                   "{'$replace': '%s'}, "
+                   "'all': {'$append': ['%s', '%s']}, 'by': {'#3000000000v1': '%s'}}%s",
+                   _i ? "{'Pack': " : "", id, id, id, id, id, _i ? "}" : "");
+    if (_i) {
+        const dc_spawn_desc desc = {sizeof desc, .parent = orc, .name = "Son",
+                                    .components = quoted(json)};
+        assert_ok(dc_commands_spawn_with(commands, &desc, 1, NULL));
+    } else {
+        assert_ok(dc_commands_merge(commands, defer_child("Son", orc),
+                                    component_named(world, "Pack"), quoted(json)));
+    }
+    assert_ok(dc_world_flush(world));
+    char axe[DC_ENTITY_ID_SIZE];
+    dc_entity_id(entity_at(world, "/Orc/Axe"), axe);
+    (void)snprintf(json, sizeof json,
+                   "{'note': '%s', 'any': ['#3000000000v1'], 'lead': '%s', 'all': ['%s', '%s'], "
+                   "'by': {'#3000000000v1': '%s'}}",
+                   id, axe, axe, axe, axe);
+    assert_entity(world, entity_at(world, "/Orc/Son"), "components.Pack", json);
+}
+END_TEST
+
 START_TEST(deferred_spawn_carries_a_whole_descriptor) {
     const dc_entity axe = defer_child("Axe", orc);
     float heights[] = {1, 2, 3};
@@ -317,4 +352,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, iteration_refuses_direct_changes_and_takes_deferred_ones);
     tcase_add_loop_test(tests, flush_plays_what_observers_defer_but_not_for_ever, 0, 2);
     tcase_add_test(tests, command_lost_to_memory_fails_the_flush);
+    tcase_add_loop_test(tests, only_entity_fields_of_json_hold_ids, 0, 2);
 }

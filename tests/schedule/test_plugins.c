@@ -87,6 +87,18 @@ START_TEST(rebuilt_plugin_takes_over_a_running_world) {
 }
 END_TEST
 
+START_TEST(a_null_path_names_no_plugin_and_a_folder_names_all) {
+    step(reload_well(project), 1);
+    install("ten");
+    assert_ok(reload_path(NULL));
+    step(world, 1);
+    assert_root("Armor.value", "2");
+    assert_ok(reload_path(_i ? installed : "."));
+    step(world, 1);
+    assert_root("Armor.value", "12");
+}
+END_TEST
+
 START_TEST(rebuilt_plugin_replaces_its_scripts) {
     write_manifest("'scripts'");
     step(reload_well(project), 1);
@@ -202,4 +214,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, dropped_plugin_takes_its_systems_along);
     tcase_add_test(tests, no_plugins_skips_unknown_systems_and_scripts);
     tcase_add_test(tests, reload_without_memory_leaves_the_old_code);
+    tcase_add_loop_test(tests, a_null_path_names_no_plugin_and_a_folder_names_all, 0, 2);
 }

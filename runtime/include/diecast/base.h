@@ -5,8 +5,8 @@
  * - A look-up that cannot fail returns its result, which is null or zero if there is none.
  * - Options go in a descriptor whose `size` is its sizeof. A zero field means the default.
  * - Descriptors may gain fields at their end. So may the structs that only the library makes, one
- * at a time: dc_call, dc_batch, dc_view, dc_event, dc_diagnostic, dc_change, dc_summary and
- *   dc_system_info.
+ * at a time: dc_call, dc_batch, dc_view, dc_event, dc_diagnostic, dc_change, dc_setting_change,
+ *   dc_summary and dc_system_info.
  * - Text is UTF-8 and ends with a zero byte. Arguments are copied unless a comment says otherwise.
  * - One thread at a time uses a world, except as system.h allows. Worlds share nothing. */
 #ifndef DIECAST_BASE_H

@@ -6,9 +6,9 @@
  * then is dropped, and one that fails goes to the world's log.
  *
  * A deferred spawn gives a provisional handle. Later commands in the same buffer take it as their
- * entity, as a parent, in the entity fields of their values, and as an id in their JSON. Anywhere
- * else, or after playback, it is DC_UNKNOWN_ENTITY. A system that may run on workers has in effect
- * a new buffer for each batch.
+ * entity, as a parent, in the entity fields of their values, and by its id in those of their JSON.
+ * Anywhere else, or after playback, it is DC_UNKNOWN_ENTITY. A system that may run on workers has
+ * in effect a new buffer for each batch.
  *
  * Arguments are copied. If memory runs out, the tick or the flush fails too, so a system need not
  * check each result. */

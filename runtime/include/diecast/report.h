@@ -46,6 +46,15 @@ typedef struct dc_change {
     bool varies; /**< from instance to instance, as a draw does: the values are those of one */
 } dc_change;
 
+/** One setting of the manifest that differs from the last good load's. */
+typedef struct dc_setting_change {
+    /** "tick_rate", say; "systems.NAME" for a system that came or went, "systems.NAME.params.speed"
+     *  for a part of one, and "systems" for the order in which they run. */
+    const char *name;
+    const char *before; /**< JSON; null if it was absent */
+    const char *after;  /**< JSON; null if it is absent now */
+} dc_setting_change;
+
 typedef struct dc_summary {
     bool ok; /**< false: there were errors, and nothing was changed */
     uint32_t errors;
@@ -65,6 +74,9 @@ DC_API const dc_diagnostic *dc_report_diagnostic(const dc_report *report, size_t
 
 /** The edited values that live entities follow. Null past the last. */
 DC_API const dc_change *dc_report_change(const dc_report *report, size_t index);
+
+/** The manifest's edited settings. A first load has none. Null past the last. */
+DC_API const dc_setting_change *dc_report_setting(const dc_report *report, size_t index);
 
 /** The paths of the files that are new, edited or gone. Null past the last. */
 DC_API const char *dc_report_file(const dc_report *report, size_t index);

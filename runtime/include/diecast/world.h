@@ -60,8 +60,10 @@ typedef struct dc_world_desc {
 
 typedef struct dc_reload_desc {
     size_t size;
-    bool dry_run;             /**< report what would happen, and change nothing */
-    const char *const *paths; /**< if not null, the only files that may have changed */
+    bool dry_run; /**< report what would happen, and change nothing */
+    /** If not null, the only files that may have changed. Null entries are skipped. If one names no
+     *  file of the project, every file is looked at. */
+    const char *const *paths;
     size_t path_count;
 } dc_reload_desc;
 

@@ -194,6 +194,10 @@ const dc_change *dc_report_change(const dc_report *report, size_t index) {
     return report && index < report->changes.count ? report->changes.items[index] : NULL;
 }
 
+const dc_setting_change *dc_report_setting(const dc_report *report, size_t index) {
+    return report && index < report->settings.count ? &report->settings.items[index] : NULL;
+}
+
 const char *dc_report_file(const dc_report *report, size_t index) {
     return report && index < report->files.count ? report->files.items[index] : NULL;
 }

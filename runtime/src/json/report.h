@@ -11,6 +11,7 @@ struct dc_report {
     dc_summary summary;
     DC__LIST(dc_diagnostic) diagnostics;
     DC__LIST(dc_change *) changes;
+    DC__LIST(dc_setting_change) settings;
     DC__LIST(const char *) files;
 };
 

@@ -3,6 +3,7 @@
 #include "base/scope.h"
 #include "os/library.h"
 #include "os/path.h"
+#include "project/named_paths.h"
 #include "json/fragment.h"
 
 struct dc__files_rest {
@@ -10,6 +11,7 @@ struct dc__files_rest {
     bool partial;              /* every other file was taken from the committed ones */
     bool clean;                /* every folder could be searched */
     dc__files_request request; /* good only during the load */
+    dc__path_matcher matcher;  /* likewise */
 };
 
 static const dc__file_record *find_record(const dc__files *files, const char *path) {
@@ -77,13 +79,15 @@ static dc__file_record load(dc__scope *scope, const dc__files *files, const char
     return record;
 }
 
+bool dc__files_may_have_changed(const dc__files *files, const char *path) {
+    return !files->rest->partial || dc__paths_have(&files->rest->candidates, path);
+}
+
 /* The committed record of a file that this load need not look at, or null. */
 static const dc__file_record *trusted(const dc__files *files, const char *path) {
-    const struct dc__files_rest *rest = files->rest;
-    if (!rest->partial || dc__paths_have(&rest->candidates, path)) {
-        return NULL;
-    }
-    return find_record(rest->request.committed, path);
+    return dc__files_may_have_changed(files, path)
+               ? NULL
+               : find_record(files->rest->request.committed, path);
 }
 
 /* Replaces the record of that path, if there is one. */
@@ -139,21 +143,6 @@ static void note_plugins(dc__scope *scope, dc__files *files) {
     }
 }
 
-/* Whether a caller's path may stand for files that it does not name as the project does. */
-static bool is_vague(dc__scope *scope, const dc__files_request *request, const char *path) {
-    if (find_record(request->committed, path)) {
-        return false;
-    }
-    const dc__file_records *found = &request->committed->inventory.found;
-    const char *folder = dc__arena_format(&scope->arena, "%s/", path);
-    const uint32_t next = dc__records_position(found, folder);
-    const bool held_files =
-        next < found->count && strncmp(found->items[next].path, folder, strlen(folder)) == 0;
-    return path[0] == '/' || held_files ||
-           (!request->system->host.read &&
-            dc__file_stat(dc__path_join(&scope->arena, request->system->root, path)).is_folder);
-}
-
 /* Decides whether the caller's paths are enough to go by, and which files to look at if so. */
 static void choose_candidates(dc__scope *scope, dc__files *files) {
     struct dc__files_rest *rest = files->rest;
@@ -165,11 +154,14 @@ static void choose_candidates(dc__scope *scope, dc__files *files) {
         return;
     }
     dc__paths candidates = {0};
-    for (size_t i = 0; i < request->path_count; i++) {
+    rest->matcher =
+        (dc__path_matcher){&scope->arena, request->system, &request->committed->inventory,
+                           latest ? &latest->inventory : NULL};
+    for (size_t i = 0; rest->partial && i < request->path_count; i++) {
         if (request->paths[i]) {
-            const char *path = dc__path_normalise(&scope->arena, request->paths[i]);
+            const char *path = dc__path_match(&rest->matcher, request->paths[i]);
             DC__PUSH(&scope->arena, &candidates, path);
-            rest->partial = rest->partial && !is_vague(scope, request, path);
+            rest->partial = path != NULL;
         }
     }
     if (!rest->partial) {
@@ -258,8 +250,11 @@ static void report_no_project(dc__scope *scope, dc__files *files) {
 /* Lists the folders, and reports those that cannot be. */
 static dc__scan search(dc__scope *scope, dc__files *files) {
     const dc__paths *roots = &files->inventory.roots;
-    const dc__scan scan = dc__file_system_scan(&scope->arena, files->rest->request.system,
-                                               roots->items, roots->count);
+    const struct dc__files_rest *rest = files->rest;
+    const dc__scan scan =
+        rest->partial && rest->matcher.has_scan
+            ? rest->matcher.scan
+            : dc__file_system_scan(&scope->arena, rest->request.system, roots->items, roots->count);
     files->inventory.outline = scan.outline;
     bool is_project = files->manifest->source != NULL;
     for (uint32_t i = 0; i < roots->count; i++) {

@@ -31,9 +31,12 @@ typedef struct dc__files_request {
 /** Reads the project and reports what is wrong with its manifest and with each file as JSON, also
  * if it was wrong before. A file whose bytes are as in `committed` is the same object as there, and
  * so is the manifest. With `paths`, only those files and the ones where `latest` differs from
- * `committed` are looked at, unless the manifest's folders change. DC_NO_PROJECT is an error
- * without a place, and leaves the manifest unusable. */
+ * `committed` are looked at, unless the manifest's folders change or a path names no file of the
+ * project. DC_NO_PROJECT is an error without a place, and leaves the manifest unusable. */
 dc__files *dc__files_read(dc__scope *scope, const dc__files_request *request);
+
+/** False if the load was told which files may have changed, and this normalised path is not one. */
+bool dc__files_may_have_changed(const dc__files *files, const char *path);
 
 /** Any file of the project by normalised path, or null if there is none; with the same rules. */
 const dc__source *dc__files_open(dc__scope *scope, dc__files *files, const char *path);

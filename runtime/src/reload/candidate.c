@@ -1,6 +1,7 @@
 #include "reload/candidate.h"
 
 #include "os/clock.h"
+#include "reload/settings.h"
 #include "shape/node_range.h"
 
 static void visit_regions(const dc__baseline *baseline, void (*visit)(dc__region *region)) {
@@ -151,6 +152,10 @@ static void compile(dc__scope *scope, void *context) {
                           candidate->request.restoring},
             .change_log = {scope, candidate->report, {project->prefab_names}},
         };
+        if (baseline->project) {
+            dc__settings_compare(scope, baseline->project->manifest, project->manifest,
+                                 candidate->report);
+        }
         if (candidate->request.compares_ahead && baseline->project) {
             compare_ahead(candidate);
         }

@@ -3,8 +3,8 @@
 #define DIECAST_RELOAD_DIFFERENCE_H
 
 #include "reload/change_log.h"
-#include "reload/convert.h"
 #include "reload/variation.h"
+#include "spawn/convert.h"
 
 /** What a live value does about a difference. The first three are the x-reload policies. */
 typedef enum dc__reload_rule {

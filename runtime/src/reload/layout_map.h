@@ -3,7 +3,7 @@
 #ifndef DIECAST_RELOAD_LAYOUT_MAP_H
 #define DIECAST_RELOAD_LAYOUT_MAP_H
 
-#include "reload/convert.h"
+#include "spawn/convert.h"
 
 typedef struct dc__field_move {
     const dc_type *type;

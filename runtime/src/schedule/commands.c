@@ -1,4 +1,4 @@
-/* Recording commands. This runs on workers, so it only reads the store. */
+/* Recording commands. This runs on workers, so it only reads the stage. */
 #include "schedule/commands.h"
 
 #include "schema/value.h"
@@ -64,20 +64,31 @@ static bool is_field_usable(const dc_commands *commands, dc_entity *reference) {
     return is_usable(commands, *reference);
 }
 
-static bool is_json_usable(const dc_commands *commands, const char *json) {
-    dc_entity handle = {0};
-    size_t length = 0;
-    const char *id = dc__commands_find_id(json, &handle, &length);
-    while (id && is_usable(commands, handle)) {
-        id = dc__commands_find_id(id + length, &handle, &length);
+typedef struct json_check {
+    const dc_commands *commands;
+    dc_status status;
+} json_check;
+
+static void check_handle(void *user, dc_entity handle, const dc_json *id) {
+    (void)id;
+    json_check *check = user;
+    if (!is_usable(check->commands, handle)) {
+        check->status = DC_UNKNOWN_ENTITY;
     }
-    return !id;
+}
+
+/* `component` and `json` are as in dc__commands_visit_json. */
+static dc_status check_json(dc_commands *commands, uint32_t component, const char *json) {
+    json_check check = {commands, DC_OK};
+    const dc_status status =
+        dc__commands_visit_json(commands, component, json, check_handle, &check);
+    return status == DC_OK ? check.status : dc__commands_fail(commands, status);
 }
 
 /* Records */
 
 static const dc_type *type_of(const dc_commands *commands, dc_component component) {
-    return dc__store_type(commands->store, component);
+    return dc__store_type(commands->stage->store, component);
 }
 
 /* Writes a command past the buffer's end, with room after it. It counts once it is kept. */
@@ -130,8 +141,9 @@ static dc_status record_on_component(dc_commands *commands, dc__verb verb, dc_en
     if (!type_of(commands, component)) {
         return DC_UNKNOWN_COMPONENT;
     }
+    const dc_status status = json ? check_json(commands, component.id, json) : DC_OK;
     const dc__command command = {.verb = verb, .entity = entity, .component = component.id};
-    return record(commands, command, json, json ? strlen(json) + 1 : 0);
+    return status == DC_OK ? record(commands, command, json, json ? strlen(json) + 1 : 0) : status;
 }
 
 /* Checks the handles of a value that has been copied into a draft, and keeps its blocks alive. */
@@ -172,9 +184,6 @@ dc_status dc_commands_merge(dc_commands *commands, dc_entity entity, dc_componen
                             const char *json) {
     if (!commands || !json) {
         return DC_INVALID_ARGUMENT;
-    }
-    if (!is_json_usable(commands, json)) {
-        return DC_UNKNOWN_ENTITY;
     }
     return record_on_component(commands, DC__VERB_MERGE, entity, component, json);
 }
@@ -296,11 +305,12 @@ static dc_status fill_spawn(dc_commands *commands, dc__command *command, const d
 
 static dc_status draft_spawn(dc_commands *commands, const dc_spawn_desc *desc, uint32_t count,
                              dc__command **out) {
-    if (desc->components && !is_json_usable(commands, desc->components)) {
-        return DC_UNKNOWN_ENTITY;
+    dc_status status = check_json(commands, 0, desc->components);
+    if (status != DC_OK) {
+        return status;
     }
     size_t size = sizeof(dc__spawn_command) + text_size(desc->name) + text_size(desc->components);
-    const dc_status status = measure_values(commands, desc, count, &size);
+    status = measure_values(commands, desc, count, &size);
     if (status != DC_OK) {
         return status;
     }

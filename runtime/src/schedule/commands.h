@@ -3,7 +3,7 @@
 #define DIECAST_SCHEDULE_COMMANDS_H
 
 #include "diecast/commands.h"
-#include "store/store.h"
+#include "spawn/stage.h"
 
 /** Set in the index of a provisional handle, whose other bits number the buffer's spawns. Its
  *  generation is the buffer's serial. No store has that many entities, so it is never alive. */
@@ -50,7 +50,7 @@ typedef struct dc__spawn_command {
 
 struct dc_commands {
     const dc_allocator *allocator;
-    const dc__store *store;
+    const dc__stage *stage;
     char *bytes;
     uint32_t size;
     uint32_t capacity;
@@ -101,8 +101,13 @@ bool dc__commands_visit_fields(const dc_commands *commands, const dc_type *type,
 bool dc__value_is_provisional(const dc__store *store, const dc_spawn_value *value,
                               uint32_t instances);
 
-/** The first JSON string in the text that is the id of a provisional handle: returns its opening
- *  quote, or null, and sets the handle and the length with both quotes. */
-const char *dc__commands_find_id(const char *json, dc_entity *handle, size_t *length);
+/** `id` is the string that names the handle, and its place is in the text. */
+typedef void dc__json_handle_fn(void *user, dc_entity handle, const dc_json *id);
+
+/** Visits, in order, the provisional handles that JSON has in entity fields. It is a value of the
+ *  component or, if that is 0, a spawn's `components`. Whatever else is wrong with it is left for
+ *  playback to report. Fails only if memory ran out. */
+dc_status dc__commands_visit_json(const dc_commands *commands, uint32_t component, const char *json,
+                                  dc__json_handle_fn *visit, void *user);
 
 #endif

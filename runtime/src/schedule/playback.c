@@ -1,17 +1,22 @@
 #include "schedule/playback.h"
 
 #include "base/hash.h"
+#include "schedule/outdated.h"
 #include "store/edit.h"
 #include "json/writer.h"
 
 #include <stdio.h>
 
-/* The entity that a handle stands for. Null for a provisional one whose spawn came to nothing. */
+/* The entity that a handle stands for. Null for a provisional one whose spawn came to nothing, or
+ * that was never checked because a reload has only since made its field an entity. */
 static dc_entity resolve(const dc_commands *commands, dc_entity entity) {
     if (!dc__entity_is_provisional(entity)) {
         return entity;
     }
-    return commands->spawned[dc__entity_index(entity) & ~DC__PROVISIONAL];
+    const uint32_t number = dc__entity_index(entity) & ~DC__PROVISIONAL;
+    const bool is_ours =
+        dc__entity_generation(entity) == commands->serial && number < commands->spawned_count;
+    return is_ours ? commands->spawned[number] : (dc_entity){0};
 }
 
 static bool resolve_field(const dc_commands *commands, dc_entity *reference) {
@@ -19,68 +24,62 @@ static bool resolve_field(const dc_commands *commands, dc_entity *reference) {
     return true;
 }
 
+typedef struct rewriting {
+    const dc_commands *commands;
+    const char *rest; /* of the text, which is yet to be copied */
+    dc__writer writer;
+} rewriting;
+
+static void replace_handle(void *user, dc_entity handle, const dc_json *id) {
+    rewriting *work = user;
+    const dc_entity entity = resolve(work->commands, handle);
+    dc__write_bytes(&work->writer, work->rest, (size_t)(id->at - work->rest));
+    work->writer.needs_comma = false; /* the text has its own */
+    dc__write_entity(&work->writer, dc__store_is_alive(work->commands->stage->store, entity)
+                                        ? entity
+                                        : (dc_entity){0});
+    work->rest = strchr(id->at + 1, '"') + 1;
+}
+
 /* Points `*json` to a copy with real ids, made in `copy`, if it holds provisional ones. */
-static dc_status resolve_json(const dc_commands *commands, const char **json, dc_text *copy) {
-    dc_entity handle = {0};
-    size_t length = 0;
-    const char *rest = *json;
-    const char *id = rest ? dc__commands_find_id(rest, &handle, &length) : NULL;
-    if (!id) {
-        return DC_OK;
+static dc_status resolve_json(const dc_commands *commands, uint32_t component, const char **json,
+                              dc_text *copy) {
+    rewriting work = {commands, *json, {commands->allocator}};
+    dc_status status = dc__commands_visit_json(commands, component, *json, replace_handle, &work);
+    if (work.rest != *json) {
+        dc__write_bytes(&work.writer, work.rest, strlen(work.rest));
+        status = dc__writer_finish_after(status, &work.writer, copy);
+        *json = copy->data;
     }
-    dc__writer writer = {.allocator = commands->allocator};
-    for (; id; id = dc__commands_find_id(rest, &handle, &length)) {
-        const dc_entity entity = resolve(commands, handle);
-        char real[DC_ENTITY_ID_SIZE];
-        char quoted[DC_ENTITY_ID_SIZE + 2] = "null";
-        if (dc__store_is_alive(commands->store, entity)) {
-            (void)snprintf(quoted, sizeof quoted, "\"%s\"", dc_entity_id(entity, real));
-        }
-        dc__write_bytes(&writer, rest, (size_t)(id - rest));
-        dc__write_bytes(&writer, quoted, strlen(quoted));
-        rest = id + length;
-    }
-    dc__write_bytes(&writer, rest, strlen(rest));
-    const dc_status status = dc__writer_finish(&writer, copy);
-    *json = copy->data;
     return status;
 }
 
-/* Gives recorded values their real handles. False if a reload has changed their layout, which can
- * happen to what a stop hook or an observer recorded during it. */
-static bool ready_values(const dc_commands *commands, uint32_t component, const dc_type *type,
-                         char *values, uint32_t count) {
-    const dc_type *current = dc__store_type(commands->store, (dc_component){component});
-    if (!current || (current != type && !dc__type_same_layout(current, type))) {
-        return false;
-    }
+static void resolve_values(const dc_commands *commands, const dc_type *type, char *values,
+                           uint32_t count) {
     for (size_t i = 0; i < count && commands->spawned_count > 0; i++) {
         dc__commands_visit_fields(commands, type, values + i * type->size, resolve_field);
     }
-    return true;
 }
 
 static const char *text_at(const dc__command *command, uint32_t at) {
     return at ? (const char *)command + at : NULL;
 }
 
-static dc_status play_spawn(dc__stage *stage, dc_commands *commands, dc__command *command,
+static dc_status play_spawn(dc__updater *updater, dc_commands *commands, dc__command *command,
                             dc_entity parent) {
     dc__spawn_command *spawn = dc__command_spawn(command);
     const dc__carried_value *givens = dc__spawn_givens(spawn);
+    bool is_outdated = false;
     for (uint32_t i = 0; i < spawn->value_count; i++) {
         dc_spawn_value *value = &spawn->values[i];
         char *components = (char *)command + givens[i].at;
-        if (!ready_values(commands, value->component.id, givens[i].type, components,
-                          givens[i].count)) {
-            return DC_LAYOUT_MISMATCH;
-        }
+        resolve_values(commands, givens[i].type, components, givens[i].count);
+        is_outdated |= dc__is_outdated(updater->stage->store, value->component, givens[i].type);
         value->data = components + value->offset;
     }
     dc_spawn_desc desc = {
         .size = sizeof desc,
         .prefab = spawn->prefab,
-
         .parent = parent,
         .name = text_at(command, spawn->name_at),
         .components = text_at(command, spawn->components_at),
@@ -89,9 +88,10 @@ static dc_status play_spawn(dc__stage *stage, dc_commands *commands, dc__command
     };
     dc_entity *out = &commands->spawned[dc__entity_index(command->entity) & ~DC__PROVISIONAL];
     dc_text copy = {0};
-    dc_status status = resolve_json(commands, &desc.components, &copy);
+    dc_status status = resolve_json(commands, 0, &desc.components, &copy);
     if (status == DC_OK) {
-        status = dc__stage_spawn(stage, &desc, spawn->count, out);
+        status = is_outdated ? dc__update_spawn(updater, &desc, givens, spawn->count, out)
+                             : dc__stage_spawn(updater->stage, &desc, spawn->count, out);
     }
     if (status != DC_OK) {
         memset(out, 0, spawn->count * sizeof *out);
@@ -104,7 +104,7 @@ static dc_status play_merge(dc__stage *stage, const dc_commands *commands,
                             const dc__command *command, dc_entity entity) {
     const char *json = (const char *)(command + 1);
     dc_text copy = {0};
-    dc_status status = resolve_json(commands, &json, &copy);
+    dc_status status = resolve_json(commands, command->component, &json, &copy);
     if (status == DC_OK) {
         status = dc__stage_merge(stage, entity, command->component, json);
     }
@@ -112,7 +112,17 @@ static dc_status play_merge(dc__stage *stage, const dc_commands *commands,
     return status;
 }
 
-static dc_status play_command(dc__stage *stage, dc_commands *commands, dc__command *command) {
+static dc_status play_set(dc__updater *updater, const dc_commands *commands, dc__command *command,
+                          dc_entity entity) {
+    dc__store *store = dc__stage_store(updater->stage);
+    resolve_values(commands, command->type, (char *)(command + 1), 1);
+    return dc__is_outdated(store, (dc_component){command->component}, command->type)
+               ? dc__update_set(updater, entity, command)
+               : dc__edit_set(store, entity, command->component, command + 1);
+}
+
+static dc_status play_command(dc__updater *updater, dc_commands *commands, dc__command *command) {
+    dc__stage *stage = updater->stage;
     dc__store *store = dc__stage_store(stage);
     const dc_entity parent = resolve(commands, command->parent);
     if (command->parent.bits != 0 && !dc__store_is_alive(store, parent)) {
@@ -124,16 +134,13 @@ static dc_status play_command(dc__stage *stage, dc_commands *commands, dc__comma
     }
     switch (command->verb) {
     case DC__VERB_SPAWN:
-        return play_spawn(stage, commands, command, parent);
+        return play_spawn(updater, commands, command, parent);
     case DC__VERB_DESTROY:
         return dc__edit_destroy(store, entity);
     case DC__VERB_ADD:
         return dc__edit_add(store, entity, command->component);
     case DC__VERB_SET:
-        if (!ready_values(commands, command->component, command->type, (char *)(command + 1), 1)) {
-            return DC_LAYOUT_MISMATCH;
-        }
-        return dc__edit_set(store, entity, command->component, command + 1);
+        return play_set(updater, commands, command, entity);
     case DC__VERB_MERGE:
         return play_merge(stage, commands, command, entity);
     case DC__VERB_REMOVE:
@@ -154,7 +161,7 @@ static void log_failure(const dc__stage *stage, dc__error_log *log, const dc_com
                                         "remove", "enable",  "disable", "reparent"};
     const bool is_explained =
         (command->verb == DC__VERB_SPAWN || command->verb == DC__VERB_MERGE) &&
-        status != DC_OUT_OF_MEMORY && status != DC_LAYOUT_MISMATCH;
+        status != DC_OUT_OF_MEMORY;
     const char *reason = is_explained ? dc__stage_error(stage) : dc_status_name(status);
     const uint64_t kind = dc__hash_text(dc__hash_mix(command->verb, command->component), reason);
     if (dc__error_log_count(log, kind, status)) {
@@ -179,12 +186,25 @@ static void log_failure(const dc__stage *stage, dc__error_log *log, const dc_com
     dc__error_log_add(log, kind, status, message);
 }
 
+static void log_warnings(const dc_world_desc *desc, dc__diagnostic_list warnings) {
+    for (uint32_t i = 0; desc->log && i < warnings.count; i++) {
+        const dc__diagnostic *warning = &warnings.items[i];
+        desc->log(desc->log_user,
+                  &(dc_diagnostic){warning->severity, warning->code, warning->message});
+    }
+}
+
 void dc__play(dc__stage *stage, dc__error_log *log, dc_commands *commands, uint32_t begin,
               uint32_t end) {
+    if (begin == end) {
+        return;
+    }
+    dc__updater updater = {.stage = stage};
+    dc__scope_open(&updater.scope, commands->allocator);
     for (uint32_t at = begin; at < end; at += dc__command_at(commands, at)->size) {
         dc__command *command = dc__command_at(commands, at);
         const uint32_t refusals = stage->refusals;
-        const dc_status status = play_command(stage, commands, command);
+        const dc_status status = play_command(&updater, commands, command);
         if (status == DC_OUT_OF_MEMORY || (status != DC_OK && stage->refusals != refusals)) {
             dc__commands_fail(commands, status);
         }
@@ -192,4 +212,6 @@ void dc__play(dc__stage *stage, dc__error_log *log, dc_commands *commands, uint3
             log_failure(stage, log, commands, command, status);
         }
     }
+    log_warnings(log->desc, updater.scope.diagnostics.raised);
+    dc__scope_close(&updater.scope);
 }

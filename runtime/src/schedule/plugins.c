@@ -111,24 +111,16 @@ static const dc__plugin *find_plugin(dc__plugins plugins, const char *path) {
     return NULL;
 }
 
-static bool is_among(dc__arena *arena, const char *path, const char *const *paths, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(dc__path_normalise(arena, paths[i]), path) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-dc__plugins dc__plugins_load(dc__scope *scope, dc__plugin_loader *loader, dc__name_list names,
-                             dc__plugins committed, const char *const *paths, size_t path_count) {
+dc__plugins dc__plugins_load(dc__scope *scope, dc__plugin_loader *loader, const dc__files *files,
+                             dc__plugins committed) {
     if (loader->desc->no_plugins) {
         return (dc__plugins){0};
     }
     dc__arena *arena = &scope->arena;
+    const dc__name_list names = files->manifest->plugins;
     dc__listed_plugin *items = DC__NEW_ARRAY(arena, dc__listed_plugin, names.count);
     dc__plugins plugins = {.items = items, .is_complete = true};
-    const bool looks_at_all = !paths || loader->is_behind;
+    const bool looks_at_all = loader->is_behind;
     for (uint32_t i = 0; i < names.count; i++) {
         const char *path = dc__path_normalise(
             arena, dc__arena_format(arena, "%s%s", names.items[i].text, DC__LIBRARY_SUFFIX));
@@ -136,7 +128,7 @@ dc__plugins dc__plugins_load(dc__scope *scope, dc__plugin_loader *loader, dc__na
             continue;
         }
         const dc__plugin *plugin = find_plugin(committed, path);
-        if (!plugin || looks_at_all || is_among(arena, path, paths, path_count)) {
+        if (!plugin || looks_at_all || dc__files_may_have_changed(files, path)) {
             plugin = read_plugin(&(attempt){scope, loader, names.items[i], path}, plugin);
         }
         if (plugin) {

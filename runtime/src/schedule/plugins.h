@@ -3,7 +3,7 @@
 #define DIECAST_SCHEDULE_PLUGINS_H
 
 #include "diecast/world.h"
-#include "project/manifest.h"
+#include "project/files.h"
 #include "schedule/registry.h"
 #include "store/store.h"
 
@@ -36,8 +36,8 @@ typedef struct dc__plugin_loader {
 } dc__plugin_loader;
 
 /** Keeps those of `committed` whose files are unchanged, and loads the others; each failure is
- *  DC_PLUGIN_ERROR. `paths` is as in dc_reload_desc. The result belongs to the scope. */
-dc__plugins dc__plugins_load(dc__scope *scope, dc__plugin_loader *loader, dc__name_list names,
-                             dc__plugins committed, const char *const *paths, size_t path_count);
+ *  DC_PLUGIN_ERROR. The result belongs to the scope. */
+dc__plugins dc__plugins_load(dc__scope *scope, dc__plugin_loader *loader, const dc__files *files,
+                             dc__plugins committed);
 
 #endif

@@ -23,25 +23,92 @@ bool dc__commands_visit_fields(const dc_commands *commands, const dc_type *type,
     return true;
 }
 
-const char *dc__commands_find_id(const char *json, dc_entity *handle, size_t *length) {
-    for (const char *open = strchr(json, '"'); open; open = strchr(open + *length, '"')) {
-        const char *close = open + 1;
-        while (*close != '"' && *close != '\0') {
-            close += close[0] == '\\' && close[1] != '\0' ? 2 : 1;
-        }
-        if (*close == '\0') {
-            break;
-        }
-        *length = (size_t)(close - open) + 1;
-        char id[DC_ENTITY_ID_SIZE] = {0};
-        if (open[1] == '#' && *length - 2 < sizeof id) {
-            *handle = dc__entity_parse(memcpy(id, open + 1, *length - 2));
-            if (dc__entity_is_provisional(*handle)) {
-                return open;
-            }
+typedef struct json_search {
+    const dc__project *project;
+    uint32_t component;
+    const char *text;
+    dc__json_handle_fn *visit;
+    void *user;
+} json_search;
+
+/* The type of what a member or an item stands for, or null. An operand has its operator's. */
+static const dc_type *type_within(const dc_type *type, const char *key) {
+    if (!key) {
+        return type->kind == DC_KIND_MAP ? NULL : type->item;
+    }
+    const bool is_map = type->kind == DC_KIND_MAP;
+    if (key[0] == '$' && !(is_map && key[1] == '$')) {
+        return dc__json_is_comment(key) ? NULL : type;
+    }
+    const dc__field *field = type->kind == DC_KIND_STRUCT ? dc__type_field_named(type, key) : NULL;
+    if (field) {
+        return field->base.type;
+    }
+    return is_map ? type->item : NULL;
+}
+
+static void search_value(const json_search *search, const dc_type *type, const dc_json *json) {
+    if (!type || type->kind == DC_KIND_JSON) {
+        return;
+    }
+    if (type->kind == DC_KIND_ENTITY && json->kind == DC_JSON_STRING) {
+        const dc_entity handle = dc__entity_parse(json->string);
+        if (dc__entity_is_provisional(handle)) {
+            search->visit(search->user, handle, json);
         }
     }
-    return NULL;
+    for (size_t i = 0; i < dc_json_count(json); i++) {
+        search_value(search, type_within(type, json->items[i].key), &json->items[i]);
+    }
+}
+
+static void search_component(const json_search *search, uint32_t id, const dc_json *json) {
+    const dc__schemas *schemas = search->project->schemas;
+    const dc__component *component =
+        dc__schemas_component(schemas, dc__names_follow(&schemas->names, id));
+    search_value(search, component ? component->type : NULL, json);
+}
+
+static void search_text(dc__scope *scope, void *context) {
+    const json_search *search = context;
+    const dc__read_options options = {.max_depth = search->project->catalog->limits.json_depth};
+    const dc_json *json = dc__json_read(&scope->arena, search->text, strlen(search->text), options);
+    if (json && search->component) {
+        search_component(search, search->component, json);
+    } else if (dc_json_kind_of(json) == DC_JSON_OBJECT) {
+        for (uint32_t i = 0; i < json->count; i++) {
+            search_component(search,
+                             dc__names_find(&search->project->schemas->names, json->items[i].key),
+                             &json->items[i]);
+        }
+    }
+}
+
+/* Spares most texts the parsing: a provisional index has ten digits. */
+static bool may_name_provisional(const char *json) {
+    enum {
+        INDEX_DIGITS = 10
+    };
+    for (const char *at = strchr(json, '#'); at; at = strchr(at + 1, '#')) {
+        if (strspn(at + 1, "0123456789") >= INDEX_DIGITS) {
+            return true;
+        }
+    }
+    return false;
+}
+
+dc_status dc__commands_visit_json(const dc_commands *commands, uint32_t component, const char *json,
+                                  dc__json_handle_fn *visit, void *user) {
+    const dc__project *project = dc__stage_project(commands->stage);
+    if (!project || !json || !may_name_provisional(json)) {
+        return DC_OK;
+    }
+    dc__scope scope;
+    dc__scope_open(&scope, commands->allocator);
+    const dc_status status =
+        dc__scope_try(&scope, search_text, &(json_search){project, component, json, visit, user});
+    dc__scope_close(&scope);
+    return status;
 }
 
 /* `start` is where the type lies in its component, of which `bytes` are those from `first` to

@@ -9,9 +9,8 @@ enum {
 };
 
 static dc_commands new_buffer(dc__queue *queue) {
-    return (dc_commands){.allocator = &queue->desc->allocator,
-                         .store = dc__stage_store(queue->stage),
-                         .serial = ++queue->serial};
+    return (dc_commands){
+        .allocator = &queue->desc->allocator, .stage = queue->stage, .serial = ++queue->serial};
 }
 
 bool dc__queue_init(dc__queue *queue, const dc_world_desc *desc, dc__stage *stage,

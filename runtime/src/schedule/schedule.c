@@ -76,11 +76,10 @@ const dc_system_info *dc__schedule_system(const dc__schedule *schedule, size_t i
 /* Reloading */
 
 dc__schedule_plan *dc__schedule_prepare(dc__scope *scope, dc__schedule *schedule,
-                                        const dc__project *project, const char *const *paths,
-                                        size_t path_count) {
+                                        const dc__project *project) {
     const dc__plugins committed = schedule->plan ? schedule->plan->plugins : (dc__plugins){0};
-    const dc__plugins plugins = dc__plugins_load(
-        scope, &schedule->loader, project->manifest->plugins, committed, paths, path_count);
+    const dc__plugins plugins =
+        dc__plugins_load(scope, &schedule->loader, project->files, committed);
     dc__schedule_plan *plan =
         dc__plan_new(scope, project, schedule->runner.store, &schedule->host, plugins);
     if (!dc__runner_reserve(&schedule->runner, plan->most_queries)) {

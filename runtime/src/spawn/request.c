@@ -69,6 +69,26 @@ bool dc__spawn_value_fits(const dc_spawn_value *value, const dc_type *type) {
            !cuts_block(type, (uint32_t)end);
 }
 
+const dc_spawn_desc *dc__spawn_desc_follow(dc__arena *arena, const dc__store *store,
+                                           const dc_spawn_desc *desc) {
+    dc_spawn_value *values = NULL;
+    for (size_t i = 0; i < desc->value_count; i++) {
+        const uint32_t id = dc__store_follow(store, desc->values[i].component.id);
+        if (id != desc->values[i].component.id) {
+            values = values
+                         ? values
+                         : dc__arena_copy(arena, desc->values, desc->value_count * sizeof *values);
+            values[i].component.id = id;
+        }
+    }
+    if (!values) {
+        return desc;
+    }
+    dc_spawn_desc *copy = dc__arena_copy(arena, desc, sizeof *desc);
+    copy->values = values;
+    return copy;
+}
+
 /* Returns a hash of which fields the values give. */
 static uint64_t check_values(const reading *read) {
     uint64_t key = 0;

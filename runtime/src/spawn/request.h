@@ -17,6 +17,11 @@ static inline uint32_t dc__spawn_value_size(const dc_spawn_value *value, const d
 /** Whether its range lies within the component, and holds no mere part of a string, list or map. */
 bool dc__spawn_value_fits(const dc_spawn_value *value, const dc_type *type);
 
+/** The descriptor or, if its values name a component that was merged into another, a copy in the
+ *  arena that names the other. */
+const dc_spawn_desc *dc__spawn_desc_follow(dc__arena *arena, const dc__store *store,
+                                           const dc_spawn_desc *desc);
+
 /** Reports what is wrong with the call, and then returns no shape. `bare` is an empty shape that
  *  lasts as long as the scope. */
 dc__spawn_request dc__spawn_request_read(dc__scope *scope, dc__stage *stage,

@@ -187,6 +187,7 @@ static void announce_all(const spawn_job *job) {
 
 static void spawn_task(dc__scope *scope, void *context) {
     spawn_job *job = context;
+    job->desc = dc__spawn_desc_follow(&scope->arena, job->stage->store, job->desc);
     job->order = dc__spawn_request_read(scope, job->stage, job->desc, &job->bare);
     if (!job->order.shape || job->count == 0) {
         return;

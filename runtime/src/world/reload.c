@@ -27,8 +27,7 @@ dc__baseline dc__world_baseline(const dc_world *world) {
 static void prepare_systems(dc__scope *scope, void *context) {
     transaction *work = context;
     const dc__candidate *candidate = work->candidate;
-    work->systems = dc__schedule_prepare(scope, work->world->schedule, candidate->project,
-                                         candidate->request.paths, candidate->request.path_count);
+    work->systems = dc__schedule_prepare(scope, work->world->schedule, candidate->project);
 }
 
 static void plan_entities(dc__scope *scope, void *context) {
@@ -122,6 +121,7 @@ dc_status dc__world_apply(dc_world *world, dc__candidate *candidate, bool dry_ru
         commit(&work);
     } else {
         candidate->report->changes.count = 0;
+        candidate->report->settings.count = 0;
     }
     dc__reload_close(work.plan);
     dc__scope_close(&work.systems_scope);

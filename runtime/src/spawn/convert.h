@@ -1,6 +1,6 @@
 /* Carries a value from an old type to a new one: by field name, enum name, and whatever fits. */
-#ifndef DIECAST_RELOAD_CONVERT_H
-#define DIECAST_RELOAD_CONVERT_H
+#ifndef DIECAST_SPAWN_CONVERT_H
+#define DIECAST_SPAWN_CONVERT_H
 
 #include "base/field_path.h"
 #include "merge/context.h"
@@ -31,6 +31,9 @@ typedef struct dc__conversion {
 /** Writes the new value, with blocks borrowed from the old, the fallback or the arena. False if it
  *  cannot be kept as a whole; a struct or a map always can. */
 bool dc__convert(dc__converter *converter, dc__arena *arena, dc__conversion conversion, void *out);
+
+/** Gives DC_VALUE_RESET, once for each field. Null gives none. */
+void dc__converter_warn(dc__converter *converter, const dc__field_path *field_path);
 
 /** A type's default, which lasts as long as the scope. */
 const void *dc__converter_default(void *converter, const dc_type *type);

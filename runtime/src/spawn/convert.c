@@ -1,4 +1,4 @@
-#include "reload/convert.h"
+#include "spawn/convert.h"
 
 #include "base/hash.h"
 #include "layer/index.h"
@@ -27,7 +27,7 @@ const void *dc__converter_default(void *converter, const dc_type *type) {
     return value;
 }
 
-static void warn_of_reset(dc__converter *converter, const dc__field_path *field_path) {
+void dc__converter_warn(dc__converter *converter, const dc__field_path *field_path) {
     dc__scope *scope = converter->context.scope;
     uint64_t key = 0;
     for (const dc__field_path *at = field_path; at; at = at->parent) {
@@ -59,7 +59,7 @@ static bool convert_field(dc__converter *converter, dc__arena *arena, const dc__
         if (dc__convert(converter, arena, inner, out + field->base.offset)) {
             return true;
         }
-        warn_of_reset(converter, inner.field_path);
+        dc__converter_warn(converter, inner.field_path);
     }
     memcpy(out + field->base.offset, inner.fallback, inner.to->size);
     return false;
@@ -135,7 +135,7 @@ static void convert_map(dc__converter *converter, dc__arena *arena, const dc__co
                                       outer->field_path};
         const bool kept = dc__convert(converter, arena, inner, entry + DC__MAP_VALUE_OFFSET);
         if (!kept) {
-            warn_of_reset(converter, outer->field_path);
+            dc__converter_warn(converter, outer->field_path);
             memcpy(entry + DC__MAP_VALUE_OFFSET, inner.fallback, item->size);
         }
         dc__block_put(entry, dc__block_at(dc__block_item(old, i)));

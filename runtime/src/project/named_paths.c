@@ -1,0 +1,42 @@
+#include "project/named_paths.h"
+
+#include "os/path.h"
+
+#include <stdlib.h>
+
+static int by_path(const void *path, const void *entry) {
+    return strcmp(path, ((const dc__scan_entry *)entry)->path);
+}
+
+static bool is_project_file(dc__path_matcher *matcher, const char *path) {
+    if (dc__inventory_find(matcher->committed, path) ||
+        (matcher->latest && dc__inventory_find(matcher->latest, path))) {
+        return true;
+    }
+    if (!dc__path_is_json(path)) {
+        return false;
+    }
+    if (!matcher->has_scan) {
+        const dc__paths *roots = &matcher->committed->roots;
+        matcher->scan =
+            dc__file_system_scan(matcher->arena, matcher->system, roots->items, roots->count);
+        matcher->has_scan = true;
+    }
+    const dc__scan *scan = &matcher->scan;
+    return scan->files.count > 0 &&
+           bsearch(path, scan->files.items, scan->files.count, sizeof *scan->files.items, by_path);
+}
+
+const char *dc__path_match(dc__path_matcher *matcher, const char *path) {
+    path = dc__path_normalise(matcher->arena, path);
+    if (is_project_file(matcher, path)) {
+        return path;
+    }
+    if (path[0] == '/' || !matcher->system->root) {
+        return NULL;
+    }
+    const char *folder = dc__path_normalise(matcher->arena, matcher->system->root);
+    const size_t length = strlen(folder);
+    const bool is_within = strncmp(path, folder, length) == 0 && path[length] == '/';
+    return is_within && is_project_file(matcher, path + length + 1) ? path + length + 1 : NULL;
+}
