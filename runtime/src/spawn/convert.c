@@ -9,6 +9,7 @@
 #include "json/reader.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 const void *dc__converter_default(void *converter, const dc_type *type) {
     dc__converter *self = converter;
@@ -41,10 +42,44 @@ void dc__converter_warn(dc__converter *converter, const dc__field_path *field_pa
     }
 }
 
+/* A field or an entry of an old value. */
+typedef struct old_member {
+    const char *key;
+    const dc_type *type;
+    const void *value; /* null if there is none */
+} old_member;
+
+static old_member member_at(const dc__conversion *conversion, uint32_t index) {
+    const dc_type *from = conversion->from;
+    if (from->kind == DC_KIND_MAP) {
+        const dc__block *map = dc__block_at(conversion->value);
+        return (old_member){dc__block_map_key(map, index), from->item,
+                            dc__block_map_value(map, index)};
+    }
+    const dc_field *field = &from->fields[index].base;
+    return (old_member){field->name, field->type, (const char *)conversion->value + field->offset};
+}
+
+static old_member member_for(const dc__conversion *conversion, const dc__field *field) {
+    const dc_type *from = conversion->from;
+    if (from->kind == DC_KIND_STRUCT) {
+        const dc__field *old = dc__field_predecessor(from, conversion->to, field);
+        return old ? member_at(conversion, (uint32_t)(old - from->fields)) : (old_member){0};
+    }
+    const dc__block *map = dc__block_at(conversion->value);
+    const void *value = dc__block_map_find(map, field->base.name);
+    for (uint32_t i = field->was.count; !value && i-- > 0;) {
+        const char *key = field->was.items[i].text;
+        const bool is_own = dc__type_field_named(conversion->to, key) == field;
+        value = is_own ? dc__block_map_find(map, key) : NULL;
+    }
+    return (old_member){field->base.name, from->item, value};
+}
+
 /* False if the field is new or was reset, and then it has the fallback. */
 static bool convert_field(dc__converter *converter, dc__arena *arena, const dc__conversion *outer,
                           const dc__field *field, char *out) {
-    const dc__field *old = dc__field_predecessor(outer->from, outer->to, field);
+    const old_member old = member_for(outer, field);
     const dc__field_path field_path = {outer->field_path, field->base.name};
     dc__conversion inner = {
         .to = field->base.type,
@@ -53,9 +88,9 @@ static bool convert_field(dc__converter *converter, dc__arena *arena, const dc__
         .field_path = outer->field_path ? &field_path : NULL,
         .given = dc__given_member(outer->given, field->base.name),
     };
-    if (old && !(converter->restoring && field->transient)) {
-        inner.from = old->base.type;
-        inner.value = (const char *)outer->value + old->base.offset;
+    if (old.value && !(converter->restoring && field->transient)) {
+        inner.from = old.type;
+        inner.value = old.value;
         if (dc__convert(converter, arena, inner, out + field->base.offset)) {
             return true;
         }
@@ -76,6 +111,13 @@ static bool copies_sibling(const dc__conversion *conversion, const dc__field *fi
 static void convert_struct(dc__converter *converter, dc__arena *arena,
                            const dc__conversion *conversion, char *out) {
     const dc_type *to = conversion->to;
+    const dc__block *map =
+        conversion->from->kind == DC_KIND_MAP ? dc__block_at(conversion->value) : NULL;
+    for (uint32_t i = 0; i < dc__block_count(map); i++) {
+        if (!dc__type_field_named(to, dc__block_map_key(map, i))) {
+            dc__converter_warn(converter, conversion->field_path);
+        }
+    }
     for (uint32_t i = 0; i < to->count; i++) {
         if (to->fields[i].default_from == DC__NONE) {
             convert_field(converter, arena, conversion, &to->fields[i], out);
@@ -116,19 +158,25 @@ static bool convert_items(dc__converter *converter, dc__arena *arena, const dc__
     return kept;
 }
 
+static int by_key(const void *left, const void *right) {
+    return strcmp(dc__block_text(dc__block_at(left)), dc__block_text(dc__block_at(right)));
+}
+
 /* An entry that cannot be kept becomes what the fallback has under its key, or goes. */
 static void convert_map(dc__converter *converter, dc__arena *arena, const dc__conversion *outer,
                         char *out) {
     const dc_type *item = outer->to->item;
-    const dc__block *old = dc__block_at(outer->value);
-    dc__block *block = dc__block_new(arena, dc__block_count(old), dc__block_map_stride(item->size));
+    const bool was_map = outer->from->kind == DC_KIND_MAP;
+    const uint32_t old_count =
+        was_map ? dc__block_count(dc__block_at(outer->value)) : outer->from->count;
+    dc__block *block = dc__block_new(arena, old_count, dc__block_map_stride(item->size));
     uint32_t count = 0;
-    for (uint32_t i = 0; i < dc__block_count(old); i++) {
+    for (uint32_t i = 0; i < old_count; i++) {
         char *entry = block->data + count * block->stride;
-        const void *defined =
-            dc__block_map_find(dc__block_at(outer->fallback), dc__block_map_key(old, i));
-        const dc__conversion inner = {outer->from->item,
-                                      dc__block_map_value(old, i),
+        const old_member old = member_at(outer, i);
+        const void *defined = dc__block_map_find(dc__block_at(outer->fallback), old.key);
+        const dc__conversion inner = {old.type,
+                                      old.value,
                                       item,
                                       defined ? defined : dc__converter_default(converter, item),
                                       defined && outer->is_resolved,
@@ -138,11 +186,15 @@ static void convert_map(dc__converter *converter, dc__arena *arena, const dc__co
             dc__converter_warn(converter, outer->field_path);
             memcpy(entry + DC__MAP_VALUE_OFFSET, inner.fallback, item->size);
         }
-        dc__block_put(entry, dc__block_at(dc__block_item(old, i)));
+        dc__block_put(entry, was_map ? dc__block_at(dc__block_item(dc__block_at(outer->value), i))
+                                     : dc__block_new_text(arena, old.key, strlen(old.key)));
         count += kept || defined;
     }
     if (block) {
         block->count = count;
+    }
+    if (block && !was_map) {
+        qsort(block->data, count, block->stride, by_key);
     }
     dc__block_put(out, count ? block : NULL);
 }
@@ -187,16 +239,13 @@ static bool is_name(dc_kind kind) {
 bool dc__convert(dc__converter *converter, dc__arena *arena, dc__conversion conversion, void *out) {
     const dc_kind from = conversion.from->kind;
     const dc_kind to = conversion.to->kind;
-    if (from == to && to == DC_KIND_STRUCT) {
+    if (is_object(from) && to == DC_KIND_STRUCT) {
         convert_struct(converter, arena, &conversion, out);
         return true;
     }
-    if (from == to && to == DC_KIND_MAP) {
+    if (is_object(from) && to == DC_KIND_MAP) {
         convert_map(converter, arena, &conversion, out);
         return true;
-    }
-    if (is_object(from) && is_object(to)) {
-        return convert_through_json(converter, arena, &conversion, out);
     }
     if (is_sequence(from) && is_sequence(to)) {
         return convert_items(converter, arena, &conversion, out);
