@@ -64,6 +64,82 @@ START_TEST(a_moved_child_loses_a_new_name_that_a_defined_sibling_has) {
 }
 END_TEST
 
+static const char GARDEN[] = "{'children': {'Shed': {'children': {%s}}, %s}}";
+
+START_TEST(a_moved_child_that_lost_its_name_gets_its_definitions_next_one) {
+    project_write(project, "prefabs/Garden.json", GARDEN, "", "'Rake': {}");
+    assert_ok(project_reload(project));
+    const dc_entity garden = spawn_named(project->world, "Garden");
+    const dc_entity rake = child_of(garden, "Rake");
+    assert_ok(dc_entity_reparent(project->world, rake, child_of(garden, "Shed")));
+    project_write(project, "prefabs/Garden.json", GARDEN, "'Rake': {}", "'Rake': {}");
+    assert_ok(project_reload(project));
+    assert_entity(project->world, rake, "name", "null");
+
+    project_write(project, "prefabs/Garden.json", GARDEN, "'Hoe': {}", "'Hoe': {'was': 'Rake'}");
+    assert_ok(project_reload(project));
+    assert_entity(project->world, rake, "name", "null");
+    project_write(project, "prefabs/Garden.json", GARDEN, "'Hoe': {}", "'Fork': {'was': 'Hoe'}");
+    assert_ok(project_reload(project));
+    ck_assert_str_eq(project_codes(project), "");
+    ck_assert_uint_eq(child_of(garden, "Shed/Fork").bits, rake.bits);
+}
+END_TEST
+
+START_TEST(a_moved_childs_new_name_outranks_one_that_was_given_at_run_time) {
+    project_write(project, "prefabs/Garden.json", GARDEN, "", "'Rake': {}");
+    assert_ok(project_reload(project));
+    const dc_entity garden = spawn_named(project->world, "Garden");
+    const dc_entity rake = child_of(garden, "Rake");
+    const dc_spawn_desc desc = {sizeof desc, .parent = child_of(garden, "Shed"), .name = "Hoe"};
+    dc_entity guest = {0};
+    assert_ok(dc_entity_reparent(project->world, rake, desc.parent));
+    assert_ok(dc_entity_spawn_with(project->world, &desc, 1, &guest));
+    project_write(project, "prefabs/Garden.json", GARDEN, "", "'Hoe': {'was': 'Rake'}");
+    assert_ok(project_reload(project));
+    ck_assert_str_eq(project_codes(project), "value-reset");
+    ck_assert_uint_eq(child_of(garden, "Shed/Hoe").bits, rake.bits);
+    assert_entity(project->world, guest, "name", "null");
+}
+END_TEST
+
+/* Each has a name that its definition gives it, and the edit makes the two collide. */
+START_TEST(a_moved_child_never_loses_its_name_without_a_warning) {
+    static const char *const EDITS[][2] = {
+        {"'Hoe': {}", "'Hoe': {'was': 'Rake'}"},
+        {"'Hoe': {'was': 'Peg'}", "'Hoe': {'was': 'Rake'}"},
+        {"'Peg': {}", "'Hoe': {'was': 'Rake'}, 'Box': {'children': {'Hoe': {'was': 'Nail'}}}"},
+    };
+    project_write(project, "prefabs/Garden.json", GARDEN, "'Peg': {}",
+                  "'Rake': {}, 'Box': {'children': {'Nail': {}}}");
+    assert_ok(project_reload(project));
+    const dc_entity garden = spawn_named(project->world, "Garden");
+    const dc_entity shed = child_of(garden, "Shed");
+    const dc_entity rake = child_of(garden, "Rake");
+    assert_ok(dc_entity_reparent(project->world, rake, shed));
+    assert_ok(dc_entity_reparent(project->world, child_of(garden, "Box/Nail"), shed));
+    project_write(project, "prefabs/Garden.json", GARDEN, EDITS[_i][0], EDITS[_i][1]);
+    assert_ok(project_reload(project));
+    ck_assert_str_eq(project_codes(project), "value-reset");
+    ck_assert_int_eq(child_of(shed, "Hoe").bits == rake.bits, _i == 2);
+}
+END_TEST
+
+/* The defined child that has the name gives it up in the same edit. */
+START_TEST(a_moved_child_takes_a_name_that_has_just_come_free) {
+    project_write(project, "prefabs/Garden.json", GARDEN, "'Hoe': {}", "'Rake': {}");
+    assert_ok(project_reload(project));
+    const dc_entity garden = spawn_named(project->world, "Garden");
+    const dc_entity rake = child_of(garden, "Rake");
+    assert_ok(dc_entity_reparent(project->world, rake, child_of(garden, "Shed")));
+    project_write(project, "prefabs/Garden.json", GARDEN, "'Fork': {'was': 'Hoe'}",
+                  "'Hoe': {'was': 'Rake'}");
+    assert_ok(project_reload(project));
+    ck_assert_str_eq(project_codes(project), "");
+    ck_assert_uint_eq(child_of(garden, "Shed/Hoe").bits, rake.bits);
+}
+END_TEST
+
 START_TEST(json_that_becomes_a_list_of_structs_gets_their_defaults) {
     project_write(project, "schemas/Bag.json", "{'properties': {'items': {}}}");
     project_write(project, "prefabs/Pack.json", "{'components': {'Bag': {}}}");
@@ -105,6 +181,10 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_struct_in_a_map_changes_member_by_member);
     tcase_add_test(tests, an_edit_reaches_the_grandchildren_of_many_copies);
     tcase_add_test(tests, a_moved_child_loses_a_new_name_that_a_defined_sibling_has);
+    tcase_add_test(tests, a_moved_child_that_lost_its_name_gets_its_definitions_next_one);
+    tcase_add_test(tests, a_moved_childs_new_name_outranks_one_that_was_given_at_run_time);
+    tcase_add_loop_test(tests, a_moved_child_never_loses_its_name_without_a_warning, 0, 3);
+    tcase_add_test(tests, a_moved_child_takes_a_name_that_has_just_come_free);
     tcase_add_test(tests, json_that_becomes_a_list_of_structs_gets_their_defaults);
     tcase_add_test(tests, a_wide_components_fields_follow_their_renames);
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <threads.h>
 
 #define VECTOR                                                                                     \
     "{'properties': {'x': {'type': 'number'}, 'y': {'type': 'number'}, 'z': {'type': 'number'}}}"
@@ -148,6 +149,21 @@ dc_status project_reload(test_project *project) {
     }
     dc_report_free(project->report);
     return dc_world_reload(project->world, NULL, &project->report);
+}
+
+dc_status await_poll(dc_world *world, dc_report **report) {
+    dc_report *taken = NULL;
+    dc_status status = dc_world_poll(world, &taken);
+    while (status == DC_OK && !taken) {
+        (void)thrd_sleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+        status = dc_world_poll(world, &taken);
+    }
+    if (report) {
+        *report = taken;
+    } else {
+        dc_report_free(taken);
+    }
+    return status;
 }
 
 const char *project_codes(const test_project *project) {

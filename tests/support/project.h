@@ -39,6 +39,9 @@ dc_world_desc project_desc(test_project *project);
 
 dc_status project_reload(test_project *project);
 
+/** Polls until a reload has been applied or has failed. `report` may be null. */
+dc_status await_poll(dc_world *world, dc_report **report);
+
 /** The codes of the latest report's diagnostics, in order, with spaces between. */
 const char *project_codes(const test_project *project);
 

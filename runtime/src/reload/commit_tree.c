@@ -123,24 +123,6 @@ static void release_names(const dc__reload_plan *plan) {
     }
 }
 
-/* One that was moved at run time gets its new name only if its new siblings have left it free. */
-static void give_names(const dc__reload_plan *plan, bool defined) {
-    dc__store *store = plan->stage->store;
-    for (uint32_t i = 0; i < plan->renamings.count; i++) {
-        const dc__renaming *renaming = &plan->renamings.items[i];
-        if (!dc__store_is_alive(store, renaming->entity) ||
-            dc__tree_is_defined(store, renaming->entity) != defined) {
-            continue;
-        }
-        const dc_entity parent = dc__tree_parent(store, renaming->entity);
-        const dc__child_name name = renaming->name;
-        if (defined || !parent.bits ||
-            !dc__tree_find_child(store, parent, name.key->data, name.key->count, name.copy).bits) {
-            dc__tree_rename(store, renaming->entity, name);
-        }
-    }
-}
-
 void dc__commit_tree(dc__reload_plan *plan) {
     dc__store *store = plan->stage->store;
     for (uint32_t i = 0; i < plan->relisted.count; i++) {
@@ -158,6 +140,7 @@ void dc__commit_tree(dc__reload_plan *plan) {
     for (uint32_t i = 0; i < plan->destroys.count; i++) {
         dc__store_erase(store, plan->destroys.items[i]);
     }
-    give_names(plan, true);
-    give_names(plan, false);
+    for (uint32_t i = 0; i < plan->renamings.count; i++) {
+        dc__tree_rename(store, plan->renamings.items[i].entity, plan->renamings.items[i].name);
+    }
 }

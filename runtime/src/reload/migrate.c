@@ -129,6 +129,9 @@ void dc__plan_migration(dc__reload_plan *plan) {
             migrate_column(plan, archetype, column, components.items[column]);
         }
     }
+}
+
+void dc__plan_new_fields(dc__reload_plan *plan) {
     for (uint32_t i = 0; i < plan->batches.count; i++) {
         const dc__batch *batch = &plan->batches.items[i];
         for (uint32_t j = 0; batch->run && j < batch->run->transition->parts.count; j++) {

@@ -110,7 +110,7 @@ typedef struct dc__child_spawn {
 
 typedef struct dc__renaming {
     dc_entity entity;
-    dc__child_name name;
+    dc__child_name name; /**< without a key if it was moved, and a sibling has the name */
 } dc__renaming;
 
 /** What observers hear once the commit is done. A null component is the whole entity. */
@@ -129,7 +129,8 @@ typedef struct dc__departures {
 
 enum {
     DC__MARK_DESTROYED = 1,
-    DC__MARK_BATCHED = 2
+    DC__MARK_BATCHED = 2,
+    DC__MARK_RENAMED = 4 /**< set only if some moved child is */
 };
 
 struct dc__reload_plan {
@@ -143,6 +144,7 @@ struct dc__reload_plan {
     bool changes_schemas;
     bool has_scene;
     bool has_outward_paths; /**< some run-time spawn that is walked may refer beyond itself */
+    bool renames_moved;     /**< some child that is renamed was moved at run time */
     bool spawns_deep_fixups;
     bool committed;
 
@@ -154,7 +156,7 @@ struct dc__reload_plan {
     DC__LIST(dc_entity) destroys;
     DC__LIST(dc__renaming) renamings;
     DC__LIST(dc_entity) name_losses; /**< run-time children that lose their names */
-    dc__map pending_names;           /**< filled only for outward paths */
+    dc__map pending_names;           /**< filled only for outward paths, or for moved children */
     dc__prepared prepared;
     uint8_t *marks; /**< by entity index; null until one is set */
 
@@ -272,10 +274,13 @@ uint32_t dc__plan_find_column(const dc__reload_plan *plan, uint32_t archetype, u
 /** batch.c: cuts runs into batches and visits, and asks for the rows that they move to. */
 void dc__plan_batches(dc__reload_plan *plan);
 
-/* These three depend on live values, and can be done again. */
+/* These four depend on live values, and can be done again. */
 
 /** migrate.c: fills the columns whose types change. */
 void dc__plan_migration(dc__reload_plan *plan);
+
+/** migrate.c: gives the batches' new fields their resolved values there. Cannot fail. */
+void dc__plan_new_fields(dc__reload_plan *plan);
 
 /** visit.c: works out each visit's writes. */
 void dc__plan_visits(dc__reload_plan *plan);

@@ -29,8 +29,7 @@ static void settle_destroys(dc__reload_plan *plan) {
     plan->destroys.count = count;
 }
 
-static void take_name(dc__reload_plan *plan, dc_entity entity, dc__child_name name) {
-    DC__PUSH(&plan->scope->arena, &plan->name_losses, entity);
+static void warn_of_lost_name(dc__reload_plan *plan, dc__child_name name) {
     dc__diagnose_as(plan->scope,
                     (dc__diagnostic){DC_SEVERITY_WARNING, DC_VALUE_RESET,
                                      .subject = dc__hash_text(1, name.key->data)},
@@ -38,12 +37,15 @@ static void take_name(dc__reload_plan *plan, dc_entity entity, dc__child_name na
                     name.key->data);
 }
 
+/* The child that has a name, unless the edit destroys or renames it. */
 static dc_entity holder_of(const dc__reload_plan *plan, dc_entity parent, dc__child_name name) {
     const dc_entity holder = parent.bits
                                  ? dc__tree_find_child(plan->stage->store, parent, name.key->data,
                                                        name.key->count, name.copy)
                                  : parent;
-    return is_destroyed(plan, holder) ? (dc_entity){0} : holder;
+    const bool leaves =
+        holder.bits && dc__plan_is_marked(plan, holder, DC__MARK_DESTROYED | DC__MARK_RENAMED);
+    return leaves ? (dc_entity){0} : holder;
 }
 
 /* A defined holder is either renamed by the same edit, or rightly keeps the name against a guest.
@@ -55,7 +57,8 @@ static void claim_name(dc__reload_plan *plan, dc_entity parent, dc__child_name n
                                  ? holder_of(plan, parent, name)
                                  : (dc_entity){0};
     if (holder.bits && !dc__tree_is_defined(store, holder)) {
-        take_name(plan, holder, name);
+        DC__PUSH(&plan->scope->arena, &plan->name_losses, holder);
+        warn_of_lost_name(plan, name);
     }
 }
 
@@ -144,7 +147,7 @@ static void settle_spawns(dc__reload_plan *plan) {
     dc_entity *ids = dc__arena_take(&scope->arena, plan->spawned * sizeof *ids);
     dc__store_peek_ids(plan->stage->store, plan->spawned, ids);
     dc__plan_each_spawn(plan, give_ids, (void *)&ids);
-    if (plan->has_outward_paths) {
+    if (plan->has_outward_paths || plan->renames_moved) {
         dc__plan_each_spawn(plan, list_spawn, NULL);
     }
     if (plan->spawns_deep_fixups) {
@@ -154,38 +157,58 @@ static void settle_spawns(dc__reload_plan *plan) {
 
 /* Renamings */
 
-static void list_renamings(dc__reload_plan *plan) {
-    const dc__store *store = plan->stage->store;
+static void sift_renamings(dc__reload_plan *plan) {
+    uint32_t count = 0;
     for (uint32_t i = 0; i < plan->renamings.count; i++) {
-        const dc__renaming *renaming = &plan->renamings.items[i];
-        if (dc__tree_is_defined(store, renaming->entity)) {
-            add_pending_name(plan, dc__tree_parent(store, renaming->entity), renaming->name,
-                             (dc__pending_name){renaming->entity});
+        const dc__renaming renaming = plan->renamings.items[i];
+        if (!is_destroyed(plan, renaming.entity)) {
+            plan->renamings.items[count++] = renaming;
+            plan->renames_moved |= !dc__tree_is_defined(plan->stage->store, renaming.entity);
         }
+    }
+    plan->renamings.count = count;
+    for (uint32_t i = 0; plan->renames_moved && i < count; i++) {
+        dc__plan_mark(plan, plan->renamings.items[i].entity, DC__MARK_RENAMED);
     }
 }
 
-static void settle_renaming(dc__reload_plan *plan, const dc__renaming *renaming) {
+static void grant_name(dc__reload_plan *plan, const dc__renaming *renaming) {
+    const dc_entity parent = dc__tree_parent(plan->stage->store, renaming->entity);
+    claim_name(plan, parent, renaming->name);
+    if (plan->has_outward_paths || plan->renames_moved) {
+        add_pending_name(plan, parent, renaming->name, (dc__pending_name){renaming->entity});
+    }
+}
+
+/* It yields to its new parent's defined children, and to a moved one that came first. */
+static void rename_moved(dc__reload_plan *plan, dc__renaming *renaming) {
     const dc__store *store = plan->stage->store;
     const dc_entity parent = dc__tree_parent(store, renaming->entity);
-    claim_name(plan, parent, renaming->name);
-    if (!dc__tree_is_defined(store, renaming->entity)) {
-        const dc_entity holder = holder_of(plan, parent, renaming->name);
-        if (holder.bits && dc__tree_is_defined(store, holder)) {
-            take_name(plan, renaming->entity, renaming->name);
-        }
+    const dc__child_name name = renaming->name;
+    const dc_entity holder = holder_of(plan, parent, name);
+    const uint64_t key = dc__pending_name_key(parent, name.key->data, name.key->count, name.copy);
+    if (dc__map_find(&plan->pending_names, &key, sizeof key) ||
+        (holder.bits && dc__tree_is_defined(store, holder))) {
+        warn_of_lost_name(plan, name);
+        renaming->name = (dc__child_name){NULL, DC__NONE};
+    } else if (parent.bits) {
+        grant_name(plan, renaming);
     }
 }
 
 void dc__plan_population(dc__reload_plan *plan) {
+    const dc__store *store = plan->stage->store;
     settle_destroys(plan);
-    if (plan->has_outward_paths) {
-        list_renamings(plan);
+    sift_renamings(plan);
+    for (uint32_t i = 0; i < plan->renamings.count; i++) {
+        if (dc__tree_is_defined(store, plan->renamings.items[i].entity)) {
+            grant_name(plan, &plan->renamings.items[i]);
+        }
     }
     settle_spawns(plan);
-    for (uint32_t i = 0; i < plan->renamings.count; i++) {
-        if (!is_destroyed(plan, plan->renamings.items[i].entity)) {
-            settle_renaming(plan, &plan->renamings.items[i]);
+    for (uint32_t i = 0; plan->renames_moved && i < plan->renamings.count; i++) {
+        if (!dc__tree_is_defined(store, plan->renamings.items[i].entity)) {
+            rename_moved(plan, &plan->renamings.items[i]);
         }
     }
 }

@@ -110,6 +110,7 @@ static void plan_values(dc__scope *scope, void *context) {
     dc__reload_plan *plan = context;
     if (plan->changes_schemas) {
         dc__plan_migration(plan);
+        dc__plan_new_fields(plan);
     }
     dc__plan_visits(plan);
     dc__plan_columns(plan);
@@ -149,7 +150,9 @@ void dc__reload_prepare(dc__candidate *candidate, dc__stage *stage, bool without
 
 void dc__reload_refresh(dc__reload_plan *plan) {
     dc__change_log_recount(&plan->transitions->change_log);
-    (void)dc__scope_try(plan->scope, plan_values, plan);
+    if (dc__scope_try(plan->scope, plan_values, plan) != DC_OK && plan->changes_schemas) {
+        dc__plan_new_fields(plan); /* the columns that were filled again have only defaults */
+    }
 }
 
 void dc__reload_close(const dc__reload_plan *plan) {

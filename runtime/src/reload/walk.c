@@ -31,7 +31,7 @@ static void add_renamings(dc__reload_plan *plan, const dc__run *run) {
         const dc_entity entity = run->cohort->before[dc__series_at(run->before.index, i)];
         const uint32_t position = dc__series_at(run->after.position, i);
         const dc__slot *slot = dc__group_slot(run->after.parent, run->after.group, position);
-        if (dc__store_is_alive(store, entity) && dc__tree_name(store, entity).key) {
+        if (dc__store_is_alive(store, entity)) {
             DC__PUSH(&plan->scope->arena, &plan->renamings,
                      (dc__renaming){entity, dc__slot_name(run->after.parent, slot, position)});
         }
