@@ -61,13 +61,23 @@ dc_world *fuzz_world(dc_world_desc desc) {
     return world;
 }
 
-dc_status fuzz_reload(dc_world *world) {
+static dc_status reload(dc_world *world, bool is_started) {
     const uint64_t before = dc_world_hash(world);
     dc_report *report = NULL;
-    const dc_status status = dc_world_reload(world, NULL, &report);
+    const dc_status status =
+        is_started ? dc_world_poll(world, &report) : dc_world_reload(world, NULL, &report);
     fuzz_check_report(status, report);
     fuzz_assert(status == DC_OK || dc_world_hash(world) == before);
     return status;
+}
+
+dc_status fuzz_reload(dc_world *world) {
+    return reload(world, false);
+}
+
+dc_status fuzz_reload_started(dc_world *world) {
+    fuzz_assert(dc_world_reload_start(world, NULL) == DC_OK);
+    return reload(world, true);
 }
 
 void fuzz_step(dc_world *world) {

@@ -25,6 +25,9 @@ dc_world *fuzz_world(dc_world_desc desc);
 /** Asserts that a reload that fails changes nothing. */
 dc_status fuzz_reload(dc_world *world);
 
+/** The same by dc_world_reload_start, for a world with `files`, whose next poll compiles. */
+dc_status fuzz_reload_started(dc_world *world);
+
 /** Runs a tick, unless spawners have made the world large. */
 void fuzz_step(dc_world *world);
 

@@ -97,9 +97,9 @@ static void spawn_some(dc_world *world) {
     }
 }
 
-static void play(dc_world *world, dc_world_desc desc, bool is_first) {
-    const bool loaded = fuzz_reload(world) == DC_OK;
-    if (!is_first) {
+static void play(dc_world *world, dc_world_desc desc, int reloads) {
+    const bool loaded = (reloads % 2 ? fuzz_reload_started(world) : fuzz_reload(world)) == DC_OK;
+    if (reloads > 0) {
         desc.definitions_only = true;
         dc_world *fresh = fuzz_world(desc);
         fuzz_assert((fuzz_reload(fresh) == DC_OK) == loaded);
@@ -137,7 +137,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             put_file(&files, part);
         }
         if (!*part.path || !rest) {
-            play(world, desc, reloads++ == 0);
+            play(world, desc, reloads++);
         }
     }
     dc_world_destroy(world);

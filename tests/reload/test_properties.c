@@ -1,4 +1,5 @@
 /* What holds for any project and any edit, tried on seeded random ones. */
+#include "base/hash.h"
 #include "support/random_project.h"
 
 #include <stdio.h>
@@ -43,7 +44,9 @@ static char *without_ids(dc_world *world, dc_entity entity) {
 static void assert_same_tree(dc_world *world, dc_entity entity, dc_world *other, dc_entity twin) {
     char *actual = without_ids(world, entity);
     char *expected = without_ids(other, twin);
-    assert_json(actual, "", expected);
+    if (strcmp(actual, expected) != 0) {
+        assert_json(actual, "", expected);
+    }
     free(actual);
     free(expected);
     twin = dc_entity_first_child(other, twin);
@@ -95,6 +98,15 @@ static void edit(test_project *project, uint64_t *state) {
     }
 }
 
+/* A started reload compares the definitions before it knows which have instances. */
+static dc_status reload_either_way(test_project *project, bool started) {
+    if (!started) {
+        return project_reload(project);
+    }
+    assert_ok(dc_world_reload_start(project->world, NULL));
+    return await_poll(project->world, NULL);
+}
+
 START_TEST(an_untouched_world_equals_a_cold_start_after_any_reload_or_restore) {
     uint64_t state = (uint64_t)_i;
     dc_entity spawns[SPAWNS];
@@ -106,7 +118,7 @@ START_TEST(an_untouched_world_equals_a_cold_start_after_any_reload_or_restore) {
         if (i % 5 == 4) {
             assert_ok(dc_world_restore_text(project->world, save.data, save.length, NULL));
         } else {
-            assert_ok(project_reload(project));
+            assert_ok(reload_either_way(project, i % 2));
         }
         dc_text_free(&save);
         assert_like_cold_start(project, project->world, spawns);
@@ -158,6 +170,65 @@ START_TEST(a_wide_scene_equals_a_cold_start_after_edits_of_its_leaves) {
 }
 END_TEST
 
+enum {
+    CROWD = 1300, /* more than a chunk holds */
+    CROWD_EDITS = 12
+};
+
+/* Long runs of one prefab, and then the two by turns, so that an edit of one leaves gaps. */
+static void spawn_crowd(dc_world *world, dc_entity *out) {
+    for (int i = 0; i < CROWD; i++) {
+        const bool is_twin = i < CROWD - 200 ? i % 500 < 40 : i % 3 == 0;
+        out[i] = spawn_named(world, is_twin ? "Twin" : "Unit");
+    }
+}
+
+/* Twin starts in Unit's archetype, and has a child in some versions. */
+static void edit_crowd(test_project *project, uint64_t *state) {
+    const uint32_t choice = random_below(state, 8);
+    if (choice < 4) {
+        random_project_write_leaf(project, state, "prefabs/Unit.json");
+    } else if (choice < 6) {
+        project_write(project, "prefabs/Twin.json",
+                      "{'extends': 'Unit', 'components': {%s}, 'children': {%s}}",
+                      random_below(state, 2) ? "'Armor': {'value': {'$random': [0, 99]}}" : "",
+                      random_below(state, 3) ? "" : "'Hat': {'extends': 'Unit', 'count': 2}");
+    } else {
+        random_project_edit_schema(project, state);
+    }
+}
+
+START_TEST(a_crowd_equals_a_cold_start_after_edits_by_column) {
+    uint64_t state = 4000 + (uint64_t)_i;
+    static dc_entity crowd[CROWD];
+    static dc_entity twins[CROWD];
+    test_project *project = project_new();
+    random_project_write(project, &state);
+    random_project_write_leaf(project, &state, "prefabs/Unit.json");
+    project_write(project, "prefabs/Twin.json", "{'extends': 'Unit'}");
+    project_write(project, "prefabs/Scene.json",
+                  "{'children': {'Fixed': {}, 'Copies': {'extends': 'Unit', 'count': 40, "
+                  "'children': {'In': {'extends': 'Twin', 'count': 2}}}}}");
+    assert_ok(project_reload(project));
+    spawn_crowd(project->world, crowd);
+    for (int i = 0; i < CROWD_EDITS; i++) {
+        edit_crowd(project, &state);
+        assert_ok(reload_either_way(project, i % 2));
+        dc_world *cold = another_world(project);
+        assert_ok(dc_world_reload(cold, NULL, NULL));
+        spawn_crowd(cold, twins);
+        ck_assert_uint_eq(dc_entity_count(project->world), dc_entity_count(cold));
+        assert_same_tree(project->world, entity_at(project->world, "/"), cold,
+                         entity_at(cold, "/"));
+        for (int j = 0; j < CROWD; j++) {
+            assert_same_tree(project->world, crowd[j], cold, twins[j]);
+        }
+        dc_world_destroy(cold);
+    }
+    project_free(project);
+}
+END_TEST
+
 static dc_entity any_entity(const dc_world *world, uint64_t *state) {
     dc_entity entity = {0};
     for (uint32_t i = 0, count = random_below(state, (uint32_t)dc_entity_count(world)); i <= count;
@@ -200,6 +271,15 @@ static void assert_same_counts(const dc_report *a, const dc_report *b) {
     ck_assert_uint_eq(dc_report_summary(a)->changed, dc_report_summary(b)->changed);
     ck_assert_uint_eq(dc_report_summary(a)->spawned, dc_report_summary(b)->spawned);
     ck_assert_uint_eq(dc_report_summary(a)->destroyed, dc_report_summary(b)->destroyed);
+    for (size_t i = 0; dc_report_change(a, i) || dc_report_change(b, i); i++) {
+        const dc_change *left = dc_report_change(a, i);
+        const dc_change *right = dc_report_change(b, i);
+        ck_assert(left && right);
+        ck_assert_str_eq(left->field, right->field);
+        ck_assert_uint_eq(left->taken, right->taken);
+        ck_assert_uint_eq(left->kept_given, right->kept_given);
+        ck_assert_uint_eq(left->kept_modified, right->kept_modified);
+    }
 }
 
 START_TEST(a_played_world_survives_rejections_dry_runs_and_saves) {
@@ -235,6 +315,46 @@ START_TEST(a_played_world_survives_rejections_dry_runs_and_saves) {
         assert_ok(dc_world_reload(twin, NULL, &dry));
         ck_assert_uint_eq(dc_entity_count(twin), dc_entity_count(world));
         dc_report_free(dry);
+        dc_text_free(&save);
+        dc_world_destroy(twin);
+    }
+    project_free(project);
+}
+END_TEST
+
+static void hash_order(dc_view *view, void *user) {
+    uint64_t *hash = user;
+    for (uint32_t i = 0; i < view->count; i++) {
+        *hash = dc__hash_mix(*hash, view->entities[i].bits);
+    }
+}
+
+static uint64_t iteration_order(dc_world *world) {
+    dc_query all = {0};
+    uint64_t hash = 0;
+    assert_ok(dc_query_create(world, NULL, 0, &all));
+    assert_ok(dc_query_each(world, all, hash_order, &hash));
+    return hash;
+}
+
+/* Reloads renumber and free archetypes, and play makes and empties others. */
+START_TEST(a_restored_world_goes_on_iterating_as_the_saved_one_does) {
+    uint64_t state = 5000 + (uint64_t)_i;
+    dc_entity spawns[SPAWNS];
+    test_project *project = random_start(&state, spawns);
+    for (int i = 0; i < EDITS / 2; i++) {
+        edit(project, &state);
+        assert_ok(project_reload(project));
+        play(project->world, &state);
+        dc_text save = {0};
+        dc_world *twin = another_world(project);
+        assert_ok(dc_world_save_text(project->world, &save));
+        assert_ok(dc_world_restore_text(twin, save.data, save.length, NULL));
+        for (int j = 0; j < 12; j++) {
+            ck_assert_uint_eq(iteration_order(twin), iteration_order(project->world));
+            play(twin, &(uint64_t){state});
+            play(project->world, &state);
+        }
         dc_text_free(&save);
         dc_world_destroy(twin);
     }
@@ -302,6 +422,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, an_untouched_world_equals_a_cold_start_after_any_reload_or_restore,
                         0, SEEDS);
     tcase_add_loop_test(tests, a_wide_scene_equals_a_cold_start_after_edits_of_its_leaves, 0, 2);
+    tcase_add_loop_test(tests, a_crowd_equals_a_cold_start_after_edits_by_column, 0, 4);
+    tcase_add_loop_test(tests, a_restored_world_goes_on_iterating_as_the_saved_one_does, 0, 6);
     tcase_add_loop_test(tests, a_played_world_survives_rejections_dry_runs_and_saves, 0, SEEDS / 2);
     tcase_add_loop_test(tests, any_failed_allocation_leaves_the_world_as_it_was, 0, 2 * OPERATIONS);
 }

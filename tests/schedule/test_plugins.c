@@ -203,6 +203,23 @@ START_TEST(reload_without_memory_leaves_the_old_code) {
 }
 END_TEST
 
+/* The plugin aborts if it is loaded or unloaded on another thread than its system runs on. */
+START_TEST(a_started_reload_loads_and_unloads_plugins_on_the_polling_thread) {
+    dc_world_desc desc = project_desc(project);
+    desc.project = folder;
+    desc.thread_safe = true;
+    dc_world_destroy(project->world);
+    assert_ok(dc_world_create(&desc, &project->world));
+    world = project->world;
+    for (int i = 0; i < 4; i++) {
+        install(i % 2 ? "one" : "homebound");
+        assert_ok(dc_world_reload_start(world, NULL));
+        assert_ok(await_poll(world, NULL));
+        assert_ok(dc_world_step(world));
+    }
+    assert_root("Armor.value", "2");
+}
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, rebuilt_plugin_takes_over_a_running_world);
@@ -215,4 +232,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, no_plugins_skips_unknown_systems_and_scripts);
     tcase_add_test(tests, reload_without_memory_leaves_the_old_code);
     tcase_add_loop_test(tests, a_null_path_names_no_plugin_and_a_folder_names_all, 0, 2);
+    tcase_add_test(tests, a_started_reload_loads_and_unloads_plugins_on_the_polling_thread);
 }

@@ -1,6 +1,7 @@
-/* soak SECONDS: a watched world on four threads, with spawners, goes through the same round of good
- * and bad edits until the time is up. Each edit must have its expected result, and the world must
- * hold no more memory after any round than it did once it had warmed up. */
+/* soak SECONDS: a world on four threads, with spawners, goes through the same round of good and bad
+ * edits: for half the time watched, and then with reloads that it starts. Each edit must have its
+ * expected result, and the world must hold no more memory after any round than it did once it had
+ * warmed up. */
 #include "diecast/diecast.h"
 #include "support/allocator.h"
 
@@ -103,12 +104,7 @@ static void apply(const edit *change) {
     require(fclose(file) == 0 && rename(".draft", change->path) == 0, "cannot write a file");
 }
 
-static void play(dc_world *world, const edit *change) {
-    apply(change);
-    for (int i = 0; i < TICKS_PER_EDIT; i++) {
-        require(dc_world_step(world) == DC_OK, "a tick failed");
-    }
-    const uint64_t before = change->expected == DC_OK ? 0 : dc_world_hash(world);
+static dc_status await_reload(dc_world *world) {
     dc_report *report = NULL;
     dc_status status = dc_world_poll(world, &report);
     for (int naps = 0; !report; naps++) {
@@ -117,6 +113,17 @@ static void play(dc_world *world, const edit *change) {
         status = dc_world_poll(world, &report);
     }
     dc_report_free(report);
+    return status;
+}
+
+static void play(dc_world *world, const edit *change, bool starts_reload) {
+    apply(change);
+    require(!starts_reload || dc_world_reload_start(world, NULL) == DC_OK, "cannot start a reload");
+    for (int i = 0; i < TICKS_PER_EDIT; i++) {
+        require(dc_world_step(world) == DC_OK, "a tick failed");
+    }
+    const uint64_t before = change->expected == DC_OK ? 0 : dc_world_hash(world);
+    const dc_status status = await_reload(world);
     require(status == change->expected, status == DC_OK ? change->path : dc_world_error(world));
     require(status == DC_OK || dc_world_hash(world) == before, "a bad edit changed the world");
 }
@@ -132,14 +139,16 @@ static long bytes_at_rest(const counting_allocator *memory) {
     return least;
 }
 
-static void soak(long seconds) {
+static void soak(long seconds, bool is_watched) {
     counting_allocator memory = {0};
     const dc_world_desc desc = {.size = sizeof desc,
                                 .threads = 4,
                                 .allocator = counting_allocator_for(&memory),
-                                .log = fail_on_error};
+                                .log = fail_on_error,
+                                .thread_safe = true};
     dc_world *world = NULL;
-    require(dc_world_create(&desc, &world) == DC_OK && dc_world_watch(world) == DC_OK &&
+    require(dc_world_create(&desc, &world) == DC_OK &&
+                (!is_watched || dc_world_watch(world) == DC_OK) &&
                 dc_world_reload(world, NULL, NULL) == DC_OK,
             "the world does not start");
     const time_t end = time(NULL) + seconds;
@@ -147,7 +156,7 @@ static void soak(long seconds) {
     long warm = 0;
     while (rounds <= WARM_ROUNDS || time(NULL) < end) {
         for (size_t i = 0; i < COUNT(ROUND); i++) {
-            play(world, &ROUND[i]);
+            play(world, &ROUND[i], !is_watched);
         }
         const long bytes = bytes_at_rest(&memory);
         warm = ++rounds <= WARM_ROUNDS && bytes > warm ? bytes : warm;
@@ -171,7 +180,8 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < COUNT(PROJECT); i++) {
         apply(&PROJECT[i]);
     }
-    soak(seconds);
+    soak(seconds / 2, true);
+    soak(seconds - seconds / 2, false);
     for (size_t i = 0; i < COUNT(PROJECT); i++) {
         apply(&(edit){PROJECT[i].path});
     }

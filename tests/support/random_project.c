@@ -39,6 +39,10 @@ static const struct {
      {"{'type': 'array', 'items': {'type': 'integer'}}",
       "{'type': 'array', 'items': {'type': 'number'}, 'default': [%d]}"},
      {"[%d]", "[]", "{'$append': [%d]}", "{'$remove': [%d]}"}},
+    {"a",
+     {"{'type': 'array', 'items': {'type': 'integer'}, 'minItems': 2, 'maxItems': 2}",
+      "{'type': 'array', 'items': {'type': 'number'}, 'minItems': 2, 'maxItems': 2}"},
+     {"[%d, 1]", "[0, %d]", "[{'$random': [0, 9]}, %d]", "[%d, {'$step': [1, %d]}]"}},
     {"m",
      {"{'type': 'object', 'additionalProperties': {'type': 'integer'}}",
       "{'type': 'object', 'additionalProperties': {'type': 'integer', 'format': 'int16'}, "
@@ -181,6 +185,12 @@ enum {
     FILE_COUNT
 };
 
+static void finish_file(test_project *project, const char *path, author *by) {
+    (void)fclose(by->out);
+    project_write(project, path, "%s", by->text);
+    free(by->text);
+}
+
 static void write_file(test_project *project, uint64_t *state, int file) {
     author by = {.state = state};
     by.out = open_memstream(&by.text, &by.length);
@@ -197,9 +207,7 @@ static void write_file(test_project *project, uint64_t *state, int file) {
     } else {
         say_template(&by, "{'scene': 'Scene', 'seed': %d}");
     }
-    (void)fclose(by.out);
-    project_write(project, path, "%s", by.text);
-    free(by.text);
+    finish_file(project, path, &by);
 }
 
 void random_project_write(test_project *project, uint64_t *state) {
@@ -210,4 +218,17 @@ void random_project_write(test_project *project, uint64_t *state) {
 
 void random_project_edit(test_project *project, uint64_t *state) {
     write_file(project, state, (int)random_below(state, FILE_COUNT));
+}
+
+void random_project_edit_schema(test_project *project, uint64_t *state) {
+    write_file(project, state, (int)random_below(state, COMPONENTS));
+}
+
+void random_project_write_leaf(test_project *project, uint64_t *state, const char *path) {
+    author by = {.state = state};
+    by.out = open_memstream(&by.text, &by.length);
+    SAY(&by, "{");
+    say_components(&by);
+    SAY(&by, "}");
+    finish_file(project, path, &by);
 }

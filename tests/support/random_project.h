@@ -10,6 +10,12 @@ void random_project_write(test_project *project, uint64_t *state);
 /** Writes one of its files anew. */
 void random_project_edit(test_project *project, uint64_t *state);
 
+/** Writes one of its schemas anew. */
+void random_project_edit_schema(test_project *project, uint64_t *state);
+
+/** Writes a further prefab, which has components but no parents or children. */
+void random_project_write_leaf(test_project *project, uint64_t *state, const char *path);
+
 /** A number below `end`. */
 uint32_t random_below(uint64_t *state, uint32_t end);
 

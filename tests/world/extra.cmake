@@ -1,1 +1,1 @@
-set_tests_properties(world.watch PROPERTIES LABELS threads)
+set_tests_properties(world.background world.watch PROPERTIES LABELS threads)

@@ -192,6 +192,73 @@ START_TEST(the_watcher_outlives_failed_allocations) {
     await_armor(23);
 }
 
+/* The saves never pause, so only a bounded wait lets a reload through. */
+START_TEST(constant_saving_does_not_hold_edits_back) {
+    start();
+    write_orc("game/prefabs/Orc.json", 2);
+    for (int saves = 0; armor() < 2; saves++) {
+        char another[40];
+        (void)snprintf(another, sizeof another, "game/prefabs/Elf%d.json", saves);
+        const char *const paths[] = {"game/prefabs/Orc.json", "game/prefabs/Elf.json", another};
+        ck_assert_int_lt(saves, PATIENCE / 4);
+        write_orc("game/draft", 2 + saves);
+        ck_assert_int_eq(rename("game/draft", paths[_i]), 0);
+        nap();
+        assert_ok(dc_world_poll(world, NULL));
+    }
+}
+
+/* The pauses sweep across the watcher's wait, so edits land before, in and after a compile, and
+ * before and after its poll. */
+START_TEST(no_edit_is_lost_whenever_it_arrives) {
+    disk_write("game/prefabs/Many.json", "{}");
+    start();
+    static char many[20000];
+    for (int round = 0; round < 12; round++) {
+        size_t used = 0;
+        for (int i = 0; i < 300; i++) {
+            used += (size_t)snprintf(many + used, sizeof many - used,
+                                     "%c{\"name\": \"R%d.%d\", \"extends\": \"Orc\"}",
+                                     i ? ',' : '[', round, i);
+        }
+        (void)snprintf(many + used, sizeof many - used, "]");
+        disk_write("game/draft", many);
+        ck_assert_int_eq(rename("game/draft", "game/prefabs/Many.json"), 0);
+        for (int naps = 0; naps < 3 + round; naps++) {
+            nap();
+            assert_ok(dc_entity_destroy(world, spawn_named(world, "Orc")));
+        }
+        write_orc("game/prefabs/Orc.json", round + 2);
+        await_armor(round + 2);
+        char name[16];
+        (void)snprintf(name, sizeof name, "R%d.0", round);
+        prefab_named(world, name);
+    }
+}
+
+START_TEST(an_edit_after_a_compile_that_waits_for_its_poll_is_not_lost) {
+    start();
+    write_orc("game/prefabs/Orc.json", 2);
+    for (int naps = 0; naps < CALM / 3; naps++) {
+        nap();
+    }
+    write_orc("game/prefabs/Orc.json", _i ? 1 : 3);
+    dc_world_poll(world, NULL);
+    await_armor(_i ? 1 : 3);
+}
+
+START_TEST(a_started_reload_of_other_paths_does_not_use_up_the_watchers_edit) {
+    disk_write("game/prefabs/Elf.json", "{}");
+    start();
+    write_orc("game/prefabs/Orc.json", 2);
+    for (int naps = 0; naps < _i * CALM / 3; naps++) {
+        nap();
+    }
+    const dc_reload_desc desc = {sizeof desc, false, (const char *[]){"prefabs/Elf.json"}, 1};
+    assert_ok(dc_world_reload_start(world, &desc));
+    await_armor(2);
+}
+
 START_TEST(a_hosts_own_files_cannot_be_watched) {
     test_project *project = project_new();
     assert_ok(project_reload(project));
@@ -210,5 +277,10 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, folders_may_be_deleted_and_made_again);
     tcase_add_test(tests, linked_and_referenced_files_are_watched);
     tcase_add_test(tests, the_watcher_outlives_failed_allocations);
+    tcase_add_loop_test(tests, constant_saving_does_not_hold_edits_back, 0, 3);
+    tcase_add_test(tests, no_edit_is_lost_whenever_it_arrives);
+    tcase_add_loop_test(tests, an_edit_after_a_compile_that_waits_for_its_poll_is_not_lost, 0, 2);
+    tcase_add_loop_test(tests, a_started_reload_of_other_paths_does_not_use_up_the_watchers_edit, 0,
+                        2);
     tcase_add_test(tests, a_hosts_own_files_cannot_be_watched);
 }
