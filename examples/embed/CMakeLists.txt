@@ -1,6 +1,9 @@
 add_executable(embed_minimal minimal.c)
 target_link_libraries(embed_minimal PRIVATE diecast::diecast)
 
+add_executable(embed_background background.c)
+target_link_libraries(embed_background PRIVATE diecast::diecast)
+
 add_executable(embed_inspected inspected.c)
 target_link_libraries(embed_inspected PRIVATE diecast::inspect)
 
@@ -8,7 +11,7 @@ add_executable(embed_battle battle.c)
 target_link_libraries(embed_battle PRIVATE diecast::diecast)
 diecast_generate_header(embed_battle PROJECT battle OUTPUT components.h)
 
-foreach(target IN ITEMS embed_minimal embed_inspected embed_battle)
+foreach(target IN ITEMS embed_minimal embed_background embed_inspected embed_battle)
   diecast_source_options(${target})
   add_dependencies(diecast_examples ${target})
 endforeach()
