@@ -66,12 +66,17 @@ END_TEST
 
 static const char GARDEN[] = "{'children': {'Shed': {'children': {%s}}, %s}}";
 
-START_TEST(a_moved_child_that_lost_its_name_gets_its_definitions_next_one) {
-    project_write(project, "prefabs/Garden.json", GARDEN, "", "'Rake': {}");
+static dc_entity put_rake_in_shed(const char *shed) {
+    project_write(project, "prefabs/Garden.json", GARDEN, shed, "'Rake': {}");
     assert_ok(project_reload(project));
     const dc_entity garden = spawn_named(project->world, "Garden");
     const dc_entity rake = child_of(garden, "Rake");
     assert_ok(dc_entity_reparent(project->world, rake, child_of(garden, "Shed")));
+    return rake;
+}
+
+START_TEST(a_moved_child_that_lost_its_name_gets_its_definitions_next_one) {
+    const dc_entity rake = put_rake_in_shed("");
     project_write(project, "prefabs/Garden.json", GARDEN, "'Rake': {}", "'Rake': {}");
     assert_ok(project_reload(project));
     assert_entity(project->world, rake, "name", "null");
@@ -82,23 +87,19 @@ START_TEST(a_moved_child_that_lost_its_name_gets_its_definitions_next_one) {
     project_write(project, "prefabs/Garden.json", GARDEN, "'Hoe': {}", "'Fork': {'was': 'Hoe'}");
     assert_ok(project_reload(project));
     ck_assert_str_eq(project_codes(project), "");
-    ck_assert_uint_eq(child_of(garden, "Shed/Fork").bits, rake.bits);
+    ck_assert_uint_eq(child_of(rake, "../Fork").bits, rake.bits);
 }
 END_TEST
 
 START_TEST(a_moved_childs_new_name_outranks_one_that_was_given_at_run_time) {
-    project_write(project, "prefabs/Garden.json", GARDEN, "", "'Rake': {}");
-    assert_ok(project_reload(project));
-    const dc_entity garden = spawn_named(project->world, "Garden");
-    const dc_entity rake = child_of(garden, "Rake");
-    const dc_spawn_desc desc = {sizeof desc, .parent = child_of(garden, "Shed"), .name = "Hoe"};
+    const dc_entity rake = put_rake_in_shed("");
+    const dc_spawn_desc desc = {sizeof desc, .parent = child_of(rake, ".."), .name = "Hoe"};
     dc_entity guest = {0};
-    assert_ok(dc_entity_reparent(project->world, rake, desc.parent));
     assert_ok(dc_entity_spawn_with(project->world, &desc, 1, &guest));
     project_write(project, "prefabs/Garden.json", GARDEN, "", "'Hoe': {'was': 'Rake'}");
     assert_ok(project_reload(project));
     ck_assert_str_eq(project_codes(project), "value-reset");
-    ck_assert_uint_eq(child_of(garden, "Shed/Hoe").bits, rake.bits);
+    ck_assert_uint_eq(child_of(rake, "../Hoe").bits, rake.bits);
     assert_entity(project->world, guest, "name", "null");
 }
 END_TEST
@@ -127,16 +128,12 @@ END_TEST
 
 /* The defined child that has the name gives it up in the same edit. */
 START_TEST(a_moved_child_takes_a_name_that_has_just_come_free) {
-    project_write(project, "prefabs/Garden.json", GARDEN, "'Hoe': {}", "'Rake': {}");
-    assert_ok(project_reload(project));
-    const dc_entity garden = spawn_named(project->world, "Garden");
-    const dc_entity rake = child_of(garden, "Rake");
-    assert_ok(dc_entity_reparent(project->world, rake, child_of(garden, "Shed")));
+    const dc_entity rake = put_rake_in_shed("'Hoe': {}");
     project_write(project, "prefabs/Garden.json", GARDEN, "'Fork': {'was': 'Hoe'}",
                   "'Hoe': {'was': 'Rake'}");
     assert_ok(project_reload(project));
     ck_assert_str_eq(project_codes(project), "");
-    ck_assert_uint_eq(child_of(garden, "Shed/Hoe").bits, rake.bits);
+    ck_assert_uint_eq(child_of(rake, "../Hoe").bits, rake.bits);
 }
 END_TEST
 

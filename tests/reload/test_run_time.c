@@ -26,6 +26,16 @@ static void reload_schema(const char *name, const char *json) {
     ck_assert_msg(project_reload(project) == DC_OK, "%s", dc_world_error(world));
 }
 
+/* A load is a reload too, of the definitions that the save has. */
+static void apply_edits(bool by_restoring) {
+    dc_text save = {0};
+    assert_ok(dc_world_save_text(world, &save));
+    dc_report_free(project->report);
+    assert_ok(by_restoring ? dc_world_restore_text(world, save.data, save.length, &project->report)
+                           : dc_world_reload(world, NULL, &project->report));
+    dc_text_free(&save);
+}
+
 static bool has(dc_entity entity, const char *component) {
     return dc_entity_has(world, entity, component_named(world, component));
 }
@@ -82,7 +92,8 @@ START_TEST(a_new_requirement_reaches_a_component_however_it_came) {
     assert_ok(dc_entity_add(world, holders[0], component_named(world, "Shield")));
     assert_ok(dc_entity_add(world, holders[3], component_named(world, "Shield")));
     project_remove(project, "prefabs/Elf.json");
-    reload_schema("Shield", "{'type': 'object', 'x-requires': 'Strap'}");
+    project_write(project, "schemas/Shield.json", "{'type': 'object', 'x-requires': 'Strap'}");
+    apply_edits(_i);
     for (size_t i = 0; i < sizeof holders / sizeof holders[0]; i++) {
         assert_entity(world, holders[i], "components",
                       "{'Shield': {}, 'Strap': {}, 'Armor': {'value': 1}}");
@@ -96,7 +107,9 @@ START_TEST(a_required_component_that_a_call_removed_stays_removed) {
     reload_with(project, "Orc", "{'components': {'Shield': {}}}");
     const dc_entity orcs[] = {spawn_named(world, "Orc"), spawn_named(world, "Orc")};
     assert_ok(dc_entity_remove(world, orcs[0], component_named(world, "Armor")));
-    reload_schema("Shield", "{'type': 'object', 'x-requires': ['Armor', 'Enemy']}");
+    project_write(project, "schemas/Shield.json",
+                  "{'type': 'object', 'x-requires': ['Armor', 'Enemy']}");
+    apply_edits(_i);
     assert_entity(world, orcs[0], "components", "{'Shield': {}, 'Enemy': {}}");
     ck_assert(has(orcs[1], "Armor"));
 }
@@ -181,14 +194,14 @@ START_TEST(a_changed_default_reaches_what_only_a_spawn_brought) {
     static const char GUN[] = "{'x-requires': 'Armor', 'properties': {'ammo': {'type': 'integer', "
                               "'default': %d}, 'range': {'type': 'integer', 'default': %d}}}";
     project_write(project, "schemas/Gun.json", GUN, 1, 1);
-    reload_with(project, "Orc", _i == 1 ? "{'children': {'Hat': {}}}" : "{}");
+    reload_with(project, "Orc", _i % 2 ? "{'children': {'Hat': {}}}" : "{}");
     const dc_entity armed = spawn_given(world, "Orc", "{'Gun': {'ammo': 9}}");
     const dc_entity added = spawn_named(world, "Orc");
     merge_json(world, added, "Gun", "{}");
     project_write(project, "schemas/Gun.json", GUN, 2, 2);
     project_write(project, "schemas/Armor.json",
                   "{'properties': {'value': {'type': 'integer', 'default': 3}}}");
-    assert_ok(project_reload(project));
+    apply_edits(_i / 2);
     assert_entity(world, armed, "components",
                   "{'Gun': {'ammo': 9, 'range': 2}, 'Armor': {'value': 3}}");
     assert_entity(world, added, "components.Gun", "{'ammo': 1, 'range': 1}");
@@ -233,12 +246,12 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, a_dropped_component_stays_while_an_added_one_requires_it, 0, 2);
     tcase_add_test(tests, a_dropped_component_goes_if_the_same_edit_ends_its_requirement);
-    tcase_add_test(tests, a_new_requirement_reaches_a_component_however_it_came);
-    tcase_add_test(tests, a_required_component_that_a_call_removed_stays_removed);
+    tcase_add_loop_test(tests, a_new_requirement_reaches_a_component_however_it_came, 0, 2);
+    tcase_add_loop_test(tests, a_required_component_that_a_call_removed_stays_removed, 0, 2);
     tcase_add_loop_test(tests, a_removed_entry_stays_removed_and_is_counted_as_kept, 0, 6);
     tcase_add_loop_test(tests, a_given_value_outlasts_a_change_between_struct_and_map, 0, 2);
     tcase_add_test(tests, a_map_that_becomes_a_struct_keeps_the_entries_that_are_fields);
     tcase_add_test(tests, a_struct_that_becomes_a_map_keeps_the_fields_that_fit);
-    tcase_add_loop_test(tests, a_changed_default_reaches_what_only_a_spawn_brought, 0, 2);
+    tcase_add_loop_test(tests, a_changed_default_reaches_what_only_a_spawn_brought, 0, 4);
     tcase_add_loop_test(tests, archetypes_that_reloads_leave_empty_are_freed, 0, 2);
 }

@@ -30,10 +30,11 @@ static void install(const char *build) {
     install_part(build, 1, false);
 }
 
-static void create(bool no_plugins) {
+static void create_with(dc_world_desc options) {
     dc_world_desc desc = project_desc(project);
     desc.project = folder;
-    desc.no_plugins = no_plugins;
+    desc.no_plugins = options.no_plugins;
+    desc.thread_safe = options.thread_safe;
     dc_world_destroy(project->world);
     assert_ok(dc_world_create(&desc, &project->world));
     world = project->world;
@@ -54,7 +55,7 @@ static void set_up(void) {
                   "                'Script': {'names': ['buff']}}}");
     write_manifest("'polish'");
     install("one");
-    create(false);
+    create_with((dc_world_desc){0});
 }
 
 static void tear_down(void) {
@@ -178,7 +179,7 @@ END_TEST
 
 START_TEST(no_plugins_skips_unknown_systems_and_scripts) {
     write_manifest("'polish', 'scripts'");
-    create(true);
+    create_with((dc_world_desc){.no_plugins = true});
     step(reload_well(project), 1);
     assert_root("Armor.value", "0");
     ck_assert_str_eq(dc_world_system(world, 0)->name, "polish");
@@ -205,12 +206,7 @@ END_TEST
 
 /* The plugin aborts if it is loaded or unloaded on another thread than its system runs on. */
 START_TEST(a_started_reload_loads_and_unloads_plugins_on_the_polling_thread) {
-    dc_world_desc desc = project_desc(project);
-    desc.project = folder;
-    desc.thread_safe = true;
-    dc_world_destroy(project->world);
-    assert_ok(dc_world_create(&desc, &project->world));
-    world = project->world;
+    create_with((dc_world_desc){.thread_safe = true});
     for (int i = 0; i < 4; i++) {
         install(i % 2 ? "one" : "homebound");
         assert_ok(dc_world_reload_start(world, NULL));
