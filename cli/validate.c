@@ -3,6 +3,7 @@
 
 #include "commands.h"
 #include "common/diagnostics.h"
+#include "common/github.h"
 #include "common/json.h"
 #include "common/project.h"
 #include "diecast/prefab.h"
@@ -44,10 +45,10 @@ static int write_result(cli_call *call, const dc_world *world, const dc_report *
         cli_diagnostics_write(out, report, SIZE_MAX);
         write_summary(out, world, report, ok);
     } else if (strcmp(format, "github") == 0) {
-        cli_diagnostics_write_github(out, report, cli_call_folder(call, 0));
+        cli_github_write_annotations(out, report, cli_call_folder(call, 0));
         write_summary(out, world, report, ok);
     } else if (strcmp(format, "sarif") == 0) {
-        cli_diagnostics_write_sarif(out, report, cli_call_folder(call, 0));
+        cli_github_write_sarif(call, report, cli_call_folder(call, 0));
     } else {
         cJSON *result = cJSON_CreateObject();
         dc__put_bool(result, "ok", ok);

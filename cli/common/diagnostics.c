@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/files.h"
-#include "common/json.h"
 #include "common/memory.h"
 #include "shared/reports.h"
 
@@ -49,23 +47,33 @@ void cli_diagnostic_write(cli_stream *out, const dc_diagnostic *diagnostic, cons
     }
 }
 
-void cli_diagnostics_write(cli_stream *out, const dc_report *report, size_t limit) {
+cli_selection cli_selection_of(const dc_report *report, size_t limit) {
     const size_t errors = dc_report_summary(report)->errors;
-    size_t errors_left = errors < limit ? errors : limit;
-    size_t warnings_left = limit - errors_left;
-    size_t hidden = 0;
+    const size_t shown = errors < limit ? errors : limit;
+    return (cli_selection){report, .errors_left = shown, .warnings_left = limit - shown};
+}
+
+const dc_diagnostic *cli_selection_next(cli_selection *selection) {
     const dc_diagnostic *diagnostic = NULL;
-    for (size_t i = 0; (diagnostic = dc_report_diagnostic(report, i)); i++) {
-        size_t *left = diagnostic->severity == DC_SEVERITY_ERROR ? &errors_left : &warnings_left;
+    while ((diagnostic = dc_report_diagnostic(selection->report, selection->next++))) {
+        size_t *left = diagnostic->severity == DC_SEVERITY_ERROR ? &selection->errors_left
+                                                                 : &selection->warnings_left;
         if (*left > 0) {
-            cli_diagnostic_write(out, diagnostic, NULL);
             --*left;
-        } else {
-            hidden++;
+            return diagnostic;
         }
+        selection->hidden++;
     }
-    if (hidden > 0) {
-        cli_write(out, "... and %zu more\n", hidden);
+    return NULL;
+}
+
+void cli_diagnostics_write(cli_stream *out, const dc_report *report, size_t limit) {
+    cli_selection selection = cli_selection_of(report, limit);
+    for (const dc_diagnostic *each = NULL; (each = cli_selection_next(&selection));) {
+        cli_diagnostic_write(out, each, NULL);
+    }
+    if (selection.hidden > 0) {
+        cli_write(out, "... and %zu more\n", selection.hidden);
     }
 }
 
@@ -74,87 +82,4 @@ void cli_diagnostics_write_count(cli_stream *out, const dc_report *report) {
     cli_write_count(out, summary->errors, "error", "errors");
     cli_write(out, ", ");
     cli_write_count(out, summary->warnings, "warning", "warnings");
-}
-
-/* The path from the working folder to the project, with a slash at its end; empty if the project
- * is not below it. */
-static char *path_to_project(const char *folder) {
-    char *here = cli_real_path(".");
-    char *project = cli_real_path(folder);
-    const size_t length = here ? strlen(here) : 0;
-    const bool is_below =
-        here && project && strncmp(project, here, length) == 0 && project[length] == '/';
-    char *path = is_below ? cli_format("%s/", project + length + 1) : cli_copy("");
-    free(here);
-    free(project);
-    return path;
-}
-
-void cli_diagnostics_write_github(cli_stream *out, const dc_report *report, const char *folder) {
-    char *prefix = path_to_project(folder);
-    const dc_diagnostic *diagnostic = NULL;
-    out->syntax = CLI_SYNTAX_GITHUB_PROPERTY;
-    for (size_t i = 0; (diagnostic = dc_report_diagnostic(report, i)); i++) {
-        const dc_location *location = &diagnostic->location;
-        cli_write(out, "::%s ", dc__severity_name(diagnostic));
-        if (location->file) {
-            cli_write(out, "file=%s%s,line=%u,col=%u,", prefix, location->file, location->line,
-                      location->column);
-        }
-        cli_write(out, "title=%s::", dc_status_name(diagnostic->code));
-        cli_write_escaped(out, CLI_SYNTAX_GITHUB_MESSAGE, diagnostic->message);
-        cli_write(out, "\n");
-    }
-    free(prefix);
-}
-
-static void put_sarif_rules(cJSON *rules, const dc_report *report) {
-    cli_strings codes = {0};
-    const dc_diagnostic *diagnostic = NULL;
-    for (size_t i = 0; (diagnostic = dc_report_diagnostic(report, i)); i++) {
-        cli_strings_take(&codes, cli_copy(dc_status_name(diagnostic->code)));
-    }
-    cli_strings_sort(&codes);
-    for (size_t i = 0; i < codes.count; i++) {
-        if (i == 0 || strcmp(codes.items[i], codes.items[i - 1]) != 0) {
-            dc__put_text(dc__put_object(rules, NULL), "id", codes.items[i]);
-        }
-    }
-    cli_strings_free(&codes);
-}
-
-static void fill_sarif_result(cJSON *out, const dc_diagnostic *diagnostic, const char *prefix) {
-    const dc_location *location = &diagnostic->location;
-    dc__put_text(out, "ruleId", dc_status_name(diagnostic->code));
-    dc__put_text(out, "level", dc__severity_name(diagnostic));
-    dc__put_text(dc__put_object(out, "message"), "text", diagnostic->message);
-    if (location->file) {
-        cli_stream uri = {.syntax = CLI_SYNTAX_URI};
-        cli_write(&uri, "%s%s", prefix, location->file);
-        cJSON *place = dc__put_object(dc__put_array(out, "locations"), NULL);
-        cJSON *physical = dc__put_object(place, "physicalLocation");
-        dc__put_text(dc__put_object(physical, "artifactLocation"), "uri", cli_stream_text(&uri));
-        cJSON *region = dc__put_object(physical, "region");
-        dc__put_count(region, "startLine", location->line);
-        dc__put_count(region, "startColumn", location->column);
-        cli_stream_free(&uri);
-    }
-}
-
-void cli_diagnostics_write_sarif(cli_stream *out, const dc_report *report, const char *folder) {
-    char *prefix = path_to_project(folder);
-    cJSON *log = cJSON_CreateObject();
-    dc__put_text(log, "version", "2.1.0");
-    cJSON *run = dc__put_object(dc__put_array(log, "runs"), NULL);
-    cJSON *driver = dc__put_object(dc__put_object(run, "tool"), "driver");
-    dc__put_text(driver, "name", "diecast");
-    dc__put_text(driver, "version", dc_version());
-    put_sarif_rules(dc__put_array(driver, "rules"), report);
-    dc__put_text(run, "columnKind", "unicodeCodePoints");
-    cJSON *results = dc__put_array(run, "results");
-    for (size_t i = 0; dc_report_diagnostic(report, i); i++) {
-        fill_sarif_result(dc__put_object(results, NULL), dc_report_diagnostic(report, i), prefix);
-    }
-    cli_json_send(out, log);
-    free(prefix);
 }

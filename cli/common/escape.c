@@ -62,6 +62,12 @@ size_t cli_escape(cli_syntax syntax, const char *text, cli_char character, bool 
             return spell_percent(text, character, spelling);
         }
         break;
+    case CLI_SYNTAX_SARIF:
+        if (is_one_of(character, "{}")) {
+            return (size_t)snprintf(spelling, CLI_ESCAPE_SIZE, "%c%c", text[0], text[0]);
+        }
+        hidden = hidden || (text[0] == ']' && text[1] == '(');
+        break;
     case CLI_SYNTAX_XML:
         if (is_one_of(character, "&<>\"'\n")) {
             return (size_t)snprintf(spelling, CLI_ESCAPE_SIZE, "&#%d;", character.code);

@@ -14,6 +14,7 @@ typedef enum cli_syntax {
     CLI_SYNTAX_URI,             /* a path */
     CLI_SYNTAX_GITHUB_MESSAGE,  /* what follows a workflow command */
     CLI_SYNTAX_GITHUB_PROPERTY, /* a value inside one */
+    CLI_SYNTAX_SARIF,           /* a message, which has placeholders and links */
     CLI_SYNTAX_NONE
 } cli_syntax;
 

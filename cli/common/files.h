@@ -1,23 +1,18 @@
-/* The files that the command itself reads and writes. Errors are libuv's codes. */
+/* Files and paths, for the command itself. Errors are libuv's codes. */
 #ifndef CLI_FILES_H
 #define CLI_FILES_H
 
-#include "common/call.h"
+#include <uv.h>
+
 #include "common/memory.h"
+#include "common/stream.h"
 
-/* The file that an option names, where "-" is standard output. */
-typedef struct cli_output {
-    cli_stream *stream;
-    cli_stream file;
-    const char *path;
-} cli_output;
+/* Returns the file or an error. */
+int cli_file_open(const char *path, int flags);
+int cli_file_close(int file);
 
-/* If the file cannot be made, what is written is dropped, and cli_output_close says why. */
-cli_stream *cli_output_open(cli_output *output, cli_call *call, const char *path,
-                            cli_syntax syntax);
-
-/* CLI_FINE, or CLI_PROBLEM with a message. */
-int cli_output_close(cli_output *output, cli_call *call);
+/* Follows links. */
+int cli_file_stat(const char *path, uv_stat_t *out);
 
 /* True for anything of that name, a broken link too. */
 bool cli_file_exists(const char *path);
@@ -28,7 +23,10 @@ char *cli_real_path(const char *path);
 /* Appends a regular file of at most `limit` bytes to a stream. */
 int cli_file_read(const char *path, size_t limit, cli_stream *out);
 
-/* Makes a new file, and the folders above it. UV_EEXIST if it is there. */
-int cli_file_create(const char *path, const char *bytes, size_t length);
+/* The rest of a path that lies in a folder: "" for the folder itself, null if it is elsewhere. */
+const char *cli_path_below(const char *folder, const char *path);
+
+/* Makes the folders above a file. One that cannot be made shows when the file cannot. */
+void cli_folders_make(const char *path);
 
 #endif

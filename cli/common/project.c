@@ -6,6 +6,10 @@
 #include "common/diagnostics.h"
 #include "common/files.h"
 
+enum {
+    LARGEST_MANIFEST = 256 << 20
+};
+
 dc_world_desc cli_project_definitions(const cli_call *call, const char *folder) {
     return (dc_world_desc){.project = folder,
                            .threads = 1,
@@ -30,6 +34,19 @@ dc_world *cli_project_create(cli_call *call, dc_world_desc desc) {
         return NULL;
     }
     return world;
+}
+
+dc_json_document *cli_project_read_manifest(const char *folder) {
+    char *path = cli_format("%s/manifest.json", folder);
+    cli_stream bytes = {0};
+    dc_json_document *manifest = NULL;
+    if (cli_file_read(path, LARGEST_MANIFEST, &bytes) == 0) {
+        dc_json_parse(&(dc_json_desc){sizeof(dc_json_desc), cli_stream_text(&bytes), bytes.length},
+                      &manifest, NULL);
+    }
+    cli_stream_free(&bytes);
+    free(path);
+    return manifest;
 }
 
 bool cli_project_is_in(const char *folder) {

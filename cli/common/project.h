@@ -3,6 +3,7 @@
 #define CLI_PROJECT_H
 
 #include "common/call.h"
+#include "diecast/json.h"
 #include "diecast/world.h"
 
 /* A world for a tool: it spawns nothing, and honours --no-plugins. */
@@ -22,6 +23,9 @@ int cli_project_judge(cli_call *call, const char *folder, dc_status status,
 
 /* Makes a world, loads it and judges the load. `*world` is null unless the result is CLI_FINE. */
 int cli_project_load(cli_call *call, dc_world_desc desc, dc_world **world);
+
+/* The folder's manifest as it is written; null if there is none, or it is not JSON. */
+dc_json_document *cli_project_read_manifest(const char *folder);
 
 /* Whether the folder has a manifest.json, schemas/ or prefabs/. */
 bool cli_project_is_in(const char *folder);

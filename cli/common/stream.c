@@ -33,6 +33,11 @@ bool cli_stream_flush(cli_stream *stream) {
         return true;
     }
     size_t done = 0;
+    if (stream->replacement) {
+        const dc_status status = dc_output_write(stream->replacement, stream->data, stream->length);
+        stream->error = status == DC_OK ? 0 : UV_EIO; /* the replacement knows the reason */
+        done = stream->length;
+    }
     while (done < stream->length && !stream->error) {
         const size_t left = stream->length - done;
         const uv_buf_t chunk =

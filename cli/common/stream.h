@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "common/escape.h"
+#include "diecast/output.h"
 
 typedef enum cli_style {
     CLI_PLAIN,
@@ -28,6 +29,7 @@ typedef struct cli_stream {
     size_t capacity;
     bool has_file;
     int file;
+    dc_output *replacement; /* if not null, it stands in for `file` */
     int error;     /* libuv's code for the first write that failed; later output is dropped */
     bool terminal; /* takes cursor movements */
     bool colour;

@@ -8,10 +8,7 @@
 
 #include "common/files.h"
 #include "common/json.h"
-
-enum {
-    LARGEST_MANIFEST = 256 << 20
-};
+#include "common/project.h"
 
 static const char INTRODUCTION[] =
     "// After adding or changing a component or a prefab's name, bring the completions up to "
@@ -181,24 +178,11 @@ static cJSON *make_settings(const char *root, const dc_json *manifest) {
     return settings;
 }
 
-static dc_json_document *read_manifest(const char *project) {
-    char *path = cli_format("%s/manifest.json", project);
-    cli_stream bytes = {0};
-    dc_json_document *manifest = NULL;
-    if (cli_file_read(path, LARGEST_MANIFEST, &bytes) == 0) {
-        dc_json_parse(&(dc_json_desc){sizeof(dc_json_desc), cli_stream_text(&bytes), bytes.length},
-                      &manifest, NULL);
-    }
-    cli_stream_free(&bytes);
-    free(path);
-    return manifest;
-}
-
 char *cli_editor_settings(const char *project) {
     char *real = cli_real_path(project);
     folder_pattern root = pattern_of(real ? strrchr(real, '/') + 1 : "");
     root.text.data[root.text.length - 1] = '\0';
-    dc_json_document *manifest = read_manifest(project);
+    dc_json_document *manifest = cli_project_read_manifest(project);
     char *json = cli_json_take(make_settings(root.text.data, dc_json_root(manifest)), true);
     char *text = cli_format("%s%s\n", INTRODUCTION, json);
     free(json);

@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "commands.h"
-#include "common/files.h"
+#include "common/memory.h"
+#include "common/output.h"
 #include "common/project.h"
 
 int cli_export_project(cli_call *call, const char *folder, cli_export_fn *function, char **text) {

@@ -7,6 +7,7 @@
 
 #include "commands.h"
 #include "common/files.h"
+#include "common/output.h"
 #include "diecast/entity.h"
 #include "diecast/save.h"
 #include "run/loop.h"
@@ -48,6 +49,17 @@ static int write_dump(cli_call *call, dc_world *world, const char *path) {
     return cli_output_close(&output, call);
 }
 
+/* A run may last for hours, so what it could not write at its end is refused at its start. */
+static int check_outputs(cli_call *call) {
+    const char *save = cli_call_option(call, "--save");
+    const char *reason = save && strcmp(save, "-") != 0 ? cli_output_obstacle(save) : NULL;
+    if (reason) {
+        return cli_call_fail(call, "cannot write the save \"%s\": %s [%s]", save, reason,
+                             dc_status_name(DC_INVALID_SAVE));
+    }
+    return cli_output_check(call, cli_call_option(call, "--dump"));
+}
+
 static int finish(cli_session *session) {
     if (session->failure != CLI_FINE) {
         return session->failure;
@@ -58,7 +70,9 @@ static int finish(cli_session *session) {
     cli_call *call = session->call;
     const char *save = cli_call_option(call, "--save");
     const char *dump = cli_call_option(call, "--dump");
+    cli_signals_enter(CLI_PHASE_SAVING);
     const int saved = save ? write_save(call, session->world, save) : CLI_FINE;
+    cli_signals_enter(CLI_PHASE_RUNNING);
     const int dumped = dump ? write_dump(call, session->world, dump) : CLI_FINE;
     return saved != CLI_FINE ? saved : dumped;
 }
@@ -120,6 +134,9 @@ static int run(cli_call *call) {
     }
     if (serves_rpc && loop.limited) {
         return cli_call_wrong(call, "--ticks does not go with --rpc, which ticks when it is asked");
+    }
+    if (check_outputs(call) != CLI_FINE) {
+        return CLI_PROBLEM;
     }
     const dc_world_desc desc = {.scene = cli_call_option(call, "--scene"),
                                 .seed = cli_call_option(call, "--seed") ? &seed : NULL,

@@ -1,8 +1,5 @@
 #include "run/session.h"
 
-#include <signal.h>
-#include <stdatomic.h>
-
 #include "common/diagnostics.h"
 #include "common/json.h"
 #include "common/project.h"
@@ -10,19 +7,8 @@
 #include "run/reloads.h"
 #include "shared/reports.h"
 
-static atomic_bool interrupted; /* any thread may get the signal */
-
-static void on_signal(int number) {
-    (void)number;
-    interrupted = true;
-}
-
-bool cli_is_interrupted(void) {
-    return interrupted;
-}
-
 bool cli_session_is_over(const cli_session *session) {
-    return session->failure != CLI_FINE || session->call->out.error || interrupted;
+    return session->failure != CLI_FINE || session->call->out.error || cli_is_interrupted();
 }
 
 cli_stream *cli_session_log(cli_session *session) {
@@ -63,10 +49,11 @@ static void announce(cli_session *session, dc_report *report) {
 }
 
 static dc_status load(cli_session *session, dc_report **report) {
-    if (session->save) {
-        return dc_world_restore(session->world, session->save, report);
-    }
-    return dc_world_reload(session->world, NULL, report);
+    cli_signals_enter(CLI_PHASE_LOADING);
+    const dc_status status = session->save ? dc_world_restore(session->world, session->save, report)
+                                           : dc_world_reload(session->world, NULL, report);
+    cli_signals_enter(CLI_PHASE_RUNNING);
+    return status;
 }
 
 /* True for a failure that an edit of the project can put right. */
@@ -100,9 +87,7 @@ static void finish_start(cli_session *session, dc_status status, dc_report *repo
 }
 
 int cli_session_open(cli_session *session, dc_world_desc desc) {
-    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    cli_signals_catch();
     desc.project = session->folder;
     desc.log = log_diagnostic;
     desc.log_user = session;

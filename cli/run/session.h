@@ -5,6 +5,7 @@
 #include "common/call.h"
 #include "diecast/inspect.h"
 #include "diecast/world.h"
+#include "run/signals.h"
 
 typedef struct cli_session {
     cli_call *call;
@@ -27,9 +28,6 @@ typedef struct cli_session {
 int cli_session_open(cli_session *session, dc_world_desc desc);
 
 void cli_session_close(cli_session *session);
-
-/* True from the first SIGINT or SIGTERM after a session was opened. */
-bool cli_is_interrupted(void);
 
 /* True once the session has failed, lost its output or been interrupted. */
 bool cli_session_is_over(const cli_session *session);

@@ -12,7 +12,11 @@ void cli_scenario_report(cli_scenario *scenario, const dc_diagnostic *diagnostic
     if (diagnostic->severity != DC_SEVERITY_ERROR) {
         return;
     }
-    cli_diagnostic_write(&scenario->problems, diagnostic, code);
+    dc_diagnostic rooted = *diagnostic;
+    if (rooted.location.file) {
+        rooted.location.file = cli_repository_path(scenario->repository, rooted.location.file);
+    }
+    cli_diagnostic_write(&scenario->problems, &rooted, code);
     if (!scenario->first_problem) {
         scenario->first_problem = cli_copy(diagnostic->message);
     }
@@ -63,7 +67,8 @@ bool cli_scenario_succeeds(cli_scenario *scenario, dc_status status, const dc_js
 
 static void write_case(cli_stream *out, const cli_scenario *scenario) {
     cli_write(out, "    <testcase classname=\"scenarios\" name=\"%s\" file=\"%s\" time=\"%.3f\"",
-              scenario->file, scenario->file, scenario->seconds);
+              scenario->file, cli_repository_path(scenario->repository, scenario->file),
+              scenario->seconds);
     if (!scenario->first_problem) {
         cli_write(out, "/>\n");
         return;

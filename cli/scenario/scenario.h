@@ -3,11 +3,13 @@
 #ifndef CLI_SCENARIO_H
 #define CLI_SCENARIO_H
 
+#include "common/repository.h"
 #include "common/stream.h"
 #include "diecast/schema.h"
 
 typedef struct cli_scenario {
     const char *file;
+    cli_repository *repository; /* names the files for JUnit */
     dc_json_document *document;
     dc_world *world;
     cli_stream problems; /* diagnostics as plain text */

@@ -6,6 +6,7 @@
 #include "commands.h"
 #include "common/files.h"
 #include "common/json.h"
+#include "common/output.h"
 #include "common/project.h"
 #include "scenario/scenario.h"
 
@@ -123,14 +124,14 @@ static int write_junit(cli_call *call, const cli_scenario *scenarios, size_t cou
     return cli_output_close(&output, call);
 }
 
-static int run_scenarios(cli_call *call, const cli_strings *files) {
+static int run_scenarios(cli_call *call, const cli_strings *files, cli_repository *repository) {
     const char *only = cli_call_option(call, "--only");
     cli_scenario *scenarios = cli_allocate(files->count, sizeof(cli_scenario));
     size_t count = 0;
     size_t failed = 0;
     for (size_t i = 0; i < files->count; i++) {
         if (!only || strstr(files->items[i], only)) {
-            scenarios[count].file = files->items[i];
+            scenarios[count] = (cli_scenario){files->items[i], repository};
             run_scenario(call, &scenarios[count]);
             failed += scenarios[count++].first_problem != NULL;
         }
@@ -160,14 +161,15 @@ static void add_file(void *files, const char *path, bool is_folder) {
     cli_strings_take(files, cli_copy(path));
 }
 
-static int test(cli_call *call) {
+static int test_project(cli_call *call, cli_repository *repository) {
     const char *folder = cli_call_folder(call, 0);
     dc_world *world = NULL;
     int status = cli_project_load(call, cli_project_definitions(call, folder), &world);
     if (status == CLI_PROBLEM) {
         /* An earlier run's results must not be taken for this one's. */
         char problem[] = "the project has errors; \"diecast validate\" lists them";
-        write_junit(call, &(cli_scenario){.file = ".", .first_problem = problem, .errors = 1}, 1);
+        write_junit(call, &(cli_scenario){".", repository, .first_problem = problem, .errors = 1},
+                    1);
     }
     if (status != CLI_FINE) {
         return status;
@@ -178,9 +180,19 @@ static int test(cli_call *call) {
     }
     dc_world_destroy(world);
     if (status == CLI_FINE) {
-        status = run_scenarios(call, &files);
+        status = run_scenarios(call, &files, repository);
     }
     cli_strings_free(&files);
+    return status;
+}
+
+static int test(cli_call *call) {
+    int status = cli_output_check(call, cli_call_option(call, "--junit"));
+    if (status == CLI_FINE) {
+        cli_repository repository = cli_repository_open(cli_call_folder(call, 0));
+        status = test_project(call, &repository);
+        cli_repository_close(&repository);
+    }
     return status;
 }
 

@@ -44,13 +44,13 @@ class Validate(ProjectTest):
         report = self.json("validate", "--format", "json", status=1)
         self.assertEqual(report["diagnostics"][0]["file"], "prefabs/\ufffd.json")
 
-    def test_ci_formats_name_files_from_the_working_folder(self):
+    def test_without_a_repository_ci_formats_name_files_from_the_working_folder(self):
         self.write("prefabs/é b.json", '{"extends": "Ork"}')
         options = {"cwd": self.outside, "status": 1}
         self.assertIn("::error file=game/prefabs/é b.json,line=1,col=13,title=unknown-prefab::",
                       self.diecast("validate", "game", "--format", "github", **options).stdout)
         run, = self.json("validate", "game", "--format", "sarif", **options)["runs"]
-        self.assertEqual(run["tool"]["driver"]["rules"], [{"id": "unknown-prefab"}])
+        self.assertEqual([rule["id"] for rule in run["tool"]["driver"]["rules"]], ["unknown-prefab"])
         self.assertEqual(run["results"][0]["locations"][0]["physicalLocation"],
                          {"artifactLocation": {"uri": "game/prefabs/%C3%A9%20b.json"},
-                          "region": {"startLine": 1, "startColumn": 13}})
+                          "region": {"startLine": 1, "startColumn": 13, "endLine": 1, "endColumn": 18}})

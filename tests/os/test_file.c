@@ -1,5 +1,7 @@
 #include "base/scope.h"
+#include "diecast/output.h"
 #include "os/file.h"
+#include "os/output.h"
 #include "os/path.h"
 #include "support/allocator.h"
 #include "support/disk.h"
@@ -94,9 +96,33 @@ START_TEST(a_failed_write_leaves_the_old_file_and_nothing_else) {
     ck_assert_uint_eq(entry_count("."), 1);
 }
 
+START_TEST(an_output_takes_its_place_only_when_it_is_kept) {
+    dc_output *output = NULL;
+    disk_write("file", "old");
+    ck_assert_int_eq(dc_output_open("file", &output), DC_OK);
+    ck_assert_int_eq(dc_output_write(output, "ne", 2), DC_OK);
+    ck_assert_int_eq(dc_output_write(output, "w", 1), DC_OK);
+    assert_holds("file", "old");
+    ck_assert_int_eq(dc_output_close(output, _i, NULL), DC_OK);
+    assert_holds("file", _i ? "new" : "old");
+    ck_assert_uint_eq(entry_count("."), 1);
+}
+
+START_TEST(an_output_that_cannot_be_made_says_why) {
+    dc_output *output = NULL;
+    const char *reason = NULL;
+    ck_assert_int_eq(dc_output_open(NULL, &output), DC_INVALID_ARGUMENT);
+    ck_assert_int_eq(dc_output_open("absent/file", &output), DC_OK);
+    ck_assert_int_eq(dc_output_write(output, "new", 3), DC_UNWRITABLE_FILE);
+    ck_assert_int_eq(dc_output_close(output, true, &reason), DC_UNWRITABLE_FILE);
+    ck_assert_ptr_nonnull(reason);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, paths_are_normalised);
+    tcase_add_loop_test(tests, an_output_takes_its_place_only_when_it_is_kept, 0, 2);
+    tcase_add_test(tests, an_output_that_cannot_be_made_says_why);
     tcase_add_test(tests, a_file_past_the_limit_takes_no_memory);
     tcase_add_test(tests, a_pipe_is_neither_read_nor_replaced);
     tcase_add_test(tests, a_write_replaces_the_file_behind_a_link_and_keeps_its_mode);

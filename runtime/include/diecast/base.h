@@ -66,7 +66,8 @@ typedef enum dc_status {
     DC_PLUGIN_ERROR,
     DC_ORPHANED_INSTANCES,
     DC_VALUE_RESET,
-    DC_INVALID_SAVE
+    DC_INVALID_SAVE,
+    DC_UNWRITABLE_FILE
 } dc_status;
 
 typedef struct dc_world dc_world;

@@ -7,6 +7,7 @@
 #include "diecast/entity.h"
 #include "diecast/json.h"
 #include "diecast/observer.h"
+#include "diecast/output.h"
 #include "diecast/plugin.h"
 #include "diecast/prefab.h"
 #include "diecast/query.h"

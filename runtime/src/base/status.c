@@ -45,6 +45,7 @@ const char *dc_status_name(dc_status status) {
         [DC_ORPHANED_INSTANCES] = "orphaned-instances",
         [DC_VALUE_RESET] = "value-reset",
         [DC_INVALID_SAVE] = "invalid-save",
+        [DC_UNWRITABLE_FILE] = "unwritable-file",
     };
     return (size_t)status < DC__COUNT_OF(names) ? names[status] : "unknown-status";
 }

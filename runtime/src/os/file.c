@@ -1,25 +1,13 @@
-/* All requests are synchronous, and so need no loop. */
 #include "os/file.h"
 
 #include "base/hash.h"
 #include "base/scope.h"
 #include "os/path.h"
-
-#include <inttypes.h>
-#include <uv.h>
+#include "os/request.h"
 
 enum {
-    LARGEST_TRANSFER = 1U << 30U,
-    MOST_LINKS = 40,
-    NEW_FILE_MODE = 0666,
-    PERMISSION_BITS = 0777
+    MOST_LINKS = 40
 };
-
-/* Ends a request, and passes its result on. */
-static int finish(uv_fs_t *request, int result) {
-    uv_fs_req_cleanup(request);
-    return result;
-}
 
 static void clean_deferred(const dc_allocator *allocator, void *object) {
     (void)allocator;
@@ -38,23 +26,6 @@ static uv_fs_t *new_request(dc__arena *arena) {
     return request;
 }
 
-static int stat_path(const char *path, uv_stat_t *out) {
-    uv_fs_t request;
-    const int result = uv_fs_stat(NULL, &request, path, NULL);
-    *out = result < 0 ? (uv_stat_t){0} : request.statbuf;
-    return finish(&request, result);
-}
-
-static int close_file(uv_file file) {
-    uv_fs_t request;
-    return finish(&request, uv_fs_close(NULL, &request, file, NULL));
-}
-
-static uv_buf_t buffer_of(const char *bytes, size_t length) {
-    return uv_buf_init((char *)bytes,
-                       length < LARGEST_TRANSFER ? (unsigned)length : LARGEST_TRANSFER);
-}
-
 static uint64_t stamp_of(const uv_stat_t *status) {
     const uint64_t facts[] = {status->st_dev,
                               status->st_ino,
@@ -68,7 +39,7 @@ static uint64_t stamp_of(const uv_stat_t *status) {
 
 dc__file_info dc__file_stat(const char *path) {
     uv_stat_t status;
-    if (stat_path(path, &status) < 0) {
+    if (dc__request_stat(path, &status) < 0) {
         return (dc__file_info){0};
     }
     return (dc__file_info){.is_file = S_ISREG(status.st_mode),
@@ -103,9 +74,11 @@ static dc__file_contents read_open(const dc_allocator *allocator, uv_file file, 
     }
     int count = 1;
     while (contents.length < size && count > 0) {
-        const uv_buf_t buffer = buffer_of(contents.bytes + contents.length, size - contents.length);
+        const uv_buf_t buffer =
+            dc__request_buffer(contents.bytes + contents.length, size - contents.length);
         uv_fs_t request;
-        count = finish(&request, uv_fs_read(NULL, &request, file, &buffer, 1, -1, NULL));
+        count =
+            dc__request_finish(&request, uv_fs_read(NULL, &request, file, &buffer, 1, -1, NULL));
         contents.length += count > 0 ? (size_t)count : 0;
     }
     if (count < 0) {
@@ -117,7 +90,7 @@ static dc__file_contents read_open(const dc_allocator *allocator, uv_file file, 
 
 static dc__file_contents read_if_small(const dc_allocator *allocator, uv_file file, size_t limit) {
     uv_fs_t request;
-    const int result = finish(&request, uv_fs_fstat(NULL, &request, file, NULL));
+    const int result = dc__request_finish(&request, uv_fs_fstat(NULL, &request, file, NULL));
     if (result < 0) {
         return failure(result);
     }
@@ -130,7 +103,7 @@ static dc__file_contents read_if_small(const dc_allocator *allocator, uv_file fi
 
 dc__file_contents dc__file_read(const dc_allocator *allocator, const char *path, size_t limit) {
     uv_stat_t status;
-    const int result = stat_path(path, &status);
+    const int result = dc__request_stat(path, &status);
     if (result < 0) {
         return failure(result);
     }
@@ -139,14 +112,13 @@ dc__file_contents dc__file_read(const dc_allocator *allocator, const char *path,
         return (dc__file_contents){DC__READ_FAILED,
                                    is_folder ? "it is a folder" : "it is not a regular file"};
     }
-    uv_fs_t request;
-    const int flags = (int)((unsigned)UV_FS_O_RDONLY | (unsigned)UV_FS_O_NONBLOCK);
-    const uv_file file = finish(&request, uv_fs_open(NULL, &request, path, flags, 0, NULL));
+    const uv_file file =
+        dc__request_open(path, (unsigned)UV_FS_O_RDONLY | (unsigned)UV_FS_O_NONBLOCK, 0);
     if (file < 0) {
         return failure(file);
     }
     const dc__file_contents contents = read_if_small(allocator, file, limit);
-    (void)close_file(file);
+    dc__request_close(file);
     return contents;
 }
 
@@ -195,75 +167,5 @@ const char *dc__folder_list(dc__arena *arena, const char *path, dc__folder_entri
                                        entry_kind(arena, path, &entry)};
         DC__PUSH(arena, entries, copy);
     }
-    return NULL;
-}
-
-static int write_and_sync(uv_file file, const char *bytes, size_t length) {
-    uv_fs_t request;
-    while (length > 0) {
-        const uv_buf_t buffer = buffer_of(bytes, length);
-        const int count = finish(&request, uv_fs_write(NULL, &request, file, &buffer, 1, -1, NULL));
-        if (count <= 0) {
-            return count < 0 ? count : UV_EIO;
-        }
-        bytes += count;
-        length -= (size_t)count;
-    }
-    return finish(&request, uv_fs_fsync(NULL, &request, file, NULL));
-}
-
-/* Makes the rename last. Some file systems cannot, and the file is whole either way. */
-static void sync_folder(const char *path) {
-    uv_fs_t request;
-    const uv_file folder =
-        finish(&request, uv_fs_open(NULL, &request, path, UV_FS_O_RDONLY, 0, NULL));
-    if (folder >= 0) {
-        (void)finish(&request, uv_fs_fsync(NULL, &request, folder, NULL));
-        (void)close_file(folder);
-    }
-}
-
-static int replace_through(const char *temporary, const char *path, int mode, const char *bytes,
-                           size_t length) {
-    uv_fs_t request;
-    const int flags =
-        (int)((unsigned)UV_FS_O_WRONLY | (unsigned)UV_FS_O_CREAT | (unsigned)UV_FS_O_EXCL);
-    const uv_file file = finish(&request, uv_fs_open(NULL, &request, temporary, flags, mode, NULL));
-    if (file < 0) {
-        return file;
-    }
-    const int written = write_and_sync(file, bytes, length);
-    const int closed = close_file(file);
-    int result = written < 0 ? written : closed;
-    if (result == 0) {
-        result = finish(&request, uv_fs_rename(NULL, &request, temporary, path, NULL));
-    }
-    if (result < 0) {
-        (void)finish(&request, uv_fs_unlink(NULL, &request, temporary, NULL));
-    }
-    return result;
-}
-
-const char *dc__file_write_atomic(dc__scope *scope, const char *path, const char *bytes,
-                                  size_t length) {
-    uv_stat_t old;
-    const int found = stat_path(path, &old);
-    if (found < 0 && found != UV_ENOENT) {
-        return uv_strerror(found);
-    }
-    if (found == 0 && !S_ISREG(old.st_mode)) {
-        return "it is not a regular file";
-    }
-    const char *target = dc__file_link_target(&scope->arena, path);
-    path = target ? target : path;
-    const char *folder = dc__path_parent(&scope->arena, path);
-    const char *temporary = dc__arena_format(&scope->arena, "%s/.diecast-%ld-%" PRIx64 ".tmp",
-                                             folder, (long)uv_os_getpid(), uv_hrtime());
-    const int mode = found == 0 ? (int)(old.st_mode & PERMISSION_BITS) : NEW_FILE_MODE;
-    const int result = replace_through(temporary, path, mode, bytes, length);
-    if (result < 0) {
-        return uv_strerror(result);
-    }
-    sync_folder(folder);
     return NULL;
 }

@@ -60,9 +60,4 @@ uint64_t dc__file_hash(const dc__file_contents *contents);
 /** Appends a folder's entries, in no order. Returns null, or the reason why it cannot. */
 const char *dc__folder_list(dc__arena *arena, const char *path, dc__folder_entries *entries);
 
-/** Replaces or creates a regular file, so that a crash leaves the old contents or the new. A link
- *  is followed. Returns null, or the reason for a failure, which leaves the file as it was. */
-const char *dc__file_write_atomic(dc__scope *scope, const char *path, const char *bytes,
-                                  size_t length);
-
 #endif

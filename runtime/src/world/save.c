@@ -2,6 +2,7 @@
 #include "diecast/save.h"
 
 #include "os/clock.h"
+#include "os/output.h"
 #include "save/hash.h"
 #include "world/reload.h"
 

@@ -1,0 +1,14 @@
+/* Diagnostics in the two forms that GitHub reads. Files are named from the repository's root. */
+#ifndef CLI_GITHUB_H
+#define CLI_GITHUB_H
+
+#include "common/call.h"
+#include "diecast/report.h"
+
+/* `folder` is the project's. */
+void cli_github_write_annotations(cli_stream *out, const dc_report *report, const char *folder);
+
+/* To standard output. If it must leave results out, it says so on standard error. */
+void cli_github_write_sarif(cli_call *call, const dc_report *report, const char *folder);
+
+#endif
