@@ -134,6 +134,9 @@ static void write_explanation(cli_stream *out, const dc_json *values) {
             cli_write(out, component ? ".%s = " : "%s = ", field);
             cli_json_show(out, dc_json_find(value, "value"));
         }
+        if (dc_json_find(value, "removed")) {
+            cli_write_styled(out, CLI_DIM, component ? "  (removed)" : "(removed)");
+        }
         if (dc__member_text(value, "follows")) {
             cli_write_styled(out, CLI_DIM, "  (follows %s)", dc__member_text(value, "follows"));
         }
@@ -170,6 +173,39 @@ static void write_prefab(cli_call *call, dc_world *world, dc_prefab prefab) {
     dc_json_free(document);
 }
 
+/* The prefab that a path to a child or to a file names, for the message that it is no name. */
+static char *advise_on_path(dc_world *world, const char *path) {
+    const char *slash = strrchr(path, '/');
+    const char *last = slash ? slash + 1 : path;
+    const char *dot = strrchr(last, '.');
+    const bool is_file = dot && strncmp(dot, ".json", strlen(".json")) == 0;
+    char *stem = cli_format("%.*s", (int)(is_file ? (size_t)(dot - last) : strlen(last)), last);
+    char *first = cli_format("%.*s", (int)strcspn(path, "/"), path);
+    char *advice = NULL;
+    dc_prefab prefab = {0};
+    if (slash && !is_file && dc_prefab_find(world, first, &prefab) == DC_OK) {
+        advice = cli_format("this takes a prefab's name, not a child's path; show \"%s\", "
+                            "which prints its children too",
+                            first);
+    } else if ((slash || is_file) && dc_prefab_find(world, stem, &prefab) == DC_OK) {
+        advice = cli_format("this takes a prefab's name, not a path; did you mean \"%s\"?", stem);
+    }
+    free(stem);
+    free(first);
+    return advice;
+}
+
+static int refuse_name(cli_call *call, dc_world *world, dc_status code) {
+    char *reason = cli_copy(dc_world_error(world));
+    char *advice = advise_on_path(world, call->arguments[0]);
+    const int status = advice ? cli_call_fail(call, "there is no prefab \"%s\": %s [%s]",
+                                              call->arguments[0], advice, dc_status_name(code))
+                              : cli_call_fail(call, "%s [%s]", reason, dc_status_name(code));
+    free(advice);
+    free(reason);
+    return status;
+}
+
 static int show(cli_call *call) {
     dc_world *world = NULL;
     int status =
@@ -182,7 +218,7 @@ static int show(cli_call *call) {
     if (found == DC_OK) {
         write_prefab(call, world, prefab);
     } else {
-        status = cli_call_fail(call, "%s [%s]", dc_world_error(world), dc_status_name(found));
+        status = refuse_name(call, world, found);
     }
     dc_world_destroy(world);
     return status;

@@ -145,8 +145,10 @@ static dc_json stated_json(const checking *check, const dc__draft *draft,
     if (draft->form == DC__DRAFT_FORMULA && !check->options.skip_results) {
         return result_of(check, draft, field_path);
     }
-    return draft->form == DC__DRAFT_STORED ? stored_json(check, draft)
-                                           : (dc_json){.kind = DC__JSON_POISONED};
+    /* Without a place, it is not even sure to be there. */
+    const dc_json unknown = {.at = draft->source ? draft->source->at : NULL,
+                             .kind = DC__JSON_POISONED};
+    return draft->form == DC__DRAFT_STORED ? stored_json(check, draft) : unknown;
 }
 
 static void check_whole(const checking *check, const dc__draft *draft,

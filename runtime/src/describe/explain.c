@@ -196,6 +196,49 @@ static void begin_component(explainer *work, const dc__shape *shape, const dc__p
     }
 }
 
+static void write_removal(explainer *work, const dc__removal *removal, const char *path) {
+    const dc_json null = {.at = removal->at, .kind = DC_JSON_NULL};
+    work->entity = path ? path : ".";
+    work->component = NULL;
+    work->required_by = NULL;
+    if (!removal->child) {
+        work->component =
+            dc__names_text(&work->resolver.context.schemas->names, removal->component);
+    } else {
+        work->entity = dc__arena_format(&work->scope->temp, "%s%s%s", path ? path : "",
+                                        path ? "/" : "", removal->child);
+    }
+    open_item(work, "", NULL);
+    dc__write_json(work->writer, &null);
+    dc__write_key(work->writer, "removed");
+    dc__write_bool(work->writer, true);
+    write_layers(work, (dc__statements){&(dc__statement){&null, removal->layer}, 1});
+    dc__write_close(work->writer, '}');
+}
+
+/* The last removal of each component, or of each child, that has not come back. */
+static void explain_removals(explainer *work, const dc__shape *shape, const char *path,
+                             bool of_children) {
+    dc__arena *temp = &work->scope->temp;
+    DC__LIST(const dc__removal *) lasting = {0};
+    dc__map seen = {0};
+    for (const dc__removal *each = shape->removals; each; each = each->earlier) {
+        if ((each->child != NULL) != of_children) {
+            continue;
+        }
+        const void *key = each->child ? (const void *)each->child : &each->component;
+        const size_t length = each->child ? strlen(each->child) : sizeof each->component;
+        const bool is_back = each->child ? dc__slots_find(shape->slots, key, length) != DC__NONE
+                                         : dc__shape_part(shape, each->component) != NULL;
+        if (!is_back && dc__map_put(temp, &seen, key, length)->number++ == 0) {
+            DC__PUSH(temp, &lasting, each);
+        }
+    }
+    while (lasting.count > 0) {
+        write_removal(work, lasting.items[--lasting.count], path);
+    }
+}
+
 static void explain_shape(explainer *work, const dc__shape *shape, const char *path) {
     const dc__arena_mark mark = dc__arena_save(&work->scope->temp);
     for (uint32_t i = 0; i < shape->part_count; i++) {
@@ -205,6 +248,7 @@ static void explain_shape(explainer *work, const dc__shape *shape, const char *p
         explain_value(work, &(explained_value){draft.type, &draft, .field = ""});
         explain_switch(work, shape->parts[i]);
     }
+    explain_removals(work, shape, path, false);
     for (uint32_t i = 0; i < dc__slots_count(shape->slots); i++) {
         const dc__slot *slot = &shape->slots->items[i];
         const char *key = slot->key->data;
@@ -214,6 +258,7 @@ static void explain_shape(explainer *work, const dc__shape *shape, const char *p
         }
         explain_shape(work, own_shape(work, shape, slot), below);
     }
+    explain_removals(work, shape, path, true);
     dc__arena_rewind(&work->scope->temp, mark);
 }
 

@@ -55,16 +55,15 @@ bool dc__json_expect(dc__scope *scope, const dc_json *value, dc_json_kind kind) 
     return actual == kind;
 }
 
-static void report_unknown_key(dc__scope *scope, const dc_json *member, const char *noun,
-                               const char *const *keys, size_t count) {
-    const char *best = dc_name_suggest(member->key, keys, count);
+static const char *usual_advice(dc__scope *scope, const char *key, const char *const *keys,
+                                size_t count) {
+    const char *best = dc_name_suggest(key, keys, count);
     const char *advice = dc__did_you_mean(scope, best);
     for (size_t i = 0; !best && i < count; i++) {
         advice =
             dc__arena_format(&scope->arena, "%s%s%s", advice, i ? ", " : "; it takes ", keys[i]);
     }
-    dc__error(scope, DC_UNKNOWN_KEY, dc__json_key_at(member), "\"%s\" is not a key of this %s%s",
-              member->key, noun, advice);
+    return advice;
 }
 
 static size_t index_of(const char *key, const char *const *keys, size_t count) {
@@ -77,6 +76,12 @@ static size_t index_of(const char *key, const char *const *keys, size_t count) {
 
 void dc__json_pick(dc__scope *scope, const dc_json *object, const char *noun,
                    const char *const *keys, size_t count, const dc_json **found) {
+    dc__json_pick_advised(scope, object, noun, keys, count, found, (dc__key_adviser){0});
+}
+
+void dc__json_pick_advised(dc__scope *scope, const dc_json *object, const char *noun,
+                           const char *const *keys, size_t count, const dc_json **found,
+                           dc__key_adviser adviser) {
     for (size_t i = 0; i < count; i++) {
         found[i] = NULL;
     }
@@ -89,7 +94,10 @@ void dc__json_pick(dc__scope *scope, const dc_json *object, const char *noun,
         if (index < count) {
             found[index] = member;
         } else if (!dc__json_is_comment(member->key)) {
-            report_unknown_key(scope, member, noun, keys, count);
+            const char *advice = adviser.advise ? adviser.advise(adviser.user, member->key) : NULL;
+            dc__error(scope, DC_UNKNOWN_KEY, dc__json_key_at(member),
+                      "\"%s\" is not a key of this %s%s", member->key, noun,
+                      advice ? advice : usual_advice(scope, member->key, keys, count));
         }
     }
 }

@@ -73,6 +73,16 @@ bool dc__json_expect(dc__scope *scope, const dc_json *value, dc_json_kind kind);
 void dc__json_pick(dc__scope *scope, const dc_json *object, const char *noun,
                    const char *const *keys, size_t count, const dc_json **found);
 
+/** Gives the end of the message about an unknown key, or null for the usual one. */
+typedef struct dc__key_adviser {
+    const char *(*advise)(const void *user, const char *key);
+    const void *user;
+} dc__key_adviser;
+
+void dc__json_pick_advised(dc__scope *scope, const dc_json *object, const char *noun,
+                           const char *const *keys, size_t count, const dc_json **found,
+                           dc__key_adviser adviser);
+
 /** Whether the object has an unknown key that was probably meant as keys[index]. */
 bool dc__json_misspells(const dc_json *object, const char *const *keys, size_t count, size_t index);
 

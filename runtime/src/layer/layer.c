@@ -66,6 +66,12 @@ typedef struct members {
     bool has_misspelt; /* an unknown key was probably meant as one that bears on the result */
 } members;
 
+static const char *advise_on_key(const void *schemas, const char *name) {
+    return dc__names_find(&((const dc__schemas *)schemas)->names, name)
+               ? "; it is a component, and belongs inside \"components\""
+               : NULL;
+}
+
 static members pick(const reader *read, const dc_json *object, const grammar *rules) {
     const char *names[KEY_COUNT];
     const dc_json *found[KEY_COUNT];
@@ -73,7 +79,8 @@ static members pick(const reader *read, const dc_json *object, const grammar *ru
         names[i] = KEYS[rules->keys[i]];
     }
     const uint64_t errors = read->scope->diagnostics.errors;
-    dc__json_pick(read->scope, object, rules->noun, names, rules->count, found);
+    dc__json_pick_advised(read->scope, object, rules->noun, names, rules->count, found,
+                          (dc__key_adviser){advise_on_key, read->schemas});
     members picked = {.has_unknown = read->scope->diagnostics.errors != errors};
     for (size_t i = 0; picked.has_unknown && i < rules->count; i++) {
         picked.has_misspelt |=
@@ -113,6 +120,20 @@ static void doubt_nearest(const reader *read, const dc_json *object, const dc_js
     }
 }
 
+static uint32_t look_up_component(const reader *read, const dc_json *member) {
+    static const key MISPLACED[] = {EXTENDS, CHILDREN, OVERRIDES};
+    for (size_t i = 0; i < DC__COUNT_OF(MISPLACED); i++) {
+        const char *name = KEYS[MISPLACED[i]];
+        if (member->key[0] == name[0] && strcmp(member->key, name) == 0 &&
+            !dc__names_find(&read->schemas->names, name)) {
+            dc__error(read->scope, DC_UNKNOWN_COMPONENT, dc__json_key_at(member),
+                      "\"%s\" is not a component; it belongs beside \"components\"", name);
+            return 0;
+        }
+    }
+    return dc__schemas_look_up(read->scope, read->schemas, dc__json_key_name(member));
+}
+
 static void read_components(const reader *read, const dc_json *object, dc__layer *layer) {
     const dc__schemas *schemas = read->schemas;
     dc__stated_component *components =
@@ -123,9 +144,7 @@ static void read_components(const reader *read, const dc_json *object, dc__layer
         if (dc__json_is_comment(member->key)) {
             continue;
         }
-        const dc_status unknown = schemas->incomplete ? DC_OK : DC_UNKNOWN_COMPONENT;
-        const uint32_t id = dc__names_look_up(read->scope, &schemas->names,
-                                              dc__json_key_name(member), "component", unknown);
+        const uint32_t id = look_up_component(read, member);
         const dc__component *component = dc__schemas_component(schemas, id);
         if (component && component->was.count &&
             is_stated_twice(components, layer->component_count, id)) {
@@ -134,7 +153,7 @@ static void read_components(const reader *read, const dc_json *object, dc__layer
                       component->name.text);
         } else if (component && component->type) {
             components[layer->component_count++] = (dc__stated_component){id, member};
-        } else if (!id && unknown != DC_OK) {
+        } else if (!id && !schemas->incomplete) {
             doubt_nearest(read, object, member, components, &layer->component_count);
         }
     }

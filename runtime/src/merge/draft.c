@@ -195,7 +195,20 @@ static dc__draft merge_by_kind(const dc__merge *merge, bool last_is_replacement)
     }
 }
 
+/* Nothing can be said against what layers give for a type that is not known. */
+static dc__draft merge_unknown_type(const dc__merge *merge) {
+    const uint32_t count = merge->statements.count;
+    const dc__statement last = count ? merge->statements.items[count - 1] : (dc__statement){0};
+    return (dc__draft){.type = merge->type,
+                       .source = last.layer ? last.json : NULL,
+                       .form = DC__DRAFT_POISONED,
+                       .stated = last.layer != NULL};
+}
+
 dc__draft dc__draft_merge(dc__merge merge) {
+    if (dc__type_is_in_doubt(merge.type)) {
+        return merge_unknown_type(&merge);
+    }
     const bool is_doubted = skip_to_doubt(&merge);
     dc__statement inner = {0};
     const uint32_t replacement = find_replacement(&merge, &inner);

@@ -12,8 +12,12 @@ static const char *label(const dc__merge *merge) {
 
 void dc__merge_mismatch(const dc__merge *merge, const dc_json *value, const char *expected) {
     dc__scope *scope = merge->context->scope;
-    dc__error(scope, DC_TYPE_MISMATCH, value->at, "\"%s\" takes %s, not %s", label(merge), expected,
-              dc__json_brief(scope, value));
+    const char *hint = "";
+    for (uint32_t i = 0; value->kind == DC_JSON_OBJECT && i < value->count && !*hint; i++) {
+        hint = dc__operator_hint(scope, value->items[i].key);
+    }
+    dc__error(scope, DC_TYPE_MISMATCH, value->at, "\"%s\" takes %s, not %s%s", label(merge),
+              expected, dc__json_brief(scope, value), hint);
 }
 
 static bool expect(const dc__merge *merge, const dc_json *value, bool suits, const char *expected) {

@@ -66,9 +66,13 @@ static void doubt_field(const dc__merge *merge, uint32_t index, field_statements
 static const dc__field *refuse_field(const dc__merge *merge, const dc_json *member) {
     dc__scope *scope = merge->context->scope;
     const char *near = dc__type_suggest(scope, merge->type, member->key);
+    const bool suits_struct =
+        strcmp(member->key, "replace") == 0 ||
+        (merge->position == DC__AT_COMPONENT && strcmp(member->key, "enabled") == 0);
     dc__error(scope, DC_UNKNOWN_FIELD, dc__json_key_at(member), "\"%s\" has no field \"%s\"%s",
               dc__field_path_text(&scope->arena, &merge->field_path), member->key,
-              dc__did_you_mean(scope, near));
+              near || !suits_struct ? dc__did_you_mean(scope, near)
+                                    : dc__operator_hint(scope, member->key));
     return near ? dc__type_field_named(merge->type, near) : NULL;
 }
 

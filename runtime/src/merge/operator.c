@@ -74,12 +74,44 @@ static size_t key_index(const char *key) {
     return index;
 }
 
+const char *dc__operator_hint(dc__scope *scope, const char *key) {
+    static const char DIVIDE[] = "; to divide by 4, write {\"$mul\": 0.25}";
+    static const char SUBTRACT[] = "; to subtract 4, write {\"$add\": -4}";
+    static const char *const RECIPES[][2] = {{"div", DIVIDE},
+                                             {"divide", DIVIDE},
+                                             {"sub", SUBTRACT},
+                                             {"subtract", SUBTRACT},
+                                             {"minus", SUBTRACT}};
+    static const char *const SYNONYMS[][2] = {
+        {"multiply", "$mul"}, {"times", "$mul"},   {"plus", "$add"},    {"inc", "$add"},
+        {"push", "$append"},  {"pull", "$remove"}, {"set", "$replace"}, {"rand", "$random"}};
+    const char *word = key + (key[0] == '$');
+    for (size_t i = 0; i < DC__COUNT_OF(RECIPES); i++) {
+        if (strcmp(word, RECIPES[i][0]) == 0) {
+            return RECIPES[i][1];
+        }
+    }
+    const char *meant = NULL;
+    for (size_t i = 0; i < DC__COUNT_OF(SYNONYMS); i++) {
+        meant = strcmp(word, SYNONYMS[i][0]) == 0 ? SYNONYMS[i][1] : meant;
+    }
+    for (size_t i = 0; i < KEY_COUNT; i++) {
+        meant = strcmp(key, KEYS[i] + 1) == 0 ? KEYS[i] : meant;
+    }
+    return dc__did_you_mean(scope, meant);
+}
+
 static dc__operator refuse_unknown(const reading *read, const char *key) {
-    const char *hint = dc__did_you_mean(read->scope, dc_name_suggest(key, KEYS, KEY_COUNT));
+    const char *hint = holds_data(read->type) ? "" : dc__operator_hint(read->scope, key);
+    if (!*hint) {
+        hint = dc__did_you_mean(read->scope, dc_name_suggest(key, KEYS, KEY_COUNT));
+    }
     if (!*hint && read->type->kind == DC_KIND_MAP) {
         hint = "; a map's key that starts with $ is written with $$";
     } else if (!*hint && read->type->kind == DC_KIND_JSON) {
         hint = "; wrap the value in {\"$replace\": ...} to keep it as it is";
+    } else if (!*hint) {
+        hint = "; there are $replace, $mul, $add, $random, $step, $append and $remove";
     }
     return refuse(read, key, dc__arena_format(&read->scope->arena, "is not an operator%s", hint));
 }

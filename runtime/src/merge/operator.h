@@ -34,4 +34,8 @@ typedef struct dc__operator {
 dc__operator dc__operator_read(dc__scope *scope, const dc_type *type, const dc_json *value,
                                dc__position position, const dc__field_path *field_path);
 
+/** The end of a message about a key that is an operator but for its "$", or that other languages
+ *  have for one; or "". */
+const char *dc__operator_hint(dc__scope *scope, const char *key);
+
 #endif

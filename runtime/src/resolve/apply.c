@@ -10,6 +10,22 @@ static void add_deferred(const dc__layering *work, dc__builder *builder,
         dc__arena_copy(&work->resolver->context.region->arena, &deferred, sizeof deferred);
 }
 
+static void add_removal(const dc__layering *work, dc__builder *builder, dc__removal removal) {
+    removal.earlier = builder->shape.removals;
+    builder->shape.removals =
+        dc__arena_copy(&work->resolver->context.region->arena, &removal, sizeof removal);
+}
+
+static void remove_component(const dc__layering *work, dc__builder *builder,
+                             const dc__stated_component *edit, const char *author) {
+    const uint32_t before = builder->parts.count;
+    dc__builder_remove_part(builder, edit->component);
+    if (builder->parts.count < before) {
+        add_removal(work, builder,
+                    (dc__removal){.at = edit->json->at, author, .component = edit->component});
+    }
+}
+
 static bool is_required(const dc__schemas *schemas, const dc__builder *builder, uint32_t id) {
     for (uint32_t i = 0; i < builder->parts.count; i++) {
         if (dc__schemas_requires(schemas, builder->parts.items[i].id, id)) {
@@ -69,7 +85,7 @@ static void apply_components(const dc__layering *work, dc__builder *builder,
     bool removes = false;
     for (uint32_t i = 0; i < layer->component_count; i++) {
         if (layer->components[i].json->kind == DC_JSON_NULL) {
-            dc__builder_remove_part(builder, layer->components[i].component);
+            remove_component(work, builder, &layer->components[i], layer->author);
             removes = true;
         } else {
             state_component(work, builder, layer, i);
@@ -317,13 +333,15 @@ static void claim_target(dc__map *reached, const dc__builder *parent, uint32_t i
 }
 
 static void apply_override(const dc__layering *work, dc__builder *builder,
-                           const dc__override *override, dc__map *reached) {
+                           const dc__override *override, const char *author, dc__map *reached) {
     const dc__layer *layer = override->layer;
     const uint32_t index = find_target(work, &builder, override->path);
     if (index != DC__NONE && reached) {
         claim_target(reached, builder, index, override->path);
     }
     if (index != DC__NONE && !layer) {
+        const char *key = dc__builder_slot(builder, index)->key->data;
+        add_removal(work, builder, (dc__removal){.at = override->path.at, author, key});
         dc__builder_remove_slot(builder, index);
     } else if (index != DC__NONE) {
         dc__builder_group *target = open_child(work, builder, index);
@@ -351,7 +369,7 @@ void dc__layer_apply(const dc__layering *work, dc__builder *builder, const dc__l
     }
     dc__map reached = {0};
     for (uint32_t i = 0; i < layer->override_count; i++) {
-        apply_override(work, builder, &layer->overrides[i],
+        apply_override(work, builder, &layer->overrides[i], layer->author,
                        layer->override_count > 1 ? &reached : NULL);
     }
 }

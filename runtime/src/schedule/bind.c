@@ -55,6 +55,10 @@ static void bind_field(binder *self, const dc_need *need, const dc_type *type, d
         out->offset = field.offset;
         return;
     }
+    if (exists && (dc__type_is_in_doubt(field.type) ||
+                   (field.type->item && dc__type_is_in_doubt(field.type->item)))) {
+        return;
+    }
     const char *actual = "the schema has no such field";
     if (exists) {
         const dc_kind item = field.type->item ? field.type->item->kind : 0;
@@ -74,9 +78,9 @@ static dc_binding bind_need(binder *self, const dc_need *need) {
     if (id == 0) {
         if (need->term != DC_TERM_OPTIONAL && need->term != DC_TERM_NONE && !schemas->incomplete) {
             report_mismatch(self, need,
-                            dc__arena_format(arena,
-                                             "needs the component \"%s\", which has no schema",
-                                             need->component));
+                            dc__arena_format(
+                                arena, "needs the component \"%s\", which has no schema%s",
+                                need->component, dc__standard_schema_hint(arena, need->component)));
         }
         return (dc_binding){0};
     }
@@ -87,7 +91,7 @@ static dc_binding bind_need(binder *self, const dc_need *need) {
         bind_field(self, need, type, &binding);
     } else if (type && need->layout == dc_type_fingerprint(type)) {
         binding.kind = DC_KIND_STRUCT;
-    } else if (type && need->layout != 0) {
+    } else if (type && need->layout != 0 && !component->is_faulty) {
         report_mismatch(self, need,
                         dc__arena_format(arena,
                                          "was built for other fields of \"%s\" than its schema "
@@ -115,14 +119,12 @@ static void narrow(const dc__planner *planner, const dc_json *narrowing, term_li
                                   DC_TERM_NONE, DC_TERM_DISABLED};
     dc__scope *scope = planner->scope;
     const dc__schemas *schemas = planner->project->schemas;
-    const dc_status unknown = schemas->incomplete ? DC_OK : DC_UNKNOWN_COMPONENT;
     const dc_json *found[DC__COUNT_OF(KEYS)];
     dc__json_pick(scope, narrowing, "query", KEYS, DC__COUNT_OF(KEYS), found);
     for (size_t key = 0; key < DC__COUNT_OF(KEYS); key++) {
         const dc__name_list names = dc__json_names(&scope->arena, found[key]);
         for (uint32_t i = 0; i < names.count; i++) {
-            const uint32_t id =
-                dc__names_look_up(scope, &schemas->names, names.items[i], "component", unknown);
+            const uint32_t id = dc__schemas_look_up(scope, schemas, names.items[i]);
             DC__PUSH(&scope->arena, terms, (dc_term){{id}, kinds[key]});
         }
     }

@@ -34,11 +34,14 @@ static const char *try_in_output(dc__checker *checker, dc__check_output output,
     return reason;
 }
 
-bool dc__checker_probe(dc__checker *checker, const dc__schema_node *node,
-                       const dc__checked_value *subject) {
+dc__verdict dc__checker_probe(dc__checker *checker, const dc__schema_node *node,
+                              const dc__checked_value *subject) {
+    const uint64_t doubts = checker->doubts;
     uint64_t score = 0;
     try_in_output(checker, DC__CHECK_OUTPUT_SILENT, node, subject, &score);
-    return score == 0;
+    const dc__verdict passing = checker->doubts == doubts ? DC__FITS : DC__MAY_FIT;
+    checker->doubts = doubts;
+    return score == 0 ? passing : DC__FAILS;
 }
 
 const char *dc__checker_explain(dc__checker *checker, const dc__schema_node *node,
@@ -122,14 +125,20 @@ dc__check_result dc__check_alternatives(dc__checker *checker, const dc__schema_n
     const uint32_t enough = clause->keyword == DC__KEY_ONE_OF ? 2 : 1;
     uint32_t fitting[2] = {0};
     uint32_t found = 0;
+    bool is_open = false;
     dc__choice_walk walk = dc__choices_for(clause, subject->value);
     for (uint32_t i = dc__choice_next(&walk); i != DC__NONE && found < enough && !checker->stopped;
          i = dc__choice_next(&walk)) {
-        if (dc__checker_probe(checker, clause->nodes[i], subject)) {
+        const dc__verdict verdict = dc__checker_probe(checker, clause->nodes[i], subject);
+        is_open |= verdict == DC__MAY_FIT;
+        if (verdict == DC__FITS) {
             fitting[found++] = i;
         }
     }
-    if (found == 1 || dc__checker_is_poisoned(checker, subject->value)) {
+    if (is_open && found < enough) {
+        return dc__checker_doubt(checker);
+    }
+    if (found == 1) {
         return DC__PASSED;
     }
     if (found == 0) {
@@ -146,11 +155,16 @@ dc__check_result dc__check_alternatives(dc__checker *checker, const dc__schema_n
 dc__check_result dc__check_not(dc__checker *checker, const dc__schema_node *node,
                                const dc__clause *clause, const dc__checked_value *subject) {
     (void)node;
-    if (!dc__checker_probe(checker, clause->nodes[0], subject) ||
-        dc__checker_is_poisoned(checker, subject->value)) {
-        return DC__PASSED;
+    const dc__verdict verdict = dc__checker_probe(checker, clause->nodes[0], subject);
+    if (verdict != DC__FITS) {
+        return verdict == DC__FAILS ? DC__PASSED : dc__checker_doubt(checker);
     }
     const bool needs_message = dc__checker_needs_message(checker);
+    if (needs_message && dc__checker_is_poisoned(checker, subject->value)) {
+        return dc__checker_fail(checker, subject, DC_INVALID_VALUE, subject->value->at,
+                                "must not be as it is: its schema rules out %s",
+                                dc__json_brief(checker->scope, clause->value));
+    }
     return dc__checker_fail(checker, subject, DC_INVALID_VALUE, subject->value->at,
                             "must not be %s: its schema rules out %s",
                             needs_message ? dc__json_brief(checker->scope, subject->value) : "",
@@ -159,11 +173,13 @@ dc__check_result dc__check_not(dc__checker *checker, const dc__schema_node *node
 
 dc__check_result dc__check_if(dc__checker *checker, const dc__schema_node *node,
                               const dc__clause *clause, const dc__checked_value *subject) {
-    const bool holds = dc__checker_probe(checker, clause->nodes[0], subject);
+    const dc__verdict verdict = dc__checker_probe(checker, clause->nodes[0], subject);
+    if (verdict == DC__MAY_FIT) {
+        return dc__checker_doubt(checker);
+    }
     const dc__schema_node *branch =
-        dc__schema_node_child(node, holds ? DC__KEY_THEN : DC__KEY_ELSE);
-    /* It may hold only because a poisoned part passes everything. */
-    if (!branch || (holds && dc__checker_is_poisoned(checker, subject->value))) {
+        dc__schema_node_child(node, verdict == DC__FITS ? DC__KEY_THEN : DC__KEY_ELSE);
+    if (!branch) {
         return DC__PASSED;
     }
     const dc__checked_value plain = untyped(subject);

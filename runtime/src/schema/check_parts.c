@@ -115,12 +115,15 @@ dc__check_result dc__check_contains(dc__checker *checker, const dc__schema_node 
     const uint32_t least = min ? dc__count_value(min) : 1;
     const uint32_t most = max ? dc__count_value(max) : UINT32_MAX;
     uint32_t found = 0;
+    uint32_t open = 0;
     for (uint32_t i = 0; i < array->count && (max || found < least); i++) {
         const dc__checked_value item = part_of(subject, &array->items[i]);
-        found += dc__checker_probe(checker, clause->nodes[0], &item);
+        const dc__verdict verdict = dc__checker_probe(checker, clause->nodes[0], &item);
+        found += verdict == DC__FITS;
+        open += verdict == DC__MAY_FIT;
     }
-    if ((found >= least && found <= most) || dc__checker_is_poisoned(checker, array)) {
-        return DC__PASSED;
+    if (found + open >= least && found <= most) {
+        return found >= least && found + open <= most ? DC__PASSED : dc__checker_doubt(checker);
     }
     const uint32_t limit = found < least ? least : most;
     return dc__checker_fail(
@@ -232,7 +235,11 @@ dc__check_result dc__check_additional(dc__checker *checker, const dc__schema_nod
     dc__checker_spend(checker, object->count);
     for (uint32_t i = 0; i < object->count && dc__checker_goes_on(checker, result); i++) {
         const dc_json *member = &object->items[i];
-        if (member->kind == DC__JSON_POISONED || is_declared(checker, node, member)) {
+        if (is_declared(checker, node, member)) {
+            continue;
+        }
+        if (dc__member_is_supposed(member)) {
+            dc__checker_doubt(checker);
             continue;
         }
         result = dc__schema_node_refuses_all(clause->nodes[0])
@@ -255,7 +262,10 @@ dc__check_result dc__check_property_names(dc__checker *checker, const dc__schema
                              .count = (uint32_t)strlen(text),
                              .kind = DC_JSON_STRING};
         const dc__checked_value name = {.value = &key};
-        if (!dc__checker_probe(checker, clause->nodes[0], &name)) {
+        const dc__verdict verdict = dc__checker_probe(checker, clause->nodes[0], &name);
+        if (verdict == DC__MAY_FIT || dc__member_is_supposed(&object->items[i])) {
+            dc__checker_doubt(checker);
+        } else if (verdict == DC__FAILS) {
             const char *label = checker->label;
             checker->label = text;
             const char *reason = dc__checker_explain(checker, clause->nodes[0], &name);
@@ -277,15 +287,31 @@ static key_set keys_of(dc__checker *checker, const dc_json *object) {
     key_set keys = {.object = object};
     dc__checker_spend(checker, object->count);
     for (uint32_t i = 0; object->count > FEW_MEMBERS && i < object->count; i++) {
-        dc__map_put_text(&checker->scope->temp, &keys.index, object->items[i].key);
+        dc__map_put_text(&checker->scope->temp, &keys.index, object->items[i].key)->constant =
+            &object->items[i];
     }
     return keys;
 }
 
-static bool has_key(dc__checker *checker, const key_set *keys, const char *key) {
+static const dc_json *find_key(dc__checker *checker, const key_set *keys, const char *key) {
     dc__checker_spend(checker, 1);
-    return keys->index.count ? dc__map_find_text(&keys->index, key) != NULL
-                             : dc_json_find(keys->object, key) != NULL;
+    const dc_json *member = NULL;
+    if (keys->index.count) {
+        const dc__map_entry *entry = dc__map_find_text(&keys->index, key);
+        member = entry ? entry->constant : NULL;
+    } else {
+        member = dc_json_find(keys->object, key);
+    }
+    checker->doubts += member && dc__member_is_supposed(member);
+    return member;
+}
+
+static bool can_have(const dc_type *type, const char *name) {
+    if (!type || type->kind != DC_KIND_STRUCT) {
+        return true;
+    }
+    const dc__field *field = dc__type_field_named(type, name);
+    return field && strcmp(field->base.name, name) == 0;
 }
 
 /* Whether a closed object has an unknown key that is reported as a misspelling of this name. */
@@ -316,7 +342,8 @@ dc__check_result dc__check_required(dc__checker *checker, const dc__schema_node 
     dc__check_result result = DC__PASSED;
     for (uint32_t i = 0; i < clause->value->count && dc__checker_goes_on(checker, result); i++) {
         const char *name = clause->value->items[i].string;
-        if (has_key(checker, &keys, name)) {
+        /* That no struct can have the field is its schema's error. */
+        if (find_key(checker, &keys, name) || !can_have(subject->type, name)) {
             continue;
         }
         result = DC__FAILED;
@@ -334,7 +361,7 @@ dc__check_result dc__check_required(dc__checker *checker, const dc__schema_node 
 static dc__check_result check_companions(dc__checker *checker, const key_set *keys,
                                          const dc_json *names, const dc__checked_value *subject) {
     for (uint32_t i = 0; i < names->count && !subject->partial; i++) {
-        if (!has_key(checker, keys, names->items[i].string)) {
+        if (!find_key(checker, keys, names->items[i].string)) {
             checker->detail = names->items[i].string;
             return dc__checker_fail(checker, subject, DC_INVALID_VALUE, subject->value->at,
                                     "has \"%s\", so it needs \"%s\" too", names->key,
@@ -353,7 +380,8 @@ dc__check_result dc__check_dependent(dc__checker *checker, const dc__schema_node
     dc__check_result result = DC__PASSED;
     for (uint32_t i = 0; i < clause->value->count && dc__checker_goes_on(checker, result); i++) {
         const dc_json *dependent = &clause->value->items[i];
-        if (has_key(checker, &keys, dependent->key)) {
+        const dc_json *member = find_key(checker, &keys, dependent->key);
+        if (member && !dc__member_is_supposed(member)) {
             result = dc__check_result_worse(
                 result, dependent->kind == DC_JSON_ARRAY
                             ? check_companions(checker, &keys, dependent, subject)

@@ -174,6 +174,16 @@ static uint32_t count_characters(dc__checker *checker, const char *text) {
     return count;
 }
 
+static uint32_t count_supposed(dc__checker *checker, const dc_json *value) {
+    const uint32_t members = value->kind == DC_JSON_OBJECT ? value->count : 0;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < members; i++) {
+        count += dc__member_is_supposed(&value->items[i]);
+    }
+    dc__checker_spend(checker, members / 16);
+    return count;
+}
+
 dc__check_result dc__check_size(dc__checker *checker, const dc__schema_node *node,
                                 const dc__clause *clause, const dc__checked_value *subject) {
     (void)node;
@@ -184,8 +194,9 @@ dc__check_result dc__check_size(dc__checker *checker, const dc__schema_node *nod
     const bool text = value->kind == DC_JSON_STRING;
     const uint32_t size = text ? count_characters(checker, value->string) : value->count;
     const uint32_t limit = dc__count_value(clause->value);
-    if (least ? size >= limit : size <= limit) {
-        return DC__PASSED;
+    const uint32_t certain = size - count_supposed(checker, value);
+    if (least ? size >= limit : certain <= limit) {
+        return (least ? certain >= limit : size <= limit) ? DC__PASSED : dc__checker_doubt(checker);
     }
     const char *part = value->kind == DC_JSON_ARRAY ? "item" : "key";
     return dc__checker_fail(checker, subject, DC_INVALID_VALUE, value->at,

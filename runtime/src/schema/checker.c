@@ -107,6 +107,7 @@ bool dc__checker_is_poisoned(dc__checker *checker, const dc_json *value) {
             return true;
         }
     }
+    checker->doubts += value->kind == DC__JSON_POISONED;
     return value->kind == DC__JSON_POISONED;
 }
 
@@ -157,8 +158,7 @@ dc__check_result dc__checker_fail(dc__checker *checker, const dc__checked_value 
 static bool is_exempt(const dc__checked_value *subject) {
     const dc_type *type = subject->type;
     const bool reference = type && (type->kind == DC_KIND_PREFAB || type->kind == DC_KIND_ENTITY);
-    return subject->value->kind == DC__JSON_POISONED ||
-           (reference && subject->value->kind == DC_JSON_NULL);
+    return reference && subject->value->kind == DC_JSON_NULL;
 }
 
 dc__check_result dc__checker_apply(dc__checker *checker, const dc__schema_node *node,
@@ -166,7 +166,10 @@ dc__check_result dc__checker_apply(dc__checker *checker, const dc__schema_node *
     if (is_exempt(subject)) {
         return DC__PASSED;
     }
-    checker->stopped |= node->broken;
+    if (subject->value->kind == DC__JSON_POISONED || node->broken) {
+        return dc__checker_doubt(checker);
+    }
+    checker->doubts += node->is_lenient;
     if (checker->depth == DEEPEST_CHECK) {
         give_up(checker, checker->root);
     }

@@ -12,6 +12,14 @@ typedef enum dc__check_result {
     DC__MISTYPED
 } dc__check_result;
 
+/** A failure is always certain. A pass is not, if it rests on something that an error left unknown.
+ */
+typedef enum dc__verdict {
+    DC__FAILS,
+    DC__MAY_FIT,
+    DC__FITS
+} dc__verdict;
+
 /** What becomes of a failure. */
 typedef enum dc__check_output {
     DC__CHECK_OUTPUT_REPORT, /**< each is a diagnostic */
@@ -40,6 +48,7 @@ typedef struct dc__checker {
     bool skips_comments;
     dc__check_output output;
     uint64_t score;
+    uint64_t doubts; /**< how often something has passed only for being unknown */
     const char *reason;
     uint32_t explanations; /**< those under way, one inside another */
     uint32_t depth;
@@ -48,7 +57,7 @@ typedef struct dc__checker {
         *detail;   /**< the name that the next failure is about, if a clause can fail for several */
     int64_t steps; /**< left */
     bool steps_renewed; /**< with an allowance for the size of `root` */
-    bool stopped; /**< past a limit, or at a broken schema: failures no longer mean anything */
+    bool stopped;       /**< past a limit: failures no longer mean anything */
     const dc_json *too_hard;
     const char *too_hard_pattern;
 } dc__checker;
@@ -64,8 +73,8 @@ dc__check_result dc__checker_apply(dc__checker *checker, const dc__schema_node *
                                    const dc__checked_value *subject);
 
 /** Whether a value passes, without a word. */
-bool dc__checker_probe(dc__checker *checker, const dc__schema_node *node,
-                       const dc__checked_value *subject);
+dc__verdict dc__checker_probe(dc__checker *checker, const dc__schema_node *node,
+                              const dc__checked_value *subject);
 
 /** Whether `pattern`, whose text is `source`, is found in a text of the subject. */
 bool dc__checker_search(dc__checker *checker, const dc__pattern *pattern, const char *source,
@@ -91,7 +100,18 @@ dc__check_result dc__checker_fail(dc__checker *checker, const dc__checked_value 
                                   dc_status code, const char *at, const char *format, ...)
     DC__PRINTF(5, 6);
 
-/** Whether any part of a value stands for an error that is already reported. */
+/** Passes what cannot be judged, and counts the doubt. */
+static inline dc__check_result dc__checker_doubt(dc__checker *checker) {
+    checker->doubts++;
+    return DC__PASSED;
+}
+
+/** Whether a member only stands for one that a faulty statement may have meant. */
+static inline bool dc__member_is_supposed(const dc_json *member) {
+    return member->kind == DC__JSON_POISONED && !member->at;
+}
+
+/** Whether any part of a value stands for an error that is already reported. That is a doubt. */
 bool dc__checker_is_poisoned(dc__checker *checker, const dc_json *value);
 
 static inline dc__check_result dc__check_result_worse(dc__check_result a, dc__check_result b) {

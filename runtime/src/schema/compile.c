@@ -92,9 +92,7 @@ static void compile(dc__compiled *compiled, const dc__schema_input *input,
     if (component->name.text) {
         define(component, root, input ? input->component_bytes : 0);
     }
-    if (graph.broken) {
-        component->type = NULL;
-    }
+    component->is_faulty |= graph.broken;
     compiled->source = source;
     compiled->opened = graph.opened.items;
     compiled->opened_count = graph.opened.count;
@@ -123,6 +121,7 @@ const dc__component *dc__component_compile(dc__scope *scope, const char *name,
     if (source->root) {
         component->name.at = source->root->at;
         compile(compiled, NULL, source);
+        component->type = component->is_faulty ? NULL : component->type;
     }
     return component;
 }

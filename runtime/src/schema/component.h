@@ -12,8 +12,9 @@ typedef struct dc__component {
     dc__name_list was;
     dc__name_list requires;
     uint64_t salt; /**< as a field's */
-    const dc_type
-        *type; /**< a struct; null if errors leave it in doubt, and then uses of it go unchecked */
+    /** A struct; null if errors leave its fields in doubt, and then uses of it go unchecked. */
+    const dc_type *type;
+    bool is_faulty;      /**< its schema has an error, so some field may have the wrong type */
     bool has_assertions; /**< a value with the right stored types could still fail its rule */
     /** Some assertion, `required` aside, is not on the rule of a single number, bool, enum or fixed
      *  array reached through structs: so checking each of those alone would not be enough. */

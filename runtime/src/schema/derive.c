@@ -29,7 +29,7 @@ typedef struct derivation {
     uint64_t recursions; /**< so far. A type in which none happened is the same anywhere */
     dc__map shared;      /**< from a node and a policy to its `derived` */
     dc__map met;
-    uint64_t default_errors; /**< these leave the type sound, so its uses can still be checked */
+    uint64_t default_errors; /**< these leave the layout sound */
     bool stopped;
 } derivation;
 
@@ -180,7 +180,7 @@ static void derive_struct(derivation *work, const dc__view *view, dc_type *type,
         return;
     }
     if (dc__type_lay_out(work->arena, type, fields, work->byte_limit)) {
-        dc__fields_link(work->scope, type, fields, views, view);
+        dc__fields_link(work->arena, type, fields, views, view);
     } else {
         stop_too_large(work);
     }
@@ -306,8 +306,8 @@ void dc__component_derive(dc__component *component, const dc__schema_node *root,
         return;
     }
     const derived result = derive_anew(&work, &place, &view);
-    const bool is_sound = work.scope->diagnostics.errors == errors + work.default_errors;
-    component->type = is_sound && !work.stopped ? result.type : NULL;
+    component->is_faulty = work.scope->diagnostics.errors != errors + work.default_errors;
+    component->type = work.stopped || is_broken(&view) ? NULL : result.type;
     component->has_assertions = result.asserts;
     component->has_joint_assertions = result.asserts_jointly;
 }

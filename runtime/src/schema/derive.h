@@ -15,7 +15,7 @@ void dc__field_annotate(dc__arena *arena, dc__field *field, const dc__view *view
 
 /** Checks what a finished struct's schemas say about its fields by name, and links those that have
  *  `x-default-from`. `views` has one for each field. */
-void dc__fields_link(dc__scope *scope, const dc_type *type, dc__field *fields,
+void dc__fields_link(dc__arena *arena, const dc_type *type, dc__field *fields,
                      const dc__view *views, const dc__view *view);
 
 /** Reports and poisons a `fallback` that does not fit its type or its rule. `partial` spares it

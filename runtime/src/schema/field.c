@@ -79,6 +79,14 @@ static void link_default(dc__scope *scope, const dc_type *type, dc__field *field
     }
 }
 
+/* Other fields may share the type, so this one gets a copy. */
+static void doubt_default(dc__arena *arena, dc_field *field) {
+    static const dc_json POISONED = {.kind = DC__JSON_POISONED};
+    dc_type *type = dc__arena_copy(arena, field->type, sizeof *type);
+    type->fallback = &POISONED;
+    field->type = type;
+}
+
 /* A struct is closed, so no value could have a required field that it does not declare. */
 static void check_required(dc__scope *scope, const dc_type *type, const dc_json *required) {
     for (uint32_t i = 0; required && i < required->count; i++) {
@@ -94,11 +102,16 @@ static void check_required(dc__scope *scope, const dc_type *type, const dc_json 
     }
 }
 
-void dc__fields_link(dc__scope *scope, const dc_type *type, dc__field *fields,
+void dc__fields_link(dc__arena *arena, const dc_type *type, dc__field *fields,
                      const dc__view *views, const dc__view *view) {
+    dc__scope *scope = arena->scope;
     for (uint32_t i = 0; i < type->count; i++) {
         check_earlier_names(scope, type, &fields[i]);
         link_default(scope, type, fields, views, i);
+        if (fields[i].default_from == DC__NONE &&
+            dc__view_value(&views[i], DC__KEY_X_DEFAULT_FROM)) {
+            doubt_default(arena, &fields[i].base);
+        }
     }
     for (uint32_t i = 0; i < view->count; i++) {
         check_required(scope, type, dc__schema_node_value(view->items[i]->node, DC__KEY_REQUIRED));

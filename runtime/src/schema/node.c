@@ -73,6 +73,27 @@ static bool link_nodes(dc__graph *graph, dc__schema_base outer, dc__clause *clau
     return true;
 }
 
+/* Notes that a faulty keyword is left out. */
+static void drop_keyword(dc__schema_node *node, dc__keyword keyword) {
+    static const dc__keyword STRUCTURAL[] = {DC__KEY_TYPE,
+                                             DC__KEY_REF,
+                                             DC__KEY_ENUM,
+                                             DC__KEY_FORMAT,
+                                             DC__KEY_MIN_ITEMS,
+                                             DC__KEY_MAX_ITEMS,
+                                             DC__KEY_PREFIX_ITEMS,
+                                             DC__KEY_ITEMS,
+                                             DC__KEY_MIN_CONTAINS,
+                                             DC__KEY_PROPERTIES,
+                                             DC__KEY_PATTERN_PROPERTIES,
+                                             DC__KEY_ADDITIONAL_PROPERTIES,
+                                             DC__KEY_X_DEFAULT_FROM};
+    node->is_lenient = true;
+    for (size_t i = 0; i < DC__COUNT_OF(STRUCTURAL); i++) {
+        node->broken |= keyword == STRUCTURAL[i];
+    }
+}
+
 static void add_clause(dc__graph *graph, dc__schema_node *node, dc__schema_base base,
                        dc__keyword keyword, const dc_json *value) {
     const bool has_patterns = keyword == DC__KEY_PATTERN || keyword == DC__KEY_PATTERN_PROPERTIES;
@@ -96,7 +117,7 @@ static void add_clause(dc__graph *graph, dc__schema_node *node, dc__schema_base 
         node->clauses[node->count++] = clause;
         node->keywords |= (uint64_t)1 << keyword;
     } else {
-        node->broken = true;
+        drop_keyword(node, keyword);
     }
 }
 
@@ -138,7 +159,7 @@ static void read_node(dc__graph *graph, dc__schema_node *node, dc__schema_base b
     for (uint32_t i = 0; i < json->count; i++) {
         dc__keyword keyword = DC__KEY_COUNT;
         if (!dc__keyword_read(scope, &json->items[i], &keyword)) {
-            node->broken = true;
+            drop_keyword(node, keyword);
         } else if (keyword != DC__KEY_COUNT) {
             found[keyword] = &json->items[i];
             count++;
@@ -164,7 +185,7 @@ const dc__schema_node *dc__graph_build(dc__graph *graph, const dc__source *sourc
     for (uint32_t i = 0; i < graph->nodes.count; i++) {
         dc__schema_node *node = graph->nodes.items[i];
         read_node(graph, node, graph->bases.items[i]);
-        graph->broken |= node->broken;
+        graph->broken |= node->broken || node->is_lenient;
         has_refs |= dc__schema_node_has(node, DC__KEY_REF);
     }
     if (has_refs) {
@@ -214,6 +235,10 @@ uint32_t dc__clause_find(const dc__clause *clause, const char *name) {
         }
     }
     return DC__NONE;
+}
+
+bool dc__type_is_in_doubt(const dc_type *type) {
+    return type->rule && type->rule->broken;
 }
 
 const dc_json *dc_type_keyword(const dc_type *type, const char *keyword) {

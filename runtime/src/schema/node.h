@@ -30,7 +30,8 @@ struct dc__schema_node {
     dc__clause *clauses; /**< in the order of their keywords */
     uint64_t keywords;   /**< a bit for each that it has */
     uint32_t count;
-    bool broken; /**< an error was reported, and a keyword may be missing because of it */
+    bool broken;     /**< an error left out a keyword on which its type or other keywords depend */
+    bool is_lenient; /**< an error left out some keyword, so it may pass too much */
 };
 
 /** The schemas that declare a type: one, unless `properties` beside a $ref repeat a field. */
@@ -62,7 +63,7 @@ typedef struct dc__graph {
     dc__map nodes_by_json;
     dc__map sources_by_path;
     dc__map members;
-    bool broken; /**< some node is */
+    bool broken; /**< some node is broken or lenient */
 } dc__graph;
 
 /** Makes the nodes for a file's root and all that it reaches, and returns the root's. */

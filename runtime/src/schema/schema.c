@@ -1,6 +1,7 @@
 #include "schema/schema.h"
 
 #include "base/scope.h"
+#include "base/suggest.h"
 #include "schema/compile.h"
 
 #include <stdlib.h>
@@ -133,15 +134,38 @@ static void assign_ids(dc__scope *scope, schema_set *set, const dc__names *previ
     set->schemas.components = components;
 }
 
+const char *dc__standard_schema_hint(dc__arena *arena, const char *name) {
+    static const char *const STANDARD[] = {"Box",      "Health",        "Lifetime", "Position",
+                                           "Rotation", "Scale",         "Script",   "Spawner",
+                                           "Velocity", "WorldTransform"};
+    for (size_t i = 0; i < DC__COUNT_OF(STANDARD); i++) {
+        if (strcmp(name, STANDARD[i]) == 0) {
+            return dc__arena_format(arena,
+                                    "; for the standard one, copy schemas/%s.json from "
+                                    "Diecast's checkout or its installed share/diecast",
+                                    name);
+        }
+    }
+    return "";
+}
+
+uint32_t dc__schemas_look_up(dc__scope *scope, const dc__schemas *schemas, dc__name name) {
+    const uint32_t id = dc__names_look_up(scope, &schemas->names, name, "component", DC_OK);
+    if (!id && !schemas->incomplete) {
+        dc__error(scope, DC_UNKNOWN_COMPONENT, name.at, "there is no component \"%s\"%s%s",
+                  name.text, dc__standard_schema_hint(&scope->arena, name.text),
+                  dc__did_you_mean(scope, dc__names_nearest(scope, &schemas->names, name.text)));
+    }
+    return id;
+}
+
 static dc__id_list look_up_requirements(dc__scope *scope, const dc__schemas *schemas, uint32_t id) {
     const dc__component *component = schemas->components[id];
     const dc__name_list names = component ? component->requires : (dc__name_list){0};
-    const dc_status unknown = schemas->incomplete ? DC_OK : DC_UNKNOWN_COMPONENT;
     uint32_t *ids = names.count ? DC__NEW_ARRAY(&scope->temp, uint32_t, names.count) : NULL;
     uint32_t count = 0;
     for (uint32_t i = 0; i < names.count; i++) {
-        ids[count] =
-            dc__names_look_up(scope, &schemas->names, names.items[i], "component", unknown);
+        ids[count] = dc__schemas_look_up(scope, schemas, names.items[i]);
         count += ids[count] != 0;
     }
     return (dc__id_list){ids, count};

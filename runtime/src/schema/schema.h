@@ -29,6 +29,13 @@ static inline const dc__component *dc__schemas_component(const dc__schemas *sche
     return id < schemas->names.count ? schemas->components[id] : NULL;
 }
 
+/** The id of a component that a file names, or 0, which is an error unless the schemas are
+ *  incomplete. */
+uint32_t dc__schemas_look_up(dc__scope *scope, const dc__schemas *schemas, dc__name name);
+
+/** The end of a message about a missing component: where to get its schema, or "". */
+const char *dc__standard_schema_hint(dc__arena *arena, const char *name);
+
 /** Whether one component requires another, directly or not. */
 bool dc__schemas_requires(const dc__schemas *schemas, uint32_t component, uint32_t other);
 

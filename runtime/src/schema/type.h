@@ -64,6 +64,9 @@ static inline bool dc__type_is_scalars(const dc_type *type) {
     return type->kind < DC_KIND_ARRAY;
 }
 
+/** Whether an error in its schema leaves open what it was meant to be. */
+bool dc__type_is_in_doubt(const dc_type *type);
+
 /** "int32", "float", "list" and so on. */
 const char *dc__kind_name(dc_kind kind);
 

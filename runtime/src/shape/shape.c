@@ -62,6 +62,7 @@ dc__shape dc__shape_unsealed(const dc__shape *shape) {
         .label = shape->label,
         .parents = shape->parents,
         .deferred_errors = shape->deferred_errors,
+        .removals = shape->removals,
     };
 }
 

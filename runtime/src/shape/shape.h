@@ -19,6 +19,16 @@ typedef struct dc__deferred_error {
     uint32_t component; /**< the required component that the `null` removed; 0 for a path */
 } dc__deferred_error;
 
+/** A `null` that took a component or a child away, for explanations. A later layer may have brought
+ *  it back. */
+typedef struct dc__removal {
+    const struct dc__removal *earlier;
+    const char *at;
+    const char *layer;
+    const char *child; /**< its key; null for a component */
+    uint32_t component;
+} dc__removal;
+
 typedef struct dc__prefab_list {
     const dc__prefab *const *items;
     uint32_t count;
@@ -56,6 +66,7 @@ struct dc__shape {
     const char *label;    /**< what reports call it */
     dc__prefab_list parents;
     const dc__deferred_error *deferred_errors;
+    const dc__removal *removals;
     dc__shape_memo memo;
 };
 
