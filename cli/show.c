@@ -134,9 +134,6 @@ static void write_explanation(cli_stream *out, const dc_json *values) {
             cli_write(out, component ? ".%s = " : "%s = ", field);
             cli_json_show(out, dc_json_find(value, "value"));
         }
-        if (dc_json_find(value, "removed")) {
-            cli_write_styled(out, CLI_DIM, component ? "  (removed)" : "(removed)");
-        }
         if (dc__member_text(value, "follows")) {
             cli_write_styled(out, CLI_DIM, "  (follows %s)", dc__member_text(value, "follows"));
         }
@@ -147,6 +144,25 @@ static void write_explanation(cli_stream *out, const dc_json *values) {
         cli_write(out, "\n");
         write_layers(out, dc_json_find(value, "layers"));
     }
+}
+
+static void write_removals(cli_stream *out, dc_world *world, dc_prefab prefab) {
+    dc_json_document *document = NULL;
+    cli_require(dc_prefab_removals_document(world, prefab, &document));
+    const dc_json *removals = dc_json_root(document);
+    for (size_t i = 0; i < dc_json_count(removals); i++) {
+        const dc_json *removal = dc_json_item(removals, i);
+        const char *entity = dc__member_text(removal, "entity");
+        const char *component = dc__member_text(removal, "component");
+        cli_write(out, i ? "  " : "Removed\n  ");
+        if (strcmp(entity, ".") != 0) {
+            cli_write_styled(out, CLI_BOLD, component ? "%s/ " : "%s/", entity);
+        }
+        cli_write_styled(out, CLI_CYAN, "%s", component ? component : "");
+        cli_write(out, "\n");
+        write_layers(out, dc_json_find(removal, "layers"));
+    }
+    dc_json_free(document);
 }
 
 static void write_prefab(cli_call *call, dc_world *world, dc_prefab prefab) {
@@ -166,6 +182,7 @@ static void write_prefab(cli_call *call, dc_world *world, dc_prefab prefab) {
     if (explains) {
         cli_require(dc_prefab_explain_document(world, prefab, &document));
         write_explanation(out, dc_json_root(document));
+        write_removals(out, world, prefab);
     } else {
         cli_require(dc_prefab_describe_document(world, prefab, &document));
         write_entity(out, dc_json_root(document), 2);

@@ -1,6 +1,7 @@
 """What designers are told: hints, removals, and that one error hides no other."""
 
 import itertools
+import re
 import unittest
 
 from support import SOURCE, ProjectTest
@@ -160,19 +161,16 @@ class Messages(ProjectTest):
         self.prefab("Ruin", {"Enemy": None}, extends="Level", overrides={
             "Hero": None, "Orc": {"components": {"Enemy": None, "Velocity": None}}})
         self.prefab("Heir", {}, extends="Ruin", overrides={"Orc": {"components": {"Velocity": {}}}})
+        self.prefab("Ghost", {"Health": None}, extends="Orc")
         self.prefab("Above", {}, children={"Part": {"extends": "Level"}}, overrides={"Part/Hero": None})
 
         def removals(name):
-            return [(item["entity"], item["component"], layer["layer"], layer["file"])
-                    for item in self.json("show", name, "--explain", "--json") if item.get("removed")
-                    for layer in item["layers"]]
+            text = self.diecast("show", name, "--explain").stdout.partition("Removed\n")[2]
+            return re.findall(r"  (.*)\n +(\w+) +prefabs/\2.json:\d+ +null\n", text)
 
-        self.assertEqual(removals("Heir"), [("Orc", "Enemy", "Ruin", "prefabs/Ruin.json"),
-                                            ("Hero", None, "Ruin", "prefabs/Ruin.json")])
-        self.assertEqual(removals("Above"), [("Part/Hero", None, "Above", "prefabs/Above.json")])
-        self.assertRegex(self.diecast("show", "Heir", "--explain").stdout,
-                         r"Enemy +\(removed\)\n +Ruin +prefabs/Ruin.json:\d+ +null\n"
-                         r"Hero/\n +\(removed\)\n +Ruin +prefabs/Ruin.json:\d+ +null\n")
+        self.assertEqual(removals("Heir"), [("Hero/", "Ruin"), ("Orc/ Enemy", "Ruin")])
+        self.assertEqual(removals("Above"), [("Part/Hero/", "Above")])
+        self.assertEqual(removals("Ghost"), [("Health", "Ghost")])
 
 
 if __name__ == "__main__":

@@ -52,11 +52,15 @@ static const problem PROBLEMS[] = {
     {STRUCT("'a': {'x-was': 'c'}, 'b': {'x-was': ['c']}", ""), "duplicate-name@c"},
 };
 
-START_TEST(a_faulty_component_is_known_and_has_no_type) {
+static bool is_trusted(const dc__component *component) {
+    return component->type && !component->is_faulty;
+}
+
+START_TEST(a_faulty_component_is_known_and_not_trusted) {
     fixture *test = fixture_new();
     fixture_write(test, "schemas/A.json", "%s", PROBLEMS[_i].schema);
     ck_assert_str_eq(fixture_compile(test), PROBLEMS[_i].findings);
-    ck_assert_ptr_null(fixture_component(test, "A")->type);
+    ck_assert(!is_trusted(fixture_component(test, "A")));
     fixture_free(test);
 }
 END_TEST
@@ -127,9 +131,9 @@ START_TEST(a_broken_shared_part_is_one_error) {
         test, "schemas/parts.json",
         "{'$defs': {'a': {'$ref': '#/$defs/b'}, 'b': {'$ref': '#/$defs/a'}, 'fine': {}}}");
     ck_assert_str_eq(fixture_compile(test), "invalid-schema@#/$defs/b");
-    ck_assert_ptr_null(fixture_component(test, "A")->type);
-    ck_assert_ptr_null(fixture_component(test, "B")->type);
-    ck_assert_ptr_nonnull(fixture_component(test, "C")->type);
+    ck_assert(!is_trusted(fixture_component(test, "A")));
+    ck_assert(!is_trusted(fixture_component(test, "B")));
+    ck_assert(is_trusted(fixture_component(test, "C")));
     ck_assert_ptr_null(fixture_component(test, "parts"));
     fixture_free(test);
 }
@@ -235,7 +239,7 @@ START_TEST(a_schema_on_its_own_names_no_file) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_faulty_component_is_known_and_has_no_type, 0,
+    tcase_add_loop_test(tests, a_faulty_component_is_known_and_not_trusted, 0,
                         DC__COUNT_OF(PROBLEMS));
     tcase_add_loop_test(tests, a_fault_beside_the_type_leaves_it_usable, 0,
                         DC__COUNT_OF(SIDE_PROBLEMS));

@@ -44,9 +44,7 @@ DC_API dc_status dc_prefab_describe(dc_world *world, dc_prefab prefab, dc_text *
  *  `entity` is "." for the prefab itself. `field` is dotted, "" for a label, or "$enabled" if that
  *  is stated. A child's count has a null `component` and the field "count". Layers come earliest
  *  first; the `layer` of a schema's default is null. "follows" names the sibling that a field
- *  defaults from, and "required_by" the component whose x-requires alone brings this one.
- *  A component or a child that a layer removed has "removed": true, the field "", a null `value`,
- *  and that layer; a child's `component` is null. */
+ *  defaults from, and "required_by" the component whose x-requires alone brings this one. */
 DC_API dc_status dc_prefab_explain(dc_world *world, dc_prefab prefab, dc_text *out);
 
 /** As the two above, as values to walk in place of text. The document is the caller's to free with
@@ -55,6 +53,12 @@ DC_API dc_status dc_prefab_describe_document(dc_world *world, dc_prefab prefab,
                                              dc_json_document **out);
 DC_API dc_status dc_prefab_explain_document(dc_world *world, dc_prefab prefab,
                                             dc_json_document **out);
+
+/** As dc_prefab_explain_document, for the components and children that a layer removed and none
+ *  brought back. Each has the field "", a null `value`, and that one layer. A child is the
+ * `entity`, with a null `component`. */
+DC_API dc_status dc_prefab_removals_document(dc_world *world, dc_prefab prefab,
+                                             dc_json_document **out);
 
 #ifdef __cplusplus
 }

@@ -19,6 +19,7 @@ dc__describe_fn dc__describe_entity;
 
 /** These resolve members again, which counts as a use of their prefabs: not for worker threads. */
 dc__describe_fn dc__explain_prefab;
+dc__describe_fn dc__explain_removals;
 dc__describe_fn dc__explain_entity;
 
 /** Sorts the names, and writes them as an array. */

@@ -196,6 +196,11 @@ static void begin_component(explainer *work, const dc__shape *shape, const dc__p
     }
 }
 
+/* The prefab's own path is null. */
+static const char *path_below(const explainer *work, const char *path, const char *key) {
+    return path ? dc__arena_format(&work->scope->temp, "%s/%s", path, key) : key;
+}
+
 static void write_removal(explainer *work, const dc__removal *removal, const char *path) {
     const dc_json null = {.at = removal->at, .kind = DC_JSON_NULL};
     work->entity = path ? path : ".";
@@ -205,20 +210,17 @@ static void write_removal(explainer *work, const dc__removal *removal, const cha
         work->component =
             dc__names_text(&work->resolver.context.schemas->names, removal->component);
     } else {
-        work->entity = dc__arena_format(&work->scope->temp, "%s%s%s", path ? path : "",
-                                        path ? "/" : "", removal->child);
+        work->entity = path_below(work, path, removal->child);
     }
     open_item(work, "", NULL);
     dc__write_json(work->writer, &null);
-    dc__write_key(work->writer, "removed");
-    dc__write_bool(work->writer, true);
     write_layers(work, (dc__statements){&(dc__statement){&null, removal->layer}, 1});
     dc__write_close(work->writer, '}');
 }
 
 /* The last removal of each component, or of each child, that has not come back. */
-static void explain_removals(explainer *work, const dc__shape *shape, const char *path,
-                             bool of_children) {
+static void write_removals(explainer *work, const dc__shape *shape, const char *path,
+                           bool of_children) {
     dc__arena *temp = &work->scope->temp;
     DC__LIST(const dc__removal *) lasting = {0};
     dc__map seen = {0};
@@ -248,17 +250,14 @@ static void explain_shape(explainer *work, const dc__shape *shape, const char *p
         explain_value(work, &(explained_value){draft.type, &draft, .field = ""});
         explain_switch(work, shape->parts[i]);
     }
-    explain_removals(work, shape, path, false);
     for (uint32_t i = 0; i < dc__slots_count(shape->slots); i++) {
         const dc__slot *slot = &shape->slots->items[i];
-        const char *key = slot->key->data;
-        const char *below = path ? dc__arena_format(&work->scope->temp, "%s/%s", path, key) : key;
+        const char *below = path_below(work, path, slot->key->data);
         if (shape->groups[slot->group].count != DC__NONE) {
             explain_count(work, &shape->groups[slot->group], below);
         }
         explain_shape(work, own_shape(work, shape, slot), below);
     }
-    explain_removals(work, shape, path, true);
     dc__arena_rewind(&work->scope->temp, mark);
 }
 
@@ -266,6 +265,25 @@ void dc__explain_prefab(dc__scope *scope, dc__writer *writer, const dc__describe
     explainer work = open_explainer(scope, writer, about->stage);
     dc__write_open(writer, '[');
     explain_shape(&work, about->prefab->shape, NULL);
+    dc__write_close(writer, ']');
+}
+
+static void explain_removals(explainer *work, const dc__shape *shape, const char *path) {
+    const dc__arena_mark mark = dc__arena_save(&work->scope->temp);
+    write_removals(work, shape, path, false);
+    write_removals(work, shape, path, true);
+    for (uint32_t i = 0; i < dc__slots_count(shape->slots); i++) {
+        const dc__slot *slot = &shape->slots->items[i];
+        const char *below = path_below(work, path, slot->key->data);
+        explain_removals(work, own_shape(work, shape, slot), below);
+    }
+    dc__arena_rewind(&work->scope->temp, mark);
+}
+
+void dc__explain_removals(dc__scope *scope, dc__writer *writer, const dc__described *about) {
+    explainer work = open_explainer(scope, writer, about->stage);
+    dc__write_open(writer, '[');
+    explain_removals(&work, about->prefab->shape, NULL);
     dc__write_close(writer, ']');
 }
 

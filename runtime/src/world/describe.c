@@ -34,7 +34,7 @@ static void build_document(dc__scope *scope, void *context) {
 
 /* `missing` is the status for a prefab or an entity that is not there, or DC_OK. */
 static dc_status run(dc_world *world, describe_job *job, dc_status missing) {
-    const bool explains = job->write == dc__explain_prefab || job->write == dc__explain_entity;
+    const bool explains = job->write != dc__describe_prefab && job->write != dc__describe_entity;
     if (job->document) {
         *job->document = NULL;
     }
@@ -84,6 +84,10 @@ dc_status dc_prefab_explain(dc_world *world, dc_prefab prefab, dc_text *out) {
 
 dc_status dc_prefab_explain_document(dc_world *world, dc_prefab prefab, dc_json_document **out) {
     return of_prefab(world, prefab, (describe_job){dc__explain_prefab, .document = out});
+}
+
+dc_status dc_prefab_removals_document(dc_world *world, dc_prefab prefab, dc_json_document **out) {
+    return of_prefab(world, prefab, (describe_job){dc__explain_removals, .document = out});
 }
 
 dc_status dc_entity_describe(dc_world *world, dc_entity entity, dc_text *out) {
