@@ -108,7 +108,7 @@ static void compare_members(const comparison *work, const dc__field_path *path,
 /* One of the two may be null. */
 static void compare_values(const comparison *work, const dc__field_path *path,
                            const dc_json *before, const dc_json *after) {
-    if (dc_json_kind_of(before) == DC_JSON_OBJECT && dc_json_kind_of(after) == DC_JSON_OBJECT) {
+    if (before && after && before->kind == DC_JSON_OBJECT && after->kind == DC_JSON_OBJECT) {
         compare_members(work, path, before, after);
         return;
     }

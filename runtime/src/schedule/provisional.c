@@ -75,7 +75,7 @@ static void search_text(dc__scope *scope, void *context) {
     const dc_json *json = dc__json_read(&scope->arena, search->text, strlen(search->text), options);
     if (json && search->component) {
         search_component(search, search->component, json);
-    } else if (dc_json_kind_of(json) == DC_JSON_OBJECT) {
+    } else if (json && json->kind == DC_JSON_OBJECT) {
         for (uint32_t i = 0; i < json->count; i++) {
             search_component(search,
                              dc__names_find(&search->project->schemas->names, json->items[i].key),

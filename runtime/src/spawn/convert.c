@@ -142,7 +142,10 @@ static bool convert_items(dc__converter *converter, dc__arena *arena, const dc__
     if (!is_fixed) {
         dc__block *block = dc__block_new(arena, count, to->item->size);
         dc__block_put(out, block);
-        out = block ? block->data : NULL;
+        if (!block) {
+            return true; /* the empty list */
+        }
+        out = block->data;
     }
     bool kept = !is_fixed || count == to->count;
     for (uint32_t i = 0; kept && i < count; i++) {
