@@ -1,4 +1,4 @@
-/* `diecast test`: finds the scenarios, and gives each a world of its own. */
+/* `diecast test`: finds the scenarios, and restarts one world for each. */
 #include <stdlib.h>
 #include <string.h>
 #include <uv.h>
@@ -58,17 +58,15 @@ static void report_load(cli_scenario *scenario, const dc_report *report) {
     }
 }
 
-static void play(cli_call *call, cli_scenario *scenario) {
+static void play(cli_scenario *scenario) {
     const dc_json *root = dc_json_root(scenario->document);
     uint64_t seed = 0;
-    scenario->world = cli_project_create(
-        call,
-        (dc_world_desc){.project = cli_call_folder(call, 0),
-                        .scene = dc__member_text(root, "scene"),
-                        .seed = dc_json_uint64(dc_json_find(root, "seed"), &seed) ? &seed : NULL});
+    const dc_restart_desc desc = {.size = sizeof desc,
+                                  .scene = dc__member_text(root, "scene"),
+                                  .seed = dc_json_uint64(dc_json_find(root, "seed"), &seed) ? &seed
+                                                                                            : NULL};
     dc_report *report = NULL;
-    const dc_status status =
-        scenario->world ? dc_world_reload(scenario->world, NULL, &report) : DC_OUT_OF_MEMORY;
+    const dc_status status = dc_world_restart(scenario->world, &desc, &report);
     if (status == DC_OK) {
         cli_scenario_run(scenario);
     } else if (report) {
@@ -78,7 +76,6 @@ static void play(cli_call *call, cli_scenario *scenario) {
         cli_scenario_error(scenario, status, NULL, false, "the project cannot be loaded");
     }
     dc_report_free(report);
-    dc_world_destroy(scenario->world);
 }
 
 /* Standard output, unless the XML goes there. */
@@ -94,7 +91,7 @@ static void run_scenario(cli_call *call, cli_scenario *scenario) {
     scenario->out = &details;
     read_scenario(scenario, cli_call_folder(call, 0));
     if (scenario->errors == 0) {
-        play(call, scenario);
+        play(scenario);
     }
     scenario->seconds = (double)(uv_hrtime() - start) / 1e9;
     scenario->out = NULL;
@@ -124,14 +121,15 @@ static int write_junit(cli_call *call, const cli_scenario *scenarios, size_t cou
     return cli_output_close(&output, call);
 }
 
-static int run_scenarios(cli_call *call, const cli_strings *files, cli_repository *repository) {
+static int run_scenarios(cli_call *call, dc_world *world, const cli_strings *files,
+                         cli_repository *repository) {
     const char *only = cli_call_option(call, "--only");
     cli_scenario *scenarios = cli_allocate(files->count, sizeof(cli_scenario));
     size_t count = 0;
     size_t failed = 0;
     for (size_t i = 0; i < files->count; i++) {
         if (!only || strstr(files->items[i], only)) {
-            scenarios[count] = (cli_scenario){files->items[i], repository};
+            scenarios[count] = (cli_scenario){files->items[i], repository, .world = world};
             run_scenario(call, &scenarios[count]);
             failed += scenarios[count++].first_problem != NULL;
         }
@@ -164,7 +162,8 @@ static void add_file(void *files, const char *path, bool is_folder) {
 static int test_project(cli_call *call, cli_repository *repository) {
     const char *folder = cli_call_folder(call, 0);
     dc_world *world = NULL;
-    int status = cli_project_load(call, cli_project_definitions(call, folder), &world);
+    int status = cli_project_load(
+        call, (dc_world_desc){.project = folder, .definitions_only = true}, &world);
     if (status == CLI_PROBLEM) {
         /* An earlier run's results must not be taken for this one's. */
         char problem[] = "the project has errors; \"diecast validate\" lists them";
@@ -178,10 +177,10 @@ static int test_project(cli_call *call, cli_repository *repository) {
     if (dc_world_list_files(world, "scenarios", add_file, &files) != DC_OK) {
         status = cli_call_fail(call, "cannot list the scenarios: %s", dc_world_error(world));
     }
-    dc_world_destroy(world);
     if (status == CLI_FINE) {
-        status = run_scenarios(call, &files, repository);
+        status = run_scenarios(call, world, &files, repository);
     }
+    dc_world_destroy(world);
     cli_strings_free(&files);
     return status;
 }

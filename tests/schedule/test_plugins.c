@@ -88,6 +88,15 @@ START_TEST(rebuilt_plugin_takes_over_a_running_world) {
 }
 END_TEST
 
+START_TEST(restart_gives_a_plugin_fresh_statics) {
+    step(reload_well(project), 2);
+    assert_ok(dc_world_restart(world, NULL, NULL));
+    assert_root("Health", "{'max': 2, 'current': 0}");
+    step(world, 1);
+    assert_root("Armor.value", "1");
+}
+END_TEST
+
 START_TEST(a_null_path_names_no_plugin_and_a_folder_names_all) {
     step(reload_well(project), 1);
     install("ten");
@@ -219,6 +228,7 @@ START_TEST(a_started_reload_loads_and_unloads_plugins_on_the_polling_thread) {
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, rebuilt_plugin_takes_over_a_running_world);
+    tcase_add_test(tests, restart_gives_a_plugin_fresh_statics);
     tcase_add_test(tests, rebuilt_plugin_replaces_its_scripts);
     tcase_add_loop_test(tests, schema_and_plugin_change_together_in_either_order, 0, 2);
     tcase_add_loop_test(tests, bad_build_is_one_error_and_the_old_code_runs_on, 0,

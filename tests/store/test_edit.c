@@ -167,7 +167,7 @@ static void log_event(dc_world *world, const dc_event *event, void *user) {
 static dc_observer observe(event_log *log, uint32_t events, uint32_t component) {
     const dc_observer_desc desc = {sizeof desc, events, {component}, log_event, log};
     dc_observer observer = {0};
-    assert_ok(dc__observer_add(store, NULL, &desc, &observer));
+    assert_ok(dc__observer_add(store, NULL, &desc, false, &observer));
     return observer;
 }
 

@@ -67,6 +67,13 @@ typedef struct dc_reload_desc {
     size_t path_count;
 } dc_reload_desc;
 
+/** What is null is as in the world's own descriptor, or else as in the manifest. */
+typedef struct dc_restart_desc {
+    size_t size;
+    const char *scene;
+    const uint64_t *seed;
+} dc_restart_desc;
+
 /** Makes an empty world. Register systems, then call dc_world_reload. `desc` may be null. */
 DC_API dc_status dc_world_create(const dc_world_desc *desc, dc_world **world);
 
@@ -82,6 +89,13 @@ DC_API const char *dc_world_error(const dc_world *world);
  *  nothing more has changed. `desc` and `report` may be null.
  *  `*report` is null only for DC_OUT_OF_MEMORY, DC_WORLD_BUSY and DC_INVALID_ARGUMENT. */
 DC_API dc_status dc_world_reload(dc_world *world, const dc_reload_desc *desc, dc_report **report);
+
+/** Starts again at tick 0, with the ids and the hash of a new world, from the definitions that are
+ *  loaded. Systems stop and start, and the observers that their hooks added go. Plugins are loaded
+ *  anew, and no other file is read. The host's observers hear it as they hear a restore. A world
+ *  that was `definitions_only` is so no longer. Fails as dc_world_reload does, or with
+ *  DC_NO_PROJECT. `desc` and `report` may be null. */
+DC_API dc_status dc_world_restart(dc_world *world, const dc_restart_desc *desc, dc_report **report);
 
 /** Starts watching the project's files, and compiling their edits, on threads of its own. It may be
  * called before or after the first reload, also one that failed. DC_INVALID_ARGUMENT for a world

@@ -31,22 +31,31 @@ static const dc__schemas *load_schemas(dc__scope *scope, const dc__project_reque
                                &input);
 }
 
-static uint32_t load_scene(dc__scope *scope, const dc__project_request *request,
-                           const dc__catalog *catalog) {
-    const dc__name name =
-        request->scene ? (dc__name){request->scene} : request->files->manifest->scene;
+static uint32_t load_scene(dc__scope *scope, const dc__catalog *catalog, dc__name name,
+                           const dc__project *previous) {
     if (!name.text) {
         return 0;
     }
     dc__context context = dc__catalog_context(catalog, dc__region_new(scope));
     const dc__prefab *scene =
         dc__catalog_prefab(catalog, dc__context_concrete_prefab(&context, name));
-    const dc__project *previous = request->previous;
     if (scene && scene->shape->reach > 0 &&
         (!previous || dc__catalog_prefab(previous->catalog, previous->scene) != scene)) {
         dc__verify_prefab(&context, &(dc__fault_history){0}, scene, true);
     }
     return scene ? scene->id : 0;
+}
+
+/* Gives a project its scene, its seed and a region. */
+static const dc__project *complete(dc__scope *scope, dc__project project,
+                                   const dc__project *previous, dc__scene_options options) {
+    project.region = dc__region_new(scope);
+    dc__region_hold(project.region, project.files->region);
+    dc__region_hold(project.region, project.catalog->region);
+    const dc__name scene = options.scene ? (dc__name){options.scene} : project.manifest->scene;
+    project.scene = load_scene(scope, project.catalog, scene, previous);
+    project.seed = options.seed ? *options.seed : project.manifest->seed;
+    return dc__arena_copy(&project.region->arena, &project, sizeof project);
 }
 
 const dc__project *dc__project_load(dc__scope *scope, const dc__project_request *request) {
@@ -61,21 +70,23 @@ const dc__project *dc__project_load(dc__scope *scope, const dc__project_request 
                    .mentioned = request->mentioned,
                    .incomplete = files->prefabs_incomplete,
                });
-    dc__region *region = dc__region_new(scope);
-    dc__region_hold(region, files->region);
-    dc__region_hold(region, catalog->region);
     const dc__project project = {
-        .region = region,
         .files = files,
         .manifest = files->manifest,
         .schemas = schemas,
         .catalog = catalog,
         .prefab_names = &catalog->index->names,
-        .scene = load_scene(scope, request, catalog),
-        .seed = request->seed ? *request->seed : files->manifest->seed,
         .resolved_count = catalog->resolved_count,
     };
-    return dc__arena_copy(&region->arena, &project, sizeof project);
+    return complete(scope, project, request->previous,
+                    (dc__scene_options){.scene = request->scene, .seed = request->seed});
+}
+
+const dc__project *dc__project_with_scene(dc__scope *scope, const dc__project *project,
+                                          dc__scene_options options) {
+    dc__project same = *project;
+    same.resolved_count = 0;
+    return complete(scope, same, project, options);
 }
 
 static void visit_entry(const dc__entry *entry, uint32_t component, dc__statement_fn *visit,

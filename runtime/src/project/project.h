@@ -21,7 +21,7 @@ typedef struct dc__project {
 
 /** What replaces the manifest's scene and seed. Either may be null. */
 typedef struct dc__scene_options {
-    dc__region *region; /**< owns them, if they came from a save */
+    dc__region *region; /**< owns them, if they came from a save or a restart */
     const char *scene;
     const uint64_t *seed;
 } dc__scene_options;
@@ -38,6 +38,10 @@ typedef struct dc__project_request {
 /** Reports every problem. If there are errors, the result is good only for diagnostic more of them.
  */
 const dc__project *dc__project_load(dc__scope *scope, const dc__project_request *request);
+
+/** The same definitions with another scene and seed. Reports what is wrong with the scene. */
+const dc__project *dc__project_with_scene(dc__scope *scope, const dc__project *project,
+                                          dc__scene_options options);
 
 typedef void dc__statement_fn(void *user, const dc_json *statement);
 

@@ -73,17 +73,23 @@ static dc__stage_layouts make_layouts(dc__scope *scope, const dc__project *proje
 static void load(dc__scope *scope, dc__candidate *candidate) {
     const dc__compile_request *request = &candidate->request;
     const dc__project *previous = candidate->baseline.project;
-    candidate->files = dc__files_read(scope, &(dc__files_request){
+    if (request->restarting) {
+        candidate->files = previous->files;
+        candidate->project = dc__project_with_scene(scope, previous, request->options);
+        return;
+    }
+    dc__files *files = dc__files_read(scope, &(dc__files_request){
                                                  .system = request->system,
                                                  .committed = previous ? previous->files : NULL,
                                                  .latest = candidate->baseline.latest_files,
                                                  .paths = request->paths,
                                                  .path_count = request->path_count,
                                              });
-    if (!candidate->files->manifest->unusable) {
+    candidate->files = files;
+    if (!files->manifest->unusable) {
         candidate->project = dc__project_load(scope, &(dc__project_request){
                                                          .previous = previous,
-                                                         .files = candidate->files,
+                                                         .files = files,
                                                          .limits = request->system->limits,
                                                          .scene = request->options.scene,
                                                          .seed = request->options.seed,

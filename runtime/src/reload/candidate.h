@@ -24,7 +24,8 @@ typedef struct dc__compile_request {
     dc__scene_options options;
     dc__name_list mentioned; /**< as in dc__project_request */
     bool restoring;          /**< the entities will come from a save */
-    bool compares_ahead;     /**< work out the transitions now, and not when a plan needs them */
+    bool restarting;     /**< no file is read: it is the baseline's project, with these options */
+    bool compares_ahead; /**< work out the transitions now, and not when a plan needs them */
 } dc__compile_request;
 
 /** One thread at a time uses it. It must not move while it is open. */
@@ -32,7 +33,7 @@ typedef struct dc__candidate {
     dc__scope scope;       /**< owns all of it, and later its plan */
     dc__baseline baseline; /**< retained, so that closing the candidate frees what it replaced */
     dc__compile_request request;
-    dc__files *files;
+    const dc__files *files;
     const dc__project *project; /**< null if the manifest is unusable; it may have errors */
     dc_report *report;
     uint32_t reported; /**< how many of the scope's diagnostics are in the report */

@@ -359,16 +359,12 @@ static void drop_stage(const dc_allocator *allocator, void *object) {
     }
 }
 
-dc__stage *dc__save_restore(dc__scope *scope, dc__save *save, const dc__project *project,
-                            dc__stage *live) {
+static void fill_stage(restorer *work, dc__save *save, const dc__project *project) {
+    dc__scope *scope = work->scope;
     const dc_json *root = save->source->root;
-    restorer *work = DC__NEW(&scope->arena, restorer);
-    *work = (restorer){scope, root, dc__save_member(scope, root, "archetypes", DC_JSON_ARRAY),
-                       .live = live};
+    work->root = root;
+    work->archetypes = dc__save_member(scope, root, "archetypes", DC_JSON_ARRAY);
     work->saved = dc__definitions_read(scope, save, project);
-    dc__arena_defer(&scope->arena, drop_stage, work);
-    work->stage = dc__scope_require(scope, dc__stage_create(live->allocator, live->entity_limit));
-    work->stage->epoch = live->epoch + 1;
     work->stage->serial =
         (uint32_t)dc__save_number(scope, dc__save_member(scope, root, "serial", DC_JSON_NUMBER));
     work->stage->has_scene = dc__save_member(scope, root, "has_scene", DC_JSON_BOOL)->boolean;
@@ -385,6 +381,18 @@ dc__stage *dc__save_restore(dc__scope *scope, dc__save *save, const dc__project 
     }
     dc__save_require(scope, work->matched_count == work->defined_count, instances,
                      "a child is not the one that its parent defines");
+}
+
+dc__stage *dc__save_restore(dc__scope *scope, dc__save *save, const dc__project *project,
+                            dc__stage *live) {
+    restorer *work = DC__NEW(&scope->arena, restorer);
+    *work = (restorer){scope, .live = live};
+    dc__arena_defer(&scope->arena, drop_stage, work);
+    work->stage = dc__scope_require(scope, dc__stage_create(live->allocator, live->entity_limit));
+    work->stage->epoch = live->epoch + 1;
+    if (save->source) {
+        fill_stage(work, save, project);
+    }
     save->stage = work->stage;
     return work->stage;
 }

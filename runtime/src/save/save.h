@@ -14,7 +14,7 @@ void dc__save_write(dc__scope *scope, dc__writer *writer, const dc__stage *stage
 
 /** A save being read. It lasts as long as its scope. */
 typedef struct dc__save {
-    const dc__source *source;
+    const dc__source *source; /**< null in a restart's, which has no entities and no scene yet */
     uint32_t version;
     uint64_t tick;
     dc__scene_options scene_options;

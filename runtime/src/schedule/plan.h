@@ -40,6 +40,7 @@ struct dc__schedule_plan {
     dc__map entries_by_name;
     dc__map scripts;       /**< entries by name */
     uint32_t most_queries; /**< of any one entry */
+    bool starts_afresh;    /**< it carries on no system of the plan before */
 };
 
 /** What the manifest says of one system. Whatever is absent or wrongly typed is null or empty. */

@@ -76,12 +76,14 @@ const dc_system_info *dc__schedule_system(const dc__schedule *schedule, size_t i
 /* Reloading */
 
 dc__schedule_plan *dc__schedule_prepare(dc__scope *scope, dc__schedule *schedule,
-                                        const dc__project *project) {
-    const dc__plugins committed = schedule->plan ? schedule->plan->plugins : (dc__plugins){0};
+                                        const dc__project *project, bool afresh) {
+    const dc__plugins committed =
+        schedule->plan && !afresh ? schedule->plan->plugins : (dc__plugins){0};
     const dc__plugins plugins =
         dc__plugins_load(scope, &schedule->loader, project->files, committed);
     dc__schedule_plan *plan =
         dc__plan_new(scope, project, schedule->runner.store, &schedule->host, plugins);
+    plan->starts_afresh = afresh;
     if (!dc__runner_reserve(&schedule->runner, plan->most_queries)) {
         dc__scope_abandon(scope, DC_OUT_OF_MEMORY);
     }
@@ -90,8 +92,9 @@ dc__schedule_plan *dc__schedule_prepare(dc__scope *scope, dc__schedule *schedule
 
 /* The entry that carries on an earlier plan's, or null. */
 static dc__system_entry *successor(const dc__schedule_plan *plan, const dc__system_entry *entry) {
-    const dc__map_entry *found =
-        plan ? dc__map_find_text(&plan->entries_by_name, entry->info.name) : NULL;
+    const dc__map_entry *found = plan && !plan->starts_afresh
+                                     ? dc__map_find_text(&plan->entries_by_name, entry->info.name)
+                                     : NULL;
     dc__system_entry *next = found ? found->pointer : NULL;
     return next && next->info.enabled && next->system == entry->system ? next : NULL;
 }

@@ -14,9 +14,10 @@ dc__schedule *dc__schedule_create(dc_world *world, const dc_world_desc *desc, dc
 void dc__schedule_free(dc__schedule *schedule);
 
 /** Loads changed plugins, and orders and binds the manifest's systems against a project that may
- * have errors; reports each problem. The plan is dropped with the scope unless it is committed. */
+ * have errors; reports each problem. The plan is dropped with the scope unless it is committed.
+ * One that starts `afresh` carries on no plugin and no system. */
 dc__schedule_plan *dc__schedule_prepare(dc__scope *scope, dc__schedule *schedule,
-                                        const dc__project *project);
+                                        const dc__project *project, bool afresh);
 
 /** Before the stage changes: runs the stop hooks of the systems that the plan ends or replaces.
  *  Returns whether there were any such systems. */

@@ -12,6 +12,7 @@ typedef struct dc__observer {
     dc_observer_desc desc;
     dc_world *world;
     uint32_t id;
+    bool by_system;
 } dc__observer;
 
 static void sweep(dc__store *store) {
@@ -22,6 +23,15 @@ static void sweep(dc__store *store) {
         }
     }
     store->observer_count = kept;
+}
+
+void dc__observers_remove_systems(dc__store *store) {
+    for (uint32_t i = 0; i < store->observer_count; i++) {
+        if (store->observers[i].by_system) {
+            store->observers[i].desc.events = 0;
+        }
+    }
+    sweep(store);
 }
 
 /* What happened to an entity, and to which of its components. */
@@ -75,7 +85,7 @@ static void tell_of_existing(dc__store *store, const dc__observer *observer) {
 }
 
 dc_status dc__observer_add(dc__store *store, dc_world *world, const dc_observer_desc *desc,
-                           dc_observer *out) {
+                           bool by_system, dc_observer *out) {
     if (!desc->notify || (desc->events & ~(uint32_t)ALL_EVENTS) != 0) {
         return DC_INVALID_ARGUMENT;
     }
@@ -91,7 +101,7 @@ dc_status dc__observer_add(dc__store *store, dc_world *world, const dc_observer_
         return DC_OUT_OF_MEMORY;
     }
     dc__observer *observer = &store->observers[store->observer_count++];
-    *observer = (dc__observer){*desc, world, ++store->last_observer_id};
+    *observer = (dc__observer){*desc, world, ++store->last_observer_id, by_system};
     observer->desc.events = desc->events ? desc->events : ALL_EVENTS;
     if (out) {
         out->id = observer->id;

@@ -8,10 +8,13 @@
 /** As dc_observer_add, for a descriptor that is whole. `world` is only passed on to the observer.
  */
 dc_status dc__observer_add(dc__store *store, dc_world *world, const dc_observer_desc *desc,
-                           dc_observer *out);
+                           bool by_system, dc_observer *out);
 
 /** As dc_observer_remove. */
 dc_status dc__observer_remove(dc__store *store, dc_observer observer);
+
+/** Removes those that were added `by_system`. The store is not locked. */
+void dc__observers_remove_systems(dc__store *store);
 
 /** Whether there is any observer, so that callers can skip their walks when there is none. */
 static inline bool dc__notify_wanted(const dc__store *store) {

@@ -50,7 +50,8 @@ dc_status dc_observer_add(dc_world *world, const dc_observer_desc *desc, dc_obse
     if (!world || !dc__desc_read(&whole, sizeof whole, desc)) {
         return DC_INVALID_ARGUMENT;
     }
-    return dc__observer_add(world->store, world, &whole, out);
+    return dc__observer_add(world->store, world, &whole, dc__schedule_is_busy(world->schedule),
+                            out);
 }
 
 dc_status dc_observer_remove(dc_world *world, dc_observer observer) {

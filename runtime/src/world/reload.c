@@ -1,4 +1,4 @@
-/* The one transaction behind a first load, a reload and a restore. */
+/* The one transaction behind a first load, a reload, a restore and a restart. */
 #include "world/reload.h"
 
 #include "os/clock.h"
@@ -21,13 +21,14 @@ typedef struct transaction {
 
 dc__baseline dc__world_baseline(const dc_world *world) {
     return (dc__baseline){world->stage->project, world->latest_files, world->stage->layouts,
-                          dc__world_scene_options(world, &world->saved_scene_options)};
+                          world->scene_options};
 }
 
 static void prepare_systems(dc__scope *scope, void *context) {
     transaction *work = context;
     const dc__candidate *candidate = work->candidate;
-    work->systems = dc__schedule_prepare(scope, work->world->schedule, candidate->project);
+    work->systems = dc__schedule_prepare(scope, work->world->schedule, candidate->project,
+                                         candidate->request.restarting);
 }
 
 static void plan_entities(dc__scope *scope, void *context) {
@@ -36,7 +37,8 @@ static void plan_entities(dc__scope *scope, void *context) {
     dc__stage *stage =
         work->save ? dc__save_restore(scope, work->save, work->candidate->project, world->stage)
                    : world->stage;
-    dc__reload_prepare(work->candidate, stage, world->desc.definitions_only, &work->plan);
+    const bool without_scene = world->desc.definitions_only && !work->candidate->request.restarting;
+    dc__reload_prepare(work->candidate, stage, without_scene, &work->plan);
 }
 
 static void prepare(dc__scope *scope, void *context) {
@@ -73,8 +75,8 @@ static void switch_stage(dc_world *world, const dc__save *save) {
     dc__stage_exchange(world->stage, save->stage);
     world->tick = save->tick;
     dc__region_retain(save->scene_options.region);
-    dc__region_release(world->saved_scene_options.region);
-    world->saved_scene_options = save->scene_options;
+    dc__region_release(world->scene_options.region);
+    world->scene_options = save->scene_options;
     for (dc_entity at = dc__notify_wanted(store) ? dc__store_next_entity(store, none) : none;
          at.bits; at = dc__store_next_entity(store, at)) {
         dc__notify_created(store, at);
@@ -91,6 +93,10 @@ static void commit(const transaction *work) {
     dc_world *world = work->world;
     const uint64_t mark = dc__query_mark(world->store);
     const bool has_stopped = dc__schedule_retire(world->schedule, work->systems);
+    if (work->candidate->request.restarting) {
+        dc__observers_remove_systems(world->store);
+        world->desc.definitions_only = false;
+    }
     const bool has_notified = dc__reload_notify_losses(work->plan);
     if ((has_stopped || has_notified) && !work->save &&
         dc__store_written_since(world->store, mark)) {
@@ -126,7 +132,8 @@ dc_status dc__world_apply(dc_world *world, dc__candidate *candidate, bool dry_ru
     dc__reload_close(work.plan);
     dc__scope_close(&work.systems_scope);
     if (status == DC_OK && !dry_run) {
-        remember_files(world, candidate->files);
+        remember_files(world,
+                       candidate->request.restarting ? world->latest_files : candidate->files);
     }
     return status;
 }

@@ -22,8 +22,7 @@ static void write_save(dc__scope *scope, void *context) {
         dc__error(scope, DC_NO_PROJECT, NULL, "no project is loaded");
         return;
     }
-    dc__save_write(scope, &job->writer, world->stage, world->tick,
-                   dc__world_scene_options(world, &world->saved_scene_options));
+    dc__save_write(scope, &job->writer, world->stage, world->tick, world->scene_options);
 }
 
 dc_status dc_world_save_text(dc_world *world, dc_text *out) {
@@ -111,11 +110,11 @@ static dc_status restore(dc_world *world, save_job job, dc_report **report) {
     dc_status status = dc__scope_try(&candidate.scope, open_save, &job);
     if (status == DC_OK) {
         dc__schedule_flush(world->schedule);
+        job.save.scene_options = dc__world_scene_options(world, &job.save.scene_options);
         status = dc__candidate_compile(
-            &candidate, &(dc__compile_request){
-                            &world->file_system,
-                            .options = dc__world_scene_options(world, &job.save.scene_options),
-                            .mentioned = job.save.prefabs, .restoring = true});
+            &candidate,
+            &(dc__compile_request){&world->file_system, .options = job.save.scene_options,
+                                   .mentioned = job.save.prefabs, .restoring = true});
     }
     if (status == DC_OK) {
         status = dc__world_apply(world, &candidate, false, &job.save);

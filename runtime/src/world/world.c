@@ -41,6 +41,7 @@ static dc_status set_up(dc_world *world) {
     desc->project = world->project;
     desc->scene = world->scene;
     desc->seed = desc->seed ? &world->seed : NULL;
+    world->scene_options = (dc__scene_options){.scene = desc->scene, .seed = desc->seed};
     desc->limits = complete_limits(desc->limits);
     world->file_system = (dc__file_system){world->project, desc->files, desc->limits};
     world->stage = dc__stage_create(&desc->allocator, entity_limit(desc));
@@ -84,7 +85,7 @@ void dc_world_destroy(dc_world *world) {
     dc__schedule_free(world->schedule);
     dc__stage_free(world->stage);
     dc__region_release(world->latest_files ? world->latest_files->region : NULL);
-    dc__region_release(world->saved_scene_options.region);
+    dc__region_release(world->scene_options.region);
     dc__free(&allocator, world->project);
     dc__free(&allocator, world->scene);
     dc__free(&allocator, world);

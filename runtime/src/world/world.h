@@ -16,8 +16,7 @@ struct dc_world {
     char *project;
     char *scene;
     uint64_t seed;
-    dc__scene_options
-        saved_scene_options; /**< those of the last save that was restored; retained */
+    dc__scene_options scene_options; /**< the descriptor's until a restore or a restart; retained */
     dc__file_system file_system;
     const dc__files *latest_files; /**< what the last reload read, good or not; retained; or null */
     uint64_t tick;

@@ -1,4 +1,5 @@
-/* Adds AMOUNT to Armor's FIELD each tick, and counts its starts and stops in Health. */
+/* Adds AMOUNT to Armor's FIELD each tick, and counts its starts and stops in Health. A second
+ * start of one load shows as a `max` of 0. */
 #include "diecast/diecast.h"
 
 static void polish(const dc_call *call, dc_entity entity, void *const *data) {
@@ -16,7 +17,9 @@ static void count(const dc_call *call, const char *json) {
 }
 
 static void *start(const dc_call *call) {
-    count(call, "{\"max\": {\"$add\": 1}}");
+    static bool has_started;
+    count(call, has_started ? "{\"max\": 0}" : "{\"max\": {\"$add\": 1}}");
+    has_started = true;
     return dc_world_realloc(call->world, NULL, 1);
 }
 
