@@ -81,7 +81,7 @@ typedef struct tally {
 
 static void count_spawn(dc__reload_plan *plan, const dc__child_spawn *spawn, void *context) {
     tally *alike = context;
-    if (alike->shape != spawn->shape && alike->count > 0) {
+    if (alike->count > 0 && alike->shape != spawn->shape) {
         dc__reservation_shape(plan->scope, plan->stage, alike->shape, alike->count);
         alike->count = 0;
     }

@@ -113,7 +113,7 @@ static void convert_struct(dc__converter *converter, dc__arena *arena,
     const dc_type *to = conversion->to;
     const dc__block *map =
         conversion->from->kind == DC_KIND_MAP ? dc__block_at(conversion->value) : NULL;
-    for (uint32_t i = 0; i < dc__block_count(map); i++) {
+    for (uint32_t i = 0; map && i < map->count; i++) {
         if (!dc__type_field_named(to, dc__block_map_key(map, i))) {
             dc__converter_warn(converter, conversion->field_path);
         }
