@@ -49,7 +49,7 @@ static void write_entity(cli_stream *out, const dc_json *entity, size_t indent) 
         const dc_json *component = dc_json_item(components, i);
         write_component(out, component, cli_json_lists(disabled, dc_json_key(component)), indent);
     }
-    for (size_t i = 0; i < dc_json_count(children); i++) {
+    for (size_t i = 0; i < dc_json_count(children) && !out->error; i++) {
         const dc_json *child = dc_json_item(children, i);
         const dc_json *count = dc_json_find(child, "count");
         cli_write_repeated(out, ' ', indent);
@@ -118,73 +118,117 @@ static void write_layers(cli_stream *out, const dc_json *layers) {
     cli_strings_free(&places);
 }
 
-static void write_explanation(cli_stream *out, const dc_json *values) {
-    const char *entity = ".";
-    for (size_t i = 0; i < dc_json_count(values); i++) {
-        const dc_json *value = dc_json_item(values, i);
-        const char *field = dc__member_text(value, "field");
-        if (strcmp(entity, dc__member_text(value, "entity")) != 0) {
-            entity = dc__member_text(value, "entity");
-            cli_write_styled(out, CLI_BOLD, "%s/", entity);
-            cli_write(out, "\n");
-        }
-        const char *component = dc__member_text(value, "component");
-        cli_write_styled(out, CLI_CYAN, "  %s", component ? component : "");
-        if (*field) {
-            cli_write(out, component ? ".%s = " : "%s = ", field);
-            cli_json_show(out, dc_json_find(value, "value"));
-        }
-        if (dc__member_text(value, "follows")) {
-            cli_write_styled(out, CLI_DIM, "  (follows %s)", dc__member_text(value, "follows"));
-        }
-        if (dc__member_text(value, "required_by")) {
-            cli_write_styled(out, CLI_DIM, "  (required by %s)",
-                             dc__member_text(value, "required_by"));
-        }
+/* Nesting can make the output far larger than memory, so all of it is written as it is found. */
+typedef struct explanation {
+    cli_stream *out;
+    char *entity; /* whose heading was the latest */
+    size_t count;
+} explanation;
+
+static bool write_explained(void *user, const dc_json *value) {
+    explanation *work = user;
+    cli_stream *out = work->out;
+    const char *field = dc__member_text(value, "field");
+    if (strcmp(work->entity, dc__member_text(value, "entity")) != 0) {
+        free(work->entity);
+        work->entity = cli_copy(dc__member_text(value, "entity"));
+        cli_write_styled(out, CLI_BOLD, "%s/", work->entity);
         cli_write(out, "\n");
-        write_layers(out, dc_json_find(value, "layers"));
     }
+    const char *component = dc__member_text(value, "component");
+    cli_write_styled(out, CLI_CYAN, "  %s", component ? component : "");
+    if (*field) {
+        cli_write(out, component ? ".%s = " : "%s = ", field);
+        cli_json_show(out, dc_json_find(value, "value"));
+    }
+    if (dc__member_text(value, "follows")) {
+        cli_write_styled(out, CLI_DIM, "  (follows %s)", dc__member_text(value, "follows"));
+    }
+    if (dc__member_text(value, "required_by")) {
+        cli_write_styled(out, CLI_DIM, "  (required by %s)", dc__member_text(value, "required_by"));
+    }
+    cli_write(out, "\n");
+    write_layers(out, dc_json_find(value, "layers"));
+    return !out->error;
 }
 
-static void write_removals(cli_stream *out, dc_world *world, dc_prefab prefab) {
-    dc_json_document *document = NULL;
-    cli_require(dc_prefab_removals_document(world, prefab, &document));
-    const dc_json *removals = dc_json_root(document);
-    for (size_t i = 0; i < dc_json_count(removals); i++) {
-        const dc_json *removal = dc_json_item(removals, i);
-        const char *entity = dc__member_text(removal, "entity");
-        const char *component = dc__member_text(removal, "component");
-        cli_write(out, i ? "  " : "Removed\n  ");
-        if (strcmp(entity, ".") != 0) {
-            cli_write_styled(out, CLI_BOLD, component ? "%s/ " : "%s/", entity);
+static void write_json(cli_stream *out, const dc_json *value) {
+    dc_text text = {0};
+    cli_require(dc_json_print(value, &text));
+    cli_write_bytes(out, text.data, text.length);
+    dc_text_free(&text);
+}
+
+static bool write_explained_json(void *user, const dc_json *value) {
+    explanation *work = user;
+    cli_write_raw(work->out, work->count++ > 0 ? "," : "");
+    write_json(work->out, value);
+    return !work->out->error;
+}
+
+static void write_entity_json(cli_stream *out, const dc_json *entity) {
+    const dc_json *children = dc_json_find(entity, "children");
+    cli_write_raw(out, "{");
+    for (size_t i = 0; i < dc_json_count(entity); i++) {
+        const dc_json *member = dc_json_item(entity, i);
+        if (member != children) {
+            cli_write(out, "\"%s\":", dc_json_key(member));
+            write_json(out, member);
+            cli_write_raw(out, ",");
         }
-        cli_write_styled(out, CLI_CYAN, "%s", component ? component : "");
-        cli_write(out, "\n");
-        write_layers(out, dc_json_find(removal, "layers"));
     }
-    dc_json_free(document);
+    cli_write_raw(out, "\"children\":{");
+    for (size_t i = 0; i < dc_json_count(children) && !out->error; i++) {
+        const dc_json *child = dc_json_item(children, i);
+        char *key = cli_json_take(cJSON_CreateString(dc_json_key(child)), false);
+        cli_write_raw(out, i ? "," : "");
+        cli_write_raw(out, key);
+        cli_write_raw(out, ":");
+        write_entity_json(out, child);
+        free(key);
+    }
+    cli_write_raw(out, "}}");
+}
+
+static bool write_removal(void *user, const dc_json *removal) {
+    explanation *work = user;
+    cli_stream *out = work->out;
+    const char *entity = dc__member_text(removal, "entity");
+    const char *component = dc__member_text(removal, "component");
+    cli_write(out, work->count++ > 0 ? "  " : "Removed\n  ");
+    if (strcmp(entity, ".") != 0) {
+        cli_write_styled(out, CLI_BOLD, component ? "%s/ " : "%s/", entity);
+    }
+    cli_write_styled(out, CLI_CYAN, "%s", component ? component : "");
+    cli_write(out, "\n");
+    write_layers(out, dc_json_find(removal, "layers"));
+    return !out->error;
 }
 
 static void write_prefab(cli_call *call, dc_world *world, dc_prefab prefab) {
-    const bool explains = cli_call_option(call, "--explain") != NULL;
+    const bool is_json = cli_call_option(call, "--json") != NULL;
     cli_stream *out = &call->out;
-    if (cli_call_option(call, "--json")) {
-        dc_text text = {0};
-        cli_require(explains ? dc_prefab_explain(world, prefab, &text)
-                             : dc_prefab_describe(world, prefab, &text));
-        cli_write_bytes(out, text.data, text.length);
-        cli_write(out, "\n");
-        dc_text_free(&text);
+    if (!is_json) {
+        write_heading(out, world, prefab);
+    }
+    if (cli_call_option(call, "--explain")) {
+        explanation work = {out, cli_copy(".")};
+        cli_write_raw(out, is_json ? "[" : "");
+        cli_require(dc_prefab_explain_each(
+            world, prefab, is_json ? write_explained_json : write_explained, &work));
+        cli_write_raw(out, is_json ? "]\n" : "");
+        free(work.entity);
+        if (!is_json && !out->error) {
+            cli_require(dc_prefab_removals_each(world, prefab, write_removal, &(explanation){out}));
+        }
         return;
     }
     dc_json_document *document = NULL;
-    write_heading(out, world, prefab);
-    if (explains) {
-        cli_require(dc_prefab_explain_document(world, prefab, &document));
-        write_explanation(out, dc_json_root(document));
-        write_removals(out, world, prefab);
+    cli_require(dc_prefab_describe_document(world, prefab, &document));
+    if (is_json) {
+        write_entity_json(out, dc_json_root(document));
+        cli_write_raw(out, "\n");
     } else {
-        cli_require(dc_prefab_describe_document(world, prefab, &document));
         write_entity(out, dc_json_root(document), 2);
     }
     dc_json_free(document);

@@ -74,7 +74,7 @@ void cli_sort(void *items, size_t count, size_t size, int (*compare)(const void 
 }
 
 int cli_compare_text(const char *a, const char *b) {
-    return strcmp(a ? a : "", b ? b : "");
+    return a == b ? 0 : strcmp(a ? a : "", b ? b : "");
 }
 
 const char *cli_strings_take(cli_strings *strings, char *text) {

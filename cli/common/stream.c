@@ -189,8 +189,10 @@ void cli_write_styled(cli_stream *stream, cli_style style, const char *format, .
 }
 
 void cli_write_repeated(cli_stream *stream, char character, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        cli_write_bytes(stream, &character, 1);
+    char run[64];
+    memset(run, character, sizeof run);
+    for (size_t done = 0; done < count; done += sizeof run) {
+        cli_write_bytes(stream, run, count - done < sizeof run ? count - done : sizeof run);
     }
 }
 

@@ -5,7 +5,24 @@
 #include "common/json.h"
 #include "diecast/prefab.h"
 #include "diecast/schema.h"
+#include "diecast/world.h"
 #include "diff/diff.h"
+#include "diff/references.h"
+#include "diff/repeats.h"
+
+/* Children that differ are compared again in each place where they recur, while there is credit.
+ * Each first comparison earns some, so only nesting that multiplies them runs out. */
+enum {
+    FIRST_CREDIT = 100000,
+    CREDIT_PER_CHILD = 16
+};
+
+/* What the comparisons of all prefabs share. */
+typedef struct comparison {
+    dc_world *old_world;
+    cli_repeats repeats; /* within the present prefab */
+    int64_t credit;
+} comparison;
 
 /* The way down to a descendant. Its path is written out only where something differs. */
 typedef struct descent {
@@ -22,6 +39,8 @@ typedef struct context {
     const char *field;
     dc_world *world;     /* the new one */
     const dc_type *type; /* of `field` there; null inside a `json` value */
+    comparison *work;
+    bool is_repeat; /* these values have been compared in another place */
 } context;
 
 /* Is given the members of one key; one of them may be null. */
@@ -55,22 +74,42 @@ static char *path_of(const descent *child) {
     return path;
 }
 
-/* Takes over `before` and `after`. */
-static void note(context here, cli_change_kind kind, const char *name, char *before, char *after) {
+/* `before` and `after` last as long as the diff. */
+static void note_kept(context here, cli_change_kind kind, const char *name, const char *before,
+                      const char *after) {
     cli_diff *diff = here.diff;
+    here.work->credit -= here.is_repeat;
     diff->at = cli_reserve(diff->at, &diff->capacity, diff->count + 1, sizeof(cli_difference));
     diff->at[diff->count++] = (cli_difference){.kind = kind,
                                                .prefab = here.prefab,
                                                .handle = here.handle,
                                                .child = keep(diff, path_of(here.child)),
                                                .name = keep(diff, cli_copy(name)),
-                                               .before = keep(diff, before),
-                                               .after = keep(diff, after)};
+                                               .before = before,
+                                               .after = after};
+}
+
+/* Takes over `before` and `after`. */
+static void note(context here, cli_change_kind kind, const char *name, char *before, char *after) {
+    note_kept(here, kind, name, keep(here.diff, before), keep(here.diff, after));
+}
+
+/* A value that recurs is printed once. */
+static const char *text_of(context here, cli_change_kind kind, const dc_json *value) {
+    if (!value) {
+        return NULL;
+    }
+    cli_repeat *known = cli_repeats_find(&here.work->repeats, value, NULL);
+    if (!known->text) {
+        known->text = keep(here.diff, kind == CLI_CHANGE_CHILD ? cli_child_print(value)
+                                                               : cli_json_print(value));
+    }
+    return known->text;
 }
 
 static void note_values(context here, cli_change_kind kind, const char *name, const dc_json *before,
                         const dc_json *after) {
-    note(here, kind, name, cli_json_print(before), cli_json_print(after));
+    note_kept(here, kind, name, text_of(here, kind, before), text_of(here, kind, after));
 }
 
 static void note_switch(context here, cli_change_kind kind, const char *name, bool now_on) {
@@ -173,6 +212,17 @@ static bool has_fields(const dc_json *value) {
            !dc_json_find(value, "$step");
 }
 
+static bool is_same(context here, const dc_json *before, const dc_json *after) {
+    if (dc_json_equal(before, after)) {
+        return true;
+    }
+    char *child = path_of(here.child);
+    const cli_holder holder = {here.work->old_world, here.world, here.handle, child};
+    const bool same = cli_same_value(&holder, here.type, before, after);
+    free(child);
+    return same;
+}
+
 static void compare_field(context here, const char *key, const dc_json *before,
                           const dc_json *after) {
     char *field = cli_format("%s.%s", here.field, key);
@@ -181,7 +231,7 @@ static void compare_field(context here, const char *key, const dc_json *before,
     note_rename(here, field, before, after);
     if (has_fields(before) && has_fields(after)) {
         pair_members(here, before, after, rename_field, compare_field);
-    } else if (!before || !after || !dc_json_equal(before, after)) {
+    } else if (!before || !after || !is_same(here, before, after)) {
         note_values(here, CLI_CHANGE_VALUE, field, before, after);
     }
     free(field);
@@ -252,6 +302,27 @@ static void compare_order(context here, const dc_json *old_children, const dc_js
 static void compare_child(context here, const char *key, const dc_json *before,
                           const dc_json *after);
 
+static void compare_children(context here, const dc_json *before, const dc_json *after) {
+    const int64_t count = (int64_t)(dc_json_count(before) + dc_json_count(after));
+    if (count == 0) {
+        return;
+    }
+    cli_diff *diff = here.diff;
+    cli_repeat *known =
+        cli_repeats_find(&here.work->repeats, dc_json_item(before, 0), dc_json_item(after, 0));
+    if (known->is_compared && (known->differences == 0 || here.work->credit <= 0)) {
+        diff->unlisted += known->differences;
+        return;
+    }
+    here.is_repeat = known->is_compared;
+    here.work->credit += here.is_repeat ? -count : count * CREDIT_PER_CHILD;
+    const uint64_t found = diff->count + diff->unlisted;
+    compare_order(here, before, after);
+    pair_members(here, before, after, rename_child, compare_child);
+    known->is_compared = true;
+    known->differences = diff->count + diff->unlisted - found;
+}
+
 static void compare_entity(context here, const dc_json *before, const dc_json *after) {
     const dc_json *old_count = dc_json_find(before, "count");
     const dc_json *new_count = dc_json_find(after, "count");
@@ -261,9 +332,7 @@ static void compare_entity(context here, const dc_json *before, const dc_json *a
     pair_members(here, dc_json_find(before, "components"), dc_json_find(after, "components"),
                  rename_component, compare_component);
     compare_disabled(here, before, after);
-    compare_order(here, dc_json_find(before, "children"), dc_json_find(after, "children"));
-    pair_members(here, dc_json_find(before, "children"), dc_json_find(after, "children"),
-                 rename_child, compare_child);
+    compare_children(here, dc_json_find(before, "children"), dc_json_find(after, "children"));
 }
 
 static void compare_child(context here, const char *key, const dc_json *before,
@@ -278,19 +347,6 @@ static void compare_child(context here, const char *key, const dc_json *before,
     compare_entity(here, before, after);
 }
 
-/* Most prefabs have not changed, and their text shows that sooner than a walk. */
-static bool is_unchanged(dc_world *old_world, dc_prefab before, dc_world *new_world,
-                         dc_prefab after) {
-    dc_text old_text = {0};
-    dc_text new_text = {0};
-    cli_require(dc_prefab_describe(old_world, before, &old_text));
-    cli_require(dc_prefab_describe(new_world, after, &new_text));
-    const bool same = strcmp(old_text.data, new_text.data) == 0;
-    dc_text_free(&old_text);
-    dc_text_free(&new_text);
-    return same;
-}
-
 static void compare_prefab(context here, dc_world *old_world, dc_prefab old_prefab,
                            dc_world *new_world) {
     const char *old_name = dc_prefab_name(old_world, old_prefab);
@@ -301,47 +357,41 @@ static void compare_prefab(context here, dc_world *old_world, dc_prefab old_pref
     if (is_abstract != dc_prefab_is_abstract(old_world, old_prefab)) {
         note_switch(here, CLI_CHANGE_ABSTRACT, "", is_abstract);
     }
-    if (is_unchanged(old_world, old_prefab, new_world, here.handle)) {
-        return;
-    }
     dc_json_document *before = NULL;
     dc_json_document *after = NULL;
     cli_require(dc_prefab_describe_document(old_world, old_prefab, &before));
     cli_require(dc_prefab_describe_document(new_world, here.handle, &after));
     compare_entity(here, dc_json_root(before), dc_json_root(after));
+    cli_repeats_free(&here.work->repeats);
     dc_json_free(before);
     dc_json_free(after);
 }
 
-/* A world's prefabs by their current names. Asking the world for one that it lacks would be slow,
- * since it looks for a name to suggest. */
-typedef struct name_set {
-    member *members;
-    size_t count;
-} name_set;
-
-static name_set list_prefabs(const dc_world *world) {
-    name_set names = {0};
-    size_t capacity = 0;
-    for (dc_prefab prefab = {0}; world && (prefab = dc_prefab_next(world, prefab)).id;) {
-        names.members = cli_reserve(names.members, &capacity, names.count + 1, sizeof(member));
-        names.members[names.count++] = (member){dc_prefab_name(world, prefab)};
-    }
-    cli_sort(names.members, names.count, sizeof(member), by_key);
-    return names;
+/* Of two names as JSON. */
+static bool is_same_scene(context here, const char *before, const char *after) {
+    cJSON *old_name = cJSON_Parse(before);
+    cJSON *new_name = cJSON_Parse(after);
+    const bool same = cJSON_IsString(old_name) && cJSON_IsString(new_name) &&
+                      cli_same_prefab(&(cli_holder){here.work->old_world, here.world},
+                                      old_name->valuestring, new_name->valuestring);
+    cJSON_Delete(old_name);
+    cJSON_Delete(new_name);
+    return same;
 }
 
-/* The new project's prefab for a name of the old one, by that name or its `was`; null if none. */
-static dc_prefab find_successor(name_set old_names, const char *name, dc_world *new_world) {
-    dc_prefab successor = {0};
-    if (dc_prefab_find(new_world, name, &successor) != DC_OK) {
-        return (dc_prefab){0};
+static void compare_settings(context here) {
+    dc_report *report = NULL;
+    cli_require(dc_world_compare_settings(here.work->old_world, here.world, &report));
+    here.prefab = "manifest.json";
+    const dc_setting_change *change = NULL;
+    for (size_t i = 0; (change = dc_report_setting(report, i)); i++) {
+        if (strcmp(change->name, "scene") != 0 ||
+            !is_same_scene(here, change->before, change->after)) {
+            note(here, CLI_CHANGE_SETTING, change->name, cli_copy(change->before),
+                 cli_copy(change->after));
+        }
     }
-    const member renamed = {dc_prefab_name(new_world, successor)};
-    const bool is_taken =
-        strcmp(renamed.key, name) != 0 && old_names.members &&
-        bsearch(&renamed, old_names.members, old_names.count, sizeof(member), by_key);
-    return is_taken ? (dc_prefab){0} : successor;
+    dc_report_free(report);
 }
 
 static bool *allocate_flags(const dc_world *world) {
@@ -354,12 +404,16 @@ static bool *allocate_flags(const dc_world *world) {
 
 void cli_diff_compare(cli_diff *diff, dc_world *old_world, dc_world *new_world) {
     bool *matched = allocate_flags(new_world);
-    const name_set old_names = list_prefabs(old_world);
+    comparison work = {old_world, .credit = FIRST_CREDIT};
+    const context project = {.diff = diff, .world = new_world, .work = &work};
+    if (old_world) {
+        compare_settings(project);
+    }
     for (dc_prefab prefab = {0}; old_world && (prefab = dc_prefab_next(old_world, prefab)).id;) {
-        context here = {
-            .diff = diff, .prefab = dc_prefab_name(old_world, prefab), .world = new_world};
+        context here = project;
+        here.prefab = dc_prefab_name(old_world, prefab);
         const size_t count = diff->count;
-        here.handle = find_successor(old_names, here.prefab, new_world);
+        here.handle = cli_prefab_successor(old_world, here.prefab, new_world);
         if (here.handle.id) {
             matched[here.handle.id] = true;
             here.prefab = dc_prefab_name(new_world, here.handle);
@@ -371,12 +425,11 @@ void cli_diff_compare(cli_diff *diff, dc_world *old_world, dc_world *new_world) 
     }
     for (dc_prefab prefab = {0}; (prefab = dc_prefab_next(new_world, prefab)).id;) {
         if (!matched[prefab.id]) {
-            const context here = {diff, dc_prefab_name(new_world, prefab), prefab};
+            const context here = {diff, dc_prefab_name(new_world, prefab), prefab, .work = &work};
             note(here, CLI_CHANGE_PREFAB, "", NULL, cli_copy("true"));
             diff->prefabs++;
         }
     }
-    free(old_names.members);
     free(matched);
 }
 

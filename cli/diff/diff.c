@@ -4,7 +4,7 @@
 
 #include "commands.h"
 #include "common/project.h"
-#include "diff/git.h"
+#include "diff/commit.h"
 
 /* Neither side's code is run: a comparison may be of a stranger's branch. */
 static dc_world_desc describe_side(const cli_call *call, const char *folder) {
@@ -15,9 +15,11 @@ static dc_world_desc describe_side(const cli_call *call, const char *folder) {
 
 /* The old side's warnings are history, and are not repeated. A commit from before the project
  * leaves `*world` null. */
-static int load_old(cli_call *call, const char *name, cli_git *git, dc_world **world) {
-    dc_world_desc desc = describe_side(call, git ? "." : name);
-    desc.files = git ? cli_git_files(git) : (dc_files){0};
+static int load_old(cli_call *call, const char *name, cli_commit *commit, dc_world **world) {
+    dc_world_desc desc = describe_side(call, commit ? "." : name);
+    if (commit) {
+        cli_commit_serve(commit, &desc);
+    }
     *world = cli_project_create(call, desc);
     if (!*world) {
         return CLI_PROBLEM;
@@ -25,9 +27,9 @@ static int load_old(cli_call *call, const char *name, cli_git *git, dc_world **w
     dc_report *report = NULL;
     const dc_status loaded = dc_world_reload(*world, NULL, &report);
     int status = CLI_FINE;
-    if (git && cli_git_is_broken(git)) {
-        status = cli_call_fail(call, "git stopped while \"%s\" was being read", name);
-    } else if (git && loaded == DC_NO_PROJECT) {
+    if (commit && cli_commit_problem(commit)) {
+        status = cli_call_fail(call, "cannot read \"%s\": %s", name, cli_commit_problem(commit));
+    } else if (commit && loaded == DC_NO_PROJECT) {
         dc_world_destroy(*world);
         *world = NULL;
     } else if (loaded != DC_OK) {
@@ -64,20 +66,20 @@ static int run_diff(cli_call *call) {
     const char *folder = cli_call_folder(call, revision ? 0 : 1);
     dc_world *new_world = NULL;
     dc_world *old_world = NULL;
-    cli_git *git = NULL;
+    cli_commit *commit = NULL;
     int status = cli_project_load(call, describe_side(call, folder), &new_world);
     if (status == CLI_FINE && revision) {
-        status = cli_git_open(call, folder, revision, &git);
+        status = cli_commit_open(call, folder, revision, &commit);
     }
     if (status == CLI_FINE) {
-        status = load_old(call, revision ? revision : call->arguments[0], git, &old_world);
+        status = load_old(call, revision ? revision : call->arguments[0], commit, &old_world);
     }
     if (status == CLI_FINE) {
         write_diff(call, old_world, new_world);
     }
     dc_world_destroy(old_world);
     dc_world_destroy(new_world);
-    cli_git_close(git);
+    cli_commit_close(commit);
     return status;
 }
 
@@ -86,6 +88,7 @@ const cli_command cli_diff_command = {
     .usage = "(OLD_DIR NEW_DIR | --git REV [DIR])",
     .summary = "Show what an edit does to the resolved prefabs",
     .details = "Inherited effects are included, and gathered under the edit that caused them.\n"
+               "The manifest's settings are compared too.\n"
                "\n"
                "  diecast diff --git HEAD                      what have I changed?\n"
                "  diecast diff --git main --format markdown    for a pull request\n",

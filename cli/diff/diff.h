@@ -8,6 +8,7 @@
 
 /* What differs, in the order of printing. */
 typedef enum cli_change_kind {
+    CLI_CHANGE_SETTING,
     CLI_CHANGE_PREFAB,
     CLI_CHANGE_NAME,
     CLI_CHANGE_ABSTRACT,
@@ -21,9 +22,9 @@ typedef enum cli_change_kind {
 /* One difference in one prefab. */
 typedef struct cli_difference {
     cli_change_kind kind;
-    const char *prefab;
+    const char *prefab; /* "manifest.json" for a setting */
     const char *child;  /* the path to the descendant that differs; "" for the prefab itself */
-    const char *name;   /* "Health.max", a component, or a child's key; "" for the others */
+    const char *name; /* "Health.max", a component, a child's key or a setting; "" for the others */
     const char *before; /* JSON; null if it was absent */
     const char *after;  /* JSON; null if it is absent now */
     dc_prefab handle;   /* in the new project; null if it is gone */
@@ -38,6 +39,7 @@ typedef struct cli_diff {
     size_t count;
     size_t capacity;
     size_t prefabs;      /* that differ */
+    uint64_t unlisted;   /* further differences, in descendants that repeat listed ones */
     size_t groups;       /* set by grouping */
     cli_strings strings; /* what the differences point to */
 } cli_diff;

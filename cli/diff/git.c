@@ -4,188 +4,129 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <uv.h>
 
-#include "common/memory.h"
+#include "common/files.h"
+
+extern char **environ;
 
 enum {
-    ID_SIZE = 65, /* SHA-256 in hexadecimal */
-    TYPE_SIZE = 16
+    MOST_WORDS = 8,
+    LARGEST_POINTER = 1024 /* of Git LFS */
 };
 
-typedef struct object {
-    char id[ID_SIZE];
-    char type[TYPE_SIZE]; /* "blob", "tree", or why there is neither */
-    size_t size;
-} object;
-
-/* A path that a listing has shown, so that git need not search its folder again. */
-typedef struct known_path {
-    char *path;
-    char id[ID_SIZE];
-} known_path;
-
-typedef struct known_paths {
-    known_path *at;
-    size_t count;
-    size_t capacity;
-    bool sorted;
-} known_paths;
+/* One run of git. */
+typedef struct process {
+    uv_loop_t loop;
+    uv_process_t handle;
+    FILE *input;
+    FILE *output;
+    bool has_loop;
+    bool has_succeeded;
+} process;
 
 struct cli_git {
-    uv_loop_t loop;
-    uv_process_t process;
-    FILE *requests;
-    FILE *replies;
-    char tree[ID_SIZE];
-    known_paths files;
-    known_paths folders;
-    bool has_folder_links;
+    char *root;
+    bool is_named; /* by GIT_DIR, and not found from its folder */
+    process batch;
     bool broken;
 };
 
-static void remember(known_paths *paths, char *path, const char *id) {
-    paths->at = cli_reserve(paths->at, &paths->capacity, paths->count + 1, sizeof(known_path));
-    known_path *known = &paths->at[paths->count++];
-    known->path = path;
-    (void)snprintf(known->id, sizeof known->id, "%s", id);
-    paths->sorted = false;
-}
-
-static int by_path(const void *a, const void *b) {
-    return strcmp(((const known_path *)a)->path, ((const known_path *)b)->path);
-}
-
-static const char *recall(known_paths *paths, const char *path) {
-    if (!paths->sorted) {
-        cli_sort(paths->at, paths->count, sizeof(known_path), by_path);
-        paths->sorted = true;
+/* Git sets these for a hook, where they hold only in the folder that the hook starts in. */
+static bool names_repository(const char *variable) {
+    static const char *const NAMES[] = {
+        "GIT_DIR=",        "GIT_WORK_TREE=",         "GIT_COMMON_DIR=", "GIT_OBJECT_DIRECTORY=",
+        "GIT_INDEX_FILE=", "GIT_IMPLICIT_WORK_TREE="};
+    bool found = false;
+    for (size_t i = 0; i < CLI_COUNT(NAMES); i++) {
+        found = found || strncmp(variable, NAMES[i], strlen(NAMES[i])) == 0;
     }
-    const known_path key = {(char *)path};
-    const known_path *known =
-        paths->count ? bsearch(&key, paths->at, paths->count, sizeof key, by_path) : NULL;
-    return known ? known->id : NULL;
-}
-
-static void forget(known_paths *paths) {
-    for (size_t i = 0; i < paths->count; i++) {
-        free(paths->at[i].path);
-    }
-    free(paths->at);
-}
-
-/* Reads "ID TYPE SIZE", or "REASON SIZE" for a link that cannot be followed. False for the line
- * "NAME missing", which no body follows. */
-static bool read_header(char *line, object *out) {
-    char *size = strrchr(line, ' ');
-    if (!size || size[1] < '0' || size[1] > '9') {
-        return false;
-    }
-    *size = '\0';
-    const char *type = strchr(line, ' ');
-    out->size = strtoull(size + 1, NULL, 10);
-    (void)snprintf(out->id, sizeof out->id, "%.*s", type ? (int)(type - line) : 0, line);
-    (void)snprintf(out->type, sizeof out->type, "%s", type ? type + 1 : line);
-    return true;
-}
-
-/* If it returns true, the object's body must be read next. */
-static bool ask(cli_git *git, const char *name, object *out) {
-    if (git->broken || strchr(name, '\n')) {
-        return false;
-    }
-    char *line = NULL;
-    size_t capacity = 0;
-    git->broken = fprintf(git->requests, "%s\n", name) < 0 || fflush(git->requests) != 0 ||
-                  getline(&line, &capacity, git->replies) < 0;
-    const bool found = !git->broken && read_header(line, out);
-    free(line);
     return found;
 }
 
-static bool ask_path(cli_git *git, const char *path, object *out) {
-    char *name = cli_format("%s:./%s", git->tree, path); /* "./" counts from git's folder */
-    const bool found = ask(git, name, out);
-    free(name);
-    return found;
-}
-
-/* `bytes` may be null. */
-static void read_body(cli_git *git, const object *found, dc_bytes_fn *bytes, void *sink) {
-    bool wanted = bytes != NULL;
-    for (size_t left = found->size; left > 0 && !git->broken;) {
-        char chunk[1 << 14];
-        const size_t length = left < sizeof chunk ? left : sizeof chunk;
-        git->broken = fread(chunk, 1, length, git->replies) != length;
-        wanted = wanted && !git->broken && bytes(sink, chunk, length);
-        left -= length;
+/* The caller frees the array. */
+static char **environment_without_repository(void) {
+    size_t count = 0;
+    while (environ[count]) {
+        count++;
     }
-    git->broken = git->broken || fgetc(git->replies) != '\n';
-}
-
-static bool is_a(const object *found, const char *type) {
-    return strcmp(found->type, type) == 0;
-}
-
-static bool read_file(void *user, const char *path, dc_bytes_fn *bytes, void *sink) {
-    cli_git *git = user;
-    const char *id = recall(&git->files, path);
-    object found;
-    if (!(id ? ask(git, id, &found) : ask_path(git, path, &found))) {
-        return false;
-    }
-    read_body(git, &found, is_a(&found, "blob") ? bytes : NULL, sink);
-    return is_a(&found, "blob") && !git->broken;
-}
-
-static bool leads_to_folder(cli_git *git, const char *link) {
-    object found;
-    if (!ask_path(git, link, &found)) {
-        return false;
-    }
-    read_body(git, &found, NULL, NULL);
-    git->has_folder_links = git->has_folder_links || is_a(&found, "tree");
-    return is_a(&found, "tree");
-}
-
-/* A folder that links give several names is listed under the first only. */
-static bool is_alias(cli_git *git, const char *folder, const object *tree) {
-    for (size_t i = 0; git->has_folder_links && i < git->folders.count; i++) {
-        if (strcmp(git->folders.at[i].id, tree->id) == 0) {
-            return strcmp(git->folders.at[i].path, folder) != 0;
+    char **kept = (char **)cli_allocate(count + 1, sizeof *kept);
+    for (size_t from = 0, to = 0; from < count; from++) {
+        if (!names_repository(environ[from])) {
+            kept[to++] = environ[from];
         }
     }
-    remember(&git->folders, cli_copy(folder), tree->id);
-    return false;
+    return kept;
 }
 
-/* Each entry of a tree is "MODE NAME", a zero byte, and an id in binary. */
-static void list_entries(cli_git *git, const char *folder, const cli_stream *tree,
-                         dc_entry_fn *entry, void *sink) {
-    const size_t id_bytes = strlen(git->tree) / 2;
-    for (size_t at = 0; at < tree->length;) {
-        const char *mode = tree->data + at;
-        const char *space = strchr(mode, ' ');
-        at += strlen(mode) + 1 + id_bytes;
-        if (!space || at > tree->length) {
-            git->broken = true;
-            return;
-        }
-        char *path = cli_format("%s/%s", folder, space + 1);
-        if (strncmp(mode, "100", 3) == 0) {
-            char id[ID_SIZE] = "";
-            for (size_t i = 0; i < id_bytes; i++) {
-                (void)snprintf(id + 2 * i, 3, "%02x", (unsigned char)tree->data[at - id_bytes + i]);
-            }
-            remember(&git->files, cli_copy(path), id);
-            entry(sink, space + 1, false);
-        } else if (strncmp(mode, "120", 3) == 0) {
-            entry(sink, space + 1, leads_to_folder(git, path));
-        } else if (strncmp(mode, "400", 3) == 0) {
-            entry(sink, space + 1, true);
-        }
-        free(path);
+static void on_git_exit(uv_process_t *handle, int64_t status, int signal) {
+    ((process *)handle->data)->has_succeeded = status == 0 && signal == 0;
+    uv_close((uv_handle_t *)handle, NULL);
+}
+
+/* What to run, and where. */
+typedef struct command {
+    const char *folder; /* null for the repository that the environment names */
+    const char *words[MOST_WORDS];
+    bool is_quiet;
+} command;
+
+static int spawn(process *git, const command *what, uv_file input, uv_file output) {
+    const char *words[3 + MOST_WORDS] = {"git", "-C", what->folder ? what->folder : "."};
+    memcpy((void *)(words + 3), (const void *)what->words, sizeof what->words);
+    uv_stdio_container_t streams[] = {
+        {UV_INHERIT_FD, {.fd = input}},
+        {UV_INHERIT_FD, {.fd = output}},
+        {what->is_quiet ? UV_IGNORE : UV_INHERIT_FD, {.fd = STDERR_FILENO}}};
+    const uv_process_options_t options = {.exit_cb = on_git_exit,
+                                          .file = "git",
+                                          .args = (char **)words,
+                                          .env = what->folder ? environment_without_repository()
+                                                              : NULL,
+                                          .stdio_count = 3,
+                                          .stdio = streams};
+    const int error = uv_spawn(&git->loop, &git->handle, &options);
+    git->handle.data = git;
+    if (error) {
+        uv_close((uv_handle_t *)&git->handle, NULL);
     }
+    free((void *)options.env);
+    return error;
+}
+
+/* `git` is zeroed. Finish it in either case. */
+static int start(process *git, const command *what) {
+    uv_file input[2];
+    uv_file output[2];
+    int error = uv_loop_init(&git->loop);
+    git->has_loop = !error;
+    error = error ? error : uv_pipe(input, 0, 0);
+    if (error) {
+        return error;
+    }
+    git->input = fdopen(input[1], "w");
+    error = uv_pipe(output, 0, 0);
+    if (!error) {
+        git->output = fdopen(output[0], "r");
+        error = git->input && git->output ? spawn(git, what, input[0], output[1]) : UV_ENOMEM;
+        close(output[1]);
+    }
+    close(input[0]);
+    return error;
+}
+
+/* Waits for its end. True if it succeeded. */
+static bool finish(process *git) {
+    if (git->input) {
+        (void)fclose(git->input); /* which tells git to end */
+    }
+    if (git->output) {
+        (void)fclose(git->output);
+    }
+    if (git->has_loop) {
+        uv_run(&git->loop, UV_RUN_DEFAULT);
+        uv_loop_close(&git->loop);
+    }
+    return git->has_succeeded;
 }
 
 static bool collect(void *stream, const void *bytes, size_t length) {
@@ -193,122 +134,151 @@ static bool collect(void *stream, const void *bytes, size_t length) {
     return true;
 }
 
-static bool list_folder(void *user, const char *folder, dc_entry_fn *entry, void *sink) {
-    cli_git *git = user;
-    object found;
-    if (!ask_path(git, folder, &found)) {
+/* Reads `size` bytes, or to the end. `bytes` may be null. False if they were fewer. */
+static bool pass_on(FILE *from, size_t size, dc_bytes_fn *bytes, void *sink) {
+    bool wanted = bytes != NULL;
+    for (size_t length = 1; size > 0 && length > 0; size -= length) {
+        char chunk[1 << 14];
+        length = fread(chunk, 1, size < sizeof chunk ? size : sizeof chunk, from);
+        wanted = wanted && bytes(sink, chunk, length);
+    }
+    return size == 0;
+}
+
+/* Collects what a command prints; nothing if it fails. Returns libuv's code if it cannot be run. */
+static int capture(const command *what, cli_stream *out) {
+    process git = {0};
+    const int error = start(&git, what);
+    if (!error) {
+        pass_on(git.output, SIZE_MAX, collect, out);
+    }
+    if (!finish(&git)) {
+        cli_stream_free(out);
+    }
+    return error;
+}
+
+/* Leaves `git->root` null unless that repository's work tree holds the folder. */
+static int find_root(cli_git *git, const char *folder, bool is_named, bool is_quiet) {
+    cli_stream line = {0};
+    const int error = capture(
+        &(command){is_named ? NULL : folder, {"rev-parse", "--show-toplevel"}, is_quiet}, &line);
+    if (line.length > 0) {
+        line.data[line.length - 1] = '\0';
+        char *root = cli_real_path(line.data);
+        git->root = root && cli_path_below(root, folder) ? cli_copy(root) : NULL;
+        git->is_named = is_named;
+        free(root);
+    }
+    cli_stream_free(&line);
+    return error;
+}
+
+static const char *folder_of(const cli_git *git) {
+    return git->is_named ? NULL : git->root;
+}
+
+/* GIT_DIR without GIT_WORK_TREE makes any working folder pass for the top, so it comes last. */
+int cli_git_open(const char *folder, bool is_submodule, cli_git **git) {
+    cli_git *made = cli_allocate(1, sizeof *made);
+    const bool is_named = !is_submodule && getenv("GIT_DIR");
+    int error = is_named && getenv("GIT_WORK_TREE") ? find_root(made, folder, true, true) : 0;
+    if (!error && !made->root) {
+        error = find_root(made, folder, false, is_named);
+    }
+    if (!error && !made->root && is_named) {
+        error = find_root(made, folder, true, false);
+    }
+    if (!error && made->root) {
+        error = start(&made->batch, &(command){folder_of(made), {"cat-file", "--batch"}});
+    }
+    *git = !error && made->root ? made : NULL;
+    if (!*git) {
+        cli_git_close(made);
+    }
+    return error;
+}
+
+const char *cli_git_root(const cli_git *git) {
+    return git->root;
+}
+
+typedef struct object {
+    char id[CLI_GIT_ID_SIZE];
+    size_t size;
+} object;
+
+/* The answer is "ID TYPE SIZE", or "NAME missing". If it returns true, read the body next. */
+static bool ask(cli_git *git, const char *name, object *out) {
+    if (git->broken || strchr(name, '\n')) {
         return false;
     }
-    cli_stream tree = {0};
-    read_body(git, &found, is_a(&found, "tree") ? collect : NULL, &tree);
-    if (is_a(&found, "tree") && !is_alias(git, folder, &found)) {
-        list_entries(git, folder, &tree, entry, sink);
+    char *line = NULL;
+    size_t capacity = 0;
+    git->broken = fprintf(git->batch.input, "%s\n", name) < 0 || fflush(git->batch.input) != 0 ||
+                  getline(&line, &capacity, git->batch.output) < 0;
+    const char *size = git->broken ? NULL : strrchr(line, ' ');
+    const bool found = size && size[1] >= '0' && size[1] <= '9';
+    if (found) {
+        out->size = strtoull(size + 1, NULL, 10);
+        (void)snprintf(out->id, sizeof out->id, "%.*s", (int)strcspn(line, " "), line);
     }
-    cli_stream_free(&tree);
-    return is_a(&found, "tree") && !git->broken;
+    free(line);
+    return found;
 }
 
-dc_files cli_git_files(cli_git *git) {
-    return (dc_files){.list = list_folder, .read = read_file, .user = git};
-}
-
-bool cli_git_is_broken(const cli_git *git) {
-    return git->broken;
-}
-
-static void on_git_exit(uv_process_t *process, int64_t status, int signal) {
-    (void)status;
-    (void)signal;
-    uv_close((uv_handle_t *)process, NULL);
-}
-
-static int spawn(cli_git *git, const char *folder, uv_file input, uv_file output) {
-    char *words[] = {"git", "-C", (char *)folder, "cat-file", "--batch", "--follow-symlinks", NULL};
-    uv_stdio_container_t streams[] = {{UV_INHERIT_FD, {.fd = input}},
-                                      {UV_INHERIT_FD, {.fd = output}},
-                                      {UV_INHERIT_FD, {.fd = STDERR_FILENO}}};
-    const uv_process_options_t options = {
-        .exit_cb = on_git_exit, .file = "git", .args = words, .stdio_count = 3, .stdio = streams};
-    const int error = uv_spawn(&git->loop, &git->process, &options);
-    if (error) {
-        uv_close((uv_handle_t *)&git->process, NULL);
-    }
-    return error;
-}
-
-static int start(cli_git *git, const char *folder) {
-    uv_file requests[2];
-    uv_file replies[2];
-    int error = uv_pipe(requests, 0, 0);
-    if (error) {
-        return error;
-    }
-    git->requests = fdopen(requests[1], "w");
-    error = uv_pipe(replies, 0, 0);
-    if (!error) {
-        git->replies = fdopen(replies[0], "r");
-        error =
-            git->requests && git->replies ? spawn(git, folder, requests[0], replies[1]) : UV_ENOMEM;
-        close(replies[1]);
-    }
-    close(requests[0]);
-    return error;
+static bool read_body(cli_git *git, const object *found, dc_bytes_fn *bytes, void *sink) {
+    FILE *from = git->batch.output;
+    git->broken = !pass_on(from, found->size, bytes, sink) || fgetc(from) != '\n';
+    return !git->broken;
 }
 
 /* In two steps, since a revision such as ":/fix" would swallow a suffix. */
-static bool find_tree(cli_git *git, const char *revision) {
+bool cli_git_find_tree(cli_git *git, const char *revision, char id[CLI_GIT_ID_SIZE]) {
     object found;
-    if (!ask(git, revision, &found)) {
+    if (!ask(git, revision, &found) || !read_body(git, &found, NULL, NULL)) {
         return false;
     }
-    read_body(git, &found, NULL, NULL);
     char *name = cli_format("%s^{tree}", found.id);
-    const bool is_tree = ask(git, name, &found);
+    const bool is_tree = ask(git, name, &found) && read_body(git, &found, NULL, NULL);
     free(name);
-    if (is_tree) {
-        read_body(git, &found, NULL, NULL);
-        memcpy(git->tree, found.id, ID_SIZE);
-    }
+    memcpy(id, found.id, CLI_GIT_ID_SIZE);
     return is_tree;
 }
 
-int cli_git_open(cli_call *call, const char *folder, const char *revision, cli_git **git) {
-    cli_git *made = cli_allocate(1, sizeof(cli_git));
-    *git = NULL;
-    int error = uv_loop_init(&made->loop);
-    if (error) {
-        free(made);
-        return cli_call_fail(call, "cannot run git: %s", uv_strerror(error));
+bool cli_git_read(cli_git *git, const char *id, cli_stream *out) {
+    object found;
+    return ask(git, id, &found) && read_body(git, &found, collect, out);
+}
+
+bool cli_git_read_file(cli_git *git, const char *id, const char *path, dc_bytes_fn *bytes,
+                       void *sink) {
+    static const char POINTER[] = "version https://git-lfs.";
+    object found;
+    if (!ask(git, id, &found)) {
+        return false;
     }
-    error = start(made, folder);
-    if (!error && find_tree(made, revision)) {
-        *git = made;
-        return CLI_FINE;
+    if (found.size > LARGEST_POINTER) {
+        return read_body(git, &found, bytes, sink);
     }
-    const bool broken = made->broken;
-    cli_git_close(made);
-    if (error) {
-        return cli_call_fail(call, "cannot run git: %s", uv_strerror(error));
+    cli_stream stored = {0};
+    cli_stream filtered = {0};
+    const bool is_read = read_body(git, &found, collect, &stored);
+    if (is_read && strncmp(cli_stream_text(&stored), POINTER, strlen(POINTER)) == 0) {
+        (void)capture(&(command){folder_of(git), {"cat-file", "--filters", "--path", path, id}},
+                      &filtered);
     }
-    if (broken) {
-        return cli_call_wrong(call, "git cannot read \"%s\" in \"%s\"", revision, folder);
-    }
-    return cli_call_wrong(call, "git knows no revision \"%s\"", revision);
+    const cli_stream *best = filtered.length > 0 ? &filtered : &stored;
+    bytes(sink, cli_stream_text(best), best->length);
+    cli_stream_free(&stored);
+    cli_stream_free(&filtered);
+    return is_read;
 }
 
 void cli_git_close(cli_git *git) {
-    if (!git) {
-        return;
+    if (git) {
+        finish(&git->batch);
+        free(git->root);
+        free(git);
     }
-    if (git->requests) {
-        (void)fclose(git->requests); /* which tells git to end */
-    }
-    if (git->replies) {
-        (void)fclose(git->replies);
-    }
-    uv_run(&git->loop, UV_RUN_DEFAULT);
-    uv_loop_close(&git->loop);
-    forget(&git->files);
-    forget(&git->folders);
-    free(git);
 }

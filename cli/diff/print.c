@@ -1,11 +1,12 @@
 /* Writes grouped differences as text, Markdown or JSON. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "common/json.h"
 #include "diff/diff.h"
 
-static const char *const KINDS[] = {"prefab", "name",  "abstract",  "child",
-                                    "count",  "order", "component", "value"};
+static const char *const KINDS[] = {"setting", "prefab", "name",      "abstract", "child",
+                                    "count",   "order",  "component", "value"};
 
 /* How much of a large difference is shown. */
 typedef struct limits {
@@ -79,13 +80,39 @@ static bool has_telling_value(const cli_difference *difference) {
     return difference->kind != CLI_CHANGE_PREFAB && difference->kind != CLI_CHANGE_CHILD;
 }
 
+/* Where to start showing two values, so that the first place in which they differ is in view. */
+static size_t find_start(const char *before, const char *after, size_t characters) {
+    size_t common = 0;
+    while (before[common] && before[common] == after[common]) {
+        common++;
+    }
+    const bool both_fit =
+        strnlen(before, characters) < characters && strnlen(after, characters) < characters;
+    if (both_fit || common <= characters / 2) {
+        return 0;
+    }
+    size_t start = common - characters / 3;
+    while (start > 0 && ((unsigned char)before[start] & 0xc0U) == 0x80U) {
+        start--; /* to the first byte of a character */
+    }
+    return start;
+}
+
+static void write_value(cli_stream *out, const char *value, size_t start, size_t characters,
+                        const char *quote) {
+    cli_write_raw(out, quote);
+    cli_write_raw(out, start > 0 ? "..." : "");
+    cli_write_brief(out, value + start, characters);
+    cli_write_raw(out, quote);
+}
+
 static void write_values(cli_stream *out, const cli_difference *difference, size_t characters,
                          const char *quote) {
     const bool is_edit = difference->before && difference->after;
+    const size_t start =
+        is_edit ? find_start(difference->before, difference->after, characters) : 0;
     if (is_edit) {
-        cli_write_raw(out, quote);
-        cli_write_brief(out, difference->before, characters);
-        cli_write_raw(out, quote);
+        write_value(out, difference->before, start, characters, quote);
         cli_write(out, " -> ");
     } else {
         cli_write_styled(out, difference->after ? CLI_GREEN : CLI_RED,
@@ -95,20 +122,27 @@ static void write_values(cli_stream *out, const cli_difference *difference, size
         }
         cli_write(out, difference->after ? " as " : ", was ");
     }
-    cli_write_raw(out, quote);
-    cli_write_brief(out, difference->after ? difference->after : difference->before, characters);
-    cli_write_raw(out, quote);
+    write_value(out, difference->after ? difference->after : difference->before, start, characters,
+                quote);
 }
 
 static void write_total(cli_stream *out, const cli_diff *diff) {
     if (diff->count == 0) {
-        cli_write(out, "No resolved prefab differs.\n");
+        cli_write(out, "No resolved prefab or setting differs.\n");
         return;
     }
     cli_write_count(out, diff->groups, "change", "changes");
     cli_write(out, " in ");
-    cli_write_count(out, diff->prefabs, "prefab", "prefabs");
+    const bool has_settings = diff->at[0].kind == CLI_CHANGE_SETTING;
+    cli_write(out, "%s%s", has_settings ? "the manifest" : "",
+              has_settings && diff->prefabs > 0 ? " and " : "");
+    if (diff->prefabs > 0) {
+        cli_write_count(out, diff->prefabs, "prefab", "prefabs");
+    }
     cli_write(out, ".\n");
+    if (diff->unlisted > 0) {
+        cli_write(out, "They recur %" PRIu64 " more times, in nested children.\n", diff->unlisted);
+    }
 }
 
 static void write_text_group(cli_stream *out, span group, const limits *most) {
@@ -199,6 +233,9 @@ static void fill_variant(cJSON *out, span variant) {
 void cli_diff_write_json(cli_stream *out, const cli_diff *diff) {
     cJSON *root = cJSON_CreateObject();
     dc__put_count(root, "prefabs", diff->prefabs);
+    if (diff->unlisted > 0) {
+        dc__put_count(root, "unlisted", diff->unlisted);
+    }
     cJSON *changes = dc__put_array(root, "changes");
     for (span rest = {diff->at, diff->count}; rest.count > 0;) {
         span group = take(&rest, false);

@@ -83,16 +83,26 @@ bool dc__is_unprintable(int32_t code) {
            (code >= 0x2066 && code <= 0x2069) || code == 0xfffe || code == 0xffff;
 }
 
+/* The length of the ASCII at the start of a text, up to any DEL. */
+static size_t count_plain(const char *text) {
+    const char *end = text;
+    while ((unsigned char)(*end - 1) < 0x7e) {
+        end++;
+    }
+    return (size_t)(end - text);
+}
+
 /* Escapes what cJSON lets through, all of which is inside strings. Returns the new length, which
  * is all that it does if `out` is null. */
 static size_t escape_unprintable(const char *json, char *out) {
     size_t length = 0;
     while (*json) {
-        utf8proc_int32_t code = (unsigned char)*json;
-        const bool is_plain = code < 0x7f;
+        utf8proc_int32_t code = 0;
+        const size_t plain = count_plain(json);
         const utf8proc_ssize_t size =
-            is_plain ? 1 : utf8proc_iterate((const utf8proc_uint8_t *)json, -1, &code);
-        if (size < 0 || (!is_plain && dc__is_unprintable(code))) {
+            plain ? (utf8proc_ssize_t)plain
+                  : utf8proc_iterate((const utf8proc_uint8_t *)json, -1, &code);
+        if (size < 0 || (!plain && dc__is_unprintable(code))) {
             length += (size_t)snprintf(out ? out + length : NULL, out ? sizeof "\\u0000" : 0,
                                        "\\u%04x", size < 0 ? 0xfffd : (uint16_t)code);
         } else {

@@ -48,6 +48,50 @@ class Diff(ProjectTest):
                 (("name", None), "Tower", "Keep"), (("name", "Cannon"), "Gun", "Cannon"),
                 (("name", "Cannon.shots"), "rate", "shots"), (("value", "Cannon.shots"), 1, 2))})
 
+    def test_a_reference_follows_a_rename(self):
+        def write(orc, hero, last):
+            link = {"one": orc, "many": [{"p": orc}, {"p": last}], "by": {"k": orc}, "text": orc}
+            self.prefab("Level", {}, name=f"{orc}Level", **({"was": "OrcLevel"} if orc != "Orc" else {}),
+                        children={"Camp": {"children": {hero: {"was": "Hero"} if hero != "Hero" else {}}},
+                                  "Gun": {"components": {"Link": {**link, "at": f"../Camp/{hero}"}}}})
+            self.manifest(scene=f"{orc}Level")
+
+        prefab = {"type": "string", "format": "prefab"}
+        self.write("schemas/Link.json", {"properties": {
+            "one": prefab, "text": {"type": "string"}, "at": {"type": "string", "format": "entity"},
+            "many": {"type": "array", "items": {"type": "object", "properties": {"p": prefab}}},
+            "by": {"type": "object", "additionalProperties": prefab}}})
+        self.prefab("Elf", {})
+        self.prefab("Orc", {})
+        write("Orc", "Hero", "Elf")
+        self.remember()
+        self.prefab("Orc", {}, name="Grunt", was="Orc")
+        write("Grunt", "Knight", "Elf")
+        self.assertEqual(list(self.changes()), [("name", None), ("value", "Link.text")])
+        write("Grunt", "Knight", "Grunt")
+        self.assertIn(("value", "Link.many"), self.changes())
+
+    def test_a_long_value_is_cut_around_its_first_difference(self):
+        self.write("schemas/Note.json", {"properties": {"text": {"type": "string"}}})
+        for length in (0, 70, 110, 125, 1001):
+            self.prefab("Sign", {"Note": {"text": "é" * length + "before" + "x" * 200}})
+            shutil.rmtree(self.outside / "old", ignore_errors=True)
+            self.remember()
+            self.prefab("Sign", {"Note": {"text": "é" * length + "after" + "x" * 200}})
+            for form in ("text", "markdown"):
+                output = self.diecast("diff", "../old", ".", "--format", form).stdout
+                self.assertRegex(output, r'("|\.\.\.)é*beforex+\.\.\..* -> .?("|\.\.\.)é*afterx+\.\.\.')
+
+    def test_the_manifest_is_compared_by_what_it_means(self):
+        self.remember()
+        self.manifest(seed=0, systems=[{"name": "movement"}, "death"])
+        self.assertEqual(self.changes(), {})
+        self.manifest(tick_rate=30, systems=["death", {"name": "movement", "every": 2}])
+        self.assertEqual(self.changes(), {
+            ("setting", name): [{"before": before, "after": after, "in": ["manifest.json"]}]
+            for name, before, after in (("tick_rate", 64, 30), ("systems.movement.every", 1, 2),
+                                        ("systems", ["movement", "death"], ["death", "movement"]))})
+
     def test_a_reorder_shows_through_a_rename(self):
         self.write("prefabs/Fort.json", {"children": {"a": {}, "b": {}}})
         self.remember()

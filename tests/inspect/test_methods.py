@@ -3,7 +3,7 @@
 import json
 
 from inspected import STRING, InspectedTest, struct
-from support import PATIENCE
+from support import PATIENCE, request
 
 EVERYWHERE = {"left": -1e6, "bottom": -1e6, "right": 1e6, "top": 1e6}
 
@@ -22,6 +22,14 @@ class Methods(InspectedTest):
         self.assertEqual([(row["name"], row["depth"], row["children"]) for row in page["rows"]],
                          [("Hero", 1, 1), ("Sword", 2, 0), ("Orc[0]", 1, 0)])
         self.assertEqual((page["total"], page["revealed"]), (6, 4))
+
+    def test_the_deepest_json_can_be_inspected(self):
+        deep = "[" * 509 + "]" * 509
+        self.write("schemas/Any.json", struct(v={}))
+        self.write("prefabs/Level.json", '{"components": {"Any": {"v": %s}}}' % deep)
+        self.inspect()
+        reply = self.fetch(self.base + "rpc", request("inspector.entity", entity="/")).body
+        self.assertRegex(reply.decode(), r'"result":.*\[{509}\]{509}')
 
     def test_search_and_query_filter_together(self):
         self.inspect()

@@ -56,6 +56,10 @@ typedef struct dc_world_desc {
      *  is more. A spawn, a reload or a restore that would pass it is DC_LIMIT_EXCEEDED, and so is
      *  the tick or the flush that plays such a spawn. */
     uint32_t entity_limit;
+    /** For `files` that have links, with their `user`: a number that is the same for every path to
+     *  one folder, or 0 if there is none; and whether the path's last part is a link. A folder is
+     *  then read once, and under the name that it would have on a disk. */
+    uint64_t (*identify_folder)(void *user, const char *path, bool *is_link);
 } dc_world_desc;
 
 typedef struct dc_reload_desc {
@@ -115,6 +119,11 @@ DC_API dc_status dc_world_poll(dc_world *world, dc_report **report);
  *  as prefabs are. A missing folder has none. DC_UNREADABLE_FILE if a folder cannot be listed. */
 DC_API dc_status dc_world_list_files(dc_world *world, const char *folder, dc_entry_fn *entry,
                                      void *sink);
+
+/** A report with only the settings in which two worlds' manifests differ. DC_NO_PROJECT unless both
+ *  are loaded. */
+DC_API dc_status dc_world_compare_settings(const dc_world *before, dc_world *after,
+                                           dc_report **report);
 
 /** Runs the manifest's systems once. DC_NO_PROJECT until a reload has succeeded. */
 DC_API dc_status dc_world_step(dc_world *world);

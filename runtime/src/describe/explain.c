@@ -16,6 +16,7 @@ typedef struct explainer {
     const char *entity;   /* null for a live one */
     const char *component;
     const char *required_by; /* the component that brings this one, if no layer does */
+    dc__map members;         /* their own shapes, by group and slot, since nesting repeats them */
 } explainer;
 
 /* One value: its draft, and for a live entity its bytes as they are and as they are defined. */
@@ -147,7 +148,15 @@ static void explain_value(explainer *work, const explained_value *at) {
 /* A member of a shared group has statements of its own. */
 static const dc__shape *own_shape(explainer *work, const dc__shape *parent, const dc__slot *slot) {
     const dc__group *group = &parent->groups[slot->group];
-    return group->placement ? dc__resolve_member(&work->resolver, group, slot) : group->shape;
+    if (!group->placement) {
+        return group->shape;
+    }
+    const void *const key[] = {group, slot};
+    dc__map_entry *known = dc__map_put_copy(&work->scope->arena, &work->members, key, sizeof key);
+    if (!known->constant) {
+        known->constant = dc__resolve_member(&work->resolver, group, slot);
+    }
+    return known->constant;
 }
 
 static void explain_switch(explainer *work, const dc__part *part) {

@@ -42,11 +42,18 @@ static void write_components(dc__scope *scope, dc__writer *writer, const dc__ins
     dc__arena_rewind(&scope->temp, mark);
 }
 
-static void write_entity(dc__scope *scope, dc__writer *writer, const dc__instance_node *node,
-                         const dc__value_style *style) {
+typedef struct describer {
+    dc__scope *scope;
+    dc__writer *writer;
+    dc__value_style style;
+    dc__map built; /* the children that a document already has, by their groups and slots */
+} describer;
+
+static void write_entity(describer *work, const dc__instance_node *node);
+
+static void write_children(describer *work, const dc__instance_node *node) {
     const dc__shape *shape = node->shape;
-    write_components(scope, writer, node, style);
-    dc__write_key(writer, "children");
+    dc__writer *writer = work->writer;
     dc__write_open(writer, '{');
     for (uint32_t i = 0; i < dc__slots_count(shape->slots); i++) {
         const dc__slot *slot = &shape->slots->items[i];
@@ -57,18 +64,39 @@ static void write_entity(dc__scope *scope, dc__writer *writer, const dc__instanc
             dc__write_key(writer, "count");
             dc__write_uint(writer, shape->groups[slot->group].count);
         }
-        write_entity(scope, writer, &child, style);
+        write_entity(work, &child);
         dc__write_close(writer, '}');
     }
     dc__write_close(writer, '}');
 }
 
+/* A document shares what the shapes share, or nesting would make it exponentially larger. */
+static void write_entity(describer *work, const dc__instance_node *node) {
+    dc__json_builder *builder = work->writer->builder;
+    dc__arena *arena = &work->scope->arena;
+    write_components(work->scope, work->writer, node, &work->style);
+    dc__write_key(work->writer, "children");
+    if (!builder || !node->shape->slots) {
+        write_children(work, node);
+        return;
+    }
+    const void *const key[] = {node->shape->groups, node->shape->slots};
+    const dc_json *known = dc__map_put_copy(arena, &work->built, key, sizeof key)->constant;
+    if (known) {
+        dc__build_value(builder, *known);
+        return;
+    }
+    write_children(work, node);
+    dc__map_put_copy(arena, &work->built, key, sizeof key)->constant =
+        dc__arena_copy(arena, &builder->pending.items[builder->pending.count - 1], sizeof(dc_json));
+}
+
 void dc__describe_prefab(dc__scope *scope, dc__writer *writer, const dc__described *about) {
     const dc__prefab *prefab = about->prefab;
-    const dc__value_style style = dc__stage_style(about->stage);
+    describer work = {scope, writer, dc__stage_style(about->stage)};
     dc__write_open(writer, '{');
     dc__write_key(writer, "name");
     dc__write_string(writer, prefab->name);
-    write_entity(scope, writer, &(dc__instance_node){.shape = prefab->shape}, &style);
+    write_entity(&work, &(dc__instance_node){.shape = prefab->shape});
     dc__write_close(writer, '}');
 }

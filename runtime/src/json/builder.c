@@ -21,6 +21,13 @@ void dc__build_close(dc__json_builder *builder) {
     whole->count = builder->pending.count - index - 1;
     whole->items = dc__arena_copy(builder->arena, whole + 1, whole->count * sizeof *whole);
     builder->pending.count = index + 1;
+    if (builder->each && builder->open.count == 1) {
+        if (!builder->each(builder->user, whole)) {
+            dc__scope_abandon(builder->arena->scope, DC_OK);
+        }
+        builder->pending.count = index;
+        dc__arena_rewind(builder->arena, builder->empty);
+    }
 }
 
 void dc__build_key(dc__json_builder *builder, const char *key) {
@@ -33,7 +40,7 @@ void dc__build_string(dc__json_builder *builder, const char *text) {
                            .count = (uint32_t)strlen(text)});
 }
 
-void dc__build_scalar(dc__json_builder *builder, dc_json value) {
+void dc__build_value(dc__json_builder *builder, dc_json value) {
     add(builder, value);
 }
 

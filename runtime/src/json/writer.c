@@ -145,7 +145,7 @@ void dc__write_key(dc__writer *writer, const char *key) {
 
 void dc__write_null(dc__writer *writer) {
     if (writer->builder) {
-        dc__build_scalar(writer->builder, (dc_json){.kind = DC_JSON_NULL});
+        dc__build_value(writer->builder, (dc_json){.kind = DC_JSON_NULL});
         return;
     }
     write_word(writer, "null");
@@ -153,7 +153,7 @@ void dc__write_null(dc__writer *writer) {
 
 void dc__write_bool(dc__writer *writer, bool value) {
     if (writer->builder) {
-        dc__build_scalar(writer->builder, (dc_json){.kind = DC_JSON_BOOL, .boolean = value});
+        dc__build_value(writer->builder, (dc_json){.kind = DC_JSON_BOOL, .boolean = value});
         return;
     }
     write_word(writer, value ? "true" : "false");
@@ -179,7 +179,7 @@ static void put_integer(dc__writer *writer, bool negative, uint64_t magnitude) {
 
 void dc__write_uint(dc__writer *writer, uint64_t value) {
     if (writer->builder) {
-        dc__build_scalar(writer->builder, dc__json_from_uint64(value));
+        dc__build_value(writer->builder, dc__json_from_uint64(value));
         return;
     }
     begin_value(writer);
@@ -298,7 +298,7 @@ void dc__write_string(dc__writer *writer, const char *text) {
 
 static void write_number(dc__writer *writer, const dc_json *number, bool canonical) {
     if (writer->builder) {
-        dc__build_scalar(writer->builder, *number);
+        dc__build_value(writer->builder, *number);
     } else if (number->is_integer && number->magnitude == 0) {
         dc__write_double(writer, canonical ? 0 : dc_json_number(number));
     } else if (number->is_integer) {

@@ -101,7 +101,17 @@ typedef struct scanner {
     DC__LIST(dc__scan_entry) links; /* folders that wait until all the real ones are visited */
 } scanner;
 
+/* True for a host that cannot tell whether two paths lead to one folder. */
+static bool has_only_names(const scanner *s) {
+    return s->system->host.read && !s->system->identify_folder;
+}
+
 static dc__file_info stat_path(const scanner *s, const char *path) {
+    if (s->system->identify_folder) {
+        bool is_link = false;
+        const uint64_t id = s->system->identify_folder(s->system->host.user, path, &is_link);
+        return (dc__file_info){.is_folder = id != 0, .id = {.inode = id}};
+    }
     return dc__file_stat(dc__path_join(s->arena, s->system->root, path));
 }
 
@@ -121,7 +131,7 @@ static const char *list(const scanner *s, const char *path, dc__folder_entries *
 }
 
 static bool is_project_root(const scanner *s, const char *folder) {
-    if (s->system->host.read) {
+    if (has_only_names(s)) {
         return strcmp(folder, ".") == 0;
     }
     const dc__file_id id = stat_path(s, folder).id;
@@ -132,7 +142,7 @@ static bool is_project_root(const scanner *s, const char *folder) {
 /* Queues a folder unless it has been before. False if it is not on the disk. */
 static bool enqueue(scanner *s, dc__scan_entry folder) {
     dc__map_entry *visits = NULL;
-    if (s->system->host.read) {
+    if (has_only_names(s)) {
         visits = dc__map_put_text(s->arena, &s->visited, folder.path);
     } else {
         const dc__file_info info = stat_path(s, folder.path);
@@ -152,7 +162,11 @@ static void add_entry(scanner *s, dc__scan_entry folder, dc__folder_entry entry)
         return;
     }
     const dc__scan_entry found = {dc__path_join(s->arena, folder.path, entry.name), folder.root};
-    if (entry.kind == DC__ENTRY_LINKED_FOLDER) {
+    bool is_link = entry.kind == DC__ENTRY_LINKED_FOLDER;
+    if (entry.kind == DC__ENTRY_FOLDER && s->system->identify_folder) {
+        s->system->identify_folder(s->system->host.user, found.path, &is_link);
+    }
+    if (is_link) {
         DC__PUSH(s->arena, &s->links, found);
     } else if (entry.kind == DC__ENTRY_FOLDER) {
         if (!enqueue(s, found)) {

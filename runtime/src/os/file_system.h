@@ -12,6 +12,7 @@ typedef struct dc__file_system {
     const char *root; /**< the project's folder, unless `host` has functions */
     dc_files host;
     dc_limits limits; /**< with defaults filled in */
+    uint64_t (*identify_folder)(void *user, const char *path, bool *is_link); /**< or null */
 } dc__file_system;
 
 /** A file or a folder, and which of the folders that were searched it lies in. */

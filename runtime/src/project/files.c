@@ -44,6 +44,12 @@ static bool is_broken_link(dc__scope *scope, const dc__file_system *system, cons
            dc__file_link_target(&scope->arena, dc__path_join(&scope->arena, system->root, path));
 }
 
+static bool is_lfs_pointer(const dc__file_contents *contents) {
+    static const char START[] = "version https://git-lfs.";
+    return contents->outcome == DC__READ_OK && contents->length >= strlen(START) &&
+           memcmp(contents->bytes, START, strlen(START)) == 0;
+}
+
 /* Reads a file. The record has no source if there is no such file, unless one was `listed`. */
 static dc__file_record load(dc__scope *scope, const dc__files *files, const char *path,
                             bool listed) {
@@ -51,6 +57,11 @@ static dc__file_record load(dc__scope *scope, const dc__files *files, const char
     const dc__file_system *system = request->system;
     dc__file_contents contents = dc__file_system_read(scope, system, path);
     dc__file_record record = {.path = path, .hash = dc__file_hash(&contents)};
+    if (is_lfs_pointer(&contents)) {
+        dc__free(scope->allocator, contents.bytes);
+        contents = (dc__file_contents){DC__READ_FAILED, "it is a Git LFS pointer in place of the "
+                                                        "contents, which \"git lfs pull\" fetches"};
+    }
     if (contents.outcome == DC__READ_OK) {
         record.source = reusable(request->committed, path, record.hash);
         if (!record.source) {

@@ -5,11 +5,13 @@
 #include "world/world.h"
 #include "json/document.h"
 
-/* One of `text` and `document` is where the answer goes. */
+/* One of `text`, `document` and `each` is where the answer goes. */
 typedef struct describe_job {
     dc__describe_fn *write;
     dc_text *text;
     dc_json_document **document;
+    dc_json_fn *each;
+    void *user;
     dc__described about;
     dc__writer writer;
 } describe_job;
@@ -32,6 +34,14 @@ static void build_document(dc__scope *scope, void *context) {
     }
 }
 
+static void build_items(dc__scope *scope, void *context) {
+    const describe_job *job = context;
+    dc__arena *arena = &dc__region_new(scope)->arena;
+    dc__json_builder builder = {arena, .each = job->each, .user = job->user,
+                                .empty = dc__arena_save(arena)};
+    job->write(scope, &(dc__writer){.builder = &builder}, &job->about);
+}
+
 /* `missing` is the status for a prefab or an entity that is not there, or DC_OK. */
 static dc_status run(dc_world *world, describe_job *job, dc_status missing) {
     const bool explains = job->write != dc__describe_prefab && job->write != dc__describe_entity;
@@ -41,7 +51,7 @@ static dc_status run(dc_world *world, describe_job *job, dc_status missing) {
     if (world && explains && dc__world_is_busy(world)) {
         return DC_WORLD_BUSY;
     }
-    if (!world || !(job->text || job->document)) {
+    if (!world || !(job->text || job->document || job->each)) {
         return DC_INVALID_ARGUMENT;
     }
     if (job->text) {
@@ -52,8 +62,8 @@ static dc_status run(dc_world *world, describe_job *job, dc_status missing) {
                               missing == DC_UNKNOWN_PREFAB ? "prefab" : "entity");
     }
     job->about.stage = world->stage;
-    if (job->document) {
-        return dc__stage_try(world->stage, build_document, job);
+    if (!job->text) {
+        return dc__stage_try(world->stage, job->each ? build_items : build_document, job);
     }
     job->writer.allocator = &world->desc.allocator;
     return dc__writer_finish_after(dc__stage_try(world->stage, write_text, job), &job->writer,
@@ -86,8 +96,13 @@ dc_status dc_prefab_explain_document(dc_world *world, dc_prefab prefab, dc_json_
     return of_prefab(world, prefab, (describe_job){dc__explain_prefab, .document = out});
 }
 
-dc_status dc_prefab_removals_document(dc_world *world, dc_prefab prefab, dc_json_document **out) {
-    return of_prefab(world, prefab, (describe_job){dc__explain_removals, .document = out});
+dc_status dc_prefab_removals_each(dc_world *world, dc_prefab prefab, dc_json_fn *each, void *user) {
+    return of_prefab(world, prefab,
+                     (describe_job){dc__explain_removals, .each = each, .user = user});
+}
+
+dc_status dc_prefab_explain_each(dc_world *world, dc_prefab prefab, dc_json_fn *each, void *user) {
+    return of_prefab(world, prefab, (describe_job){dc__explain_prefab, .each = each, .user = user});
 }
 
 dc_status dc_entity_describe(dc_world *world, dc_entity entity, dc_text *out) {

@@ -43,7 +43,8 @@ static dc_status set_up(dc_world *world) {
     desc->seed = desc->seed ? &world->seed : NULL;
     world->scene_options = (dc__scene_options){.scene = desc->scene, .seed = desc->seed};
     desc->limits = complete_limits(desc->limits);
-    world->file_system = (dc__file_system){world->project, desc->files, desc->limits};
+    world->file_system = (dc__file_system){world->project, desc->files, desc->limits,
+                                           desc->files.read ? desc->identify_folder : NULL};
     world->stage = dc__stage_create(&desc->allocator, entity_limit(desc));
     if (!world->stage) {
         return DC_OUT_OF_MEMORY;
