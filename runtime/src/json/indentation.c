@@ -1,6 +1,8 @@
 /* After a missing closer, each later one closes the wrong bracket and so stands too far left. */
 #include "json/indentation.h"
 
+#include <assert.h>
+
 enum {
     TAB_WIDTH = 4
 };
@@ -64,6 +66,7 @@ static const char *take(scan *work, const char *token) {
     if (*token == '{' || *token == '[') {
         DC__PUSH(work->arena, &work->open, ((bracket){{token}, work->indent}));
     } else if (*token == '}' || *token == ']') {
+        assert(work->open.count > 0);
         const dc__unclosed closed = work->open.items[--work->open.count].place;
         if (closed.before && !work->doubtful.opener) {
             work->doubtful = closed;

@@ -51,8 +51,8 @@ static size_t translate(const char *pattern, char *out) {
         const size_t taken = token_length(at, in_class);
         const char *text = replacement(at, in_class);
         const size_t given = text ? strlen(text) : taken;
-        if (out) {
-            memcpy(out + length, text ? text : at, given);
+        for (size_t i = 0; out && i < given; i++) {
+            out[length + i] = (text ? text : at)[i];
         }
         if (taken == 1 && (*at == '[' || *at == ']')) {
             in_class = *at == '[';
