@@ -131,12 +131,35 @@ START_TEST(endless_kinds_of_failure_make_a_short_log) {
     step(world, 1);
     const size_t kinds = log_count;
     ck_assert_uint_eq(kinds, 32);
+    dc_run_error others;
+    ck_assert(dc_world_run_error(world, kinds, &others));
+    ck_assert_uint_eq(others.count, 200 - 2 * kinds);
     step(world, 1024);
     ck_assert_uint_eq(kinds + repeats, 200);
     log_count = 0;
     defer_bad_field("/", 100);
     step(world, 1);
     ck_assert_uint_eq(log_count, 1);
+}
+END_TEST
+
+START_TEST(run_errors_are_counted_until_a_reload) {
+    dc_run_error spawns;
+    dc_run_error ticks;
+    step(world, 2);
+    ck_assert(!dc_world_run_error(world, 0, &spawns));
+    for (int i = 0; i < 10; i++) {
+        assert_status(dc_world_step(world), DC_LIMIT_EXCEEDED);
+    }
+    ck_assert(dc_world_run_error(world, 0, &spawns) && dc_world_run_error(world, 1, &ticks));
+    assert_status(spawns.code, DC_LIMIT_EXCEEDED);
+    ck_assert_uint_eq(spawns.tick, 12);
+    ck_assert_uint_eq(ticks.count, 10);
+    ck_assert_str_eq(ticks.message, dc_world_error(world));
+    ck_assert(!dc_world_run_error(world, 2, &ticks) && !dc_world_run_error(NULL, 0, &ticks));
+    reload_well(project);
+    ck_assert_uint_eq(spawns.count, 1 + repeats);
+    ck_assert(!dc_world_run_error(world, 0, &spawns));
 }
 END_TEST
 
@@ -147,4 +170,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_save_must_fit_and_leaves_the_limit_in_force);
     tcase_add_test(tests, a_spawner_of_itself_is_logged_once_and_counted);
     tcase_add_test(tests, endless_kinds_of_failure_make_a_short_log);
+    tcase_add_test(tests, run_errors_are_counted_until_a_reload);
 }

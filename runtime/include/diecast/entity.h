@@ -108,6 +108,13 @@ DC_API dc_status dc_entity_set_list(dc_world *world, dc_entity entity, dc_compon
 DC_API dc_status dc_entity_merge(dc_world *world, dc_entity entity, dc_component component,
                                  const char *json);
 
+/** Gives a field the value of the entity's definition again, even one that nobody could state, such
+ *  as an unstated 0 below a minimum. `keys` are the names that lead to it through structs; with
+ *  none it is the whole component. DC_UNKNOWN_COMPONENT unless both entity and definition have it.
+ */
+DC_API dc_status dc_entity_revert(dc_world *world, dc_entity entity, dc_component component,
+                                  const char *const *keys, size_t key_count);
+
 /** Structural. Removing an absent component succeeds. */
 DC_API dc_status dc_entity_remove(dc_world *world, dc_entity entity, dc_component component);
 

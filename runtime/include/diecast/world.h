@@ -78,6 +78,14 @@ typedef struct dc_restart_desc {
     const uint64_t *seed;
 } dc_restart_desc;
 
+/** A kind of error that a running world has raised: a tick or a deferred command that failed. */
+typedef struct dc_run_error {
+    dc_status code;
+    const char *message; /**< of its first time */
+    uint64_t count;
+    uint64_t tick; /**< in or after which it last happened */
+} dc_run_error;
+
 /** Makes an empty world. Register systems, then call dc_world_reload. `desc` may be null. */
 DC_API dc_status dc_world_create(const dc_world_desc *desc, dc_world **world);
 
@@ -127,6 +135,10 @@ DC_API dc_status dc_world_compare_settings(const dc_world *before, dc_world *aft
 
 /** Runs the manifest's systems once. DC_NO_PROJECT until a reload has succeeded. */
 DC_API dc_status dc_world_step(dc_world *world);
+
+/** Reads one of the errors since the latest successful reload; false past the last. Of very many
+ *  kinds, only some are kept. The message is valid until the next tick, flush or reload. */
+DC_API bool dc_world_run_error(const dc_world *world, size_t index, dc_run_error *out);
 
 /** The number of ticks that have run. */
 DC_API uint64_t dc_world_tick_count(const dc_world *world);

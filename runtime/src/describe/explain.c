@@ -300,17 +300,14 @@ static void explain_components(explainer *work, const dc__stage *stage, dc_entit
     const dc__store *store = stage->store;
     dc__arena *temp = &work->scope->temp;
     const dc__provenance from = dc__provenance_of(&stage->origins, store, entity);
-    const bool follows = from.origin && !from.origin->orphaned;
-    const dc__instance_node root =
-        follows ? dc__instance_node_root(from.origin->shape, from.origin->seed, from.serial)
-                : (dc__instance_node){0};
-    const dc__instance_node *node =
-        follows ? dc__instance_node_at(dc__instance_chain_new(temp, root), from.index) : NULL;
-    const dc__shape *shape =
-        node && node->parent ? own_shape(work, node->parent->shape, node->slot) : root.shape;
+    const dc__instance_node *node = dc__provenance_node(temp, from);
+    const dc__shape *shape = node ? node->shape : NULL;
+    if (node && node->parent) {
+        shape = own_shape(work, node->parent->shape, node->slot);
+    }
     const dc__instance_linker links =
-        follows ? dc__instance_linker_at(stage, from.entities, from.origin->is_scene)
-                : (dc__instance_linker){0};
+        node ? dc__instance_linker_at(stage, from.entities, from.origin->is_scene)
+             : (dc__instance_linker){0};
     const dc__row row = dc__store_row(store, entity);
     const dc__id_list components = dc__store_components(store, row.archetype);
     for (uint32_t column = 0; column < components.count; column++) {

@@ -197,6 +197,10 @@ static dc_status report_failure(dc__schedule *schedule, dc_status status) {
     return dc__stage_fail(schedule->queue.stage, status, "%s", reason);
 }
 
+bool dc__schedule_run_error(const dc__schedule *schedule, size_t index, dc_run_error *out) {
+    return dc__error_log_read(&schedule->queue.log, index, out);
+}
+
 dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick) {
     const dc__schedule_plan *plan = schedule->plan;
     if (is_blocked(schedule)) {
@@ -210,6 +214,7 @@ dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick) {
         start_systems(schedule);
     }
     schedule->runner.tick = tick;
+    schedule->queue.log.tick = tick;
     dc_status status = DC_OK;
     uint32_t next = 0;
     for (uint32_t group = 0; group < plan->manifest->groups.count; group++) {
@@ -224,5 +229,9 @@ dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick) {
     dc__error_log_tick(&schedule->queue.log, tick);
     schedule->runner.tick = 0;
     schedule->busy = false;
-    return report_failure(schedule, status);
+    status = report_failure(schedule, status);
+    if (status != DC_OK) {
+        dc__error_log_fail(&schedule->queue.log, status, dc__stage_error(schedule->queue.stage));
+    }
+    return status;
 }

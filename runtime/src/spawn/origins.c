@@ -149,3 +149,13 @@ const dc__shape *dc__provenance_shape(dc__provenance provenance) {
     }
     return shape;
 }
+
+const dc__instance_node *dc__provenance_node(dc__arena *arena, dc__provenance provenance) {
+    const dc__origin *origin = provenance.origin;
+    if (!origin || origin->orphaned) {
+        return NULL;
+    }
+    const dc__instance_node root =
+        dc__instance_node_root(origin->shape, origin->seed, provenance.serial);
+    return dc__instance_node_at(dc__instance_chain_new(arena, root), provenance.index);
+}

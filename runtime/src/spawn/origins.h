@@ -6,6 +6,7 @@
 #ifndef DIECAST_SPAWN_ORIGINS_H
 #define DIECAST_SPAWN_ORIGINS_H
 
+#include "shape/instance_node.h"
 #include "spawn/given.h"
 #include "store/store.h"
 
@@ -87,5 +88,9 @@ dc__provenance dc__provenance_of(const dc__origins *origins, const dc__store *st
 
 /** The shape that an entity follows, or null. */
 const dc__shape *dc__provenance_shape(dc__provenance provenance);
+
+/** The entity's node in its instance, with those above it, in the arena. Null if it follows none.
+ */
+const dc__instance_node *dc__provenance_node(dc__arena *arena, dc__provenance provenance);
 
 #endif

@@ -101,6 +101,10 @@ dc_status dc__stage_spawn(dc__stage *stage, const dc_spawn_desc *desc, uint32_t 
 /** As dc_entity_merge. */
 dc_status dc__stage_merge(dc__stage *stage, dc_entity entity, uint32_t component, const char *json);
 
+/** As dc_entity_revert. */
+dc_status dc__stage_revert(dc__stage *stage, dc_entity entity, uint32_t component,
+                           const char *const *keys, size_t key_count);
+
 /** The id of a live entity's prefab, as dc_entity_prefab gives it. */
 uint32_t dc__stage_prefab_of(const dc__stage *stage, dc_entity entity);
 

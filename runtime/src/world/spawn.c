@@ -30,6 +30,17 @@ dc_status dc_entity_merge(dc_world *world, dc_entity entity, dc_component compon
                          : DC_INVALID_ARGUMENT;
 }
 
+dc_status dc_entity_revert(dc_world *world, dc_entity entity, dc_component component,
+                           const char *const *keys, size_t key_count) {
+    for (size_t i = 0; i < key_count; i++) {
+        if (!keys || !keys[i]) {
+            return DC_INVALID_ARGUMENT;
+        }
+    }
+    return world ? dc__stage_revert(world->stage, entity, component.id, keys, key_count)
+                 : DC_INVALID_ARGUMENT;
+}
+
 dc_status dc_entity_find(dc_world *world, dc_entity from, const char *path, dc_entity *out) {
     if (!world || !path || !out) {
         return DC_INVALID_ARGUMENT;

@@ -122,6 +122,10 @@ dc_status dc_world_step(dc_world *world) {
     return dc__schedule_step(world->schedule, ++world->tick);
 }
 
+bool dc_world_run_error(const dc_world *world, size_t index, dc_run_error *out) {
+    return world && out && dc__schedule_run_error(world->schedule, index, out);
+}
+
 uint64_t dc_world_tick_count(const dc_world *world) {
     return world ? world->tick : 0;
 }
