@@ -5,4 +5,4 @@ source .ci/common.sh
 need program:tsc=node-typescript program:python3 program:chromium program:chromedriver=chromium-driver
 tsc --project inspect/page
 ./dev build
-DIECAST=$PWD/build/diecast PYTHONPATH=tests/cli:tests/inspect python3 -B -m unittest browser
+DIECAST=$PWD/build/diecast PYTHONPATH=tests/cli python3 -B -m unittest discover -s tests/inspect -p 'browser*.py'

@@ -43,3 +43,36 @@ export function setText(element, text) {
 export function counted(count, one, many) {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
+
+/**
+ * A line that loses its start when it is too long, since names differ at their ends.
+ * @param {string} className
+ * @param {string} text
+ * @returns {HTMLElement} Its only child holds the text.
+ */
+export function makeTail(className, text = "") {
+  const inner = make("bdi", "", text);
+  inner.dir = "ltr";
+  return make("span", `${className} tail`, inner);
+}
+
+/**
+ * As replaceChildren, but a child that stays in order is not moved, and so keeps the focus.
+ * @param {Element} parent
+ * @param {Element[]} children
+ * @returns {void}
+ */
+export function arrange(parent, children) {
+  const wanted = new Set(children);
+  Array.from(parent.children)
+    .filter((child) => !wanted.has(child))
+    .forEach((child) => child.remove());
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) {
+      next = child.nextElementSibling;
+    } else {
+      parent.insertBefore(child, next);
+    }
+  }
+}

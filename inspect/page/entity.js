@@ -1,11 +1,11 @@
 // The selected entity's components.
 
-import { byId, make, setText } from "./dom.js";
-import { Field } from "./field.js";
-import { call, explain, Poller, Refusal } from "./rpc.js";
+import { Component } from "./component.js";
+import { arrange, byId, setText } from "./dom.js";
+import { call, Poller, Refusal } from "./rpc.js";
 
 /**
- * @typedef {import("./field.js").Value} Value
+ * @typedef {import("./value.js").Value} Value
  *
  * @typedef {object} Entity
  * @property {string} id
@@ -17,20 +17,21 @@ import { call, explain, Poller, Refusal } from "./rpc.js";
  */
 
 export class EntityPanel {
-  #list = byId("components");
+  #list = /** @type {HTMLFieldSetElement} */ (byId("components"));
   #poller = new Poller(() => this.#refresh(), 100);
   #onFound;
   /** @type {string | null} */
-  #id = null;
+  #selected = null;
+  /** @type {string | null} */
+  #shown = null; // whose components these are; it lags behind the selection by one answer
+  /** @type {Map<string, Component>} */
+  #components = new Map();
   #isFound = false;
-  #layout = ""; // what the elements were built for
-  /** @type {((value: Value) => void)[]} */
-  #updaters = []; // one for each value
+  #changes = 0; // an answer from before the latest selection or edit is out of date
 
   /** @param {(entity: Entity) => void} onFound Hears of each selection, once it has been read. */
   constructor(onFound) {
     this.#onFound = onFound;
-    this.select(null);
   }
 
   /**
@@ -38,38 +39,69 @@ export class EntityPanel {
    * @returns {void}
    */
   select(id) {
-    this.#id = id;
+    this.#selected = id;
     this.#isFound = false;
     if (id === null) {
-      this.#layout = "";
-      this.#list.replaceChildren();
-      setText(byId("name"), "Nothing is selected");
+      this.#turnTo(null, "Nothing is selected");
       setText(byId("about"), "Click an entity in the tree or in the view.");
     }
+    this.#askAgain();
+  }
+
+  /** @returns {void} */
+  #askAgain() {
+    this.#changes++;
     this.#poller.hurry();
   }
 
   /** @returns {Promise<void>} */
   async #refresh() {
-    const id = this.#id;
+    const id = this.#selected;
+    const changes = this.#changes;
     if (id === null) {
       return;
     }
     try {
       const entity = /** @type {Entity} */ (await call("inspector.entity", { entity: id }));
-      if (id === this.#id) {
+      if (changes === this.#changes) {
         this.#show(entity);
       }
     } catch (error) {
-      if (!(error instanceof Refusal) || error.code !== "unknown-entity") {
+      if (!(error instanceof Refusal)) {
         throw error;
       }
-      if (id === this.#id) {
-        this.#id = null;
-        this.#list.classList.add("dead");
-        setText(byId("about"), `${id} has been destroyed.`);
+      if (changes === this.#changes) {
+        this.#showAbsent(id, error);
       }
     }
+  }
+
+  /**
+   * Empties the panel, unless it shows that entity already.
+   * @param {string | null} id
+   * @param {string} name
+   * @returns {void}
+   */
+  #turnTo(id, name) {
+    if (id === null || id !== this.#shown) {
+      this.#shown = id;
+      this.#components.forEach((component) => component.close());
+      this.#components.clear();
+      this.#list.replaceChildren();
+      setText(byId("name"), name);
+    }
+  }
+
+  /**
+   * Its last values stay, if any were seen, but cannot be edited.
+   * @param {string} id
+   * @param {Refusal} refusal
+   * @returns {void}
+   */
+  #showAbsent(id, { code, message }) {
+    this.#turnTo(id, id);
+    this.#list.disabled = true;
+    setText(byId("about"), code === "unknown-entity" ? `${id} has been destroyed.` : message);
   }
 
   /**
@@ -77,16 +109,12 @@ export class EntityPanel {
    * @returns {void}
    */
   #show(entity) {
-    const values = entity.values.sort((a, b) => a.component.localeCompare(b.component, "en"));
-    const kinds = values.map((v) => [v.component, v.field, v.editor, v.choices]);
-    const layout = JSON.stringify([entity.id, kinds]);
-    if (layout !== this.#layout) {
-      this.#layout = layout;
-      this.#build(entity.id, values);
-    }
-    values.forEach((value, index) => this.#updaters[index](value));
+    const name = entity.name ?? entity.prefab ?? "Entity";
     const about = [entity.path, entity.prefab && `prefab ${entity.prefab}`, entity.id];
-    setText(byId("name"), entity.name ?? entity.prefab ?? "Entity");
+    this.#turnTo(entity.id, name);
+    this.#list.disabled = false;
+    this.#showComponents(entity);
+    setText(byId("name"), name);
     setText(byId("about"), about.filter(Boolean).join(" · "));
     if (!this.#isFound) {
       this.#isFound = true;
@@ -95,56 +123,20 @@ export class EntityPanel {
   }
 
   /**
-   * @param {string} id
-   * @param {Value[]} values Those of one component are together.
+   * @param {Entity} entity
    * @returns {void}
    */
-  #build(id, values) {
-    this.#list.replaceChildren();
-    this.#list.classList.remove("dead");
-    this.#updaters = values.map((value, index) => {
-      const isFirst = value.component !== values[index - 1]?.component;
-      const showEnabled = isFirst ? this.#addComponent(id, value.component) : null;
-      const field = value.field ? this.#addField(id, value) : null;
-      return (/** @type {Value} */ latest) => {
-        showEnabled?.(latest.enabled);
-        field?.update(latest);
-      };
-    });
-  }
-
-  /**
-   * @param {string} entity
-   * @param {string} component
-   * @returns {(enabled: boolean) => void} Shows whether it is enabled.
-   */
-  #addComponent(entity, component) {
-    const box = make("input", "");
-    box.type = "checkbox";
-    box.title = "Enabled";
-    box.addEventListener("change", () => {
-      call("entity.enable", { entity, component, enabled: box.checked }).catch(explain);
-    });
-    const section = make("section", "component", make("h3", "", make("label", "", box, component)));
-    this.#list.append(section);
-    return (enabled) => {
-      box.checked = enabled;
-      section.classList.toggle("disabled", !enabled);
-    };
-  }
-
-  /**
-   * @param {string} entity
-   * @param {Value} value
-   * @returns {Field}
-   */
-  #addField(entity, value) {
-    const target = JSON.stringify({ entity, component: value.component }).slice(1, -1);
-    const field = new Field(value, async (layer) => {
-      await call("entity.set", `{${target},"value":${layer}}`);
-      this.#poller.hurry();
-    });
-    this.#list.lastElementChild?.append(field.element);
-    return field;
+  #showComponents(entity) {
+    const names = [...new Set(entity.values.map((value) => value.component))];
+    const gone = this.#components;
+    this.#components = new Map();
+    for (const name of names.sort((a, b) => a.localeCompare(b, "en"))) {
+      const component = gone.get(name) ?? new Component(entity, name, () => this.#askAgain());
+      gone.delete(name);
+      this.#components.set(name, component);
+      component.update(entity.values.filter((value) => value.component === name));
+    }
+    gone.forEach((component) => component.close());
+    arrange(this.#list, [...this.#components.values()].map((component) => component.element));
   }
 }

@@ -1,59 +1,24 @@
-// One field of a component: its editor, and where its value comes from. Values stay JSON text from
-// the server to the editor and back, so that a 64-bit integer is never a JavaScript number.
+// One field of a component: its editor, and where its value comes from.
 
-import { make, setText } from "./dom.js";
+import { make, makeTail, setText } from "./dom.js";
 import { explain } from "./rpc.js";
+import { dotted, toLayer, toText } from "./value.js";
 
 /**
- * @typedef {{layer: string | null, file: string | null, line: number, stated: string}} Layer
+ * @typedef {import("./value.js").Layer} Layer
+ * @typedef {import("./value.js").Value} Value
  *
- * @typedef {object} Value
- * @property {string} component
- * @property {boolean} enabled
- * @property {string} field Dotted; empty for a label.
- * @property {string[]} keys Those that lead to the field.
- * @property {string} value
- * @property {string | null} defined
- * @property {boolean} differs
- * @property {"choice" | "text" | "prefab" | "entity" | "whole" | "list" | "json"} editor
- * @property {(string | boolean)[]} choices
- * @property {string | null} description
- * @property {Layer[]} layers
+ * @typedef {object} Owner What a field needs of its component.
+ * @property {(layer: string) => Promise<void>} merge Applies JSON to the component.
+ * @property {(keys: string[]) => Promise<void>} revert Puts the prefab's value back.
+ * @property {(keys: string[], reason: string) => void} complain Tells of a closed field's refusal.
+ *
+ * @typedef {object} Edit While there is one, the editor holds the user's text, not the world's.
+ * @property {"typed" | "sent" | "refused"} stage
+ * @property {string} [reason] For which it was refused.
  */
 
-const UNQUOTED = ["text", "prefab", "entity"];
-
-/**
- * What the editor holds for a value.
- * @param {Value} value
- * @returns {string}
- */
-function toText(value) {
-  if (value.editor === "choice") {
-    return JSON.stringify(JSON.parse(value.value));
-  }
-  return isUnquoted(value) ? JSON.parse(value.value) ?? "" : value.value;
-}
-
-/**
- * A text with a line break is edited as JSON, since an input would drop the break.
- * @param {Value} value
- * @returns {boolean}
- */
-function isUnquoted(value) {
-  return UNQUOTED.includes(value.editor) && !/[\r\n]/.test(JSON.parse(value.value) ?? "");
-}
-
-/**
- * The layer that sets one field.
- * @param {Value} value
- * @param {string} json
- * @returns {string}
- */
-function toLayer(value, json) {
-  const whole = value.editor === "whole" ? `{"$replace":${json}}` : json;
-  return value.keys.reduceRight((inner, key) => `{${JSON.stringify(key)}:${inner}}`, whole);
-}
+const NOT_JSON = 'This is not JSON, such as 0.5, "text" or [1, 2].';
 
 /**
  * @param {Layer} layer
@@ -88,30 +53,37 @@ function describeLayers(value) {
 }
 
 export class Field {
-  #value;
-  #merge;
+  #owner;
   #editor;
   #reset = make("button", "reset", "↺");
-  #source = make("bdi", "");
+  #source = makeTail("");
   #origin = make("button", "origin", this.#source);
   #layers = make("div", "layers");
   #error = make("p", "error");
-  #isDirty = false; // the user has typed something that is not applied yet
+  #latest; // the world's value
+  #shown; // the one that the editor was last given
+  /** @type {Edit | null} */
+  #edit = null;
+  #isClosed = false;
 
   /**
    * @param {Value} value
-   * @param {(layer: string) => Promise<void>} merge Applies JSON to the component.
+   * @param {Owner} owner
    */
-  constructor(value, merge) {
-    this.#value = value;
-    this.#merge = merge;
+  constructor(value, owner) {
+    this.#latest = value;
+    this.#shown = value;
+    this.#owner = owner;
     const options = value.choices.map((choice) => new Option(`${choice}`, JSON.stringify(choice)));
     this.#editor = value.editor === "choice" ? make("select", "", ...options) : make("input", "");
-    this.#editor.id = `field:${value.component}.${value.field}`;
+    this.#editor.id = `field:${dotted([value.component, ...value.keys])}`;
     this.#editor.spellcheck = false;
-    const label = make("label", "", value.field);
+    const label = make("label", "");
+    for (const part of dotted(value.keys).split(/(?<=[._])/)) {
+      label.append(part, make("wbr", ""));
+    }
     label.htmlFor = this.#editor.id;
-    label.title = [value.field, value.description].filter(Boolean).join(": ");
+    label.title = value.description ?? "";
     this.#layers.hidden = true;
     const parts = [label, this.#editor, this.#reset, this.#origin, this.#error, this.#layers];
     /** @type {HTMLElement} */
@@ -125,15 +97,13 @@ export class Field {
    * @returns {void}
    */
   update(value) {
-    const isNew = JSON.stringify(value) !== JSON.stringify(this.#value);
-    if (!this.#isDirty) {
-      this.#value = value;
-      this.#showValue();
-    }
+    const isNew = JSON.stringify(value) !== JSON.stringify(this.#latest);
+    this.#latest = value;
+    this.#follow();
     const last = value.layers.at(-1);
     const unstated = value.defined === null ? "run time" : "default";
     const short = last?.layer ? place(last).replace(/.*\//, "") : last && `schema:${last.line}`;
-    setText(this.#source, last?.file && short ? short : unstated);
+    setText(this.#source.children[0], last?.file && short ? short : unstated);
     this.#origin.title = last ? place(last) : "";
     this.#reset.title = `Back to the prefab's ${value.defined}`;
     this.element.classList.toggle("differs", value.differs);
@@ -144,14 +114,13 @@ export class Field {
   }
 
   /**
-   * A value holds still while the cursor is in it.
+   * To be called before the field leaves the page. An edit is applied, or its refusal is told.
    * @returns {void}
    */
-  #showValue() {
-    const isHeld = this.#editor.matches("input:focus");
-    if (!isHeld && this.#editor.value !== toText(this.#value)) {
-      this.#editor.value = toText(this.#value);
-    }
+  close() {
+    this.#isClosed = true;
+    this.#setEdit(this.#edit);
+    this.#leave();
   }
 
   /**
@@ -159,63 +128,105 @@ export class Field {
    * @returns {void}
    */
   #listen(editor) {
-    editor.addEventListener("input", () => {
-      this.#isDirty = true;
-    });
-    editor.addEventListener("change", () => this.#commit());
-    editor.addEventListener("keydown", (event) => {
-      if (event.key === "Escape") {
-        this.#settle();
-      }
-    });
-    this.#reset.addEventListener("click", () => this.#apply(this.#value.defined ?? "null"));
+    if (editor instanceof HTMLSelectElement) {
+      editor.addEventListener("change", () => this.#commit());
+    } else {
+      editor.addEventListener("input", () => this.#setEdit({ stage: "typed" }));
+      editor.addEventListener("blur", () => this.#leave());
+    }
+    editor.addEventListener("keydown", (event) => this.#press(event));
+    this.#reset.addEventListener("click", () => this.#send(this.#owner.revert(this.#latest.keys)));
     this.#origin.addEventListener("click", () => {
       this.#layers.hidden = !this.#layers.hidden;
-      this.#layers.replaceChildren(...describeLayers(this.#value));
+      this.#layers.replaceChildren(...describeLayers(this.#latest));
     });
   }
 
   /**
-   * Ends an edit, so that the editor follows the live value again.
+   * Shows the world's value, unless there is an edit or the cursor is in it.
    * @returns {void}
    */
-  #settle() {
-    this.#isDirty = false;
-    setText(this.#error, "");
-    if (this.#editor instanceof HTMLInputElement) {
+  #follow() {
+    if (!this.#edit && !this.#editor.matches("input:focus")) {
+      this.#shown = this.#latest;
+      if (this.#editor.value !== toText(this.#shown)) {
+        this.#editor.value = toText(this.#shown);
+      }
+    }
+  }
+
+  /**
+   * @param {Edit | null} edit
+   * @returns {void}
+   */
+  #setEdit(edit) {
+    this.#edit = edit;
+    if (edit?.reason && this.#isClosed) {
+      this.#owner.complain(this.#latest.keys, edit.reason);
+    }
+    this.#error.replaceChildren();
+    if (edit?.reason) {
+      this.#error.append(edit.reason, make("span", "dim", " Esc gives up."));
+    }
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {void}
+   */
+  #press(event) {
+    if (event.isComposing) {
+      return;
+    }
+    if (event.key === "Escape") {
+      this.#setEdit(null);
       this.#editor.blur();
+      this.#follow();
+    } else if (event.key === "Enter" && this.#edit && this.#edit.stage !== "sent") {
+      this.#commit();
+    }
+  }
+
+  /**
+   * Text that is as it was is no edit.
+   * @returns {void}
+   */
+  #leave() {
+    if (this.#edit?.stage !== "typed") {
+      return;
+    }
+    if (this.#editor.value === toText(this.#shown)) {
+      this.#setEdit(null);
+    } else {
+      this.#commit();
     }
   }
 
   /** @returns {void} */
   #commit() {
-    const text = this.#editor.value;
-    if (!this.#isDirty && this.#editor instanceof HTMLInputElement) {
-      return; // given up with Escape
+    const layer = toLayer(this.#shown, this.#editor.value);
+    if (layer === null) {
+      this.#setEdit({ stage: "refused", reason: NOT_JSON });
+    } else {
+      this.#send(this.#owner.merge(layer));
     }
-    if (isUnquoted(this.#value)) {
-      this.#apply(text || this.#value.editor === "text" ? JSON.stringify(text) : "null");
-      return;
-    }
-    try {
-      JSON.parse(text);
-    } catch {
-      setText(this.#error, 'This is not JSON, such as 0.5, "text" or [1, 2]. Esc gives up.');
-      return;
-    }
-    this.#apply(text);
   }
 
   /**
-   * @param {string} json
+   * The answer counts only if the user has not begun another edit since.
+   * @param {Promise<void>} answer
    * @returns {Promise<void>}
    */
-  async #apply(json) {
-    try {
-      await this.#merge(toLayer(this.#value, json));
-      this.#settle();
-    } catch (error) {
-      setText(this.#error, explain(error));
+  async #send(answer) {
+    /** @type {Edit} */
+    const edit = { stage: "sent" };
+    this.#setEdit(edit);
+    const reason = await answer.then(() => "", explain);
+    if (this.#edit === edit) {
+      this.#setEdit(reason ? { stage: "refused", reason } : null);
+      if (!reason && this.#editor instanceof HTMLInputElement) {
+        this.#editor.blur();
+      }
     }
   }
 }

@@ -14,6 +14,8 @@ export class Keys {
   #sending = Promise.resolve();
   #unsent = 0;
   #isWanted = false;
+  #isPaused = false;
+  #hasFocus = false; // as the hint last told the user
   #problem = "";
 
   constructor() {
@@ -23,7 +25,11 @@ export class Keys {
         this.#send(0);
       }
     });
-    this.#view.addEventListener("blur", () => this.#releaseAll());
+    this.#view.addEventListener("blur", () => {
+      this.#releaseAll();
+      this.#problem = "";
+      this.#showHint();
+    });
     addEventListener("pagehide", () => this.#releaseAll());
     setInterval(() => {
       if (this.#down.size > 0 && this.#unsent === 0) {
@@ -34,14 +40,43 @@ export class Keys {
 
   /**
    * @param {boolean} isWanted Whether the project has a Keyboard.
+   * @param {boolean} isPaused
    * @returns {void}
    */
-  update(isWanted) {
+  update(isWanted, isPaused) {
     this.#isWanted = isWanted;
-    const hint = this.#view.matches(":focus")
-      ? `Keys go to the game${this.#down.size ? ": " : ""}${[...this.#down].join(" ")}`
-      : "Click the view to play";
-    setText(byId("keys"), isWanted ? this.#problem || hint : "");
+    this.#isPaused = isPaused;
+    this.#showHint();
+  }
+
+  /**
+   * Gives the keys to the game, if it takes any.
+   * @returns {void}
+   */
+  capture() {
+    if (this.#isWanted) {
+      this.#view.focus();
+      this.#showHint();
+    }
+  }
+
+  /**
+   * Hears of a press in the view. By then the browser may have moved the focus, so the hint decides.
+   * @returns {boolean} Whether it follows "Click the view to play", and so does nothing else.
+   */
+  takePress() {
+    const isInvited = this.#isWanted && !this.#isPaused && !this.#hasFocus;
+    this.capture();
+    return isInvited;
+  }
+
+  /** @returns {void} */
+  #showHint() {
+    this.#hasFocus = this.#view.matches(":focus");
+    const held = `Keys go to the game${this.#down.size ? ": " : ""}${[...this.#down].join(" ")}`;
+    const invitation = this.#isPaused ? "Resume to play" : "Click the view to play";
+    const hint = this.#hasFocus ? this.#problem || held : invitation;
+    setText(byId("keys"), this.#isWanted ? hint : "");
   }
 
   /**

@@ -2,9 +2,13 @@
 
 import { byId, setText } from "./dom.js";
 import { EntityPanel } from "./entity.js";
+import { showErrors } from "./errors.js";
 import { Keys } from "./keys.js";
+import { recall, remember } from "./memory.js";
+import { dismiss, notify } from "./notices.js";
 import { showReport } from "./report.js";
-import { call, explain, Poller } from "./rpc.js";
+import { call, command, explain, Poller } from "./rpc.js";
+import { addSplitter } from "./splitters.js";
 import { showSystems } from "./systems.js";
 import { Tree } from "./tree.js";
 import { View } from "./view.js";
@@ -20,12 +24,14 @@ import { View } from "./view.js";
  * @property {number} entities
  * @property {number} reloads
  * @property {import("./systems.js").System[]} systems
+ * @property {import("./errors.js").RunError[]} errors
  */
 
 const MEAN_MS = 1500; // the span over which rates and times are averaged
+const PATIENCE_MS = 1500; // after which a world that has not answered is said to be silent
 
 const tree = new Tree(select);
-const view = new View(select);
+const view = new View(select, () => keys.takePress());
 const panel = new EntityPanel((entity) => tree.reveal(entity.id, entity.ancestors));
 const keys = new Keys();
 const poller = new Poller(refresh, 200);
@@ -35,13 +41,13 @@ let history = [];
 let reloads = 0;
 let isApplied = true; // the latest reload
 let isPaused = false;
-let problem = ""; // of the latest press of a button
 
 /**
  * @param {string | null} id
  * @returns {void}
  */
 function select(id) {
+  remember("selected", id);
   tree.select(id);
   view.select(id);
   panel.select(id);
@@ -74,22 +80,27 @@ function showStatus(status) {
   setText(byId("entities"), status.entities.toLocaleString("en"));
   setText(byId("pause"), isPaused ? "Resume" : "Pause");
   byId("pause").classList.toggle("paused", isPaused);
-  if (problem || !isApplied) {
-    showState(problem || "The project has errors", "bad");
-  } else {
-    showState(isPaused ? "Paused" : "Running", isPaused ? "warning" : "good");
-  }
+  const raisesErrors = showErrors(status.errors, oldest.status.tick);
+  const problems = [
+    !isApplied && "The project has errors",
+    raisesErrors && "The game raises errors",
+  ].filter(Boolean);
+  const pace = status.started ? [isPaused ? "Paused" : "Running"] : [];
+  const tone = isPaused ? "warning" : "good";
+  showState([...pace, ...problems].join(" · ") || "Not started", problems.length ? "bad" : tone);
   showSystems(status.systems, oldest.status.systems);
-  keys.update(status.keyboard);
+  keys.update(status.keyboard, isPaused);
 }
 
 /** @returns {Promise<void>} */
 async function refresh() {
+  const timer = setTimeout(() => showState("Waiting for an answer", "warning"), PATIENCE_MS);
   try {
     const status = /** @type {Status} */ (await call("inspector.status"));
     if (status.reloads !== reloads) {
       isApplied = await showReport(status);
       reloads = status.reloads;
+      dismiss("control");
     }
     document.body.classList.remove("gone");
     showStatus(status);
@@ -97,31 +108,52 @@ async function refresh() {
     document.body.classList.add("gone");
     showState(`${explain(error)}; each run prints a new address`, "bad");
     throw error;
+  } finally {
+    clearTimeout(timer);
   }
 }
 
 /**
- * @param {boolean} paused
- * @param {boolean} steps Whether to run one tick as well.
+ * Waits for the answers to a button's commands.
+ * @param {...Promise<unknown>} answers
  * @returns {Promise<void>}
  */
-async function control(paused, steps) {
+async function control(...answers) {
   try {
-    await call("inspector.pause", { paused });
-    isPaused = paused;
-    if (steps) {
-      await call("world.step");
-    }
-    problem = "";
+    await Promise.all(answers);
+    dismiss("control");
   } catch (error) {
-    problem = explain(error);
+    notify("control", explain(error));
   }
   poller.hurry();
 }
 
-byId("pause").addEventListener("click", () => control(!isPaused, false));
-byId("step").addEventListener("click", () => control(true, true));
-for (const id of ["pause", "step"]) {
-  // The view keeps the focus, so that a game can be stepped with keys held.
-  byId(id).addEventListener("mousedown", (event) => event.preventDefault());
+/**
+ * @param {boolean} paused
+ * @returns {Promise<void>}
+ */
+async function pause(paused) {
+  await command("inspector.pause", { paused });
+  isPaused = paused;
 }
+
+byId("pause").addEventListener("click", () => {
+  if (isPaused) {
+    keys.capture();
+  }
+  control(pause(!isPaused));
+});
+byId("step").addEventListener("click", () => control(pause(true), command("world.step")));
+for (const id of ["pause", "step"]) {
+  // The view keeps the focus, so that a game can be stepped with keys held. A field loses it, and
+  // so its edit goes ahead of the button's command.
+  byId(id).addEventListener("mousedown", (event) => {
+    if (byId("view").matches(":focus")) {
+      event.preventDefault();
+    }
+  });
+}
+addSplitter("nav", "right");
+addSplitter("aside", "left");
+addSplitter("footer", "top");
+select(recall("selected"));

@@ -44,8 +44,9 @@ const LONGEST_VALUE = 80;
  * @returns {HTMLElement}
  */
 function describeDiagnostic({ severity, code, message, file, line, column }, { text, caret }) {
-  const place = file ? `${[file, line, column].filter(Boolean).join(":")} ` : "";
-  const parts = [make("code", severity, place), message, make("span", "dim", ` [${code}]`)];
+  const place = file ? `${[file, line, column].filter(Boolean).join(":")}: ` : "";
+  const label = make("code", severity, `${place}${severity}: `);
+  const parts = [label, message, make("span", "dim", ` [${code}]`)];
   const element = make("div", "", ...parts);
   if (text) {
     const before = [...text].slice(0, caret).join("");
@@ -136,5 +137,6 @@ export async function showReport({ reloads, started, watching }) {
     ...describeSome(report.settings, ({ name }, index) => describeSetting(name, setting_values[index])),
     ...describeSome(report.changes, (item, index) => describeChange(item, values[index])),
   );
+  byId("report-panel").scrollTop = 0;
   return report.ok;
 }

@@ -41,6 +41,21 @@ export async function call(method, params = {}) {
   return reply.result;
 }
 
+/** @type {Promise<unknown>} */
+let lastCommand = Promise.resolve();
+
+/**
+ * A call that changes the world. It waits for those before it, so they apply in the user's order.
+ * @param {string} method
+ * @param {object | string} params
+ * @returns {Promise<unknown>}
+ */
+export function command(method, params = {}) {
+  const answer = lastCommand.then(() => call(method, params));
+  lastCommand = answer.catch(() => {});
+  return answer;
+}
+
 /**
  * The message of a failed call. Any other error is a bug, and is thrown on.
  * @param {unknown} error
@@ -54,9 +69,13 @@ export function explain(error) {
 }
 
 const REST_FACTOR = 2;
+const LONGEST_REST_MS = 3000;
 const RETRY_MS = 1000;
 
-/** Repeats a task while the page is visible, one run at a time: the slower it is, the rarer. */
+/**
+ * Repeats a task while the page is visible, one run at a time: the slower it is, the rarer. One slow
+ * run does not count, since the world may have been suspended meanwhile.
+ */
 export class Poller {
   #task;
   #interval;
@@ -85,6 +104,7 @@ export class Poller {
 
   /** @returns {Promise<never>} */
   async #run() {
+    let before = 0; // the time that the previous run took
     for (;;) {
       await new Promise(requestAnimationFrame);
       this.#hurried = false;
@@ -93,14 +113,16 @@ export class Poller {
       try {
         await this.#task();
         const spent = performance.now() - start;
-        rest = spent < this.#interval * 2 ? this.#interval - spent : spent * REST_FACTOR;
+        const usual = Math.min(spent, before);
+        before = spent;
+        rest = usual < this.#interval * 2 ? this.#interval - spent : usual * REST_FACTOR;
       } catch (error) {
         explain(error); // the header says that the world is gone, or has not started
       }
       if (!this.#hurried && rest > 0) {
         await new Promise((resolve) => {
           this.#wake = resolve;
-          setTimeout(resolve, rest);
+          setTimeout(resolve, Math.min(rest, LONGEST_REST_MS));
         });
       }
     }

@@ -1,6 +1,6 @@
 // The time that each system takes.
 
-import { byId, make, setText } from "./dom.js";
+import { byId, make, makeTail, setText } from "./dom.js";
 
 /**
  * @typedef {object} System
@@ -37,7 +37,7 @@ export function showSystems(systems, earlier) {
     const bar = make("div", "bar");
     bar.style.width = `${(100 * times[index]) / longest}%`;
     const time = make("span", "", system.enabled ? formatTime(times[index]) : "off");
-    return make("div", "system", make("span", "", system.name), bar, time);
+    return make("div", "system", makeTail("", system.name), bar, time);
   });
   byId("systems").replaceChildren(...rows);
   setText(byId("spent"), `${formatTime(times.reduce((sum, time) => sum + time, 0))} in all`);

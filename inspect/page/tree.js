@@ -1,7 +1,7 @@
 // The entity tree. Only the rows in sight exist; the server pages, searches and filters.
 
-import { byId, counted, make, setText } from "./dom.js";
-import { call, explain, Poller } from "./rpc.js";
+import { byId, counted, make, makeTail, setText } from "./dom.js";
+import { call, explain, Poller, Silence } from "./rpc.js";
 
 /**
  * @typedef {object} Row
@@ -9,6 +9,7 @@ import { call, explain, Poller } from "./rpc.js";
  * @property {string | null} name
  * @property {string | null} path
  * @property {string | null} prefab
+ * @property {string} [parent]
  * @property {number} depth
  * @property {number} children
  *
@@ -19,6 +20,7 @@ import { call, explain, Poller } from "./rpc.js";
 const ROW_HEIGHT = 24;
 const SPARE_ROWS = 20; // fetched on each side of those in sight
 const TALLEST = 8e6; // browsers cut an element off not far beyond this height
+const MOVES = /^(Arrow(Up|Down|Left|Right)|Page(Up|Down)|Home|End)$/;
 
 /**
  * Reads `Has !Lacks One|Other ~Disabled`.
@@ -26,7 +28,7 @@ const TALLEST = 8e6; // browsers cut an element off not far beyond this height
  * @returns {Query | null}
  */
 function readQuery(text) {
-  const words = text.replace(/\s*\|\s*/g, "|").match(/[^\s,]+/g);
+  const words = text.replace(/\s*\|\s*/g, "|").replace(/([!~])\s+/g, "$1").match(/[^\s,]+/g);
   /** @type {Query} */
   const query = { all: [], any: [], none: [], disabled: [] };
   for (const word of words ?? []) {
@@ -43,8 +45,8 @@ function readQuery(text) {
 
 /** @returns {HTMLElement} */
 function makeRow() {
-  const parts = ["twist", "label", "kind", "count"].map((part) => make("span", part));
-  const element = make("div", "row", ...parts);
+  const names = [makeTail("label"), makeTail("kind")];
+  const element = make("div", "row", make("span", "twist"), ...names, make("span", "count"));
   element.setAttribute("role", "treeitem");
   return element;
 }
@@ -62,8 +64,12 @@ export class Tree {
   #open = new Set();
   /** @type {string | null} */
   #selected = null;
+  /** @type {string[]} */
+  #ancestors = []; // of the selected entity
   /** @type {string | null} */
   #wanted = null; // to be scrolled to
+  /** @type {string[]} */
+  #moves = []; // keys that wait their turn; the first is being carried out
   #pitch = ROW_HEIGHT; // of scrolling for each row
   #isFlat = false;
   #hasOpenedScene = false;
@@ -77,6 +83,10 @@ export class Tree {
     for (const input of [this.#search, this.#query]) {
       input.addEventListener("input", () => {
         this.#scroller.scrollTop = 0;
+        this.#wanted = input.value.trim() ? null : this.#selected;
+        if (this.#wanted) {
+          this.#ancestors.forEach((ancestor) => this.#open.add(ancestor));
+        }
         this.#poller.hurry();
       });
     }
@@ -98,6 +108,7 @@ export class Tree {
    * @returns {void}
    */
   reveal(id, ancestors) {
+    this.#ancestors = ancestors;
     ancestors.forEach((ancestor) => this.#open.add(ancestor));
     this.#wanted = this.#isInSight(id) ? null : id;
     this.#poller.hurry();
@@ -114,21 +125,35 @@ export class Tree {
     return Boolean(row) && row.top >= frame.top && row.bottom <= frame.bottom;
   }
 
+  /**
+   * @param {number} offset
+   * @param {number} limit
+   * @param {string | null} reveal The entity whose row's number is wanted.
+   * @returns {Promise<Page>}
+   */
+  async #fetch(offset, limit, reveal = null) {
+    const search = this.#search.value.trim();
+    const query = readQuery(this.#query.value);
+    const params = { offset, limit, search, query, open: [...this.#open], reveal };
+    this.#isFlat = Boolean(search || query);
+    return /** @type {Page} */ (await call("inspector.tree", params));
+  }
+
   /** @returns {Promise<void>} */
   async #refresh() {
     const offset = Math.max(0, Math.floor(this.#scroller.scrollTop / this.#pitch) - SPARE_ROWS);
     const limit = Math.ceil(this.#scroller.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS;
-    const search = this.#search.value.trim();
-    const query = readQuery(this.#query.value);
-    const params = { offset, limit, search, query, open: [...this.#open], reveal: this.#wanted };
+    const wanted = this.#wanted;
     this.#wanted = null;
-    this.#isFlat = Boolean(search || query);
     /** @type {Page} */
     let page = { rows: [], total: 0, revealed: -1 };
     let problem = "";
     try {
-      page = /** @type {Page} */ (await call("inspector.tree", params));
+      page = await this.#fetch(offset, limit, wanted);
     } catch (error) {
+      if (error instanceof Silence) {
+        throw error; // the rows stay, and so does the place among them
+      }
       problem = explain(error);
     }
     const matches = this.#isFlat ? counted(page.total, "match", "matches") : "";
@@ -145,7 +170,8 @@ export class Tree {
   #show(page, offset) {
     if (!this.#hasOpenedScene && page.rows[0]?.path === "/") {
       this.#hasOpenedScene = true;
-      this.#toggle(page.rows[0]);
+      this.#open.add(page.rows[0].id);
+      this.#poller.hurry();
     }
     this.#rows = page.rows;
     this.#pitch = Math.min(ROW_HEIGHT, TALLEST / page.total);
@@ -181,9 +207,9 @@ export class Tree {
     const [, label, kind, count] = Array.from(element.children);
     const name = (this.#isFlat ? row.path : null) ?? row.name;
     const unnamed = row.path === "/" ? "scene" : row.id;
-    setText(label, name ?? row.prefab ?? "Entity");
+    setText(label.children[0], name ?? row.prefab ?? "Entity");
     const prefab = row.prefab === name ? null : row.prefab;
-    setText(kind, name === null ? unnamed : prefab ?? "");
+    setText(kind.children[0], name === null ? unnamed : prefab ?? "");
     setText(count, row.children ? row.children.toLocaleString("en") : "");
     element.title = row.path ?? row.id;
     element.style.paddingLeft = `${4 + Math.min(row.depth, 12) * 14}px`;
@@ -223,21 +249,64 @@ export class Tree {
 
   /**
    * @param {KeyboardEvent} event
-   * @returns {void}
+   * @returns {Promise<void>}
    */
-  #navigate(event) {
-    const index = this.#rows.findIndex((row) => row.id === this.#selected);
-    if (event.key === "ArrowDown" || event.key === "ArrowUp") {
-      event.preventDefault();
-      const next = this.#rows[index + (event.key === "ArrowDown" ? 1 : -1)];
-      if (next) {
-        this.#onSelect(next.id);
-      }
-    } else if (index >= 0) {
-      const row = this.#rows[index];
-      if (event.key === (this.#open.has(row.id) ? "ArrowLeft" : "ArrowRight")) {
-        this.#toggle(row);
-      }
+  async #navigate(event) {
+    if (!MOVES.test(event.key) || event.altKey) {
+      return;
     }
+    event.preventDefault();
+    const isBusy = this.#moves.length > 0;
+    if (!isBusy || !event.repeat) {
+      this.#moves.push(event.key);
+    }
+    while (!isBusy && this.#moves.length > 0) {
+      await this.#move(this.#moves[0]).catch(explain);
+      this.#moves.shift();
+    }
+  }
+
+  /**
+   * Asks the server, since neither the selected row nor the next need be among those in sight.
+   * @param {string} key
+   * @returns {Promise<void>}
+   */
+  async #move(key) {
+    const from = this.#selected;
+    const { revealed, total } = await this.#fetch(0, 0, from);
+    const index = Math.max(0, Math.min(total - 1, this.#target(key, revealed, total)));
+    const [row, next] = (await this.#fetch(index, 2)).rows;
+    if (!row || from !== this.#selected) {
+      return;
+    }
+    const isSideways = row.id === from && !this.#isFlat && /Left|Right/.test(key);
+    const isOpen = row.children > 0 && this.#open.has(row.id);
+    if (!isSideways) {
+      this.#onSelect(row.id);
+    } else if (row.children > 0 && isOpen === (key === "ArrowLeft")) {
+      this.#toggle(row);
+    } else if (key === "ArrowLeft") {
+      this.#onSelect(row.parent ?? row.id);
+    } else if (isOpen) {
+      this.#onSelect(next.id);
+    }
+  }
+
+  /**
+   * The number of the row to which a key leads; it may lie past either end.
+   * @param {string} key
+   * @param {number} from The selected row, or -1: then the first in sight is next.
+   * @param {number} total
+   * @returns {number}
+   */
+  #target(key, from, total) {
+    if (key === "Home" || key === "End") {
+      return key === "Home" ? 0 : total;
+    }
+    if (from < 0) {
+      return Math.ceil(this.#scroller.scrollTop / this.#pitch);
+    }
+    const page = Math.max(1, Math.floor(this.#scroller.clientHeight / ROW_HEIGHT) - 1);
+    return from + ({ ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page }[key] ?? 0);
   }
 }

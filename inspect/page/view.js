@@ -29,21 +29,27 @@ export class View {
   #context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
   #poller = new Poller(() => this.#refresh(), 10);
   #onSelect;
+  #takePress;
   /** @type {Picture} */
   #picture = { figures: [], visible: 0, bounds: null };
   /** @type {Point} */
   #centre = { x: 0, y: 0 };
   #zoom = FIRST_ZOOM; // pixels for each unit
+  #span = { width: 0, height: 0 }; // of the world, which stays in sight whatever the canvas's size
   #size = { width: 0, height: 0 };
   #wantsFit = true;
   #drawn = ""; // the latest picture, to tell a world that stands still
   /** @type {string | null} */
   #selected = null;
-  /** @type {{from: Point, centre: Point, hasMoved: boolean} | null} */
+  /** @type {{from: Point, centre: Point, hasMoved: boolean, selects: boolean} | null} */
   #drag = null;
 
-  /** @param {(id: string | null) => void} onSelect */
-  constructor(onSelect) {
+  /**
+   * @param {(id: string | null) => void} onSelect
+   * @param {() => boolean} takePress Hears of each press. If it says true, that selects nothing.
+   */
+  constructor(onSelect, takePress) {
+    this.#takePress = takePress;
     this.#onSelect = onSelect;
     const canvas = this.#canvas;
     canvas.addEventListener("pointerdown", (event) => this.#press(event));
@@ -123,6 +129,14 @@ export class View {
     this.#size = { width: this.#canvas.clientWidth, height: this.#canvas.clientHeight };
     this.#canvas.width = Math.round(this.#size.width * devicePixelRatio);
     this.#canvas.height = Math.round(this.#size.height * devicePixelRatio);
+    this.#zoomToSpan();
+  }
+
+  /** @returns {void} */
+  #zoomToSpan() {
+    const across = this.#size.width / this.#span.width;
+    const zoom = Math.min(across, this.#size.height / this.#span.height);
+    this.#zoom = zoom > 0 && Number.isFinite(zoom) ? zoom : FIRST_ZOOM;
     this.#redraw();
   }
 
@@ -131,12 +145,10 @@ export class View {
     const bounds = this.#picture.bounds;
     this.#wantsFit = bounds === null;
     if (bounds) {
-      const across = (bounds.right - bounds.left) / this.#size.width;
-      const up = (bounds.top - bounds.bottom) / this.#size.height;
-      this.#centre = { x: (bounds.left + bounds.right) / 2, y: (bounds.bottom + bounds.top) / 2 };
-      const zoom = FIT_SHARE / Math.max(across, up);
-      this.#zoom = zoom > 0 && Number.isFinite(zoom) ? zoom : FIRST_ZOOM;
-      this.#redraw();
+      const { left, bottom, right, top } = bounds;
+      this.#centre = { x: (left + right) / 2, y: (bottom + top) / 2 };
+      this.#span = { width: (right - left) / FIT_SHARE, height: (top - bottom) / FIT_SHARE };
+      this.#zoomToSpan();
     }
   }
 
@@ -284,7 +296,7 @@ export class View {
   #press(event) {
     if (event.button < 2) {
       const from = { x: event.offsetX, y: event.offsetY };
-      this.#drag = { from, centre: this.#centre, hasMoved: false };
+      this.#drag = { from, centre: this.#centre, hasMoved: false, selects: !this.#takePress() };
       this.#canvas.setPointerCapture(event.pointerId);
     }
   }
@@ -312,7 +324,7 @@ export class View {
    * @returns {void}
    */
   #release(event) {
-    if (this.#drag && !this.#drag.hasMoved) {
+    if (this.#drag?.selects && !this.#drag.hasMoved) {
       this.#onSelect(this.#pick({ x: event.offsetX, y: event.offsetY }));
     }
     this.#drag = null;
@@ -329,6 +341,7 @@ export class View {
     const before = this.#toWorld(pointer);
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
     this.#zoom = Math.min(1e7, Math.max(1e-9, this.#zoom * Math.exp(-pixels / 500)));
+    this.#span = { width: this.#size.width / this.#zoom, height: this.#size.height / this.#zoom };
     const after = this.#toWorld(pointer);
     this.#centre = {
       x: this.#centre.x + before.x - after.x,

@@ -40,6 +40,26 @@ bool dc__rpc_entity(dc__rpc_call *call, const char *param, dc_entity *out) {
     return !path || dc__rpc_check(call, dc_entity_find(call->world, (dc_entity){0}, path, out));
 }
 
+bool dc__rpc_component_of(dc__rpc_call *call, dc_entity *entity, dc_component *component) {
+    const char *name = dc__member_text(call->params, "component");
+    return dc__rpc_entity(call, "entity", entity) &&
+           dc__rpc_check(call, dc_component_find(call->world, name, component));
+}
+
+const char **dc__rpc_strings(dc__rpc_call *call, const char *param) {
+    const dc_json *given = dc_json_find(call->params, param);
+    const size_t count = dc_json_count(given);
+    const char **strings = dc_world_realloc(call->world, NULL, (count + 1) * sizeof *strings);
+    if (!strings) {
+        dc__rpc_check(call, DC_OUT_OF_MEMORY);
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        strings[i] = dc_json_string(dc_json_item(given, i));
+    }
+    return strings;
+}
+
 void dc__put_id(cJSON *parent, const char *key, dc_entity entity) {
     char id[DC_ENTITY_ID_SIZE];
     dc__put_text(parent, key, dc_entity_id(entity, id));

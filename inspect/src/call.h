@@ -37,6 +37,12 @@ bool dc__rpc_check(dc__rpc_call *call, dc_status status);
 /* Finds the entity that a parameter names, or fails. Leaves `out` alone if it is absent or null. */
 bool dc__rpc_entity(dc__rpc_call *call, const char *param, dc_entity *out);
 
+/* Finds what the parameters "entity" and "component" name, or fails. */
+bool dc__rpc_component_of(dc__rpc_call *call, dc_entity *entity, dc_component *component);
+
+/* A parameter's strings, in an array to free with dc_world_realloc. Null if the call has failed. */
+const char **dc__rpc_strings(dc__rpc_call *call, const char *param);
+
 void dc__put_id(cJSON *parent, const char *key, dc_entity entity);
 
 /* Adds "name" and "path" to an object. */

@@ -3,31 +3,28 @@
 
 #include "methods.h"
 
-/* A struct's field whose name starts a dotted path, or null. A name may have dots of its own. */
-static const dc_field *first_field(const dc_type *type, const char *path) {
-    const dc_field *longest = NULL;
-    for (uint32_t i = 0; dc_type_field(type, i); i++) {
-        const dc_field *field = dc_type_field(type, i);
-        const size_t length = strlen(field->name);
-        if (strncmp(path, field->name, length) == 0 &&
-            (path[length] == '\0' || path[length] == '.') &&
-            (!longest || length > strlen(longest->name))) {
-            longest = field;
-        }
-    }
-    return longest;
-}
+/* The way from a component down to one of its fields. */
+typedef struct trail {
+    const struct trail *above; /* null at the component */
+    const char *name;
+    const dc_type *type;
+} trail;
 
-/* Puts the keys that lead to a field, and returns its type. */
-static const dc_type *put_keys(cJSON *keys, const dc_type *type, const char *path) {
-    const dc_field *field = NULL;
-    for (const char *rest = path; *rest && (field = first_field(type, rest));) {
+/* An explanation being copied. Its dotted names are ambiguous, since a name may have dots of its
+ * own, but it has the fields in the order of their types. */
+typedef struct copy {
+    dc_world *world;
+    dc_entity entity;
+    const dc_json *items;
+    size_t next;
+    cJSON *values;
+} copy;
+
+static void put_keys(cJSON *keys, const trail *field) {
+    if (field->above) {
+        put_keys(keys, field->above);
         dc__put_text(keys, NULL, field->name);
-        type = field->type;
-        rest += strlen(field->name);
-        rest += *rest == '.';
     }
-    return type;
 }
 
 static cJSON *make_reference(dc_world *world, const char *id) {
@@ -140,20 +137,25 @@ static void put_layers(cJSON *list, dc_world *world, const dc_json *layers) {
     }
 }
 
-static void fill_value(cJSON *out, dc_world *world, dc_entity entity, const dc_json *item) {
-    const char *name = dc__member_text(item, "component");
-    const char *field = dc__member_text(item, "field");
-    const dc_component component = dc_component_named(world, name);
-    dc__put_text(out, "component", name);
-    dc__put_bool(out, "enabled", dc_entity_is_enabled(world, entity, component));
-    dc__put_text(out, "field", field);
+/* Copies the item of a field, or those of all that a struct holds. */
+static void put_values(copy *work, dc_component component, const trail *field) {
+    const dc_field *member = NULL;
+    for (uint32_t i = 0; (member = dc_type_field(field->type, i)); i++) {
+        put_values(work, component, &(trail){field, member->name, member->type});
+    }
+    if (dc_type_field(field->type, 0)) {
+        return;
+    }
+    const dc_json *item = dc_json_item(work->items, work->next++);
+    cJSON *out = dc__put_object(work->values, NULL);
+    dc__put_text(out, "component", dc__member_text(item, "component"));
+    dc__put_bool(out, "enabled", dc_entity_is_enabled(work->world, work->entity, component));
     dc__put_bool(out, "differs", dc_json_bool(dc_json_find(item, "differs")));
-    const dc_type *type =
-        put_keys(dc__put_array(out, "keys"), dc_component_type(world, component), field);
-    put_input(out, world, type, item, "value");
-    put_input(out, world, type, item, "defined");
-    put_type(out, type);
-    put_layers(dc__put_array(out, "layers"), world, dc_json_find(item, "layers"));
+    put_keys(dc__put_array(out, "keys"), field);
+    put_input(out, work->world, field->type, item, "value");
+    put_input(out, work->world, field->type, item, "defined");
+    put_type(out, field->type);
+    put_layers(dc__put_array(out, "layers"), work->world, dc_json_find(item, "layers"));
 }
 
 void dc__page_entity(dc__rpc_call *call) {
@@ -172,10 +174,22 @@ void dc__page_entity(dc__rpc_call *call) {
     for (dc_entity above = entity; (above = dc_entity_parent(world, above)).bits;) {
         dc__put_id(ancestors, NULL, above);
     }
-    cJSON *values = dc__put_array(out, "values");
-    const dc_json *items = dc_json_root(explanation);
-    for (size_t i = 0; i < dc_json_count(items); i++) {
-        fill_value(dc__put_object(values, NULL), world, entity, dc_json_item(items, i));
+    copy work = {world, entity, dc_json_root(explanation), 0, dc__put_array(out, "values")};
+    while (work.next < dc_json_count(work.items)) {
+        const char *name = dc__member_text(dc_json_item(work.items, work.next), "component");
+        const dc_component component = dc_component_named(world, name);
+        put_values(&work, component, &(trail){.type = dc_component_type(world, component)});
     }
     dc_json_free(explanation);
+}
+
+void dc__page_revert(dc__rpc_call *call) {
+    dc_entity entity = {0};
+    dc_component component = {0};
+    const char **keys = NULL;
+    if (dc__rpc_component_of(call, &entity, &component) && (keys = dc__rpc_strings(call, "keys"))) {
+        const size_t count = dc_json_count(dc_json_find(call->params, "keys"));
+        dc__rpc_check(call, dc_entity_revert(call->world, entity, component, keys, count));
+    }
+    dc_world_realloc(call->world, (void *)keys, 0);
 }

@@ -17,7 +17,8 @@ enum {
     MOST_CONNECTIONS = 64,
     SILENCE_SECONDS = 10, /* after which a connection is dropped */
     ROUNDS = 4,           /* of one serving: enough to accept, read, answer and close */
-    LEAST_REST_NS = 1000 * 1000
+    LEAST_REST_NS = 1000 * 1000,
+    LONGEST_REST_NS = 1000 * 1000 * 1000
 };
 
 extern const dc__embedded dc__inspector_page[];
@@ -242,7 +243,8 @@ static void on_finished(void *world, struct MHD_Connection *connection, void **s
     *state = NULL;
 }
 
-/* Rests for as long as it has worked, so that clients get at most half of the world's time. */
+/* Rests for as long as it has worked, so that clients get at most half of the world's time.
+ * There is a limit, since the process may have been suspended in the midst of its work. */
 dc_status dc__http_serve(dc__http *http) {
     const uint64_t start = uv_hrtime();
     if (!http->daemon || start < http->rests_until) {
@@ -254,7 +256,8 @@ dc_status dc__http_serve(dc__http *http) {
         MHD_run(http->daemon);
         spent = uv_hrtime() - start;
     }
-    http->rests_until = start + 2 * spent + LEAST_REST_NS;
+    http->rests_until =
+        start + spent + (spent < LONGEST_REST_NS ? spent : LONGEST_REST_NS) + LEAST_REST_NS;
     return http->status;
 }
 

@@ -16,12 +16,6 @@ static bool find_prefab(dc__rpc_call *call, const char *name, dc_prefab *out) {
     return !prefab || dc__rpc_check(call, dc_prefab_find(call->world, prefab, out));
 }
 
-static bool find_component_of(dc__rpc_call *call, dc_entity *entity, dc_component *component) {
-    const char *name = text_param(call, "component");
-    return dc__rpc_entity(call, "entity", entity) &&
-           dc__rpc_check(call, dc_component_find(call->world, name, component));
-}
-
 /* For a call of the library that took only handles, and so leaves no message. */
 static bool check_action(dc__rpc_call *call, dc_status status, const char *action) {
     if (status != DC_OK) {
@@ -118,19 +112,14 @@ static void world_load(dc__rpc_call *call) {
 
 static void project_reload(dc__rpc_call *call) {
     const dc_json *given = dc_json_find(call->params, "paths");
-    const size_t count = dc_json_count(given);
-    const char **paths = dc_world_realloc(call->world, NULL, (count + 1) * sizeof *paths);
+    const char **paths = dc__rpc_strings(call, "paths");
     if (!paths) {
-        dc__rpc_check(call, DC_OUT_OF_MEMORY);
         return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        paths[i] = dc_json_string(dc_json_item(given, i));
     }
     const dc_reload_desc desc = {.size = sizeof desc,
                                  .dry_run = dc_json_bool(dc_json_find(call->params, "dry_run")),
                                  .paths = given ? paths : NULL,
-                                 .path_count = count};
+                                 .path_count = dc_json_count(given)};
     dc_report *report = NULL;
     const dc_status status = dc_world_reload(call->world, &desc, &report);
     answer_report(call, status, report, desc.dry_run);
@@ -174,7 +163,7 @@ static void entity_set(dc__rpc_call *call) {
     dc_entity entity = {0};
     dc_component component = {0};
     dc_text value = {0};
-    if (find_component_of(call, &entity, &component) &&
+    if (dc__rpc_component_of(call, &entity, &component) &&
         dc__rpc_check(call, dc_json_print(dc_json_find(call->params, "value"), &value))) {
         dc__rpc_check(call, dc_entity_merge(call->world, entity, component, value.data));
     }
@@ -184,7 +173,7 @@ static void entity_set(dc__rpc_call *call) {
 static void entity_remove(dc__rpc_call *call) {
     dc_entity entity = {0};
     dc_component component = {0};
-    if (find_component_of(call, &entity, &component)) {
+    if (dc__rpc_component_of(call, &entity, &component)) {
         check_action(call, dc_entity_remove(call->world, entity, component), "remove it");
     }
 }
@@ -192,7 +181,7 @@ static void entity_remove(dc__rpc_call *call) {
 static void entity_enable(dc__rpc_call *call) {
     dc_entity entity = {0};
     dc_component component = {0};
-    if (!find_component_of(call, &entity, &component)) {
+    if (!dc__rpc_component_of(call, &entity, &component)) {
         return;
     }
     const bool enabled = dc_json_bool(dc_json_find(call->params, "enabled"));

@@ -33,6 +33,9 @@ void dc__page_tree(dc__rpc_call *call);
  * strings, since a browser would round a 64-bit integer. */
 void dc__page_entity(dc__rpc_call *call);
 
+/* Gives the field of `component` to which `keys` lead its definition's value again. */
+void dc__page_revert(dc__rpc_call *call);
+
 /* What to draw in `window`, which is {"left", "bottom", "right", "top"} in the world's frame. The
  * result is {"figures", "visible", "bounds"}; the entity `selected` is never left out. */
 void dc__page_view(dc__rpc_call *call);

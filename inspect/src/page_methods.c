@@ -41,6 +41,17 @@ static void hold_keys(dc__rpc_call *call) {
     dc_text_free(&value);
 }
 
+static void put_errors(cJSON *list, const dc_world *world) {
+    dc_run_error error;
+    for (size_t i = 0; dc_world_run_error(world, i, &error); i++) {
+        cJSON *item = dc__put_object(list, NULL);
+        dc__put_text(item, "code", dc_status_name(error.code));
+        dc__put_text(item, "message", error.message);
+        dc__put_count(item, "count", error.count);
+        dc__put_count(item, "tick", error.tick);
+    }
+}
+
 static void tell_status(dc__rpc_call *call) {
     const dc__rpc_state *state = call->state;
     cJSON *out = dc__put_object(call->reply, "result");
@@ -52,6 +63,7 @@ static void tell_status(dc__rpc_call *call) {
     dc__put_count(out, "tick", dc_world_tick_count(call->world));
     dc__put_count(out, "entities", dc_entity_count(call->world));
     dc__put_count(out, "reloads", state->reloads);
+    put_errors(dc__put_array(out, "errors"), call->world);
     cJSON *systems = dc__put_array(out, "systems");
     const dc_system_info *system = NULL;
     for (size_t i = 0; (system = dc_world_system(call->world, i)); i++) {
@@ -116,6 +128,7 @@ const dc__rpc_method dc__page_methods[] = {
     {"inspector.keys", hold_keys},
     {"inspector.tree", dc__page_tree},
     {"inspector.entity", dc__page_entity},
+    {"inspector.revert", dc__page_revert},
     {"inspector.view", dc__page_view},
     {"world.step", step_briefly},
     {0},

@@ -58,6 +58,9 @@ static void add_row(listing *list, dc_entity entity, size_t depth) {
     if (row >= list->offset && row - list->offset < list->limit) {
         cJSON *out = dc__put_object(list->rows, NULL);
         dc__put_id(out, "id", entity);
+        if (depth > 0) {
+            dc__put_id(out, "parent", dc_entity_parent(list->world, entity));
+        }
         dc__put_count(out, "depth", depth);
         dc__put_count(out, "children", count_children(list->world, entity));
         dc__put_name_and_path(out, list->world, entity);

@@ -1,38 +1,12 @@
 """The inspector's page, used in headless Chromium as a designer would use it."""
 
-from inspected import InspectedTest
-from webdriver import DOWN, ENTER, ESCAPE, LEFT, SELECT_ALL, Browser
+from browsed import MAX, PageTest
+from webdriver import DOWN, ESCAPE, LEFT, SELECT_ALL
 
 MARKUP = "<img src=x onerror=alert(1)>"
-MAX = '[id="field:Health.max"]'
 
 
-class Page(InspectedTest):
-    @classmethod
-    def setUpClass(cls):
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
-
-    def tearDown(self):
-        self.browser.send("/actions", "DELETE")
-        self.browser.visit("about:blank")
-        self.assertEqual(self.browser.errors(), [])
-
-    def open(self, selected=None):
-        self.inspect("--watch")
-        self.browser.visit(self.address)
-        if selected:
-            self.browser.click(f'.row[title="{selected}"]')
-
-    def see(self, selector, *expected, attribute="textContent"):
-        self.eventually(lambda: self.browser.read(selector, attribute), list(expected))
-
-    def see_within(self, selector, text):
-        self.eventually(lambda: text in "".join(self.browser.read(selector)), True)
-
-    def enter(self, field, text):
-        self.browser.type(f'[id="field:{field}"]', SELECT_ALL + text + ENTER)
-
+class Page(PageTest):
     def test_an_edited_file_changes_the_value_and_a_bad_edit_shows_its_error(self):
         self.open("/Hero")
         self.see(MAX, "40", attribute="value")
@@ -97,9 +71,9 @@ class Page(InspectedTest):
         self.prefab("Level", {"Odd": {"owner": "Kid", "maps": [{"$$a": 1}]}}, children={"Kid": {}})
         self.open("/")
         self.see('[id="field:Odd.owner"]', "/Kid", attribute="value")
-        self.enter("Odd.a.b", "3")
+        self.enter('Odd."a.b"', "3")
         self.enter("Odd.maps", '[{"b": 2}]')
-        self.see(".differs > label", "a.b", "maps")
+        self.see(".differs > label", '"a.b"', "maps")
         self.browser.click('[id="field:Odd.maps"] ~ .reset')
         self.eventually(lambda: self.live("/", "Odd")["maps"], [{"$a": 1}])
 
@@ -113,7 +87,7 @@ class Page(InspectedTest):
         self.browser.type("#search", "[1]")
         self.see(".row .label", "/Orc[1]")
         self.call("entity.destroy", entity="/Orc[0]")
-        self.see("#components", "dead", attribute="className")
+        self.see("#components", True, attribute="disabled")
 
     def test_a_hundred_thousand_entities_make_few_rows(self):
         self.prefab("Level", {}, children={"Dot": {"count": 100000}})

@@ -1,5 +1,5 @@
-# Each test_NAME.py talks to the built command's inspector, as the test inspect.NAME. browser.py
-# needs Chromium, so .ci/ runs it.
+# Each test_NAME.py talks to the built command's inspector, as the test inspect.NAME. browser*.py
+# need Chromium, so .ci/ runs them.
 if(TARGET diecast_cli)
   file(GLOB scripts CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/test_*.py)
   foreach(script IN LISTS scripts)

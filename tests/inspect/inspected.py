@@ -5,7 +5,7 @@ import json
 import time
 from urllib.parse import urlsplit
 
-from support import PATIENCE, ProjectTest, request
+from support import PATIENCE, SOURCE, ProjectTest, request
 
 NUMBER = {"type": "number"}
 STRING = {"type": "string"}
@@ -26,6 +26,11 @@ class InspectedTest(ProjectTest):
             serial={"type": "integer", "format": "uint64"}, text=STRING,
             mood={"enum": ["calm", "angry"]}, size=struct(w=NUMBER),
             loot={"type": "object", "additionalProperties": NUMBER}))
+
+    def add_horde(self):
+        """Adds a Spawner, and a prefab that no world has room for."""
+        self.write("schemas/Spawner.json", (SOURCE / "schemas/Spawner.json").read_text())
+        self.prefab("Horde", {}, children={"Rat": {"count": 2**24 - 1}})
 
     def inspect(self, *words, option="--inspect"):
         """Starts the command. It must end cleanly, which under a sanitizer means without a leak."""

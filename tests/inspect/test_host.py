@@ -55,6 +55,19 @@ class Host(InspectedTest):
                                  self.call("inspector.report")["report"]["diagnostics"]],
                         ["unknown-component"])
 
+    def test_errors_of_a_tick_reach_the_page_though_the_host_has_no_log(self) -> None:
+        self.call("inspector.pause", paused=True)
+        self.add_horde()
+        self.write("manifest.json", {"systems": ["spawner"]})
+        self.eventually(lambda: [system["name"] for system in
+                                 self.call("inspector.status")["systems"]], ["spawner"])
+        self.call("entity.spawn",
+                  components={"Position": {}, "Spawner": {"prefab": "Horde", "timer": 1}})
+        self.assertIn("error", self.reply("world.step"))
+        status = self.call("inspector.status")
+        self.assertEqual({(error["code"], error["tick"]) for error in status["errors"]},
+                         {("limit-exceeded", status["tick"])})
+
     def test_the_host_ends_cleanly_once_its_ticks_have_run(self) -> None:
         self.call("world.step", ticks=900)
         self.assertEqual(self.process.wait(PATIENCE), 0)

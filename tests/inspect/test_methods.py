@@ -57,7 +57,7 @@ class Methods(InspectedTest):
         self.inspect()
         self.call("entity.set", entity="/Orc[0]", component="Health", value={"max": 99})
         self.call("entity.set", entity="/Orc[0]", component="Tag", value={"serial": 2**64 - 1})
-        values = {(value["component"], value["field"]): value
+        values = {(value["component"], ".".join(value["keys"])): value
                   for value in self.call("inspector.entity", entity="/Orc[0]")["values"]}
         health = values["Health", "max"]
         self.assertEqual((health["value"], health["defined"], health["differs"]), ("99", "80", True))

@@ -11,6 +11,8 @@ import subprocess
 from support import PATIENCE, Lines
 
 ENTER, ESCAPE, LEFT, DOWN = "\ue007", "\ue00c", "\ue012", "\ue015"
+BACKSPACE, UP, RIGHT = "\ue003", "\ue013", "\ue014"
+PAGE_UP, PAGE_DOWN, END, HOME = "\ue00e", "\ue00f", "\ue010", "\ue011"
 SELECT_ALL = "\ue009a\ue000"
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--window-size=1440,960"]
@@ -52,6 +54,9 @@ class Browser:
 
     def visit(self, url):
         self.send("/url", url=url)
+
+    def resize(self, width=1440, height=960):
+        self.send("/window/rect", width=width, height=height)
 
     def evaluate(self, expression, *arguments):
         return self.send("/execute/sync", script=f"return {expression}", args=arguments)
