@@ -42,6 +42,21 @@ typedef struct defined_values {
     uint32_t count;
 } defined_values;
 
+/* The usual case: rows that still hold the one old value. Returns how many of the first do. */
+static inline uint32_t take_untouched(char *live, size_t stride, defined_values values,
+                                      size_t size) {
+    uint64_t before = 0;
+    uint64_t after = 0;
+    memcpy(&before, values.before, size);
+    memcpy(&after, values.after, size);
+    const uint32_t count = before != after ? values.count : 0;
+    uint32_t taken = 0;
+    for (; taken < count && memcmp(live, &before, size) == 0; taken++, live += stride) {
+        memcpy(live, &after, size);
+    }
+    return taken;
+}
+
 static inline void take_each(const column *work, const dc__difference *difference,
                              defined_values values, size_t size) {
     const bool always = difference->rule == DC__TAKE;
@@ -50,9 +65,14 @@ static inline void take_each(const column *work, const dc__difference *differenc
     const size_t stride = work->stride;
     char *live = work->cells + difference->offset + values.first * stride;
     uint8_t *hits = work->hits + values.first;
-    uint32_t edited = 0;
     uint32_t taken = 0;
-    for (uint32_t i = 0; i < values.count; i++, live += stride) {
+    if (write && values.step == 0 && size <= sizeof(uint64_t) && (always || if_untouched)) {
+        taken = take_untouched(live, stride, values, size);
+        memset(hits, 1, taken);
+        live += taken * stride;
+    }
+    uint32_t edited = taken;
+    for (uint32_t i = taken; i < values.count; i++, live += stride) {
         const char *before = values.before + i * values.step;
         const char *after = values.after + i * values.step;
         if (memcmp(live, after, size) == 0 || memcmp(before, after, size) == 0) {
