@@ -133,6 +133,20 @@ static void get_each(void *user) {
     ((crowd *)user)->result = (double)total;
 }
 
+static void look_up_each(void *user) {
+    const crowd state = *(crowd *)user;
+    const dc_lookup *healths = NULL;
+    require(dc_lookup_create(state.world, state.health, &healths) == DC_OK, "creating a look-up");
+    size_t total = 0;
+    for (size_t i = 0; i < state.count; i++) {
+        const health *found = dc_lookup_read(healths, state.entities[i]);
+        if (found) {
+            total += (size_t)(int)found->max;
+        }
+    }
+    ((crowd *)user)->result = (double)total;
+}
+
 static void check_total(void *user) {
     const crowd *state = user;
     require(state->result == (double)(state->count * UNIT_HEALTH), "getting components");
@@ -151,6 +165,7 @@ const subject SPAWN_FAMILY = {open_families, spawn_each, check_and_destroy, clos
 const subject ADD_REMOVE = {open_full, add_then_remove, check_removed, close_crowd};
 const subject DESTROY = {open_full, destroy_each, check_and_respawn, close_crowd};
 const subject GET = {open_shuffled, get_each, check_total, close_crowd};
+const subject LOOK_UP = {open_shuffled, look_up_each, check_total, close_crowd};
 
 /* The baseline is one byte for each entity, which makes the ratio the bytes that each takes. */
 figures measure_entity_bytes(size_t count) {

@@ -6,6 +6,7 @@
 #include "diecast/commands.h"
 #include "diecast/entity.h"
 #include "diecast/json.h"
+#include "diecast/lookup.h"
 #include "diecast/observer.h"
 #include "diecast/output.h"
 #include "diecast/plugin.h"

@@ -78,20 +78,22 @@ static bool set_up(dc__store *store, dc__id_list components, dc__archetype *arch
     }
     const size_t shortcut_count = (size_t)archetype->column_of.mask + 1;
     archetype->columns = dc__alloc_zeroed(
-        store->allocator, width * sizeof(dc__column) + shortcut_count * sizeof(dc__shortcut) +
+        store->allocator, (width + 1) * sizeof(dc__column) + shortcut_count * sizeof(dc__shortcut) +
                               components.count * sizeof(uint32_t));
     if (!archetype->columns) {
         dc__id_map_clear(store->allocator, &archetype->column_of);
         return false;
     }
     archetype->shortcuts =
-        memset(archetype->columns + width, 0xff, shortcut_count * sizeof(dc__shortcut));
+        memset(archetype->columns + width + 1, 0xff, shortcut_count * sizeof(dc__shortcut));
     uint32_t *ids = (uint32_t *)(archetype->shortcuts + shortcut_count);
     archetype->components = ids;
     archetype->columns[DC__ENTITY_SLICE].size = sizeof(dc_entity);
     archetype->columns[DC__TAG_SLICE].size = sizeof(dc__tag);
+    archetype->columns[width].component = DC__NONE;
     for (uint32_t i = 0; i < components.count; i++) {
         ids[i] = components.items[i];
+        archetype->columns[DC__FIRST_SLICE + i].component = ids[i];
         dc__id_map_put(&archetype->column_of, ids[i], i);
         dc__archetype_set_type(archetype, DC__FIRST_SLICE + i,
                                dc__store_layout(store, ids[i])->type);

@@ -141,5 +141,6 @@ void dc__store_reshape(dc__store *store, uint32_t from, uint32_t to) {
     const dc__archetype emptied = *source;
     *source = *target;
     *target = emptied;
+    dc__lookups_rewind(store, smaller(from, to));
     store->tree_version++;
 }

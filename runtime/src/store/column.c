@@ -171,6 +171,7 @@ dc_status dc__store_grow_rows(dc__store *store, uint32_t archetype, size_t more)
         return DC_OUT_OF_MEMORY;
     }
     const uint32_t rows = next_capacity(grown->capacity, grown->count + (uint32_t)more);
+    dc__lookups_rewind(store, archetype);
     if (!grow_slices(store->allocator, grown, rows)) {
         return DC_OUT_OF_MEMORY;
     }

@@ -62,6 +62,7 @@ typedef struct dc__column {
     uint32_t size;
     uint32_t capacity;        /**< rows; ahead of the archetype's if growth failed halfway */
     uint32_t previous_holder; /**< the latest earlier archetype with the component, or DC__NONE */
+    uint32_t component;
 } dc__column;
 
 /** All that a look-up by entity needs of a column, so that few instructions wait for its record. */
@@ -72,8 +73,9 @@ typedef struct dc__shortcut {
 } dc__shortcut;
 
 typedef struct dc__archetype {
-    dc__slice *slices;   /**< chunk by chunk, `width` for each */
-    dc__column *columns; /**< `width` of them, in step with a chunk's slices */
+    dc__slice *slices; /**< chunk by chunk, `width` for each */
+    dc__column
+        *columns; /**< `width` of them, in step with a chunk's slices; then one for DC__NONE */
     dc__id_map column_of;
     dc__shortcut *shortcuts; /**< by id & column_of.mask; of ids that collide, one has it */
     size_t chunk_bytes;      /**< of a chunk's slices */
@@ -89,8 +91,7 @@ typedef struct dc__archetype {
     dc__slice *staged; /**< as `slices`, with data for the columns whose layout is changing */
     uint32_t chunk_capacity;
     uint32_t hash;
-    uint64_t
-        padding; /**< to 128 bytes, so that diagnostic an archetype by its number is one shift */
+    uint64_t padding; /**< to 128 bytes, so that finding an archetype by its number is one shift */
 } dc__archetype;
 
 /** By an entity's index. A free one has the generation that it will be given out with. */
@@ -157,6 +158,8 @@ typedef struct dc__store {
     uint32_t query_count;
     uint32_t query_capacity;
     bool queries_lag; /**< some query has not seen every archetype */
+
+    struct dc__lookup *lookups; /**< a list */
 
     struct dc__observer *observers;
     uint32_t observer_count;

@@ -60,16 +60,20 @@ static inline void initialise(dc__store *store, dc__row row, uint32_t component,
 }
 
 /* Adds an absent component. The value is null for zero, or has counted blocks. */
-static dc_status gain(dc__store *store, dc_entity entity, uint32_t from, uint32_t component,
-                      const void *value) {
+static inline dc_status gain(dc__store *store, dc_entity entity, uint32_t from, uint32_t component,
+                             const void *value) {
     uint32_t target = DC__NONE;
     const dc_status status = prepare_move(store, from, component, &target);
     if (status != DC_OK) {
         return status;
     }
-    const dc__row row = dc__store_move(store, entity, target);
-    initialise(store, row, component, value);
-    const dc__id_list required = dc__store_layout(store, component)->required;
+    const dc__layout *layout = dc__store_layout(store, component);
+    if (value && layout->type->block_count > 0) {
+        dc__value_retain(layout->type, value);
+    }
+    const dc__row row =
+        dc__store_move_gaining(store, entity, target, (dc__new_value){component, value});
+    const dc__id_list required = layout->required;
     for (uint32_t i = 0; i < required.count; i++) {
         const uint32_t other = required.items[i];
         if (dc__store_column(store, from, other) == DC__NONE) {

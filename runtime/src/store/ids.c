@@ -12,6 +12,7 @@ dc_status dc__store_grow_entities(dc__store *store, size_t fresh, bool in_tree) 
         return DC_OUT_OF_MEMORY;
     }
     const size_t count = contents->index_count + fresh;
+    dc__lookups_rewind(store, contents->archetype_count);
     const bool grown =
         dc__table_reserve(store->allocator, &contents->records, count, sizeof(dc__record)) &&
         (!in_tree ||

@@ -20,6 +20,7 @@ void dc__store_free(dc__store *store) {
     dc__store_drop_archetypes(store, 0);
     dc__tree_free(store);
     dc__queries_free(store);
+    dc__lookups_free(store);
     dc__table_free(allocator, &contents->records);
     dc__id_map_clear(allocator, &contents->last_holder);
     dc__free(allocator, contents->by_components);
@@ -54,10 +55,14 @@ void dc__store_exchange(dc__store *a, dc__store *b) {
     adopt_contents(b);
 }
 
-/* Queries catch up here, on the one thread that can change the store, so that workers only read. */
+/* Queries and look-ups catch up here, on the one thread that can change the store, so that workers
+ * only read. */
 void dc__store_lock(dc__store *store) {
     if (store->locks == 0 && store->queries_lag) {
         dc__queries_catch_up(store);
+    }
+    if (store->locks == 0 && store->lookups) {
+        dc__lookups_catch_up(store);
     }
     store->locks++;
 }

@@ -69,13 +69,22 @@ void dc__name_index_remove(dc__store *store, uint32_t child);
 uint32_t dc__name_index_find(dc__store *store, uint32_t parent, const char *key, size_t key_length,
                              uint32_t copy);
 
+/* lookup.c */
+
+void dc__lookups_catch_up(dc__store *store);
+
+/** Makes each look-up forget where the records are, and the archetypes from `count` on. */
+void dc__lookups_rewind(dc__store *store, uint32_t count);
+
+void dc__lookups_free(dc__store *store);
+
 /* query.c */
 
 /** Lets each query see the new archetypes. One that runs out of memory tests them as it iterates.
  */
 void dc__queries_catch_up(dc__store *store);
 
-/** Makes each query forget the archetypes from `count` on. */
+/** Makes each query and look-up forget the archetypes from `count` on. */
 void dc__queries_rewind(dc__store *store, uint32_t count);
 
 void dc__queries_free(dc__store *store);

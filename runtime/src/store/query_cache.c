@@ -125,6 +125,7 @@ void dc__queries_rewind(dc__store *store, uint32_t count) {
         query->seen = query->seen < count ? query->seen : count;
     }
     store->queries_lag = true;
+    dc__lookups_rewind(store, count);
 }
 
 void dc__queries_free(dc__store *store) {

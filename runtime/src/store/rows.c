@@ -5,18 +5,27 @@
 #include "schema/value.h"
 #include "store/private.h"
 
-/* Most components are a few words, for which a call to memcpy costs more than the copy. */
+/* Copies a value of one to two words as its first word and its last, which may overlap. */
+static inline void copy_ends(char *to, const char *from, size_t size, size_t word) {
+    uint64_t ends[2];
+    memcpy(&ends[0], from, word);
+    memcpy(&ends[1], from + size - word, word);
+    memcpy(to, &ends[0], word);
+    memcpy(to + size - word, &ends[1], word);
+}
+
+static inline bool is_two_words(size_t size) {
+    return __builtin_expect(size - 8 <= 8, true);
+}
+
+/* As memmove. Most components are a few words, for which a call costs more than the copy. */
 static inline void copy_value(char *to, const char *from, size_t size) {
-    if (size == 12) {
-        memcpy(to, from, 12);
-    } else if (size == 8) {
-        memcpy(to, from, 8);
-    } else if (size == 16) {
-        memcpy(to, from, 16);
-    } else if (size == 4) {
-        memcpy(to, from, 4);
+    if (is_two_words(size)) {
+        copy_ends(to, from, size, 8);
+    } else if (size - 4 < 4) {
+        copy_ends(to, from, size, 4);
     } else {
-        memcpy(to, from, size);
+        memmove(to, from, size);
     }
 }
 
@@ -166,66 +175,88 @@ static void close_gap_in_bits(dc__store *store, dc__row gap) {
     }
 }
 
-/* Removes a row whose values have been released or moved. */
-static inline void close_gap(dc__store *store, dc__archetype *home, dc__row gap) {
+/* A row that is going, and the last one, which takes its place. They may be the same. */
+typedef struct gap {
+    const dc__slice *slices;
+    const dc__slice *last_slices;
+    size_t row; /* these two are within their chunks */
+    size_t last_row;
+} gap;
+
+/* Removes a row, but for its components' values, which the caller brings from the last row. */
+static inline gap close_gap(dc__store *store, dc__archetype *home, dc__row row) {
     if (home->disabled_count > 0) {
-        close_gap_in_bits(store, gap);
+        close_gap_in_bits(store, row);
     }
     const uint32_t last = --home->count;
-    dc__slice *to = dc__archetype_slices(home, gap.index);
+    dc__slice *to = dc__archetype_slices(home, row.index);
     dc__slice *from = dc__archetype_slices(home, last);
-    dc__slice_stamp(&from[DC__ENTITY_SLICE], store->clock);
-    if (gap.index == last) {
-        return;
+    const uint64_t clock = store->clock;
+    dc__slice_stamp(&from[DC__ENTITY_SLICE], clock);
+    if (row.index != last) {
+        dc__slice_stamp(&to[DC__ENTITY_SLICE], clock);
+        const dc_entity moved = *entity_cell(from, last);
+        dc__record *record = dc__record_at(store, dc__entity_index(moved));
+        record->row = row.index;
+        store->tree_version += record->has_node;
+        *entity_cell(to, row.index) = moved;
+        *tag_cell(to, row.index) = *tag_cell(from, last);
     }
-    dc__slice_stamp(&to[DC__ENTITY_SLICE], store->clock);
-    const dc_entity moved = *entity_cell(from, last);
-    dc__record *record = dc__record_at(store, dc__entity_index(moved));
-    record->row = gap.index;
-    if (record->has_node) {
-        store->tree_version++;
-    }
-    *entity_cell(to, gap.index) = moved;
-    *tag_cell(to, gap.index) = *tag_cell(from, last);
-    const dc__column *columns = home->columns;
-    const size_t width = home->width;
-    for (size_t slice = DC__FIRST_SLICE; slice < width; slice++) {
-        const size_t size = columns[slice].size;
-        if (size > 0) {
-            copy_value(dc__slice_cell(&to[slice], gap.index, size),
-                       dc__slice_cell(&from[slice], last, size), size);
-        }
+    return (gap){to, from, row.index % DC__CHUNK_ROWS, last % DC__CHUNK_ROWS};
+}
+
+static inline void fill_gap(gap left, size_t slice, size_t size) {
+    if (size > 0) {
+        copy_value(left.slices[slice].data + left.row * size,
+                   left.last_slices[slice].data + left.last_row * size, size);
     }
 }
 
-/* Fills a new row from an entity's old one, with zero for what that lacks. */
-static inline void copy_row(dc__store *store, const dc__archetype *source, uint32_t from,
-                            const dc__archetype *target, uint32_t to) {
-    const dc__slice *old = dc__archetype_slices(source, from);
-    dc__slice *slices = dc__archetype_slices(target, to);
-    dc__slice_stamp(&slices[DC__ENTITY_SLICE], store->clock);
-    *entity_cell(slices, to) = *entity_cell(old, from);
-    *tag_cell(slices, to) = *tag_cell(old, from);
-    const dc__id_map old_columns = source->column_of;
-    const dc__column *columns = target->columns + DC__FIRST_SLICE;
-    const uint32_t *components = target->components;
-    const size_t count = target->width - DC__FIRST_SLICE;
-    for (size_t column = 0; column < count; column++) {
-        const size_t size = columns[column].size;
-        if (size == 0) {
-            continue;
+/* Takes a value out of the gap, to a row of a chunk's cells, and fills the gap. */
+static inline void shift_value(char *cells, size_t row, gap left, size_t size) {
+    if (size > 0) {
+        char *cell = left.slices->data + left.row * size;
+        const char *last = left.last_slices->data + left.last_row * size;
+        copy_value(cells + row * size, cell, size);
+        copy_value(cell, last, size);
+    }
+}
+
+static inline void start_value(char *cells, size_t row, const dc__column *column,
+                               const dc__new_value *gain) {
+    const size_t size = column->size;
+    if (size > 0 && column->component == gain->component && gain->value) {
+        copy_value(cells + row * size, gain->value, size);
+    } else if (size > 0) {
+        memset(cells + row * size, 0, size);
+    }
+}
+
+/* One walk over both sorted lists of columns fills the new row and the gap. */
+static inline void shift_values(const dc__column *source, gap left, const dc__column *target,
+                                const dc__slice *slices, size_t row, const dc__new_value *gain) {
+    source += DC__FIRST_SLICE;
+    target += DC__FIRST_SLICE;
+    slices += DC__FIRST_SLICE;
+    left.slices += DC__FIRST_SLICE;
+    left.last_slices += DC__FIRST_SLICE;
+    for (;; source++, left.slices++, left.last_slices++) {
+        while (__builtin_expect(target->component < source->component, false)) {
+            start_value((slices++)->data, row, target++, gain);
         }
-        char *cell = dc__slice_cell(&slices[DC__FIRST_SLICE + column], to, size);
-        const size_t had = dc__id_map_get(&old_columns, components[column]);
-        if (had == DC__NONE) {
-            memset(cell, 0, size);
+        if (source->component == DC__NONE) {
+            return;
+        }
+        if (__builtin_expect(target->component == source->component, true)) {
+            shift_value((slices++)->data, row, left, (target++)->size);
         } else {
-            copy_value(cell, dc__slice_cell(&old[DC__FIRST_SLICE + had], from, size), size);
+            fill_gap(left, 0, source->size);
         }
     }
 }
 
-dc__row dc__store_move(dc__store *store, dc_entity entity, uint32_t archetype) {
+dc__row dc__store_move_gaining(dc__store *store, dc_entity entity, uint32_t archetype,
+                               dc__new_value gain) {
     dc__record *record = dc__record_at(store, dc__entity_index(entity));
     const dc__row from = {record->archetype, record->row};
     if (from.archetype == archetype) {
@@ -234,19 +265,21 @@ dc__row dc__store_move(dc__store *store, dc_entity entity, uint32_t archetype) {
     dc__archetype *source = dc__archetype_at(store, from.archetype);
     dc__archetype *target = dc__archetype_at(store, archetype);
     const dc__row to = {archetype, target->count++};
-    if (record->has_node) {
-        store->tree_version++;
-    }
+    store->tree_version += record->has_node;
     record->archetype = archetype & DC__NO_ARCHETYPE;
     record->row = to.index;
-    copy_row(store, source, from.index, target, to.index);
     if (source->has_blocks) {
         release_values(store, from, target);
     }
     if (source->disabled_count > 0) {
         dc__rows_carry_bits(store, from, to);
     }
-    close_gap(store, source, from);
+    dc__slice *slices = dc__archetype_slices(target, to.index);
+    dc__slice_stamp(&slices[DC__ENTITY_SLICE], store->clock);
+    *entity_cell(slices, to.index) = entity;
+    *tag_cell(slices, to.index) = *tag_cell(dc__archetype_slices(source, from.index), from.index);
+    const gap left = close_gap(store, source, from);
+    shift_values(source->columns, left, target->columns, slices, to.index % DC__CHUNK_ROWS, &gain);
     return to;
 }
 
@@ -259,7 +292,12 @@ static void erase_row(dc__store *store, uint32_t index, dc__record *record) {
         release_values(store, row, NULL);
     }
     dc__ids_release(store, index, record);
-    close_gap(store, home, row);
+    const gap left = close_gap(store, home, row);
+    const dc__column *columns = home->columns;
+    const size_t width = row.index < home->count ? home->width : 0;
+    for (size_t slice = DC__FIRST_SLICE; slice < width; slice++) {
+        fill_gap(left, slice, columns[slice].size);
+    }
     if (tag.owner != 0 && store->erase_hook) {
         store->erase_hook(store->erase_user, tag);
     }

@@ -227,9 +227,20 @@ dc__row dc__store_place(dc__store *store, dc_entity entity, uint32_t archetype,
 dc__row dc__store_place_many(dc__store *store, uint32_t count, uint32_t archetype,
                              const void *const *images, dc__tag tag, dc_entity *out);
 
+/** The value of a component that is gained, or null for zero. It lies in no row. */
+typedef struct dc__new_value {
+    uint32_t component;
+    const void *value; /**< the caller retains its blocks for the row */
+} dc__new_value;
+
 /** Moves an entity to another archetype. Components that it loses are released; those that it gains
- *  are zero and enabled. */
-dc__row dc__store_move(dc__store *store, dc_entity entity, uint32_t archetype);
+ *  are enabled, and zero but for `gain`. */
+dc__row dc__store_move_gaining(dc__store *store, dc_entity entity, uint32_t archetype,
+                               dc__new_value gain);
+
+static inline dc__row dc__store_move(dc__store *store, dc_entity entity, uint32_t archetype) {
+    return dc__store_move_gaining(store, entity, archetype, (dc__new_value){0});
+}
 
 /** Replaces a component by a value whose blocks are counted, retaining them, and marks it changed.
  */

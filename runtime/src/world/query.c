@@ -1,6 +1,7 @@
-/* The calls of query.h and observer.h that take a world. */
+/* The calls of query.h, lookup.h and observer.h that take a world. */
 #include "store/query.h"
 
+#include "store/lookup.h"
 #include "store/notify.h"
 #include "world/world.h"
 
@@ -43,6 +44,19 @@ static void count_view(dc_view *view, void *user) {
 size_t dc_query_count(dc_world *world, dc_query query) {
     size_t count = 0;
     return dc_query_each(world, query, count_view, &count) == DC_OK ? count : 0;
+}
+
+dc_status dc_lookup_create(dc_world *world, dc_component component, const dc_lookup **out) {
+    if (!world || !out) {
+        return DC_INVALID_ARGUMENT;
+    }
+    if (dc__store_is_locked(world->store)) {
+        return DC_WORLD_BUSY;
+    }
+    if (!dc__store_type(world->store, component)) {
+        return DC_UNKNOWN_COMPONENT;
+    }
+    return dc__lookup_create(world->store, component, out);
 }
 
 dc_status dc_observer_add(dc_world *world, const dc_observer_desc *desc, dc_observer *out) {
