@@ -6,11 +6,13 @@
 #include "common/json.h"
 #include "common/memory.h"
 #include "common/project.h"
+#include "common/repeats.h"
 #include "diecast/prefab.h"
 
 enum {
     LONGEST_LINE = 100,
-    WIDEST_COLUMN = 40
+    WIDEST_COLUMN = 40,
+    MOST_DESCENDANTS = 1000000 /* past this, text shows the same children only once */
 };
 
 static void write_fields(cli_stream *out, const dc_json *component, size_t indent, bool one_line) {
@@ -41,13 +43,40 @@ static void write_component(cli_stream *out, const dc_json *component, bool disa
     cli_write(out, "\n");
 }
 
-static void write_entity(cli_stream *out, const dc_json *entity, size_t indent) {
+typedef struct outline {
+    cli_stream *out;
+    bool is_brief;
+    cli_repeats shown; /* if brief: the children that were shown, with the path of their parent */
+    cli_strings paths;
+} outline;
+
+/* True if the same children have been shown, and it has said where. */
+static bool refer_back(outline *work, const dc_json *children, const char *path, size_t indent) {
+    if (!work->is_brief || dc_json_count(children) == 0) {
+        return false;
+    }
+    cli_repeat *known = cli_repeats_find(&work->shown, dc_json_item(children, 0), NULL);
+    if (!known->text) {
+        known->text = cli_strings_take(&work->paths, cli_copy(path));
+        return false;
+    }
+    cli_write_repeated(work->out, ' ', indent);
+    cli_write_styled(work->out, CLI_DIM, "(the same children as %s)", known->text);
+    cli_write(work->out, "\n");
+    return true;
+}
+
+static void write_entity(outline *work, const dc_json *entity, const char *path, size_t indent) {
+    cli_stream *out = work->out;
     const dc_json *components = dc_json_find(entity, "components");
     const dc_json *disabled = dc_json_find(entity, "disabled");
     const dc_json *children = dc_json_find(entity, "children");
     for (size_t i = 0; i < dc_json_count(components); i++) {
         const dc_json *component = dc_json_item(components, i);
         write_component(out, component, cli_json_lists(disabled, dc_json_key(component)), indent);
+    }
+    if (refer_back(work, children, path, indent)) {
+        return;
     }
     for (size_t i = 0; i < dc_json_count(children) && !out->error; i++) {
         const dc_json *child = dc_json_item(children, i);
@@ -58,8 +87,17 @@ static void write_entity(cli_stream *out, const dc_json *entity, size_t indent) 
             cli_write(out, " x%.0f", dc_json_number(count));
         }
         cli_write(out, "\n");
-        write_entity(out, child, indent + 2);
+        char *below = work->is_brief ? cli_format("%s%s/", path, dc_json_key(child)) : NULL;
+        write_entity(work, child, below, indent + 2);
+        free(below);
     }
+}
+
+static void write_outline(cli_stream *out, const dc_json *prefab) {
+    outline work = {out, cli_has_more_descendants(prefab, MOST_DESCENDANTS)};
+    write_entity(&work, prefab, "", 2);
+    cli_repeats_free(&work.shown);
+    cli_strings_free(&work.paths);
 }
 
 static void write_heading(cli_stream *out, const dc_world *world, dc_prefab prefab) {
@@ -229,7 +267,7 @@ static void write_prefab(cli_call *call, dc_world *world, dc_prefab prefab) {
         write_entity_json(out, dc_json_root(document));
         cli_write_raw(out, "\n");
     } else {
-        write_entity(out, dc_json_root(document), 2);
+        write_outline(out, dc_json_root(document));
     }
     dc_json_free(document);
 }

@@ -77,10 +77,7 @@ static void note_line(cli_stream *stream, const char *bytes, size_t length) {
     }
 }
 
-void cli_write_bytes(cli_stream *stream, const char *bytes, size_t length) {
-    if (length == 0) {
-        return;
-    }
+static void append(cli_stream *stream, const char *bytes, size_t length) {
     stream->data = cli_reserve(stream->data, &stream->capacity, stream->length + length + 1, 1);
     memcpy(stream->data + stream->length, bytes, length);
     stream->length += length;
@@ -88,6 +85,13 @@ void cli_write_bytes(cli_stream *stream, const char *bytes, size_t length) {
     note_line(stream, bytes, length);
     if (stream->length >= FLUSH_BYTES || (stream->by_line && bytes[length - 1] == '\n')) {
         cli_stream_flush(stream);
+    }
+}
+
+/* In pieces, so that a stream to a file never holds a copy of a large text. */
+void cli_write_bytes(cli_stream *stream, const char *bytes, size_t length) {
+    for (size_t done = 0; done < length; done += FLUSH_BYTES) {
+        append(stream, bytes + done, length - done < FLUSH_BYTES ? length - done : FLUSH_BYTES);
     }
 }
 

@@ -3,18 +3,22 @@
 #include <string.h>
 
 #include "common/json.h"
+#include "common/repeats.h"
 #include "diecast/prefab.h"
 #include "diecast/schema.h"
 #include "diecast/world.h"
 #include "diff/diff.h"
 #include "diff/references.h"
-#include "diff/repeats.h"
 
 /* Children that differ are compared again in each place where they recur, while there is credit.
  * Each first comparison earns some, so only nesting that multiplies them runs out. */
 enum {
     FIRST_CREDIT = 100000,
     CREDIT_PER_CHILD = 16
+};
+
+enum {
+    MOST_DESCENDANTS = 100000 /* of a child that is printed whole */
 };
 
 /* What the comparisons of all prefabs share. */
@@ -94,6 +98,21 @@ static void note(context here, cli_change_kind kind, const char *name, char *bef
     note_kept(here, kind, name, keep(here.diff, before), keep(here.diff, after));
 }
 
+/* A child with very many descendants is given without them. */
+static char *print_child(const dc_json *child) {
+    if (!cli_has_more_descendants(child, MOST_DESCENDANTS)) {
+        return cli_json_print(child);
+    }
+    cJSON *outline = cJSON_CreateObject();
+    for (size_t i = 0; i < dc_json_count(child); i++) {
+        const dc_json *item = dc_json_item(child, i);
+        if (strcmp(dc_json_key(item), "children") != 0) {
+            dc__put(outline, dc_json_key(item), dc__raw_value(item));
+        }
+    }
+    return cli_json_take(outline, false);
+}
+
 /* A value that recurs is printed once. */
 static const char *text_of(context here, cli_change_kind kind, const dc_json *value) {
     if (!value) {
@@ -101,8 +120,8 @@ static const char *text_of(context here, cli_change_kind kind, const dc_json *va
     }
     cli_repeat *known = cli_repeats_find(&here.work->repeats, value, NULL);
     if (!known->text) {
-        known->text = keep(here.diff, kind == CLI_CHANGE_CHILD ? cli_child_print(value)
-                                                               : cli_json_print(value));
+        known->text =
+            keep(here.diff, kind == CLI_CHANGE_CHILD ? print_child(value) : cli_json_print(value));
     }
     return known->text;
 }

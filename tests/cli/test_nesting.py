@@ -29,10 +29,18 @@ class Nesting(ProjectTest):
 
     def test_show_writes_as_it_goes(self):
         self.tree(extends="Orc")
-        for options in ([], ["--json"], ["--explain"], ["--explain", "--json"]):
+        for options in (["--json"], ["--explain"], ["--explain", "--json"]):
             output, memory = self.measure("show", f"T{LEVELS}", *options, length=1 << 20)
             self.assertEqual(len(output), 1 << 20)
             self.assertLess(memory, 200)
+
+    def test_a_huge_prefab_shows_the_same_children_once(self):
+        self.tree(components={"Enemy": {}})
+        self.assertEqual(self.diecast("show", "T8").stdout.count("Enemy"), 256)
+        lines = self.diecast("show", f"T{LEVELS}").stdout.splitlines()
+        self.assertLess(len(lines), 4 * LEVELS)
+        self.assertEqual(lines[-2], "  B/")
+        self.assertRegex(lines[-1], r"^    \(.* A/\)$")
 
     def test_shared_children_are_shown_as_the_rpc_shows_them(self):
         self.tree(3, extends="Level", components={"Position": {"x": {"$random": [0.1, 2]}}})

@@ -1,12 +1,16 @@
 #include "base/entity.h"
 
-#include <inttypes.h>
-#include <stdio.h>
+#include "base/digits.h"
+
+#include <string.h>
 
 const char *dc_entity_id(dc_entity entity, char buffer[DC_ENTITY_ID_SIZE]) {
-    (void)snprintf(buffer, DC_ENTITY_ID_SIZE, "#%" PRIu32 "v%" PRIu32, dc__entity_index(entity),
-                   dc__entity_generation(entity));
-    return buffer;
+    char text[DC_ENTITY_ID_SIZE] = "";
+    char *start = dc__digits_before(dc__entity_generation(entity), &text[sizeof text - 1]);
+    *--start = 'v';
+    start = dc__digits_before(dc__entity_index(entity), start);
+    *--start = '#';
+    return memcpy(buffer, start, (size_t)(text + sizeof text - start));
 }
 
 /* Reads `prefix` and a number. Returns the rest of the text, or null. */

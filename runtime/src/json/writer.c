@@ -1,5 +1,6 @@
 #include "json/writer.h"
 
+#include "base/digits.h"
 #include "diecast/entity.h"
 
 #include "base/scope.h"
@@ -159,18 +160,9 @@ void dc__write_bool(dc__writer *writer, bool value) {
     write_word(writer, value ? "true" : "false");
 }
 
-/* Writes the digits so that they stop at `end`, and returns the first. */
-static char *format_digits(uint64_t number, char *end) {
-    do {
-        *--end = (char)('0' + number % 10);
-        number /= 10;
-    } while (number > 0);
-    return end;
-}
-
 static void put_integer(dc__writer *writer, bool negative, uint64_t magnitude) {
     char buffer[INTEGER_DIGITS];
-    const char *first = format_digits(magnitude, buffer + sizeof buffer);
+    const char *first = dc__digits_before(magnitude, buffer + sizeof buffer);
     if (negative) {
         put(writer, '-');
     }
@@ -198,7 +190,7 @@ static void put_with_point(dc__writer *writer, const char *digits, int32_t count
 static void put_decimal(dc__writer *writer, dc__decimal decimal) {
     static const char zeros[] = "0000000000000000";
     char buffer[INTEGER_DIGITS];
-    const char *digits = format_digits(decimal.digits, buffer + sizeof buffer);
+    const char *digits = dc__digits_before(decimal.digits, buffer + sizeof buffer);
     const int32_t count = (int32_t)(buffer + sizeof buffer - digits);
     const int32_t whole = count + decimal.exponent;
     if (whole > MOST_WHOLE_DIGITS || whole < -MOST_LEADING_ZEROS) {

@@ -1,20 +1,22 @@
 #include "store/path.h"
 
+#include "base/digits.h"
 #include "store/tree.h"
-
-#include <inttypes.h>
-#include <stdio.h>
 
 /* As dc__tree_format_name, without the zero byte. */
 static size_t format_name(dc__child_name name, char *out) {
     if (!name.key) {
         return 0;
     }
-    char suffix[sizeof "[4294967295]"];
-    size_t suffix_length = 0;
+    char digits[sizeof "[4294967295]"];
+    char *const end = digits + sizeof digits;
+    char *suffix = end;
     if (name.copy != DC__NONE) {
-        suffix_length = (size_t)snprintf(suffix, sizeof suffix, "[%" PRIu32 "]", name.copy);
+        *--suffix = ']';
+        suffix = dc__digits_before(name.copy, suffix);
+        *--suffix = '[';
     }
+    const size_t suffix_length = (size_t)(end - suffix);
     if (out) {
         memcpy(out, name.key->data, name.key->count);
         memcpy(out + name.key->count, suffix, suffix_length);

@@ -1,15 +1,9 @@
-#include "diff/repeats.h"
+#include "common/repeats.h"
 
 #include <search.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "common/json.h"
 #include "common/memory.h"
-
-enum {
-    MOST_DESCENDANTS = 100000
-};
 
 static int compare_addresses(const void *a, const void *b) {
     return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
@@ -51,18 +45,8 @@ static void count_down(const dc_json *entity, size_t *room) {
     }
 }
 
-char *cli_child_print(const dc_json *child) {
-    size_t room = MOST_DESCENDANTS + 1;
-    count_down(child, &room);
-    if (room > 0) {
-        return cli_json_print(child);
-    }
-    cJSON *outline = cJSON_CreateObject();
-    for (size_t i = 0; i < dc_json_count(child); i++) {
-        const dc_json *member = dc_json_item(child, i);
-        if (strcmp(dc_json_key(member), "children") != 0) {
-            dc__put(outline, dc_json_key(member), dc__raw_value(member));
-        }
-    }
-    return cli_json_take(outline, false);
+bool cli_has_more_descendants(const dc_json *entity, size_t most) {
+    size_t room = most + 1;
+    count_down(entity, &room);
+    return room == 0;
 }

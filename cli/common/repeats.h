@@ -1,5 +1,5 @@
 /* Prefabs share their descendants, so a small project can describe millions of them. This is what
- * one prefab's comparison remembers, so that its cost follows the files and not that number. */
+ * a walk over such documents remembers, so that its cost follows the files and not that number. */
 #ifndef CLI_REPEATS_H
 #define CLI_REPEATS_H
 
@@ -11,7 +11,7 @@ typedef struct cli_repeat {
     const dc_json *after;
     bool is_compared;
     uint64_t differences; /* in and below them */
-    const char *text;     /* of `before`, when there is no `after` */
+    const char *text;     /* that stands for `before`, when there is no `after` */
 } cli_repeat;
 
 /* Zero is empty. */
@@ -24,7 +24,7 @@ cli_repeat *cli_repeats_find(cli_repeats *repeats, const dc_json *before, const 
 
 void cli_repeats_free(cli_repeats *repeats);
 
-/* A child as JSON, which the caller frees. One with very many descendants has no "children". */
-char *cli_child_print(const dc_json *child);
+/* True if a described entity has more than `most` descendants. It counts no further. */
+bool cli_has_more_descendants(const dc_json *entity, size_t most);
 
 #endif
