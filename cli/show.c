@@ -156,6 +156,23 @@ static void write_layers(cli_stream *out, const dc_json *layers) {
     cli_strings_free(&places);
 }
 
+static void write_readings(cli_stream *out, const dc_json *readings) {
+    for (size_t i = 0; i < dc_json_count(readings); i++) {
+        const dc_json *reading = dc_json_item(readings, i);
+        cli_write(out, "      reads %s", dc__member_text(reading, "name"));
+        if (dc_json_find(reading, "value")) {
+            cli_write(out, " = ");
+            cli_json_show(out, dc_json_find(reading, "value"));
+        }
+        if (dc__member_text(reading, "file")) {
+            char *place = layer_place(reading);
+            cli_write_styled(out, CLI_DIM, "  %s", place);
+            free(place);
+        }
+        cli_write(out, "\n");
+    }
+}
+
 /* Nesting can make the output far larger than memory, so all of it is written as it is found. */
 typedef struct explanation {
     cli_stream *out;
@@ -187,6 +204,7 @@ static bool write_explained(void *user, const dc_json *value) {
     }
     cli_write(out, "\n");
     write_layers(out, dc_json_find(value, "layers"));
+    write_readings(out, dc_json_find(value, "reads"));
     return !out->error;
 }
 

@@ -52,7 +52,7 @@ BAD: list[object] = [
     stating({"child": "Base"}),
     stating({"at": [1]}),
     stating({"at": [{"$mul": 2}, 1]}),
-    stating({"drops": [{"odds": {"$random": [0, 1]}}]}),
+    stating({"drops": [{"odds": {"$mul": 2}}]}),
     stating({"drops": {"$append": [{"ods": 1}]}}),
     stating({"slots": {"$a": {}}}),
 ]

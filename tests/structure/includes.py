@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 FOLDERS = ("runtime", "inspect", "cli", "examples")
 
 # A module includes only those before it.
-MODULES = ["base", "os", "json", "schema", "store", "layer", "merge", "shape", "check", "resolve",
+MODULES = ["base", "os", "json", "schema", "store", "expression", "layer", "merge", "shape", "check", "resolve",
            "project", "spawn", "describe", "schedule", "reload", "save", "systems", "world"]
 
 # What a module must not include although it comes earlier.

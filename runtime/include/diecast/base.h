@@ -67,7 +67,10 @@ typedef enum dc_status {
     DC_ORPHANED_INSTANCES,
     DC_VALUE_RESET,
     DC_INVALID_SAVE,
-    DC_UNWRITABLE_FILE
+    DC_UNWRITABLE_FILE,
+    DC_INVALID_EXPRESSION,
+    DC_UNKNOWN_CONSTANT,
+    DC_MISSING_COMPONENT
 } dc_status;
 
 typedef struct dc_world dc_world;

@@ -19,6 +19,10 @@ void dc__diagnostics_add(dc__arena *arena, dc__diagnostics *diagnostics,
         return;
     }
     if (!is_repeat(arena, diagnostics, &diagnostic)) {
+        if (diagnostics->prefab) {
+            diagnostic.message =
+                dc__arena_format(arena, "%s (for \"%s\")", diagnostic.message, diagnostics->prefab);
+        }
         DC__PUSH(arena, &diagnostics->raised, diagnostic);
     }
 }

@@ -31,6 +31,7 @@ typedef struct dc__diagnostics {
     /** If set, a diagnostic that it refuses counts as raised but is not recorded. */
     bool (*filter)(void *user, const dc__diagnostic *diagnostic);
     void *filter_user;
+    const char *prefab; /**< if set, each message says that it arose in this one */
 } dc__diagnostics;
 
 /** Records a diagnostic, unless it repeats one. Those with the same place and code are one, but

@@ -46,6 +46,9 @@ const char *dc_status_name(dc_status status) {
         [DC_VALUE_RESET] = "value-reset",
         [DC_INVALID_SAVE] = "invalid-save",
         [DC_UNWRITABLE_FILE] = "unwritable-file",
+        [DC_INVALID_EXPRESSION] = "invalid-expression",
+        [DC_UNKNOWN_CONSTANT] = "unknown-constant",
+        [DC_MISSING_COMPONENT] = "missing-component",
     };
     return (size_t)status < DC__COUNT_OF(names) ? names[status] : "unknown-status";
 }

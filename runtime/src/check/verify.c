@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "base/suggest.h"
-#include "check/assertions.h"
 #include "layer/index.h"
+#include "merge/assertions.h"
 #include "shape/instance_node.h"
 
 #include <inttypes.h>
@@ -147,15 +147,16 @@ static void check_path(const verifier *verify, const frame *at, dc__name path) {
     }
 }
 
-static void check_paths(const verifier *verify, const frame *at) {
-    const dc__shape *shape = at->node.shape;
+static void check_fixup(void *user, const dc__fixup *fixup) {
+    const verifier *verify = user;
+    if (fixup->path.at) {
+        check_path(verify, verify->current, fixup->path);
+    }
+}
+
+static void check_paths(verifier *verify, const dc__shape *shape) {
     for (uint32_t i = 0; shape->has_references && i < shape->part_count; i++) {
-        const dc__image *image = &shape->parts[i]->image;
-        for (uint32_t j = 0; j < image->fixup_count; j++) {
-            if (image->fixups[j].path.at) {
-                check_path(verify, at, image->fixups[j].path);
-            }
-        }
+        dc__image_each_fixup(&shape->parts[i]->image, check_fixup, verify);
     }
 }
 
@@ -169,7 +170,7 @@ static void check_tree(verifier *verify, const frame *at) {
     verify->current = at;
     check_entity(verify->context, shape,
                  (dc__assertion_options){at->last_copy, at->lenient, .layered = &verify->layered});
-    check_paths(verify, at);
+    check_paths(verify, shape);
     for (uint32_t i = 0; i < shape->group_count; i++) {
         const dc__group *group = &shape->groups[i];
         if (needs_checking(group->shape)) {

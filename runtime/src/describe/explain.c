@@ -57,19 +57,47 @@ static dc_location locate(explainer *work, const char *at) {
     return location;
 }
 
+static void write_place(explainer *work, const char *at) {
+    const dc_location location = locate(work, at);
+    dc__write_key(work->writer, "file");
+    dc__write_string(work->writer, location.file);
+    dc__write_key(work->writer, "line");
+    dc__write_uint(work->writer, location.line);
+}
+
+/* What the expressions in a value read, each thing once. */
+static void write_readings(explainer *work, const dc__draft *draft, dc__map *seen) {
+    dc__writer *writer = work->writer;
+    const dc__reading *reading = draft->form == DC__DRAFT_PICK ? NULL : draft->readings;
+    for (; reading; reading = reading->next) {
+        if (dc__map_put_text(&work->scope->temp, seen, reading->name)->number++) {
+            continue;
+        }
+        dc__write_open(writer, '{');
+        dc__write_key(writer, "name");
+        dc__write_string(writer, reading->name);
+        write_place(work, reading->value.at);
+        if (reading->value.kind != DC_JSON_ABSENT) {
+            dc__write_key(writer, "value");
+            dc__write_json(writer, &reading->value);
+        }
+        dc__write_close(writer, '}');
+    }
+    for (uint32_t i = 0; dc__draft_has_members(draft) && i < draft->count; i++) {
+        write_readings(work, &draft->members[i], seen);
+    }
+}
+
 static void write_layers(explainer *work, dc__statements history) {
     dc__writer *writer = work->writer;
     dc__write_key(writer, "layers");
     dc__write_open(writer, '[');
     for (uint32_t i = 0; i < history.count; i++) {
-        const dc_location location = locate(work, history.items[i].json->at);
+        
         dc__write_open(writer, '{');
         dc__write_key(writer, "layer");
         dc__write_string(writer, history.items[i].layer);
-        dc__write_key(writer, "file");
-        dc__write_string(writer, location.file);
-        dc__write_key(writer, "line");
-        dc__write_uint(writer, location.line);
+        write_place(work, history.items[i].json->at);
         dc__write_key(writer, "stated");
         dc__write_json(writer, history.items[i].json);
         dc__write_close(writer, '}');
@@ -113,13 +141,19 @@ static void write_item(explainer *work, const explained_value *at) {
         dc__value_write(writer, at->type, at->defined, &work->style);
     }
     write_layers(work, at->draft ? at->draft->history : (dc__statements){0});
+    if (at->draft && dc__draft_has_expression(at->draft)) {
+        dc__write_key(writer, "reads");
+        dc__write_open(writer, '[');
+        write_readings(work, at->draft, &(dc__map){0});
+        dc__write_close(writer, ']');
+    }
     dc__write_close(writer, '}');
 }
 
 /* Structs go field by field, and so do a prefab's maps. A live map is one value. */
 static void explain_value(explainer *work, const explained_value *at) {
     const dc_type *type = at->type;
-    const bool has_members = at->draft && at->draft->form == DC__DRAFT_MEMBERS;
+    const bool has_members = at->draft && at->draft->form == DC__DRAFT_MEMBERS && (at->live || !at->draft->is_computed);
     const bool by_entry = !at->live && type->kind == DC_KIND_MAP && has_members;
     const uint32_t count = by_entry ? at->draft->count : type->count;
     if ((type->kind != DC_KIND_STRUCT && !by_entry) || count == 0 || (!at->live && !has_members)) {
@@ -145,6 +179,25 @@ static void explain_value(explainer *work, const explained_value *at) {
     }
 }
 
+/* A member agrees with its group on all that expressions read, and so shares their results. */
+static const dc__shape *resolve_member(explainer *work, const dc__group *group, const dc__slot *slot) {
+    const dc__shape *own = dc__resolve_member(&work->resolver, group, slot);
+    if (!group->shape->has_expressions) {
+        return own;
+    }
+    dc__arena *arena = &work->scope->arena;
+    const dc__part **parts = DC__NEW_ARRAY(arena, const dc__part *, own->part_count);
+    for (uint32_t i = 0; i < own->part_count; i++) {
+        const dc__part *shared = group->shape->parts[i];
+        dc__part *part = dc__part_copy(arena, shared);
+        part->stack = own->parts[i]->stack;
+        parts[i] = part;
+    }
+    dc__shape *shape = memcpy(DC__NEW(arena, dc__shape), group->shape, offsetof(dc__shape, memo));
+    shape->parts = parts;
+    return shape;
+}
+
 /* A member of a shared group has statements of its own. */
 static const dc__shape *own_shape(explainer *work, const dc__shape *parent, const dc__slot *slot) {
     const dc__group *group = &parent->groups[slot->group];
@@ -154,7 +207,7 @@ static const dc__shape *own_shape(explainer *work, const dc__shape *parent, cons
     const void *const key[] = {group, slot};
     dc__map_entry *known = dc__map_put_copy(&work->scope->arena, &work->members, key, sizeof key);
     if (!known->constant) {
-        known->constant = dc__resolve_member(&work->resolver, group, slot);
+        known->constant = resolve_member(work, group, slot);
     }
     return known->constant;
 }
@@ -188,7 +241,8 @@ static void explain_count(explainer *work, const dc__group *group, const char *p
     work->required_by = NULL;
     open_item(work, "count", NULL);
     dc__write_json(work->writer, &count);
-    write_layers(work, (dc__statements){&last, 1});
+    const dc__stack *stated = group->counts ? group->counts->stack : NULL;
+    write_layers(work, (dc__statements){stated ? &stated->statement : &last, 1});
     dc__write_close(work->writer, '}');
 }
 
@@ -250,10 +304,38 @@ static void write_removals(explainer *work, const dc__shape *shape, const char *
     }
 }
 
+typedef struct redrafting {
+    explainer *work;
+    const dc__part *part;
+    const dc__instance_node *node;
+    dc__draft draft;
+} redrafting;
+
+static void evaluate_again(dc__scope *scope, void *context) {
+    (void)scope;
+    redrafting *job = context;
+    dc__environment *environment = dc__environment_open(&job->work->resolver.context, job->part->surroundings);
+    for (dc__environment *at = environment; at; at = at->parent) {
+        at->explains = true;
+    }
+    dc__environment_place(environment, job->node);
+    dc__draft_evaluate(environment, &job->draft);
+}
+
+/* `node` is null unless it is for a live entity. */
+static dc__draft draft_of(explainer *work, const dc__part *part, const dc__instance_node *node) {
+    redrafting job = {work, part, node, dc__part_draft(&work->resolver.context, part)};
+    if (part->surroundings) {
+        /* In an abstract prefab some may fail. */
+        dc__scope_collect(work->scope, evaluate_again, &job);
+    }
+    return job.draft;
+}
+
 static void explain_shape(explainer *work, const dc__shape *shape, const char *path) {
     const dc__arena_mark mark = dc__arena_save(&work->scope->temp);
     for (uint32_t i = 0; i < shape->part_count; i++) {
-        const dc__draft draft = dc__part_draft(&work->resolver.context, shape->parts[i]);
+        const dc__draft draft = draft_of(work, shape->parts[i], NULL);
         work->entity = path ? path : ".";
         begin_component(work, shape, shape->parts[i], shape->parts[i]->name);
         explain_value(work, &(explained_value){draft.type, &draft, .field = ""});
@@ -315,9 +397,9 @@ static void explain_components(explainer *work, const dc__stage *stage, dc_entit
             stage->project->schemas->components[components.items[column]];
         const dc__part *part = shape ? dc__shape_part(shape, components.items[column]) : NULL;
         const dc__draft draft =
-            part ? dc__part_draft(&work->resolver.context, part) : (dc__draft){0};
+            part ? draft_of(work, part, node) : (dc__draft){0};
         const void *defined =
-            part ? dc__instance_node_value(temp, node, part, &links.linker) : NULL;
+            part ? dc__instance_node_value(work->scope, node, part, &links.linker) : NULL;
         begin_component(work, shape, part, component->name.text);
         explain_value(work, &(explained_value){component->type, part ? &draft : NULL,
                                                dc__store_value(store, row, column), defined, ""});

@@ -29,7 +29,9 @@ static void write_components(dc__scope *scope, dc__writer *writer, const dc__ins
     for (uint32_t i = 0; i < shape->part_count; i++) {
         const dc__part *part = shape->parts[i];
         dc__image image = part->image;
-        image.bytes = dc__instance_node_value(&scope->temp, node, part, NULL);
+        void *value = dc__arena_copy(&scope->temp, image.bytes, part->type->size);
+        dc__instance_node_place(node, part, value);
+        image.bytes = value;
         dc__write_key(writer, part->name);
         dc__describe_image(writer, part->type, &image, style);
         if (!part->enabled) {

@@ -164,7 +164,9 @@ static void read_count(const reader *read, const dc_json *count, dc__layer *laye
     layer->count_at = count->at;
     layer->count_is_faulty = true;
     const double number = dc_json_number(count);
-    if (count->kind != DC_JSON_NUMBER || number != floor(number)) {
+    if (dc__expression_text(count)) {
+        layer->count_expression = count;
+    } else if (count->kind != DC_JSON_NUMBER || number != floor(number)) {
         dc__error(read->scope, DC_TYPE_MISMATCH, count->at,
                   "\"count\" takes a whole number, not %s", dc__json_brief(read->scope, count));
     } else if (number < 0 || isinf(number)) {
@@ -439,6 +441,19 @@ static bool has_patch_key(const char *text) {
     return false;
 }
 
+static void read_constants(reader *read, const dc_json *object) {
+    static const char *const NAMES[] = {"constants", "description"};
+    const dc_json *found[DC__COUNT_OF(NAMES)];
+    dc__json_pick(read->scope, object, "list of constants", NAMES, DC__COUNT_OF(NAMES), found);
+    typed(read, found[1], DC_JSON_STRING);
+    if (typed(read, found[0], DC_JSON_OBJECT)) {
+        const dc__constants_source source = {found[0], dc__source_owner(read->file.source, object)};
+        DC__PUSH(&read->file.region->arena, &read->file.constants, source);
+    } else {
+        read->file.incomplete = true;
+    }
+}
+
 const dc__prefab_file *dc__prefab_file_read(dc__scope *scope, const dc__source *source,
                                             const dc__schemas *schemas, bool share,
                                             const dc__map *kept) {
@@ -455,6 +470,10 @@ const dc__prefab_file *dc__prefab_file_read(dc__scope *scope, const dc__source *
             dc__error(scope, DC_TYPE_MISMATCH, object->at, "a prefab is an object, not %s",
                       dc__json_noun(object));
             read.file.incomplete = true;
+            continue;
+        }
+        if (dc_json_find(object, "constants")) {
+            read_constants(&read, object);
             continue;
         }
         const dc__entry *entry = keep_or_read_entry(&read, kept, object);

@@ -2,6 +2,7 @@
 #ifndef DIECAST_LAYER_LAYER_H
 #define DIECAST_LAYER_LAYER_H
 
+#include "expression/constants.h"
 #include "layer/slots.h"
 #include "schema/schema.h"
 #include "json/reader.h"
@@ -31,6 +32,7 @@ typedef struct dc__layer {
     uint32_t override_count;
     uint32_t count; /**< DC__NONE if it has none */
     const char *count_at;
+    const dc_json *count_expression; /**< or null */
     const struct dc__layer *next_in_entry;
 } dc__layer;
 
@@ -68,6 +70,7 @@ typedef struct dc__prefab_file {
     const dc__source *source;
     const dc__entry *const *entries;
     uint32_t entry_count;
+    DC__LIST(dc__constants_source) constants;
     uint64_t outline; /**< a hash of all that the index is made from */
     bool has_shared_groups;
     bool incomplete;     /**< it may define prefabs that could not be read */

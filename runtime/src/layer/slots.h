@@ -10,6 +10,7 @@
 #include "json/json.h"
 
 typedef struct dc__shape dc__shape;
+typedef struct dc__counts dc__counts;
 
 /** A field that each member of a group has its own value for. */
 typedef struct dc__placed_field {
@@ -55,6 +56,7 @@ typedef struct dc__group {
     const char *count_at;
     const char *count_author; /**< if an override gave the count */
     const char *author;       /**< the prefab whose layer brought it */
+    const dc__counts *counts; /**< null unless an expression gives the count */
     dc__name_list was;
 } dc__group;
 

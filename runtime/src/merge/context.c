@@ -1,13 +1,19 @@
 #include "merge/context.h"
 
 void dc__context_restart(dc__context *context) {
-    *context = (dc__context){context->scope, dc__region_new(context->scope), context->schemas,
-                             context->index, .large = context->large};
+    *context = (dc__context){context->scope,     dc__region_new(context->scope),
+                             context->schemas,   context->index,
+                             context->constants, .large = context->large};
 }
 
 static uint32_t record(dc__context *context, dc__name name, uint32_t id) {
-    DC__PUSH(&context->region->arena, &context->lookups,
-             (dc__lookup){name.text, id, context->index->prefabs[id].abstract});
+    if (context->region) {
+        dc__arena *arena = &context->region->arena;
+        /* An expression's result does not outlive its evaluation. */
+        const char *text = context->is_evaluating ? dc__arena_strdup(arena, name.text) : name.text;
+        DC__PUSH(arena, &context->lookups,
+                 (dc__lookup){text, id, context->index->prefabs[id].abstract});
+    }
     return id;
 }
 

@@ -1,6 +1,7 @@
 #include "merge/draft.h"
 
 #include "base/block.h"
+#include "base/hash.h"
 #include "schema/value.h"
 
 dc__operator dc__merge_operator(const dc__merge *merge, const dc__statement *statement) {
@@ -206,8 +207,13 @@ static dc__draft merge_unknown_type(const dc__merge *merge) {
 }
 
 dc__draft dc__draft_merge(dc__merge merge) {
+
     if (dc__type_is_in_doubt(merge.type)) {
         return merge_unknown_type(&merge);
+    }
+    dc__draft open_ended;
+    if (dc__draft_open_ended(&merge, &open_ended)) {
+        return open_ended;
     }
     const bool is_doubted = skip_to_doubt(&merge);
     dc__statement inner = {0};
@@ -299,10 +305,43 @@ dc__draft dc__draft_expand(dc__scope *scope, const dc__draft *draft) {
 }
 
 bool dc__draft_has_formula(const dc__draft *draft) {
-    for (uint32_t i = 0; draft->form == DC__DRAFT_MEMBERS && i < draft->count; i++) {
+    for (uint32_t i = 0; dc__draft_has_members(draft) && i < draft->count; i++) {
         if (dc__draft_has_formula(&draft->members[i])) {
             return true;
         }
     }
     return draft->form == DC__DRAFT_FORMULA || draft->hides_formula;
+}
+
+bool dc__draft_has_expression(const dc__draft *draft) {
+    for (uint32_t i = 0; dc__draft_has_members(draft) && i < draft->count; i++) {
+        if (dc__draft_has_expression(&draft->members[i])) {
+            return true;
+        }
+    }
+    return draft->form == DC__DRAFT_COMPUTED || draft->is_computed;
+}
+
+uint64_t dc__draft_hash(uint64_t hash, const dc__draft *draft) {
+    hash = dc__hash_mix(dc__hash_mix(hash, (uintptr_t)draft->type), draft->form);
+    for (uint32_t i = 0; dc__draft_has_members(draft) && i < draft->count; i++) {
+        const dc__draft *member = &draft->members[i];
+        hash =
+            dc__draft_hash(member->key.text ? dc__hash_text(hash, member->key.text) : hash, member);
+    }
+    switch (draft->form) {
+    case DC__DRAFT_STORED:
+        return dc__hash_bytes(hash, draft->stored, draft->type->size);
+    case DC__DRAFT_LITERAL:
+        return dc__json_hash(dc__hash_mix(hash, draft->prefab), draft->source);
+    case DC__DRAFT_FORMULA:
+        return dc__formula_hash(hash, draft->formula);
+    case DC__DRAFT_PICK:
+        hash = dc__hash_mix(hash, draft->odds->salt);
+        return dc__hash_bytes(hash, draft->odds->weights, draft->count * sizeof(double));
+    case DC__DRAFT_COMPUTED:
+        return dc__hash_mix(hash, draft->computed->signature);
+    default:
+        return dc__hash_mix(hash, draft->count);
+    }
 }

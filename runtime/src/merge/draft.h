@@ -26,7 +26,9 @@ typedef enum dc__draft_form {
     DC__DRAFT_FORMULA,
     DC__DRAFT_MEMBERS, /**< a struct's fields, an array's or list's items, or a map's sorted entries
                         */
-    DC__DRAFT_POISONED /**< what was said is wrong, and reported */
+    DC__DRAFT_PICK,    /**< one of its members, which each instance draws */
+    DC__DRAFT_COMPUTED, /**< it waits for an expression to be worked out */
+    DC__DRAFT_POISONED  /**< what was said is wrong, and reported */
 } dc__draft_form;
 
 typedef struct dc__draft {
@@ -38,7 +40,12 @@ typedef struct dc__draft {
         const void *stored;
         const dc__formula *formula;
         const struct dc__draft *members;
+        struct dc__computed *computed;
         uint32_t prefab; /**< of a literal prefab name */
+    };
+    union {
+        dc__odds *odds;                     /**< of a pick, shared with those that follow it */
+        const struct dc__reading *readings; /**< of any other, if it is to be explained */
     };
     uint32_t count; /**< of members */
     dc__draft_form form;
@@ -46,6 +53,7 @@ typedef struct dc__draft {
     bool replaced;      /**< by $replace */
     bool follows;       /**< it owes its value to the sibling that it defaults from */
     bool hides_formula; /**< it is stored, and an operator gave one of its numbers */
+    bool is_computed;   /**< an expression gave it */
 } dc__draft;
 
 /** What a draft is wanted for. Any but the first allows the short cuts of large.h. */
@@ -66,7 +74,19 @@ typedef struct dc__merge {
     uint64_t salt;
     dc__field_path field_path;
     dc__purpose purpose;
+    /** If set, a list's items are worked out in it before $remove compares them. */
+    struct dc__environment *environment;
 } dc__merge;
+
+/** A merge that waits for an expression. */
+typedef struct dc__computed {
+    dc__merge merge;
+    uint64_t choice;     /**< the context's */
+    uint32_t index;      /**< of the statement that awaits results; DC__NONE if none does itself */
+    const dc_json *json; /**< its operator, within any $replace */
+    bool varies;         /**< it has turned out to differ by instance */
+    uint64_t signature;  /**< then, of all that decides it */
+} dc__computed;
 
 /** Merges statements over the type's defaults, and reports wrong names, types and operators in
  *  those that count. */
@@ -92,6 +112,9 @@ void dc__merge_mismatch(const dc__merge *merge, const dc_json *value, const char
 /** A bool, number, enum, string, reference or `json` value from plain JSON. */
 dc__draft dc__draft_literal(const dc__merge *merge, const dc__statement *statement);
 
+/** A pick, or a computed value. False if it is neither. */
+bool dc__draft_open_ended(const dc__merge *merge, dc__draft *out);
+
 /** Each of these takes statements from which $replace has been removed. */
 dc__draft dc__draft_struct(const dc__merge *merge);
 dc__draft dc__draft_map(const dc__merge *merge);
@@ -103,5 +126,16 @@ dc__operator dc__merge_operator(const dc__merge *merge, const dc__statement *sta
 
 /** Whether an operator gives any of the draft's numbers. */
 bool dc__draft_has_formula(const dc__draft *draft);
+
+/** Whether it has members, or choices. */
+static inline bool dc__draft_has_members(const dc__draft *draft) {
+    return draft->form == DC__DRAFT_MEMBERS || draft->form == DC__DRAFT_PICK;
+}
+
+/** Whether an expression gives any of it. */
+bool dc__draft_has_expression(const dc__draft *draft);
+
+/** Equal for drafts that give each instance equal values. */
+uint64_t dc__draft_hash(uint64_t hash, const dc__draft *draft);
 
 #endif

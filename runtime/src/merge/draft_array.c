@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "layer/index.h"
 #include "merge/draft.h"
+#include "merge/evaluate.h"
 #include "merge/image_text.h"
 
 #include <inttypes.h>
@@ -21,7 +22,7 @@ static void merge_items(const dc__merge *merge, dc__statement array, uint32_t co
             .context = merge->context,
             .type = merge->type->item,
             .statements = {&statements[i], array.json != NULL},
-            .position = merge->type->kind == DC_KIND_ARRAY ? DC__AT_FIXED_ITEM : DC__IN_ARRAY,
+            .position = DC__IN_ARRAY,
             .salt = dc__hash_mix(merge->salt, i),
             .field_path = {&merge->field_path, NULL, i},
         });
@@ -81,6 +82,9 @@ static void respell_paths(const dc__context *context, dc__image *image) {
 /* Equal for items whose stored values and entity paths are. */
 static const char *item_text(const dc__merge *merge, dc__writer *writer, const dc__draft *item) {
     dc__scope *scope = merge->context->scope;
+    if (merge->environment) {
+        dc__draft_evaluate(merge->environment, (dc__draft *)item);
+    }
     dc__image image = dc__image_of(scope, item);
     if (merge->context->paths) {
         respell_paths(merge->context, &image);

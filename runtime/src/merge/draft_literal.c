@@ -146,9 +146,21 @@ static bool read_literal(const dc__merge *merge, const dc__statement *statement,
     }
 }
 
+/* An integer field rounds what an expression gives it. */
+static const dc_json *round_result(const dc__merge *merge, const dc_json *value) {
+    if (!value->is_result || value->kind != DC_JSON_NUMBER || value->is_integer ||
+        !dc__kind_is_integer(merge->type->kind)) {
+        return value;
+    }
+    dc_json rounded = dc__json_from_double(round(value->real));
+    rounded.at = value->at;
+    return dc__arena_copy(&merge->context->scope->temp, &rounded, sizeof rounded);
+}
+
 dc__draft dc__draft_literal(const dc__merge *merge, const dc__statement *statement) {
-    dc__draft draft = {.type = merge->type, .source = statement->json, .form = DC__DRAFT_LITERAL};
-    if (!read_literal(merge, statement, &draft)) {
+    const dc__statement rounded = {round_result(merge, statement->json), statement->layer};
+    dc__draft draft = {.type = merge->type, .source = rounded.json, .form = DC__DRAFT_LITERAL};
+    if (!read_literal(merge, &rounded, &draft)) {
         draft.form = DC__DRAFT_POISONED;
     }
     return draft;

@@ -82,7 +82,8 @@ static void sort_into_fields(const dc__merge *merge, uint32_t index, field_state
     DC__LIST(const dc__field *) meant = {0};
     for (uint32_t i = 0; i < statement->json->count; i++) {
         const dc_json *member = &statement->json->items[i];
-        if (dc__json_is_comment(member->key) || (member->key[0] == '$' && statement->layer)) {
+        if (dc__json_is_comment(member->key) ||
+            (member->key[0] == '$' && statement->layer && !member->is_result)) {
             continue;
         }
         const dc__field *field = dc__type_field_named(merge->type, member->key);
@@ -199,7 +200,8 @@ static mention_list list_mentions(const dc__merge *merge, bool *doubtful) {
         for (uint32_t j = 0; statement->json->kind == DC_JSON_OBJECT && j < statement->json->count;
              j++) {
             const dc_json *member = &statement->json->items[j];
-            const bool escaped = member->key[0] == '$' && member->key[1] == '$';
+            const bool escaped =
+                member->key[0] == '$' && member->key[1] == '$' && !member->is_result;
             if (!plain && member->key[0] == '$' && !escaped) {
                 continue;
             }

@@ -1,5 +1,6 @@
 #include "merge/formula.h"
 #include "base/hash.h"
+#include "expression/operand.h"
 #include "schema/scalar.h"
 
 #include <math.h>
@@ -130,4 +131,28 @@ void dc__formula_fill(const dc__formula *formula, const dc_type *type, dc__formu
         const dc_json number = dc__formula_finish(formula, type->kind, start);
         dc__scalar_store(type, &number, out + i * stride);
     }
+}
+
+uint64_t dc__formula_hash(uint64_t hash, const dc__formula *formula) {
+    hash = dc__hash_mix(dc__hash_mix(hash, formula->form), formula->salt);
+    for (uint32_t i = 0; i < formula->term_count; i++) {
+        hash = dc__json_hash(dc__json_hash(hash, &formula->terms[i].mul), &formula->terms[i].add);
+    }
+    return dc__json_hash(dc__json_hash(hash, &formula->first), &formula->second);
+}
+
+uint32_t dc__odds_choose(const dc__odds *odds, uint64_t key) {
+    const double total = odds->totals[odds->count - 1];
+    const double mark = share_of(dc__hash_mix(key, odds->salt)) * total;
+    uint32_t low = 0;
+    uint32_t high = odds->count - 1;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (odds->totals[middle] > mark || odds->totals[middle] == total) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return low;
 }

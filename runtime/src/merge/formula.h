@@ -52,4 +52,19 @@ typedef struct dc__formula_inputs {
 void dc__formula_fill(const dc__formula *formula, const dc_type *type, dc__formula_inputs inputs,
                       char *out, size_t stride);
 
+uint64_t dc__formula_hash(uint64_t hash, const dc__formula *formula);
+
+/** How a $pick chooses. */
+typedef struct dc__odds {
+    const double *weights;
+    const double *totals; /**< of each weight and those before it */
+    uint64_t salt;
+    uint32_t count;
+    uint32_t checked; /**< the choice that a check is looking at */
+    bool is_weighted; /**< by its author */
+} dc__odds;
+
+/** The choice of the instance with this key. */
+uint32_t dc__odds_choose(const dc__odds *odds, uint64_t key);
+
 #endif

@@ -1,5 +1,6 @@
 #include "merge/image.h"
 
+#include "merge/computed.h"
 #include "schema/member.h"
 #include "schema/value.h"
 
@@ -63,6 +64,26 @@ static void lower_formula(lowering *work, const dc__draft *draft, const way *at,
     dc__scalar_store(draft->type, &number, out);
 }
 
+static void lower_pick(lowering *work, const dc__draft *draft, const way *at, const char *out) {
+    dc__image *images = DC__NEW_ARRAY(work->arena, dc__image, draft->count);
+    dc__choices choices = {*draft->odds, images, dc__type_is_scalars(draft->type)};
+    for (uint32_t i = 0; i < draft->count; i++) {
+        images[i] = dc__image_of(work->arena->scope, &draft->members[i]);
+        choices.is_plain &= images[i].fixup_count == 0;
+    }
+    const dc__fixup fixup = {draft->type, .formula.at = draft->source->at,
+                             .choices = dc__arena_copy(work->arena, &choices, sizeof choices),
+                             .signature = dc__draft_hash(0, draft) | 1U};
+    add_fixup(work, fixup, at, out);
+}
+
+static void lower_computed(lowering *work, const dc__draft *draft, const way *at, const char *out) {
+    const dc__fixup fixup = {draft->type, .formula.at = draft->source->at,
+                             .expression = dc__computed_text(work->arena->scope, draft->computed),
+                             .signature = draft->computed->signature | 1U};
+    add_fixup(work, fixup, at, out);
+}
+
 static void lower(lowering *work, const dc__draft *draft, const way *at, char *out);
 
 static void lower_members(lowering *work, const dc__draft *draft, const way *at, char *out) {
@@ -98,6 +119,10 @@ static void lower(lowering *work, const dc__draft *draft, const way *at, char *o
         lower_formula(work, draft, at, out);
     } else if (draft->form == DC__DRAFT_MEMBERS) {
         lower_members(work, draft, at, out);
+    } else if (draft->form == DC__DRAFT_PICK) {
+        lower_pick(work, draft, at, out);
+    } else if (draft->form == DC__DRAFT_COMPUTED) {
+        lower_computed(work, draft, at, out);
     }
 }
 
@@ -106,6 +131,18 @@ dc__image dc__image_of(dc__scope *scope, const dc__draft *draft) {
     lowering work = {&scope->temp, bytes};
     lower(&work, draft, &(way){0}, bytes);
     return (dc__image){bytes, work.fixups.items, work.fixups.count};
+}
+
+static const dc__choices *keep_choices(dc__arena *arena, const dc_type *type, dc__choices choices) {
+    dc__odds *odds = &choices.odds;
+    dc__image *images = DC__NEW_ARRAY(arena, dc__image, odds->count);
+    for (uint32_t i = 0; i < odds->count; i++) {
+        images[i] = dc__image_keep(arena, type, choices.images[i]);
+    }
+    choices.images = images;
+    odds->weights = dc__arena_copy(arena, odds->weights, odds->count * sizeof(double));
+    odds->totals = dc__arena_copy(arena, odds->totals, odds->count * sizeof(double));
+    return dc__arena_copy(arena, &choices, sizeof choices);
 }
 
 dc__image dc__image_keep(dc__arena *arena, const dc_type *type, dc__image image) {
@@ -123,6 +160,13 @@ dc__image dc__image_keep(dc__arena *arena, const dc_type *type, dc__image image)
             dc__arena_copy(arena, fixups[i].route, fixups[i].depth * sizeof(uint32_t));
         formula->terms =
             dc__arena_copy(arena, formula->terms, formula->term_count * sizeof(dc__arithmetic));
+        if (fixups[i].choices) {
+            fixups[i].choices = keep_choices(arena, fixups[i].type, *fixups[i].choices);
+        } else if (fixups[i].expression) {
+            fixups[i].expression = dc__arena_strdup(arena, fixups[i].expression);
+        } else if (fixups[i].path.text) {
+            fixups[i].path.text = dc__arena_strdup(arena, fixups[i].path.text);
+        }
     }
     return (dc__image){bytes, fixups, image.fixup_count};
 }
@@ -136,4 +180,26 @@ void *dc__fixup_target(const dc__fixup *fixup, const dc_type *type, void *value)
         at = dc__value_member(&type, at, fixup->route[i]);
     }
     return (void *)at;
+}
+
+void dc__fixup_fill(const dc__fixup *fixup, dc__formula_inputs inputs, char *out, size_t stride) {
+    const dc__choices *choices = fixup->choices;
+    if (!choices) {
+        dc__formula_fill(&fixup->formula, fixup->type, inputs, out, stride);
+        return;
+    }
+    for (uint32_t i = 0; i < inputs.count; i++) {
+        const dc__image *chosen = &choices->images[dc__odds_choose(&choices->odds, inputs.keys[i])];
+        memcpy(out + i * stride, chosen->bytes, fixup->type->size);
+    }
+}
+
+void dc__image_each_fixup(const dc__image *image, dc__fixup_fn *visit, void *user) {
+    for (uint32_t i = 0; i < image->fixup_count; i++) {
+        const dc__choices *choices = image->fixups[i].choices;
+        visit(user, &image->fixups[i]);
+        for (uint32_t j = 0; choices && j < choices->odds.count; j++) {
+            dc__image_each_fixup(&choices->images[j], visit, user);
+        }
+    }
 }

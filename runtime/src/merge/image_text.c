@@ -40,6 +40,27 @@ static void write_formula(dc__writer *writer, dc_kind kind, const dc__formula *f
     dc__write_close(writer, '}');
 }
 
+static void write_pick(const cursor *at, const dc_type *type, const dc__choices *choices) {
+    dc__writer *writer = at->writer;
+    dc__write_open(writer, '{');
+    dc__write_key(writer, "$pick");
+    dc__write_open(writer, '[');
+    for (uint32_t i = 0; i < choices->odds.count; i++) {
+        dc__describe_image(writer, type, &choices->images[i], at->style);
+    }
+    dc__write_close(writer, ']');
+    if (choices->odds.is_weighted) {
+        dc__write_key(writer, "$weights");
+        dc__write_open(writer, '[');
+        for (uint32_t i = 0; i < choices->odds.count; i++) {
+            const dc_json weight = dc__json_from_double(choices->odds.weights[i]);
+            dc__write_json(writer, &weight);
+        }
+        dc__write_close(writer, ']');
+    }
+    dc__write_close(writer, '}');
+}
+
 /* `route` leads to the value, if a fixup lies at or below it; otherwise it is null. */
 static void write_value(cursor *at, const dc_type *type, const void *value, const uint32_t *route,
                         uint32_t depth) {
@@ -50,6 +71,10 @@ static void write_value(cursor *at, const dc_type *type, const void *value, cons
     if (at->next->depth == depth) {
         if (at->next->path.text) {
             dc__write_string(at->writer, at->next->path.text);
+        } else if (at->next->choices) {
+            write_pick(at, type, at->next->choices);
+        } else if (at->next->expression) {
+            dc__write_raw(at->writer, at->next->expression, strlen(at->next->expression));
         } else {
             write_formula(at->writer, type->kind, &at->next->formula);
         }

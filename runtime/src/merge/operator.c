@@ -2,6 +2,7 @@
 
 #include "base/scope.h"
 #include "base/suggest.h"
+#include "expression/expression.h"
 
 #include <assert.h>
 #include <math.h>
@@ -14,16 +15,21 @@ enum {
     APPEND,
     RANDOM,
     STEP,
+    PICK,
+    WEIGHTS,
+    EXPR,
     ENABLED,
     KEY_COUNT
 };
 
-static const char *const KEYS[KEY_COUNT] = {"$replace", "$mul",    "$add",  "$remove",
-                                            "$append",  "$random", "$step", "$enabled"};
+static const char *const KEYS[KEY_COUNT] = {"$replace", "$mul",    "$add",    "$remove",
+                                            "$append",  "$random", "$step",   "$pick",
+                                            "$weights", "$expr",   "$enabled"};
 
 static const dc__operator_form FORMS[KEY_COUNT] = {
     DC__OPERATOR_REPLACE, DC__OPERATOR_ARITHMETIC, DC__OPERATOR_ARITHMETIC, DC__OPERATOR_SPLICE,
-    DC__OPERATOR_SPLICE,  DC__OPERATOR_RANDOM,     DC__OPERATOR_STEP,       DC__OPERATOR_INVALID,
+    DC__OPERATOR_SPLICE,  DC__OPERATOR_RANDOM,     DC__OPERATOR_STEP,       DC__OPERATOR_PICK,
+    DC__OPERATOR_PICK,    DC__OPERATOR_EXPRESSION, DC__OPERATOR_INVALID,
 };
 
 typedef struct reading {
@@ -120,16 +126,23 @@ static bool is_finite_number(const dc_json *value) {
     return value->kind == DC_JSON_NUMBER && (value->is_integer || isfinite(value->real));
 }
 
+static bool suits_number(const dc_json *value) {
+    return is_finite_number(value) || dc__expression_text(value);
+}
+
 static dc__operator read_pair(const reading *read, dc__operator_form form, const dc_json *pair) {
     const bool random = form == DC__OPERATOR_RANDOM;
-    if (pair->kind != DC_JSON_ARRAY || pair->count != 2 || !is_finite_number(&pair->items[0]) ||
-        !is_finite_number(&pair->items[1])) {
+    if (pair->kind != DC_JSON_ARRAY || pair->count != 2 || !suits_number(&pair->items[0]) ||
+        !suits_number(&pair->items[1])) {
         return refuse(read, pair->key,
                       random ? "takes two numbers: [lowest, highest]"
                              : "takes two numbers: [first, step]");
     }
     const dc_json *first = &pair->items[0];
     const dc_json *second = &pair->items[1];
+    if (first->kind == DC_JSON_OBJECT || second->kind == DC_JSON_OBJECT) {
+        return (dc__operator){form, first, second, true};
+    }
     if (dc__kind_is_integer(read->type->kind) && !(first->is_integer && second->is_integer)) {
         return refuse(read, pair->key, "takes whole numbers, since that is an integer");
     }
@@ -137,6 +150,50 @@ static dc__operator read_pair(const reading *read, dc__operator_form form, const
         return refuse(read, pair->key, "has its lowest number above its highest");
     }
     return (dc__operator){form, first, second};
+}
+
+static dc__operator check_weights(const reading *read, dc__operator found) {
+    const dc_json *weights = found.second;
+    if (weights->kind != DC_JSON_ARRAY || weights->count != found.first->count) {
+        return refuse(read, weights->key, "takes an array with one number for each choice");
+    }
+    double total = 0;
+    for (uint32_t i = 0; i < weights->count; i++) {
+        const dc_json *weight = &weights->items[i];
+        if (!suits_number(weight) || dc_json_number(weight) < 0) {
+            return refuse(read, weights->key, "takes numbers that are not negative");
+        }
+        found.awaits |= weight->kind == DC_JSON_OBJECT;
+        total += dc_json_number(weight);
+    }
+    return found.awaits || (total > 0 && isfinite(total))
+               ? found
+               : refuse(read, weights->key, "must add up to a finite number above 0");
+}
+
+static dc__operator check_pick(const reading *read, dc__operator found) {
+    if (!found.first) {
+        return refuse(read, KEYS[WEIGHTS], "belongs beside a \"$pick\"");
+    }
+    if (found.first->kind != DC_JSON_ARRAY || found.first->count == 0) {
+        return refuse(read, KEYS[PICK], "takes an array of at least one choice");
+    }
+    found.awaits = found.second && dc__expression_text(found.second);
+    return found.second && !found.awaits ? check_weights(read, found) : found;
+}
+
+/* $pick and $expr, which give a value of any type. */
+static dc__operator check_computed(const reading *read, const char *key, dc__operator found) {
+    if (read->position == DC__AT_COMPONENT) {
+        return refuse(read, key, "belongs on one of its fields");
+    }
+    if (found.form == DC__OPERATOR_PICK) {
+        return check_pick(read, found);
+    }
+    assert(found.first);
+    found.awaits = true;
+    return dc__expression_text(read->value) ? found
+                                            : refuse(read, key, "takes a formula in quotes");
 }
 
 static dc__operator check_operands(const reading *read, const char *key, dc__operator found) {
@@ -153,7 +210,9 @@ static dc__operator check_operands(const reading *read, const char *key, dc__ope
     }
     const dc_json *const operands[] = {found.first, found.second};
     for (size_t i = 0; i < DC__COUNT_OF(operands); i++) {
-        if (operands[i] &&
+        const bool awaits = operands[i] && dc__expression_text(operands[i]);
+        found.awaits |= awaits;
+        if (operands[i] && !awaits &&
             !(splice ? operands[i]->kind == DC_JSON_ARRAY : is_finite_number(operands[i]))) {
             return refuse(read, operands[i]->key,
                           splice ? "takes an array of items" : "takes a number");
@@ -182,10 +241,14 @@ static dc__operator read_operator(const reading *read, const char *key) {
                 dc__arena_format(&read->scope->arena, "cannot stand beside \"%s\"", member->key));
         }
         found.form = FORMS[index];
-        *(index == ADD || index == APPEND ? &found.second : &found.first) = member;
+        *(index == ADD || index == APPEND || index == WEIGHTS ? &found.second : &found.first) =
+            member;
+    }
+    if (found.form == DC__OPERATOR_PICK || found.form == DC__OPERATOR_EXPRESSION) {
+        return check_computed(read, key, found);
     }
     const bool draws = found.form == DC__OPERATOR_RANDOM || found.form == DC__OPERATOR_STEP;
-    if (read->position == DC__IN_ARRAY || (read->position == DC__AT_FIXED_ITEM && !draws)) {
+    if (read->position == DC__IN_ARRAY && !draws) {
         return refuse(read, key, "cannot stand inside an array, which is always replaced whole");
     }
     return found.form == DC__OPERATOR_REPLACE ? found : check_operands(read, key, found);
@@ -193,8 +256,8 @@ static dc__operator read_operator(const reading *read, const char *key) {
 
 dc__operator dc__operator_read(dc__scope *scope, const dc_type *type, const dc_json *value,
                                dc__position position, const dc__field_path *field_path) {
-    if (value->kind != DC_JSON_OBJECT ||
-        (type->kind == DC_KIND_JSON && position >= DC__AT_FIXED_ITEM)) {
+    if (value->kind != DC_JSON_OBJECT || value->is_result ||
+        (type->kind == DC_KIND_JSON && position == DC__IN_ARRAY)) {
         return (dc__operator){DC__OPERATOR_NONE};
     }
     const reading read = {scope, type, value, position, field_path};

@@ -12,23 +12,26 @@ typedef enum dc__operator_form {
     DC__OPERATOR_ARITHMETIC,
     DC__OPERATOR_SPLICE,
     DC__OPERATOR_RANDOM,
-    DC__OPERATOR_STEP
+    DC__OPERATOR_STEP,
+    DC__OPERATOR_PICK,
+    DC__OPERATOR_EXPRESSION
+
 } dc__operator_form;
 
 /** Where a value stands, which decides the operators that it may be. */
 typedef enum dc__position {
-    DC__AT_COMPONENT,  /**< any, and $enabled may stand beside it */
-    DC__AT_MEMBER,     /**< any */
-    DC__AT_FIXED_ITEM, /**< $random and $step */
-    DC__IN_ARRAY       /**< none */
+    DC__AT_COMPONENT, /**< $replace, and $enabled may stand beside it */
+    DC__AT_MEMBER,    /**< any */
+    DC__IN_ARRAY      /**< those that need no layer below: draws, $step and $expr */
 } dc__position;
 
 typedef struct dc__operator {
     dc__operator_form form;
-    /** The value to replace with; $mul and $add; $remove and $append; or a draw's or step's two
-     *  numbers. One of a pair of keys may be null. */
+    /** The value to replace with; $mul and $add; $remove and $append; $pick and $weights; a
+     *  draw's or step's two numbers; or an expression's text. One of a pair of keys may be null. */
     const dc_json *first;
     const dc_json *second;
+    bool awaits; /**< it is an expression, or has some for operands, which are not yet checked */
 } dc__operator;
 
 dc__operator dc__operator_read(dc__scope *scope, const dc_type *type, const dc_json *value,

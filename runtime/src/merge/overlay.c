@@ -110,7 +110,7 @@ static const dc__part *keep_part(dc__region *region, const overlay *work, const 
 const dc__part *dc__part_overlay(dc__context *context, const dc__part *below,
                                  const dc__stack *stack) {
     /* A full merge records that the result depends on the prefabs that a default names. */
-    if (below->image.fixup_count > 0 || (below->names_prefabs && !below->stack)) {
+    if (below->image.fixup_count > 0 || below->reads || (below->names_prefabs && !below->stack)) {
         return NULL;
     }
     dc__arena *temp = &context->scope->temp;

@@ -21,20 +21,35 @@ dc__part *dc__part_copy(dc__arena *arena, const dc__part *part) {
     return memcpy(DC__NEW(arena, dc__part), part, offsetof(dc__part, unchecked));
 }
 
-void dc__part_seal(dc__part *part) {
-    for (uint32_t i = 0; i < part->image.fixup_count; i++) {
-        const dc__fixup *fixup = &part->image.fixups[i];
-        part->has_deep_fixups |= fixup->offset == DC__NONE;
-        part->has_references |= fixup->path.text != NULL;
-        part->has_steps |= fixup->formula.form == DC__FORMULA_STEP;
+static bool holds_entities(const dc_type *type) {
+    bool holds = type->kind == DC_KIND_ENTITY || (type->item && holds_entities(type->item));
+    for (uint32_t i = 0; !holds && type->kind == DC_KIND_STRUCT && i < type->count; i++) {
+        holds = holds_entities(type->fields[i].base.type);
     }
+    return holds;
+}
+
+static void take_in_fixup(void *user, const dc__fixup *fixup) {
+    dc__part *part = user;
+    part->has_picks |= fixup->choices != NULL;
+    part->is_per_instance |= fixup->expression != NULL;
+    part->computes_paths |= fixup->expression && holds_entities(fixup->type);
+    part->has_deep_fixups |= fixup->offset == DC__NONE || fixup->expression ||
+                             (fixup->choices && fixup->type->block_count > 0);
+    part->has_references |= fixup->path.text || part->computes_paths;
+    part->has_steps |= fixup->formula.form == DC__FORMULA_STEP;
+}
+
+void dc__part_seal(dc__part *part) {
+    dc__image_each_fixup(&part->image, take_in_fixup, part);
 }
 
 static dc__draft merge_part(dc__merge merge, dc__purpose purpose, dc__path_comparison *paths) {
     merge.purpose = purpose;
+    dc__path_comparison *outer = merge.context->paths;
     merge.context->paths = paths;
     const dc__draft draft = dc__draft_merge(merge);
-    merge.context->paths = NULL;
+    merge.context->paths = outer;
     return draft;
 }
 
@@ -79,8 +94,11 @@ static const dc__part *build(dc__context *context, uint32_t id, const dc__compon
     const dc__statements statements = dc__stack_statements(scope, stack);
     const uint32_t lookups = context->lookups.count;
     dc__path_comparison paths = {spellings};
+    dc__reads reads = {0};
+    context->reads = &reads;
     const dc__draft draft =
         merge_part(dc__merge_of_component(context, component, statements), DC__FOR_IMAGE, &paths);
+    context->reads = NULL;
     const bool has_formulas = dc__draft_has_formula(&draft);
     dc__part *part = dc__arena_take(&context->region->arena, sizeof *part);
     *part = (dc__part){
@@ -94,6 +112,9 @@ static const dc__part *build(dc__context *context, uint32_t id, const dc__compon
         .component = component,
         .stack = stack,
         .paths = keep_paths(&context->region->arena, &paths),
+        .reads = reads.has_expressions
+                     ? dc__arena_copy(&context->region->arena, &reads, sizeof reads)
+                     : NULL,
         .image =
             dc__image_keep(&context->region->arena, component->type, dc__image_of(scope, &draft)),
     };
@@ -113,6 +134,26 @@ const dc__part *dc__part_build(dc__context *context, uint32_t id, const dc__comp
 
 const dc__part *dc__part_respell(dc__context *context, const dc__part *part, dc__map spellings) {
     return build(context, part->id, part->component, part->stack, spellings);
+}
+
+const dc__part *dc__part_bind(dc__context *context, const dc__part *part, const dc__draft *draft,
+                              const dc__surroundings *surroundings) {
+    dc__arena *arena = &context->region->arena;
+    dc__part *bound = dc__arena_take(arena, sizeof *bound);
+    *bound = (dc__part){
+        .id = part->id,
+        .enabled = part->enabled,
+        .name = part->name,
+        .type = part->type,
+        .component = part->component,
+        .stack = part->stack,
+        .paths = part->paths,
+        .reads = part->reads,
+        .surroundings = surroundings,
+        .image = dc__image_keep(arena, part->type, dc__image_of(context->scope, draft)),
+    };
+    dc__part_seal(bound);
+    return bound;
 }
 
 void dc__statement_check(dc__context *context, const dc__component *component,

@@ -25,7 +25,20 @@ typedef struct dc__result {
     dc_json number;
 } dc__result;
 
-typedef struct dc__part {
+typedef struct dc__part dc__part;
+
+/** An entity as its expressions see it. */
+typedef struct dc__surroundings {
+    const struct dc__surroundings *parent; /**< within the prefab */
+    const dc__part *const *parts;
+    uint32_t part_count;
+    uint32_t copies; /**< its `count`, or DC__NONE */
+    bool is_bound;   /**< the parts' images have these surroundings' results */
+    const char *label;
+    const dc__context *names; /**< its schemas, index and constants, if instances need them */
+} dc__surroundings;
+
+struct dc__part {
     uint32_t id;
     bool enabled;
     bool
@@ -34,17 +47,23 @@ typedef struct dc__part {
     bool has_steps;
     bool has_formulas;
     bool names_prefabs;
+    bool has_picks;
+    bool is_per_instance; /**< each instance's value is worked out, or was recorded, as a whole */
+    bool computes_paths;  /**< and so it may refer to any entity */
     uint32_t result_count;
 
     const char *name;
     const dc_type *type;
-    const dc__component *component;  /**< null in a part that came from a save */
-    const dc__stack *stack;          /**< null if only x-requires brings it */
-    const dc__compared_paths *paths; /**< null if there were none */
-    const dc__result *results;       /**< for later layers to go on from */
+    const dc__component *component;       /**< null in a part that came from a save */
+    const dc__stack *stack;               /**< null if only x-requires brings it */
+    const dc__compared_paths *paths;      /**< null if there were none */
+    const dc__result *results;            /**< for later layers to go on from */
+    const dc__reads *reads;               /**< null if it has no expressions */
+    const dc__surroundings *surroundings; /**< in which they were worked out; or null */
+    const dc__map *recorded; /**< of a part from a save: its values by instance's key; or null */
     dc__image image;
     atomic_bool unchecked; /**< its one memo: dc__part_check has something left to do */
-} dc__part;
+};
 
 /** A copy to change, which counts as checked. */
 dc__part *dc__part_copy(dc__arena *arena, const dc__part *part);
@@ -73,5 +92,9 @@ dc__draft dc__part_draft_to_check(dc__context *context, const dc__part *part);
 
 /** Sets the flags that follow from the image. */
 void dc__part_seal(dc__part *part);
+
+/** The part with a draft in which its expressions are worked out, in the context's region. */
+const dc__part *dc__part_bind(dc__context *context, const dc__part *part, const dc__draft *draft,
+                              const dc__surroundings *surroundings);
 
 #endif

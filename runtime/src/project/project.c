@@ -1,7 +1,8 @@
 #include "project/project.h"
 
-#include "check/assertions.h"
 #include "check/verify.h"
+#include "merge/assertions.h"
+#include "merge/evaluate.h"
 #include "resolve/load.h"
 
 typedef struct opener {
@@ -118,12 +119,19 @@ const void *dc__project_evaluate(dc__region *region, const dc__project *project,
     const dc_json nothing = {.at = at, .kind = DC_JSON_OBJECT};
     const dc__stack stack = {{statement ? statement : &nothing, ""}, NULL, 1};
     const dc__part *part = dc__part_build(&context, 0, component, &stack);
+    if (part->reads) {
+        dc__draft draft = dc__part_draft(&context, part);
+        dc__draft_evaluate(dc__environment_open(&context, NULL), &draft);
+        dc__draft_check(context.scope, component, &draft, (dc__assertion_options){0});
+        part = dc__part_bind(&context, part, &draft, NULL);
+    }
     dc__part_check(&context, part, (dc__assertion_options){0});
-    for (uint32_t i = 0; i < part->image.fixup_count; i++) {
+    const bool has_failed = part->reads && context.scope->diagnostics.errors != errors;
+    for (uint32_t i = 0; !has_failed && i < part->image.fixup_count; i++) {
         const dc__fixup *fixup = &part->image.fixups[i];
         dc__error(context.scope, DC_INVALID_OPERATOR,
                   fixup->path.text ? fixup->path.at : fixup->formula.at,
-                  "\"%s\" belongs to no entity, so it takes no $random, $step or entity path",
+                  "\"%s\" belongs to no entity, so it takes no draw, step, index or entity path",
                   component->name.text);
     }
     return context.scope->diagnostics.errors == errors ? part->image.bytes : NULL;

@@ -1,6 +1,9 @@
 /* Prepares a reload: decides what becomes of each origin, and runs the steps of plan.h in order. */
 #include "reload/plan.h"
+#include "spawn/variant.h"
 #include "store/notify.h"
+
+#include <string.h>
 
 void dc__plan_mark(dc__reload_plan *plan, dc_entity entity, unsigned mark) {
     if (!plan->marks) {
@@ -17,7 +20,8 @@ static const dc__kept_given *follow_given(dc__reload_plan *plan, const dc__kept_
     const dc__given_change change = {&plan->transitions->converter.context,
                                      plan->stage->layouts.layouts, target ? target->shape : NULL};
     const dc__given followed = dc__given_follow(&given->root, &change);
-    return dc__given_keep(plan->scope, &followed, plan->project->catalog);
+    const char *layer = given->layer ? dc__layer_follow(change.context, given->layer) : NULL;
+    return dc__given_keep(plan->scope, &followed, layer, plan->project->catalog);
 }
 
 static void prune_orphan(const dc__reload_plan *plan, const dc__origin *origin,
@@ -29,6 +33,31 @@ static void prune_orphan(const dc__reload_plan *plan, const dc__origin *origin,
         change->pruned = pruned;
         change->pruned_region = region;
     }
+}
+
+/* The prefab under the layer of an origin's spawns, if expressions may read that. */
+static const dc__prefab *under_layer(const dc__reload_plan *plan, const dc__origin *origin,
+                                     const dc__origin_change *change) {
+    const dc__prefab *target = change->target;
+    const dc__catalog *catalog = plan->project->catalog;
+    if (!change->given || !change->given->layer ||
+        !(target->shape->has_expressions || origin->shape->variant_of ||
+          strstr(change->given->layer, "$expr"))) {
+        return target;
+    }
+    const bool is_current = origin->shape->variant_of == target->shape &&
+                            change->given == origin->given &&
+                            plan->stage->project->catalog->constants == catalog->constants &&
+                            plan->stage->project->catalog->index == catalog->index;
+    if (is_current) {
+        const dc__prefab same = {origin->region, .shape = origin->shape};
+        return dc__arena_copy(&plan->scope->arena, &same, sizeof same);
+    }
+    const dc__prefab *variant = dc__variant_new(plan->scope, catalog, target, change->given->layer);
+    if (plan->scope->diagnostics.errors) {
+        dc__scope_abandon(plan->scope, DC_INVALID_EXPRESSION);
+    }
+    return variant;
 }
 
 static dc__origin_change plan_origin(dc__reload_plan *plan, const dc__origin *origin) {
@@ -52,6 +81,8 @@ static dc__origin_change plan_origin(dc__reload_plan *plan, const dc__origin *or
         }
         return change;
     }
+    target = under_layer(plan, origin, &change);
+    change.target = target;
     /* A seed that changed while it was an orphan is caught up with when the prefab returns. */
     change.redraws = origin->seed != project->seed && origin->shape->has_fixups;
     if (origin->shape != target->shape || change.redraws || change.given != origin->given) {

@@ -11,6 +11,10 @@ static uint32_t depth_of_field(const dc_type *component, const dc__fixup *fixup,
         if (at == type && reached == offset) {
             return depth;
         }
+        if (depth == fixup->depth) {
+            /* A pick or an expression may give a whole struct. */
+            return at->kind == DC_KIND_STRUCT && offset - reached < at->size ? depth : DC__NONE;
+        }
         if (at->kind != DC_KIND_STRUCT) {
             return DC__NONE;
         }
@@ -44,7 +48,7 @@ dc__varying_field dc__varying_field_of(dc__variation variation, const dc_type *t
 bool dc__field_fills_by_column(const dc__varying_field *field) {
     bool fills = true;
     for (uint32_t i = 0; i < field->fixup_count; i++) {
-        fills &= field->fixups[i].offset != DC__NONE && !field->fixups[i].path.text;
+        fills &= field->fixups[i].offset != DC__NONE && dc__fixup_is_plain(&field->fixups[i]);
     }
     return fills;
 }
@@ -63,6 +67,9 @@ static bool same_fixup(const dc__varying_field *before, const dc__varying_field 
     if (steps != b->depth - after->depth ||
         memcmp(a->route + before->depth, b->route + after->depth, steps * sizeof *a->route) != 0) {
         return false;
+    }
+    if (a->signature || b->signature) {
+        return a->signature == b->signature;
     }
     return a->path.text ? strcmp(a->path.text, b->path.text) == 0
                         : dc__formula_equal(&a->formula, &b->formula);

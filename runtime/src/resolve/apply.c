@@ -1,6 +1,7 @@
 #include "resolve/apply.h"
 
 #include "merge/overlay.h"
+#include "resolve/count.h"
 #include "shape/path.h"
 
 static void add_deferred(const dc__layering *work, dc__builder *builder,
@@ -206,6 +207,9 @@ static dc__group resolve_group(const dc__layering *work, const dc__layer *layer,
     }
     dc__group group = child->group;
     group.shape = *shape;
+    if (child->layer->count_expression) {
+        dc__count_state(&work->resolver->context, &group, child->layer);
+    }
     return group;
 }
 
@@ -346,10 +350,8 @@ static void apply_override(const dc__layering *work, dc__builder *builder,
     } else if (index != DC__NONE) {
         dc__builder_group *target = open_child(work, builder, index);
         if (layer->count != DC__NONE) {
-            target->group.count = layer->count;
-            target->group.count_at = layer->count_at;
+            dc__count_state(&work->resolver->context, &target->group, layer);
             target->group.count_author = layer->author;
-            target->group.count_is_faulty = layer->count_is_faulty;
         }
         target->open->shape.is_broken |= layer->extends_is_faulty;
         dc__layer_apply(work, target->open, layer);

@@ -100,6 +100,29 @@ static void read_files(loader *load) {
     load->catalog->files = (dc__prefab_files){files, count};
 }
 
+static const dc__constants *load_constants(dc__scope *scope, const dc__catalog *catalog,
+                                           const dc__catalog *previous) {
+    const dc__constants *before = previous ? previous->constants : NULL;
+    bool is_same = before && previous->schemas == catalog->schemas &&
+                   before->incomplete == catalog->index->incomplete;
+    DC__LIST(dc__constants_source) sources = {0};
+    for (uint32_t i = 0; i < catalog->files.count; i++) {
+        const dc__prefab_file *file = catalog->files.items[i];
+        for (uint32_t j = 0; j < file->constants.count; j++) {
+            is_same =
+                is_same && sources.count < before->sources.count &&
+                before->sources.items[sources.count].object == file->constants.items[j].object;
+            DC__PUSH(&scope->arena, &sources, file->constants.items[j]);
+        }
+    }
+    if (is_same && sources.count == before->sources.count) {
+        return before;
+    }
+    return dc__constants_build(scope, &(dc__constants_input){sources.items, sources.count,
+                                                             &catalog->schemas->names,
+                                                             catalog->index->incomplete});
+}
+
 static void mark_stale(loader *load, uint32_t id) {
     if (id && !load->stale[id]) {
         load->stale[id] = true;
@@ -112,6 +135,19 @@ static const dc__prefab *prefab_before(const loader *load, uint32_t id) {
     return previous && id < previous->index->names.count
                ? previous->pages[id / DC__PAGE_PREFABS]->prefabs[id % DC__PAGE_PREFABS]
                : NULL;
+}
+
+static void find_stale_expressions(loader *load) {
+    const dc__catalog *catalog = load->catalog;
+    const dc__catalog *previous = load->request->previous;
+    const bool may_differ = previous && (previous->constants != catalog->constants ||
+                                         previous->index != catalog->index);
+    for (uint32_t id = 1; may_differ && id < previous->index->names.count; id++) {
+        const dc__prefab *before = prefab_before(load, id);
+        if (before && dc__expressions_are_stale(before, previous, catalog)) {
+            mark_stale(load, id);
+        }
+    }
 }
 
 static void find_stale(loader *load) {
@@ -133,6 +169,7 @@ static void find_stale(loader *load) {
             }
         }
     }
+    find_stale_expressions(load);
     for (uint32_t i = 0; i < load->stale_ids.count; i++) {
         const dc__indexed_prefab *prefab = &index->prefabs[load->stale_ids.items[i]];
         for (uint32_t j = 0; j < prefab->dependant_count; j++) {
@@ -231,7 +268,7 @@ static void check_item_defaults(dc__context *context, const dc_type *type, const
 }
 
 static const dc__defaults *build_defaults(dc__scope *scope, const dc__catalog *catalog) {
-    dc__context context = {scope, dc__region_new(scope), catalog->schemas, catalog->index};
+    dc__context context = dc__catalog_context(catalog, dc__region_new(scope));
     dc__arena *arena = &context.region->arena;
     const dc__part **parts = DC__NEW_ARRAY(arena, const dc__part *, catalog->schemas->names.count);
     for (uint32_t id = 1; id < catalog->schemas->names.count; id++) {
@@ -257,10 +294,12 @@ static const dc__catalog *load_catalog(dc__scope *scope, const dc__catalog_reque
     catalog->index = same_index ? index
                                 : dc__index_build(scope, index, catalog->files, request->mentioned,
                                                   request->incomplete);
+    catalog->constants = load_constants(scope, catalog, previous);
     const bool same_defaults = same_index && previous->schemas == request->schemas;
     catalog->defaults = same_defaults ? previous->defaults : build_defaults(scope, catalog);
     dc__region_hold(region, catalog->schemas->region);
     dc__region_hold(region, catalog->index->region);
+    dc__region_hold(region, catalog->constants->region);
     dc__region_hold(region, catalog->defaults->region);
     find_stale(&load);
     lay_out_pages(&load);

@@ -56,7 +56,9 @@ static bool have_same_outline(const dc__shape *a, const dc__shape *b) {
     return a->size == b->size && a->weight == b->weight && a->depth == b->depth &&
            a->reach == b->reach && a->has_fixups == b->has_fixups &&
            a->has_deep_fixups == b->has_deep_fixups && a->has_references == b->has_references &&
-           a->has_open_steps == b->has_open_steps && a->is_broken == b->is_broken;
+           a->has_open_steps == b->has_open_steps && a->is_broken == b->is_broken &&
+           a->has_expressions == b->has_expressions && a->parent_reach == b->parent_reach &&
+           a->reads_count == b->reads_count;
 }
 
 static const dc__prefab *replace_groups(dc__resolver *resolver, const dc__refresh *refresh,
@@ -79,7 +81,8 @@ static const dc__prefab *replace_groups(dc__resolver *resolver, const dc__refres
         const dc__shape *fresh =
             dc__resolve_child(&(dc__layering){resolver, resolved, false, references}, child->layer,
                               &layer->slots->items[group->slot]);
-        if (!have_same_outline(group->shape, fresh) || fresh->compares_paths) {
+        if (resolver->context.has_expressions || !have_same_outline(group->shape, fresh) ||
+            fresh->compares_paths || group->counts || dc__shape_needs_binding(fresh)) {
             return NULL;
         }
         group->shape = fresh;
@@ -104,7 +107,7 @@ const dc__prefab *dc__refresh_prefab(dc__resolver *resolver, const dc__prefab *b
     const bool has_own_groups = before->shape->slots == layer->slots &&
                                 layer->override_count == 0 && before->layer_count == 1;
     if (entry != before->layers[0].entry || !has_own_groups || before->shape->compares_paths ||
-        layer->child_count < SHARE) {
+        before->has_expressions || layer->child_count < SHARE) {
         return NULL;
     }
     dc__context_restart(context);

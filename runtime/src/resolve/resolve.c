@@ -2,6 +2,7 @@
 
 #include "check/limits.h"
 #include "resolve/apply.h"
+#include "resolve/bind.h"
 #include "resolve/removals.h"
 #include "shape/catalog.h"
 
@@ -31,6 +32,20 @@ static void lay_out_layers(dc__prefab *prefab, dc__prefab_files files,
 
 static const uint32_t *references_at(const dc__context *context, dc__entry_place place) {
     return context->index->ids[place.file][place.entry].references;
+}
+
+/* The steps that walk the tree. They may change its counts, but must not start on one that is too
+ * deep or too wide to walk. */
+static const dc__shape *finish_tree(dc__resolver *resolver, const dc__prefab *prefab) {
+    const dc_limits *limits = &resolver->catalog->limits;
+    const dc__shape *shape = prefab->shape;
+    if (resolver->met_limit || shape->depth > limits->child_depth ||
+        shape->weight > limits->prefab_entities) {
+        return shape;
+    }
+    shape = dc__removals_follow_renames(&resolver->context, shape);
+    return dc__shape_bind(resolver, shape,
+                          prefab->abstract || resolver->context.index->may_lack_patch);
 }
 
 const dc__prefab *dc__resolve_prefab(dc__resolver *resolver, uint32_t id, dc__prefab_files files,
@@ -65,11 +80,12 @@ const dc__prefab *dc__resolve_prefab(dc__resolver *resolver, uint32_t id, dc__pr
         prefab->extends_depth = depth > prefab->extends_depth ? depth : prefab->extends_depth;
     }
     prefab->reaches_loop = resolver->met_loop;
+    prefab->shape = finish_tree(resolver, prefab);
     prefab->is_past_limit = resolver->met_limit ||
                             !dc__limits_check(context->scope, prefab, &resolver->catalog->limits);
-    if (!prefab->is_past_limit) {
-        prefab->shape = dc__removals_follow_renames(context, prefab->shape);
-    }
+    prefab->has_expressions = context->has_expressions;
+    prefab->constant_uses = context->constant_uses.items;
+    prefab->constant_use_count = context->constant_uses.count;
     prefab->lookups = context->lookups.items;
     prefab->lookup_count = context->lookups.count;
     return prefab;

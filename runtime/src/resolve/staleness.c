@@ -55,3 +55,15 @@ bool dc__prefab_is_stale(const dc__prefab *prefab, uint32_t id, const dc__index 
     }
     return false;
 }
+
+bool dc__expressions_are_stale(const dc__prefab *prefab, const dc__catalog *before,
+                               const dc__catalog *after) {
+    bool is_stale = prefab->has_expressions &&
+                    (before->schemas != after->schemas || before->index != after->index);
+    for (uint32_t i = 0; !is_stale && i < prefab->constant_use_count; i++) {
+        const dc__constant_use *use = &prefab->constant_uses[i];
+        const dc__constant *constant = dc__constants_find(after->constants, use->name);
+        is_stale = !constant || constant->hash != use->hash;
+    }
+    return is_stale;
+}

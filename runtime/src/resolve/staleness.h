@@ -16,4 +16,8 @@ bool dc__entry_is_stale(const dc__entry *entry, const dc__schemas *schemas, cons
 bool dc__prefab_is_stale(const dc__prefab *prefab, uint32_t id, const dc__index *index,
                          dc__prefab_files files);
 
+/** Whether a prefab's expressions may come out otherwise in the new catalog. */
+bool dc__expressions_are_stale(const dc__prefab *prefab, const dc__catalog *before,
+                               const dc__catalog *after);
+
 #endif

@@ -53,4 +53,9 @@ dc__saved_definitions dc__definitions_read(dc__scope *scope, const dc__save *sav
 /** The part in the row with that number. */
 const dc__part *dc__definitions_part(const dc__saved_definitions *saved, const dc_json *row);
 
+/** Whether a save has the part's value for each instance, in place of the rules that give them. */
+static inline bool dc__part_is_recorded(const dc__part *part) {
+    return part->has_picks || part->is_per_instance;
+}
+
 #endif

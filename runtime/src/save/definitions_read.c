@@ -192,8 +192,14 @@ static const dc__part *read_part(const dc__saved_definitions *saved, const dc_js
     }
     dc__part part = {type.id, dc__save_member(scope, json, "enabled", DC_JSON_BOOL)->boolean,
                      .name = type.name, .type = type.type};
-    part.image =
-        dc__image_keep(&saved->region->arena, type.type, (dc__image){value, fixups, stated->count});
+    dc__image image = {value, fixups, stated->count};
+    /* Any field of it may differ from instance to instance, and from any definition. */
+    const dc__fixup whole = {type.type, .expression = "null", .signature = 2};
+    if (dc_json_bool(dc_json_find(json, "recorded"))) {
+        image = (dc__image){value, &whole, 1};
+        part.recorded = DC__NEW(&saved->region->arena, dc__map);
+    }
+    part.image = dc__image_keep(&saved->region->arena, type.type, image);
     dc__part_seal(&part);
     return dc__arena_copy(&saved->region->arena, &part, sizeof part);
 }
@@ -350,6 +356,19 @@ static const dc__shape *read_shape(const dc__saved_definitions *saved, const dc_
     return shape;
 }
 
+static void read_recorded(const dc__saved_definitions *saved, const dc_json *json) {
+    dc__scope *scope = saved->scope;
+    dc__arena *arena = &saved->region->arena;
+    dc__save_require(scope, json->kind == DC_JSON_ARRAY && json->count == 3, json,
+                     "a recorded value is malformed");
+    const dc__part *part = dc__definitions_part(saved, &json->items[0]);
+    dc__save_require(scope, part->recorded != NULL, json, "a part has no recorded values");
+    const uint64_t key = dc__save_number(scope, &json->items[1]);
+    const void *value = dc__save_read_value(&saved->values, part->type, &json->items[2]);
+    const void *kept = dc__image_keep(arena, part->type, (dc__image){value}).bytes;
+    dc__map_put_copy(arena, (dc__map *)part->recorded, &key, sizeof key)->constant = kept;
+}
+
 dc__saved_definitions dc__definitions_read(dc__scope *scope, const dc__save *save,
                                            const dc__project *project) {
     const uint32_t known = project->schemas->names.count;
@@ -369,6 +388,11 @@ dc__saved_definitions dc__definitions_read(dc__scope *scope, const dc__save *sav
     for (uint32_t i = 0; i < parts->count; i++) {
         const dc__part *part = read_part(&saved, &parts->items[i]);
         DC__PUSH(&scope->arena, &saved.parts, part);
+        dc__arena_rewind(&scope->temp, mark);
+    }
+    const dc_json *recorded = dc_json_find(root, "recorded");
+    for (size_t i = 0; i < dc_json_count(recorded); i++) {
+        read_recorded(&saved, dc_json_item(recorded, i));
         dc__arena_rewind(&scope->temp, mark);
     }
     for (uint32_t i = 0; i < shapes->count; i++) {

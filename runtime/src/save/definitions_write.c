@@ -137,9 +137,13 @@ static void write_part(dc__definition_tables *tables, dc__writer *writer, const 
     dc__write_bool(writer, part->enabled);
     dc__write_key(writer, "value");
     dc__save_write_value(&tables->blocks, writer, type_row, part->type, part->image.bytes);
+    if (dc__part_is_recorded(part)) {
+        dc__write_key(writer, "recorded");
+        dc__write_bool(writer, true);
+    }
     dc__write_key(writer, "fixups");
     dc__write_open(writer, '[');
-    for (uint32_t i = 0; i < part->image.fixup_count; i++) {
+    for (uint32_t i = 0; !dc__part_is_recorded(part) && i < part->image.fixup_count; i++) {
         if (!is_transient(part->type, &part->image.fixups[i])) {
             write_fixup(writer, part->type, &part->image.fixups[i]);
         }

@@ -93,7 +93,8 @@ static const dc__kept_given *read_given(const restorer *work, const dc_json *jso
     dc__given given =
         dc__given_read(&scope->arena, dc__save_member(scope, json, "given", DC_JSON_OBJECT));
     given.name = "";
-    dc__kept_given *kept = dc__given_keep(scope, &given, work->saved.project->catalog);
+    dc__kept_given *kept = dc__given_keep(
+        scope, &given, dc_json_string(dc_json_find(json, "layer")), work->saved.project->catalog);
     if (work->saved.version == 1) {
         return kept;
     }

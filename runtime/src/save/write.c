@@ -1,6 +1,7 @@
 /* Writes a stage: its ids, origins, instances and rows, then the definitions that those used. */
 #include "save/check.h"
 #include "save/definitions.h"
+#include "spawn/linker.h"
 #include "store/tree.h"
 
 typedef struct saver {
@@ -61,6 +62,10 @@ static void write_given(saver *save, const dc__kept_given *given) {
     dc__writer *writer = save->writer;
     dc__write_key(writer, "given");
     dc__given_write(writer, &given->root);
+    if (given->layer) {
+        dc__write_key(writer, "layer");
+        dc__write_string(writer, given->layer);
+    }
     open_array(writer, "defaults");
     for (uint32_t i = 0; i < given->defaults.count; i++) {
         dc__write_uint(writer, dc__definitions_add_part(&save->tables, given->defaults.items[i]));
@@ -202,6 +207,56 @@ static void write_archetype(saver *save, uint32_t archetype) {
     dc__write_close(writer, '}');
 }
 
+/* What picks and expressions gave one entity: rows of a part, the instance's key and the value. */
+static void record_entity(saver *save, dc__provenance from) {
+    dc__scope *scope = save->tables.scope;
+    const dc__instance_node root = dc__instance_node_root(from.origin->shape, from.origin->seed, from.serial);
+    const dc__instance_node *node = dc__instance_node_at(dc__instance_chain_new(&scope->temp, root), from.index);
+    const dc__instance_linker links =
+        dc__instance_linker_at(save->stage, from.entities, from.origin->is_scene);
+    for (uint32_t i = 0; i < node->shape->part_count; i++) {
+        const dc__part *part = node->shape->parts[i];
+        if (dc__part_is_recorded(part)) {
+            /* The table of blocks looks at them until the end. */
+            const dc__image value = dc__image_keep(
+                &scope->arena, part->type,
+                (dc__image){dc__instance_node_value(scope, node, part, &links.linker)});
+            dc__write_open(save->writer, '[');
+            dc__write_uint(save->writer, dc__definitions_add_part(&save->tables, part));
+            dc__write_uint(save->writer, node->key);
+            dc__save_write_value(&save->tables.blocks, save->writer,
+                                 dc__definitions_add_type(&save->tables, part->id, part->type),
+                                 part->type, value.bytes);
+            dc__write_close(save->writer, ']');
+        }
+    }
+}
+
+static void write_recorded(saver *save) {
+    const dc__store *store = save->stage->store;
+    dc__arena *temp = &save->tables.scope->temp;
+    bool has_any = false;
+    for (uint32_t i = 0; i < save->tables.parts.count; i++) {
+        has_any |= dc__part_is_recorded(save->tables.parts.items[i]);
+    }
+    if (!has_any) {
+        return;
+    }
+    open_array(save->writer, "recorded");
+    for (dc__row row = {0}; row.archetype < dc__store_archetype_count(store); row.archetype++) {
+        for (row.index = 0; row.index < dc__store_row_count(store, row.archetype); row.index++) {
+            const dc__provenance from =
+                dc__provenance_of(&save->stage->origins, store, *dc__store_entity_at(store, row));
+            const dc__arena_mark mark = dc__arena_save(temp);
+            if (from.origin && from.origin->shape->has_fixups) {
+                record_entity(save, from);
+            }
+            dc__arena_rewind(temp, mark);
+        }
+    }
+    dc__write_close(save->writer, ']');
+}
+
 void dc__save_write(dc__scope *scope, dc__writer *writer, const dc__stage *stage, uint64_t tick,
                     dc__scene_options scene_options) {
     saver save = {writer,
@@ -217,6 +272,7 @@ void dc__save_write(dc__scope *scope, dc__writer *writer, const dc__stage *stage
         write_archetype(&save, archetype);
     }
     dc__write_close(writer, ']');
+    write_recorded(&save);
     dc__definitions_write(&save.tables, writer);
     dc__write_key(writer, "check");
     const dc__save_check check = dc__save_check_of(writer->data, writer->length);

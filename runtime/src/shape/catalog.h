@@ -26,6 +26,7 @@ typedef struct dc__catalog {
     dc__region *region;
     const dc__schemas *schemas;
     const dc__index *index;
+    const dc__constants *constants;
     dc__prefab_files files;
     const dc__defaults *defaults;
     dc__catalog_page **pages;
@@ -41,7 +42,8 @@ static inline const dc__prefab *dc__catalog_prefab(const dc__catalog *catalog, u
 
 /** A context with a catalog's names, and its results in `region`. */
 static inline dc__context dc__catalog_context(const dc__catalog *catalog, dc__region *region) {
-    return (dc__context){region->arena.scope, region, catalog->schemas, catalog->index};
+    return (dc__context){region->arena.scope, region, catalog->schemas, catalog->index,
+                         catalog->constants};
 }
 
 #endif

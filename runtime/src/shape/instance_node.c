@@ -1,5 +1,7 @@
 #include "shape/instance_node.h"
 
+#include "merge/assertions.h"
+#include "merge/evaluate.h"
 #include "schema/value.h"
 
 dc__instance_node dc__instance_node_root(const dc__shape *shape, uint64_t seed, uint64_t serial) {
@@ -115,18 +117,46 @@ dc__destination dc__instance_node_follow(const dc__instance_node *node, const ch
     return end;
 }
 
-void dc__instance_node_fix(const dc__instance_node *node, const dc__part *part,
-                           const dc__linker *linker, void *value) {
-    for (uint32_t i = 0; i < part->image.fixup_count; i++) {
-        const dc__fixup *fixup = &part->image.fixups[i];
-        void *target = dc__fixup_target(fixup, part->type, value);
-        if (!fixup->path.text) {
-            dc__formula_fill(&fixup->formula, fixup->type,
-                             (dc__formula_inputs){&node->key, node->copy, .count = 1}, target, 0);
-        } else if (linker) {
-            *(dc_entity *)target = linker->link(linker, node, fixup->path.text);
+typedef struct fixer {
+    dc__arena *arena; /* null unless there are deep fixups */
+    const dc__instance_node *node;
+    const dc__linker *linker;
+} fixer;
+
+static void copy_image(const fixer *work, const dc_type *type, const dc__image *image, void *value);
+
+static void apply_fixups(const fixer *work, const dc_type *type, const dc__image *image,
+                         void *value) {
+    const dc__instance_node *node = work->node;
+    for (uint32_t i = 0; i < image->fixup_count; i++) {
+        const dc__fixup *fixup = &image->fixups[i];
+        void *target = dc__fixup_target(fixup, type, value);
+        if (dc__fixup_is_plain(fixup)) {
+            dc__fixup_fill(fixup, (dc__formula_inputs){&node->key, node->copy, .count = 1}, target,
+                           0);
+        } else if (fixup->choices) {
+            const uint32_t chosen = dc__odds_choose(&fixup->choices->odds, node->key);
+            copy_image(work, fixup->type, &fixup->choices->images[chosen], target);
+        } else if (fixup->path.text && work->linker) {
+            *(dc_entity *)target = work->linker->link(work->linker, node, fixup->path.text);
         }
     }
+}
+
+static void copy_image(const fixer *work, const dc_type *type, const dc__image *image,
+                       void *value) {
+    memcpy(value, image->bytes, type->size);
+    bool writes_in_blocks = false;
+    for (uint32_t i = 0; i < image->fixup_count; i++) {
+        writes_in_blocks |= image->fixups[i].offset == DC__NONE;
+    }
+    if (writes_in_blocks) {
+        dc__value_unshare(work->arena, type, value);
+    }
+    apply_fixups(work, type, image, value);
+}
+
+void dc__instance_node_place(const dc__instance_node *node, const dc__part *part, void *value) {
     for (uint32_t i = 0; node->placement && i < node->placement->field_count; i++) {
         const dc__placed_field *field = &node->placement->fields[i];
         if (field->component == part->id) {
@@ -135,12 +165,48 @@ void dc__instance_node_fix(const dc__instance_node *node, const dc__part *part,
     }
 }
 
-void *dc__instance_node_value(dc__arena *arena, const dc__instance_node *node, const dc__part *part,
-                              const dc__linker *linker) {
-    void *value = dc__arena_copy(arena, part->image.bytes, part->type->size);
-    if (part->has_deep_fixups) {
-        dc__value_unshare(arena, part->type, value);
+void dc__instance_node_fix(const dc__instance_node *node, const dc__part *part,
+                           const dc__linker *linker, void *value) {
+    apply_fixups(&(fixer){NULL, node, linker}, part->type, &part->image, value);
+    dc__instance_node_place(node, part, value);
+}
+
+void dc__environment_place(dc__environment *environment, const dc__instance_node *node) {
+    for (; environment && node; environment = environment->parent, node = node->parent) {
+        environment->is_instance = true;
+        environment->key = node->key;
+        environment->copy = node->copy;
     }
-    dc__instance_node_fix(node, part, linker, value);
+}
+
+/* Merges the part again, and works out and checks its expressions for one instance. */
+static dc__image image_of_instance(dc__scope *scope, const dc__instance_node *node,
+                                   const dc__part *part) {
+    dc__context context = *part->surroundings->names;
+    context.scope = scope;
+    dc__environment *environment = dc__environment_open(&context, part->surroundings);
+    dc__environment_place(environment, node);
+    scope->diagnostics.prefab = part->surroundings->label;
+    dc__draft *draft = dc__environment_draft(environment, part);
+    dc__draft_evaluate(environment, draft);
+    if (part->component->has_assertions || dc__draft_has_formula(draft)) {
+        dc__draft_check(scope, part->component, draft, (dc__assertion_options){node->copy});
+    }
+    scope->diagnostics.prefab = NULL;
+    return dc__image_of(scope, draft);
+}
+
+void *dc__instance_node_value(dc__scope *scope, const dc__instance_node *node, const dc__part *part,
+                              const dc__linker *linker) {
+    dc__image image = part->image;
+    if (part->recorded) {
+        const dc__map_entry *entry = dc__map_find(part->recorded, &node->key, sizeof node->key);
+        image = (dc__image){entry ? entry->constant : image.bytes};
+    } else if (part->is_per_instance) {
+        image = image_of_instance(scope, node, part);
+    }
+    void *value = dc__arena_take(&scope->temp, part->type->size);
+    copy_image(&(fixer){&scope->temp, node, linker}, part->type, &image, value);
+    dc__instance_node_place(node, part, value);
     return value;
 }

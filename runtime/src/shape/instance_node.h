@@ -3,6 +3,7 @@
 #define DIECAST_SHAPE_INSTANCE_NODE_H
 
 #include "base/hash.h"
+#include "merge/evaluate.h"
 #include "shape/path.h"
 #include "shape/shape.h"
 
@@ -65,13 +66,20 @@ typedef struct dc__destination {
 dc__destination dc__instance_node_follow(const dc__instance_node *node, const char *path,
                                          bool is_scene);
 
-/** Writes a node's drawn, stepped, linked and placed values over a copy of the part's image. A part
- *  with deep fixups must have been unshared. Without a linker, references stay null. */
+/** Writes a node's placed values over a copy of the part's image. */
+void dc__instance_node_place(const dc__instance_node *node, const dc__part *part, void *value);
+
+/** Likewise its drawn, stepped and linked values too, for a part without deep fixups. Without a
+ *  linker, references stay null. */
 void dc__instance_node_fix(const dc__instance_node *node, const dc__part *part,
                            const dc__linker *linker, void *value);
 
-/** The part's whole value at a node, in the arena. Its blocks may be borrowed. */
-void *dc__instance_node_value(dc__arena *arena, const dc__instance_node *node, const dc__part *part,
+/** The part's whole value at a node, in the scope's temporary arena. Its blocks may be borrowed.
+ *  An expression that fails for this node is reported. */
+void *dc__instance_node_value(dc__scope *scope, const dc__instance_node *node, const dc__part *part,
                               const dc__linker *linker);
+
+/** Makes an environment and its parents those of one instance. */
+void dc__environment_place(dc__environment *environment, const dc__instance_node *node);
 
 #endif

@@ -54,8 +54,7 @@ void dc__node_range_fill(const dc__node_range *range, dc__range_values values, c
     for (uint32_t i = 0; i < image->fixup_count; i++) {
         const dc__fixup *fixup = &image->fixups[i];
         if (dc__fixup_lies_in(fixup, values.offset, values.size)) {
-            dc__formula_fill(&fixup->formula, fixup->type, inputs,
-                             out + (fixup->offset - values.offset), stride);
+            dc__fixup_fill(fixup, inputs, out + (fixup->offset - values.offset), stride);
         }
     }
     const dc__placement *placement =

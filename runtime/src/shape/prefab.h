@@ -36,6 +36,9 @@ struct dc__prefab {
     uint32_t layer_count;
     uint32_t lookup_count;
     const dc__lookup *lookups;
+    bool has_expressions; /**< its own resolving met some */
+    uint32_t constant_use_count;
+    const dc__constant_use *constant_uses;
     const dc__refresh *refresh; /**< null if it was resolved in full */
 };
 

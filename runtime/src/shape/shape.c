@@ -10,6 +10,20 @@ static uint32_t larger(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
+static void take_in_path(void *user, const dc__fixup *fixup) {
+    dc__shape *shape = user;
+    if (fixup->path.text) {
+        shape->reach = larger(shape->reach, dc__path_reach(fixup->path.text));
+    }
+}
+
+/* Expressions that are `depth` levels below the shape's own entity. */
+static void take_in_reads(dc__shape *shape, uint32_t parents, bool count, uint32_t depth) {
+    shape->has_expressions = true;
+    shape->reads_count |= count;
+    shape->parent_reach = larger(shape->parent_reach, larger(parents, depth) - depth);
+}
+
 static void take_in_part(dc__shape *shape, const dc__part *part) {
     shape->is_plain &= part->enabled && part->image.fixup_count == 0;
     shape->has_fixups |= part->image.fixup_count > 0;
@@ -17,9 +31,12 @@ static void take_in_part(dc__shape *shape, const dc__part *part) {
     shape->has_references |= part->has_references;
     shape->has_open_steps |= part->has_steps;
     shape->compares_paths |= part->paths != NULL;
-    for (uint32_t i = 0; part->has_references && i < part->image.fixup_count; i++) {
-        const char *path = part->image.fixups[i].path.text;
-        shape->reach = path ? larger(shape->reach, dc__path_reach(path)) : shape->reach;
+    if (part->has_references) {
+        dc__image_each_fixup(&part->image, take_in_path, shape);
+        shape->reach = part->computes_paths ? DC__NONE : shape->reach;
+    }
+    if (part->reads) {
+        take_in_reads(shape, part->reads->parents, part->reads->count || part->has_steps, 0);
     }
 }
 
@@ -37,6 +54,13 @@ static void take_in_group(dc__shape *shape, const dc__group *group) {
     shape->has_references |= child->has_references;
     shape->compares_paths |= child->compares_paths;
     shape->has_open_steps |= child->has_open_steps && group->count == DC__NONE;
+    if (child->has_expressions) {
+        take_in_reads(shape, child->parent_reach, child->reads_count && group->count == DC__NONE,
+                      1);
+    }
+    if (group->counts) {
+        take_in_reads(shape, group->counts->reads.parents, false, 1);
+    }
 }
 
 /* Of two that claim a key, the first has it. */
@@ -128,4 +152,22 @@ uint32_t dc__shape_group_at(const dc__shape *shape, uint32_t index) {
         }
     }
     return low;
+}
+
+static bool reads_at(const dc__shape *shape, uint32_t component, uint32_t depth) {
+    bool reads = false;
+    for (uint32_t i = 0; !reads && i < shape->part_count; i++) {
+        reads = shape->parts[i]->reads && dc__reads_component(shape->parts[i]->reads, component);
+    }
+    for (uint32_t i = 0; !reads && i < shape->group_count; i++) {
+        const dc__group *group = &shape->groups[i];
+        reads =
+            (group->counts && dc__reads_component(&group->counts->reads, component)) ||
+            (group->shape->parent_reach > depth && reads_at(group->shape, component, depth + 1));
+    }
+    return reads;
+}
+
+bool dc__shape_reads(const dc__shape *shape, uint32_t component) {
+    return shape->has_expressions && reads_at(shape, component, 0);
 }

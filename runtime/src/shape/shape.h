@@ -42,6 +42,12 @@ typedef struct dc__shape_memo {
     atomic_bool checked; /**< it passed all the checks that do not depend on its surroundings */
 } dc__shape_memo;
 
+/** A `count` that an expression gives. */
+struct dc__counts {
+    const dc__stack *stack;
+    dc__reads reads;
+};
+
 struct dc__shape {
     const dc__part *const *parts; /**< sorted by component */
     const uint32_t *components;   /**< of each part */
@@ -57,13 +63,18 @@ struct dc__shape {
     uint32_t depth;              /**< 0 without children */
     uint32_t reach; /**< levels that a path from it or below may climb above it; DC__NONE for any */
     bool is_plain;  /**< its parts are all enabled and have no fixups */
-    bool has_fixups;      /**< here or below */
-    bool has_deep_fixups; /**< here or below */
-    bool has_references;  /**< here or below */
-    bool has_open_steps;  /**< a $step here or below takes its index from a count above */
-    bool compares_paths;  /**< a $remove here or below does */
-    bool is_broken;       /**< layers are missing, because of an error */
-    const char *label;    /**< what reports call it */
+    bool has_fixups;             /**< here or below */
+    bool has_deep_fixups;        /**< here or below */
+    bool has_references;         /**< here or below */
+    bool has_open_steps;         /**< a $step here or below takes its index from a count above */
+    bool compares_paths;         /**< a $remove here or below does */
+    bool has_expressions;        /**< here or below */
+    bool is_bound;               /**< they have been worked out (resolve/bind.h) */
+    bool reads_count;            /**< one of them takes its `count` from above */
+    uint32_t parent_reach;       /**< levels that one of them may read above it */
+    bool is_broken;              /**< layers are missing, because of an error */
+    const char *label;           /**< what reports call it */
+    const dc__shape *variant_of; /**< the prefab's, if it is that with a spawn's layer */
     dc__prefab_list parents;
     const dc__deferred_error *deferred_errors;
     const dc__removal *removals;
@@ -89,5 +100,14 @@ uint32_t dc__shape_group_at(const dc__shape *shape, uint32_t index);
 static inline dc__shape_memo *dc__shape_memo_of(const dc__shape *shape) {
     return &((dc__shape *)shape)->memo;
 }
+
+/** Whether its expressions have yet to be worked out for the place where it is put. */
+static inline bool dc__shape_needs_binding(const dc__shape *shape) {
+    return shape->has_expressions &&
+           (!shape->is_bound || shape->reads_count || shape->parent_reach > 0);
+}
+
+/** Whether an expression here or below may read this component of the shape's own entity. */
+bool dc__shape_reads(const dc__shape *shape, uint32_t component);
 
 #endif

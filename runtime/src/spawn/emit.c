@@ -70,9 +70,9 @@ void dc__emit_prepare(dc__scope *scope, const dc__instance_linker *links,
         const dc__part *part = shape->parts[i];
         if (part->has_deep_fixups) {
             const dc__arena_mark mark = dc__arena_save(&scope->temp);
-            void *value = dc__arena_copy(
-                &scope->arena, dc__instance_node_value(&scope->temp, node, part, &links->linker),
-                part->type->size);
+            void *value = dc__arena_copy(&scope->arena,
+                                         dc__instance_node_value(scope, node, part, &links->linker),
+                                         part->type->size);
             dc__value_keep(&scope->arena, part->type, value);
             DC__PUSH(&scope->arena, &prepared->values, value);
             dc__arena_rewind(&scope->temp, mark);

@@ -43,7 +43,11 @@ static share share_of_layer(const describer *work, const dc__draft *draft) {
     if (!draft || !statement_by_layer(work, draft)) {
         return NONE;
     }
-    const bool merges = draft->type->kind == DC_KIND_STRUCT || draft->type->kind == DC_KIND_MAP;
+    const bool merges = draft->form == DC__DRAFT_MEMBERS &&
+                        (draft->type->kind == DC_KIND_STRUCT || draft->type->kind == DC_KIND_MAP);
+    if (dc__draft_has_expression(draft)) {
+        return merges ? SOME : NONE;
+    }
     const uint32_t count = draft->history.count;
     const bool replaces = draft->replaced && (count == 1 || !draft->history.items[count - 2].layer);
     return merges && !replaces ? SOME : ALL;
@@ -102,11 +106,13 @@ static void add_fields(const describer *work, dc__given *given, const dc_type *t
                        const dc__draft *draft, uint32_t offset, bool all) {
     for (uint32_t i = 0; i < type->count; i++) {
         const dc__field *field = &type->fields[i];
-        const dc__draft *member = draft ? &draft->members[i] : NULL;
+        const dc__draft *member =
+            draft && draft->form == DC__DRAFT_MEMBERS ? &draft->members[i] : NULL;
         const uint32_t at = offset == DC__NONE ? DC__NONE : offset + field->base.offset;
         const share by_value = at == DC__NONE ? NONE : share_of_values(work, field->base.type, at);
         share by_layer = share_of_layer(work, member);
-        if (all || (member && member->follows && field->default_from != DC__NONE &&
+        if (all || (member && member->follows && !dc__draft_has_expression(member) &&
+                    field->default_from != DC__NONE &&
                     share_of_layer(work, &draft->members[field->default_from]) != NONE)) {
             by_layer = ALL;
         }
@@ -161,8 +167,13 @@ typedef struct followed {
     const dc__draft *draft;
 } followed;
 
+static bool was_merged_struct(followed value) {
+    return value.old_type && value.old_type->kind == DC_KIND_STRUCT &&
+           value.draft->form == DC__DRAFT_MEMBERS;
+}
+
 static followed follow_field(followed outer, const dc__field *field) {
-    const bool was_struct = outer.old_type && outer.old_type->kind == DC_KIND_STRUCT;
+    const bool was_struct = was_merged_struct(outer);
     const dc__field *old =
         was_struct ? dc__field_predecessor(outer.old_type, outer.type, field) : NULL;
     return old ? (followed){field->base.type, old->base.type,
@@ -172,8 +183,7 @@ static followed follow_field(followed outer, const dc__field *field) {
 
 static void add_new_followers(dc__arena *arena, dc__given *result, const dc__given *given,
                               followed at, const dc__field *sibling) {
-    for (uint32_t i = 0; at.old_type && at.old_type->kind == DC_KIND_STRUCT && i < at.type->count;
-         i++) {
+    for (uint32_t i = 0; was_merged_struct(at) && i < at.type->count; i++) {
         const dc__field *field = &at.type->fields[i];
         if (field->default_from == (uint32_t)(sibling - at.type->fields) &&
             !dc__given_member(given, field->base.name) &&
@@ -251,12 +261,13 @@ static void keep_default(dc__kept_given *kept, const dc__part *part) {
     }
 }
 
-dc__kept_given *dc__given_keep(dc__scope *scope, const dc__given *root,
+dc__kept_given *dc__given_keep(dc__scope *scope, const dc__given *root, const char *layer,
                                const dc__catalog *catalog) {
     dc__region *region = dc__region_new(scope);
     dc__kept_given *kept = DC__NEW(&region->arena, dc__kept_given);
     kept->region = region;
     kept->root = copy(&region->arena, root);
+    kept->layer = layer ? dc__arena_strdup(&region->arena, layer) : NULL;
     dc__region_hold(region, catalog->defaults->region);
     for (uint32_t i = 0; i < root->members.count; i++) {
         const uint32_t id = dc__names_find(&catalog->schemas->names, root->members.items[i].name);

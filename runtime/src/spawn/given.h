@@ -20,6 +20,7 @@ typedef struct dc__given {
 typedef struct dc__kept_given {
     dc__region *region;
     dc__given root;
+    const char *layer; /**< the spawn's, as JSON, for expressions to read; or null */
     /** The defaults of the components that it names or that those require, which they follow where
      *  the prefab does not have them. */
     DC__LIST(const dc__part *) defaults;
@@ -41,7 +42,8 @@ typedef struct dc__given_change {
 dc__given dc__given_follow(const dc__given *root, const dc__given_change *change);
 
 /** Copies a tree into a new region, with a catalog's defaults. */
-dc__kept_given *dc__given_keep(dc__scope *scope, const dc__given *root, const dc__catalog *catalog);
+dc__kept_given *dc__given_keep(dc__scope *scope, const dc__given *root, const char *layer,
+                               const dc__catalog *catalog);
 
 bool dc__given_equal(const dc__given *a, const dc__given *b);
 

@@ -1,5 +1,7 @@
 #include "spawn/origins.h"
 
+#include <string.h>
+
 static void release_origin(const dc__origin *origin) {
     dc__region_release(origin->region);
     dc__region_release(origin->given ? origin->given->region : NULL);
@@ -65,18 +67,45 @@ uint32_t dc__origins_add(dc__origins *origins, dc__origin origin) {
     return index;
 }
 
-uint32_t dc__origins_find(const dc__origins *origins, uint32_t prefab, const dc__given *given,
-                          uint64_t values_key) {
-    uint32_t index = prefab < origins->prefab_count ? origins->by_prefab[prefab] : 0;
-    for (; index; index = origins->items[index].next) {
-        const dc__origin *origin = &origins->items[index];
-        const bool same_given =
-            given ? origin->given && dc__given_equal(&origin->given->root, given) : !origin->given;
-        if (values_key ? origin->values_key == values_key : same_given) {
-            break;
-        }
+enum {
+    MANY_ORIGINS = 64,
+    LONGEST_SEARCH = 1024
+};
+
+static uint32_t first_of(const dc__origins *origins, uint32_t prefab) {
+    return prefab < origins->prefab_count ? origins->by_prefab[prefab] : 0;
+}
+
+static bool gives_the_same(const dc__kept_given *kept, const dc__given *given, const char *layer) {
+    if (!kept || !given) {
+        return !kept && !given;
     }
-    return index;
+    return (kept->layer && layer ? strcmp(kept->layer, layer) == 0 : kept->layer == layer) &&
+           dc__given_equal(&kept->root, given);
+}
+
+uint32_t dc__origins_find(const dc__origins *origins, uint32_t prefab, const dc__given *given,
+                          const char *layer, uint64_t values_key) {
+    uint32_t index = first_of(origins, prefab);
+    for (uint32_t i = 0; index && i < LONGEST_SEARCH; i++) {
+        const dc__origin *origin = &origins->items[index];
+        if (values_key ? origin->values_key == values_key
+                       : gives_the_same(origin->given, given, layer)) {
+            return index;
+        }
+        index = origin->next;
+    }
+    return 0;
+}
+
+bool dc__origins_are_many(const dc__origins *origins, uint32_t prefab) {
+    uint32_t used = 0;
+    uint32_t index = first_of(origins, prefab);
+    for (uint32_t i = 0; index && used < MANY_ORIGINS && i < LONGEST_SEARCH; i++) {
+        used += origins->items[index].users > 0;
+        index = origins->items[index].next;
+    }
+    return index != 0;
 }
 
 void dc__origins_sweep(dc__origins *origins) {

@@ -67,10 +67,13 @@ bool dc__origins_reserve(dc__origins *origins, uint32_t prefab, size_t instances
 /** Within reserved room. Retains the region and what is given. */
 uint32_t dc__origins_add(dc__origins *origins, dc__origin origin);
 
-/** The origin that spawns of a prefab share if they have these given values, which may be null, or
- * this key, unless it is 0. Returns 0 if there is none. */
+/** The origin that spawns of a prefab share if they have these given values and this layer, which
+ *  may be null, or this key, unless it is 0. Returns 0 if there is none among the latest. */
 uint32_t dc__origins_find(const dc__origins *origins, uint32_t prefab, const dc__given *given,
-                          uint64_t values_key);
+                          const char *layer, uint64_t values_key);
+
+/** Whether so many of a prefab's origins are in use that further ones should keep little. */
+bool dc__origins_are_many(const dc__origins *origins, uint32_t prefab);
 
 /** Frees the origins that nothing uses. */
 void dc__origins_sweep(dc__origins *origins);

@@ -5,6 +5,7 @@
 #include "resolve/resolve.h"
 #include "shape/catalog.h"
 #include "shape/instance_node.h"
+#include "spawn/variant.h"
 #include "store/tree.h"
 
 typedef struct reading {
@@ -13,6 +14,7 @@ typedef struct reading {
     const dc_spawn_desc *desc;
     dc__resolver resolver; /* without a region until it is needed */
     const dc__layer *layer;
+    const dc__shape *layered; /* the shape with that layer */
 } reading;
 
 static dc__resolver *resolver_of(reading *read) {
@@ -109,19 +111,24 @@ static uint64_t check_values(const reading *read) {
     return key;
 }
 
-static void check_layer_paths(const reading *read, const dc__shape *shape) {
-    const dc__instance_node node = {.shape = shape};
+static void check_layer_path(void *user, const dc__fixup *fixup) {
+    const reading *read = user;
+    const dc__instance_node node = {.shape = read->layered};
+    const dc__name path = fixup->path;
+    if (path.at &&
+        (path.text[0] == '#'
+             ? !dc__stage_find(read->stage, (dc_entity){0}, path.text).bits
+             : dc__instance_node_follow(&node, path.text, false).form == DC__PATH_NOWHERE)) {
+        dc__error(read->scope, DC_UNKNOWN_ENTITY, path.at, "there is no entity at \"%s\"",
+                  path.text);
+    }
+}
+
+static void check_layer_paths(reading *read) {
     for (uint32_t i = 0; i < read->layer->component_count; i++) {
-        const dc__part *part = dc__shape_part(shape, read->layer->components[i].component);
-        for (uint32_t j = 0; part && j < part->image.fixup_count; j++) {
-            const dc__name path = part->image.fixups[j].path;
-            if (path.at &&
-                (path.text[0] == '#' ? !dc__stage_find(read->stage, (dc_entity){0}, path.text).bits
-                                     : dc__instance_node_follow(&node, path.text, false).form ==
-                                           DC__PATH_NOWHERE)) {
-                dc__error(read->scope, DC_UNKNOWN_ENTITY, path.at, "there is no entity at \"%s\"",
-                          path.text);
-            }
+        const dc__part *part = dc__shape_part(read->layered, read->layer->components[i].component);
+        if (part) {
+            dc__image_each_fixup(&part->image, check_layer_path, read);
         }
     }
 }
@@ -136,9 +143,10 @@ static const dc__shape *add_layer(reading *read, const dc__shape *shape) {
     }
     read->layer =
         dc__layer_of_components(resolver->context.region, resolver->context.schemas, json);
-    shape = dc__resolve_variant(resolver, shape, read->layer);
+    shape = dc__variant_bind(resolver, dc__resolve_variant(resolver, shape, read->layer));
+    read->layered = shape;
     dc__verify_variant(&resolver->context, shape);
-    check_layer_paths(read, shape);
+    check_layer_paths(read);
     return shape;
 }
 
@@ -155,12 +163,28 @@ static const dc__shape *add_absent_components(reading *read, const dc__shape *sh
     return shape;
 }
 
+static bool needs_variant(const reading *read, const dc__prefab *prefab) {
+    return read->layer && (prefab->shape->has_expressions || read->layered->has_expressions);
+}
+
+/* A later edit may bring expressions that read any of a layer. But spawns can only share an origin
+ * if they keep the same, so once there are many they keep just what is read now. */
+static const char *layer_to_keep(reading *read, const dc__prefab *prefab) {
+    if (!read->layer || !dc__origins_are_many(&read->stage->origins, prefab->id)) {
+        return read->layer ? read->desc->components : NULL;
+    }
+    return needs_variant(read, prefab)
+               ? dc__layer_narrow(&read->resolver.context, read->layer, read->layered)
+               : NULL;
+}
+
 static uint32_t find_origin(reading *read, const dc__prefab *prefab, const dc__shape *shape,
                             uint64_t values_key) {
     dc__origins *origins = &read->stage->origins;
     const bool gives = read->layer || read->desc->value_count > 0;
     values_key = read->layer ? 0 : values_key;
-    uint32_t index = read->layer ? 0 : dc__origins_find(origins, prefab->id, NULL, values_key);
+    uint32_t index =
+        read->layer ? 0 : dc__origins_find(origins, prefab->id, NULL, NULL, values_key);
     if (index) {
         return index;
     }
@@ -168,17 +192,22 @@ static uint32_t find_origin(reading *read, const dc__prefab *prefab, const dc__s
         gives ? dc__given_of_spawn(&resolver_of(read)->context, shape, read->layer, read->desc)
               : (dc__given){0};
     const dc__given *given = gives ? &tree : NULL;
-    index = dc__origins_find(origins, prefab->id, given, 0);
+    const char *layer = layer_to_keep(read, prefab);
+    index = dc__origins_find(origins, prefab->id, given, layer, 0);
     if (!index) {
         /* What is given can differ without end, by a map's keys, so the unused ones go before the
          * table grows. */
         if (!origins->first_free && origins->count + 2 > origins->capacity) {
             dc__origins_sweep(origins);
         }
-        const dc__origin origin = {
-            prefab->shape, prefab->region,
-            given ? dc__given_keep(read->scope, given, read->stage->project->catalog) : NULL,
-            .seed = dc__stage_seed(read->stage), .prefab = prefab->id};
+        const dc__catalog *catalog = read->stage->project->catalog;
+        const dc__prefab *followed = needs_variant(read, prefab)
+                                         ? dc__variant_new(read->scope, catalog, prefab, layer)
+                                         : prefab;
+        const dc__origin origin = {followed->shape, followed->region,
+                                   given ? dc__given_keep(read->scope, given, layer, catalog)
+                                         : NULL,
+                                   .seed = dc__stage_seed(read->stage), .prefab = prefab->id};
         dc__scope_require_ok(
             read->scope, dc__origins_reserve(origins, prefab->id, 0) ? DC_OK : DC_OUT_OF_MEMORY);
         index = dc__origins_add(origins, origin);

@@ -12,17 +12,17 @@ typedef struct revert_job {
 } revert_job;
 
 /* Null if no definition gives the entity the component. */
-static const char *defined_value(dc__arena *arena, const revert_job *job) {
+static const char *defined_value(dc__scope *scope, const revert_job *job) {
     dc__stage *stage = job->stage;
     const dc__provenance from = dc__provenance_of(&stage->origins, stage->store, job->entity);
-    const dc__instance_node *node = dc__provenance_node(arena, from);
+    const dc__instance_node *node = dc__provenance_node(&scope->temp, from);
     const dc__part *part = node ? dc__shape_part(node->shape, job->id) : NULL;
     if (!part) {
         return NULL;
     }
     const dc__instance_linker links =
         dc__instance_linker_at(stage, from.entities, from.origin->is_scene);
-    return dc__instance_node_value(arena, node, part, &links.linker);
+    return dc__instance_node_value(scope, node, part, &links.linker);
 }
 
 static void revert_task(dc__scope *scope, void *context) {
@@ -30,7 +30,7 @@ static void revert_task(dc__scope *scope, void *context) {
     dc__store *store = job->stage->store;
     const dc__row row = dc__store_row(store, job->entity);
     const uint32_t column = dc__store_column(store, row.archetype, job->id);
-    const char *defined = defined_value(&scope->temp, job);
+    const char *defined = defined_value(scope, job);
     if (column == DC__NONE || !defined) {
         dc__error(scope, DC_UNKNOWN_COMPONENT, NULL, "%s has no such component",
                   column == DC__NONE ? "the entity" : "the entity's definition");

@@ -83,7 +83,7 @@ static void prepare_values(dc__scope *scope, spawn_job *job) {
     const dc__shape *shape = job->order.shape;
     dc_entity *ids = DC__NEW_ARRAY(&scope->arena, dc_entity, (size_t)job->count * shape->size);
     dc__store_peek_ids(stage->store, (size_t)job->count * shape->size, ids);
-    for (uint32_t i = 0; i < job->count; i++) {
+    for (uint32_t i = 0; i < job->count && !scope->diagnostics.errors; i++) {
         const dc__instance_linker links = links_of(job, ids + (size_t)i * shape->size);
         const dc__instance_node root =
             dc__instance_node_root(shape, dc__stage_seed(stage), (uint32_t)(stage->serial + i + 1));
@@ -197,6 +197,9 @@ static void spawn_task(dc__scope *scope, void *context) {
         return;
     }
     reserve(scope, job);
+    if (scope->diagnostics.errors) {
+        return;
+    }
     emit_all(job);
     if (job->order.origin) {
         job->stage->origins.items[job->order.origin].users += job->count;

@@ -50,7 +50,7 @@ static void prepare(dc__scope *scope, void *context) {
     if (candidate->project && !scope->diagnostics.errors &&
         !work->systems_scope.diagnostics.errors) {
         const dc_status status = dc__scope_try(scope, plan_entities, work);
-        if (status == DC_LIMIT_EXCEEDED && scope->diagnostics.errors) {
+        if (status != DC_OUT_OF_MEMORY && scope->diagnostics.errors) {
             dc__reload_close(work->plan);
             work->plan = NULL;
         } else {

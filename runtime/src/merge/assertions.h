@@ -1,6 +1,6 @@
 /* Checks a merged draft against its schema: everything that is not checked in every layer. */
-#ifndef DIECAST_CHECK_ASSERTIONS_H
-#define DIECAST_CHECK_ASSERTIONS_H
+#ifndef DIECAST_MERGE_ASSERTIONS_H
+#define DIECAST_MERGE_ASSERTIONS_H
 
 #include "merge/part.h"
 

@@ -1,4 +1,4 @@
-#include "check/assertions.h"
+#include "merge/assertions.h"
 
 #include "base/block.h"
 #include "merge/large.h"
@@ -142,6 +142,9 @@ static dc_json stated_json(const checking *check, const dc__draft *draft,
     if (draft->form == DC__DRAFT_MEMBERS) {
         return members_json(check, draft, field_path);
     }
+    if (draft->form == DC__DRAFT_PICK) {
+        return stated_json(check, &draft->members[draft->odds->checked], field_path);
+    }
     if (draft->form == DC__DRAFT_FORMULA && !check->options.skip_results) {
         return result_of(check, draft, field_path);
     }
@@ -172,18 +175,46 @@ static void check_each(const checking *check, const dc__draft *draft,
     }
 }
 
-void dc__draft_check(dc__scope *scope, const dc__component *component, const dc__draft *draft,
-                     dc__assertion_options options) {
-    const dc__field_path field_path = {.name = component->name.text};
+static void check_at_both_ends(dc__scope *scope, dc__assertion_options options,
+                               const dc__draft *draft, const dc__field_path *field_path) {
     const int ends = dc__draft_has_formula(draft) ? 2 : 1;
     for (int end = 0; draft->stated && end < ends; end++) {
         const checking check = {scope, options, end == 1};
         if (options.partial) {
-            check_each(&check, draft, &field_path);
+            check_each(&check, draft, field_path);
         } else {
-            check_whole(&check, draft, &field_path);
+            check_whole(&check, draft, field_path);
         }
     }
+}
+
+/* Checks each choice after the first: alone, or within `whole` if fields are asserted together. */
+static void check_choices(const checking *check, const dc__draft *draft,
+                          const dc__field_path *field_path, const dc__draft *whole) {
+    for (uint32_t i = 0; draft->form == DC__DRAFT_MEMBERS && i < draft->count; i++) {
+        const dc__field_path inner = member_field_path(draft, i, field_path);
+        check_choices(check, &draft->members[i], &inner, whole);
+    }
+    const dc__field_path *root = field_path;
+    while (draft->form == DC__DRAFT_PICK && whole && root->parent) {
+        root = root->parent;
+    }
+    for (uint32_t i = draft->form == DC__DRAFT_PICK ? draft->count : 0; i-- > 0;) {
+        draft->odds->checked = i;
+        if (i > 0) {
+            check_at_both_ends(check->scope, check->options, whole ? whole : &draft->members[i],
+                               root);
+        }
+        check_choices(check, &draft->members[i], field_path, whole);
+    }
+}
+
+void dc__draft_check(dc__scope *scope, const dc__component *component, const dc__draft *draft,
+                     dc__assertion_options options) {
+    const dc__field_path field_path = {.name = component->name.text};
+    check_at_both_ends(scope, options, draft, &field_path);
+    check_choices(&(checking){scope, options}, draft, &field_path,
+                  component->has_joint_assertions ? draft : NULL);
     if (options.layered) {
         *options.layered = (dc__map){0};
     }
