@@ -62,7 +62,8 @@ static bool write_compile(cli_stream *out, const char *folder, const char *plugi
             cli_write_bytes(out, plugin, (size_t)(name - plugin));
         }
         if (found) {
-            cli_write(out, " && %s -shared -fPIC -fvisibility=hidden ./%s -o ./%s.so -lm",
+            cli_write(out,
+                      " && %s -shared -fPIC -fvisibility=hidden -Wl,--build-id ./%s -o ./%s.so -lm",
                       COMPILERS[i][0], source, plugin);
         }
         free(source);

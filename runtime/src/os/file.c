@@ -34,7 +34,11 @@ static uint64_t stamp_of(const uv_stat_t *status) {
                               (uint64_t)status->st_mtim.tv_nsec,
                               (uint64_t)status->st_ctim.tv_sec,
                               (uint64_t)status->st_ctim.tv_nsec};
-    return dc__hash_bytes(0, facts, sizeof facts);
+    uint64_t stamp = 0;
+    for (size_t i = 0; i < DC__COUNT_OF(facts); i++) {
+        stamp = dc__hash_mix(stamp, facts[i]);
+    }
+    return stamp;
 }
 
 dc__file_info dc__file_stat(const char *path) {
