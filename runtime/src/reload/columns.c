@@ -50,11 +50,15 @@ static inline uint32_t take_untouched(char *live, size_t stride, defined_values 
     memcpy(&before, values.before, size);
     memcpy(&after, values.after, size);
     const uint32_t count = before != after ? values.count : 0;
-    uint32_t taken = 0;
-    for (; taken < count && memcmp(live, &before, size) == 0; taken++, live += stride) {
-        memcpy(live, &after, size);
+    char *at = live;
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < count; i++, at += stride) {
+        if (memcmp(at, &before, size) != 0) {
+            break;
+        }
+        memcpy(at, &after, size);
     }
-    return taken;
+    return (uint32_t)((size_t)(at - live) / stride);
 }
 
 static inline void take_each(const column *work, const dc__difference *difference,
@@ -354,9 +358,9 @@ void dc__batch_apply(dc__reload_plan *plan, const dc__batch *batch, bool write) 
             changed[row] |= hits[row];
         }
     }
-    uint32_t total = 0;
+    uint16_t total = 0; /* narrow, so that a vector holds more of them */
     for (uint32_t row = 0; row < count; row++) {
-        total += changed[row];
+        total = (uint16_t)(total + changed[row]);
     }
     plan->changed += total;
 }
