@@ -66,13 +66,16 @@ double peak_resident_bytes(void);
 /** The least time of each, over runs that take turns for about `seconds`, after one to warm up. */
 figures time_in_turns(const subject *ours, const subject *baseline, size_t count, double seconds);
 
+/** The least time of a few runs. */
+double time_alone(const subject *timed, size_t count);
+
 /** The numbers below `count` in an order that looks random, and is always the same. */
 size_t *shuffled(size_t count);
 
 /* iterate.c, native.c */
 
 extern const subject VIEWS, VIEWS_OF_ARCHETYPES, VIEWS_OF_PREFABS, MOVEMENT;
-extern const subject ONE_THREAD, TWO_THREADS, ARRAYS, NATIVE_ARRAYS;
+extern const subject ONE_THREAD, TWO_THREADS, ARRAYS, SPLIT_ARRAYS, NATIVE_ARRAYS;
 
 /** positions += velocities * dt, compiled for this very processor. */
 void advance_natively(float *positions, const float *velocities, size_t count, float dt);
@@ -97,6 +100,16 @@ extern const subject TRANSFORM, TRANSFORM_ARRAYS;
 
 extern const subject LOAD_SCENE, PARSE_SCENE, LOAD_PREFABS, PARSE_PREFABS, RELOAD, RELOAD_CROWDED;
 figures measure_load_peak(size_t count);
+
+/* stalls.c */
+
+typedef struct edit edit;
+
+extern const edit EDIT_VALUE, EDIT_MAP, EDIT_DRAW, EDIT_COMPONENT, EDIT_CHILD, EDIT_SCHEMA;
+extern const edit EDIT_MOVE_ONE, EDIT_TYPO, EDIT_STATION;
+
+/** The seconds for which an edit holds up a host with about `count` entities. */
+double measure_stall(const edit *change, size_t count);
 
 /* outside.c */
 

@@ -2,6 +2,7 @@
 #include "project.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     ARCHETYPES = 256,
@@ -64,6 +65,38 @@ static void close_arrays(void *user) {
             "moving arrays");
     free(state->positions);
     free(state->velocities);
+    free(state);
+}
+
+/* What any store of archetypes must walk: arrays for each, with its other columns between them. */
+typedef struct split_arrays {
+    arrays *parts[ARCHETYPES];
+    void *others[ARCHETYPES];
+} split_arrays;
+
+static void *open_split_arrays(size_t count) {
+    split_arrays *state = allocate(1, sizeof *state);
+    for (size_t i = 0; i < ARCHETYPES; i++) {
+        const size_t rows = count / ARCHETYPES + (i < count % ARCHETYPES);
+        state->parts[i] = open_arrays(rows);
+        state->others[i] = allocate(rows, sizeof(health) + sizeof(quat));
+        memset(state->others[i], 1, rows * (sizeof(health) + sizeof(quat)));
+    }
+    return state;
+}
+
+static void run_split_arrays(void *user) {
+    for (size_t i = 0; i < ARCHETYPES; i++) {
+        run_arrays(((split_arrays *)user)->parts[i]);
+    }
+}
+
+static void close_split_arrays(void *user) {
+    split_arrays *state = user;
+    for (size_t i = 0; i < ARCHETYPES; i++) {
+        close_arrays(state->parts[i]);
+        free(state->others[i]);
+    }
     free(state);
 }
 
@@ -191,6 +224,7 @@ static void close_movers(void *user) {
 }
 
 const subject ARRAYS = {open_arrays, run_arrays, NULL, close_arrays};
+const subject SPLIT_ARRAYS = {open_split_arrays, run_split_arrays, NULL, close_split_arrays};
 const subject NATIVE_ARRAYS = {open_arrays, run_native_arrays, NULL, close_arrays};
 const subject VIEWS = {open_units, run_views, NULL, close_movers};
 const subject VIEWS_OF_ARCHETYPES = {open_archetypes, run_views, NULL, close_movers};

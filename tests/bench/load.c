@@ -10,8 +10,6 @@ enum {
     CHILDREN_PER_OTHER_PREFAB = 10
 };
 
-static const char SCENE_FILE[] = "prefabs/Scene.json";
-
 typedef struct loading {
     project made;
     size_t count;
@@ -23,16 +21,9 @@ typedef struct loading {
 } loading;
 
 /* Returns the file's size. */
-static long write_scene(const project *made, size_t count) {
+static long add_scene(const project *made, size_t count) {
     FILE *file = project_open_file(made, SCENE_FILE, "w");
-    write_json(file, "{'children': {\n");
-    for (size_t i = 0; i < count; i++) {
-        write_json(file,
-                   "  'Unit%zu': {'extends': 'Unit', "
-                   "'components': {'Position': {'x': %zu.5, 'y': %zu.25, 'z': %zu}}}%s\n",
-                   i, i % 1000, i / 1000, i % 7, i + 1 < count ? "," : "");
-    }
-    write_json(file, "}}\n");
+    write_scene(file, count, "'Position': {'x': 0");
     const long size = ftell(file);
     close_file(file);
     return size;
@@ -80,7 +71,7 @@ static loading *new_loading(size_t count, const char *manifest) {
 
 static void *open_scene(size_t count) {
     loading *state = new_loading(count, "'scene': 'Scene',");
-    write_scene(&state->made, count);
+    add_scene(&state->made, count);
     return state;
 }
 
@@ -202,7 +193,7 @@ const subject PARSE_PREFABS = {open_prefab_texts, parse, reset_parse, close_load
 
 figures measure_load_peak(size_t count) {
     loading *state = new_loading(count, "'scene': 'Scene',");
-    const long size = write_scene(&state->made, count);
+    const long size = add_scene(&state->made, count);
     const double before = resident_bytes();
     load(state);
     const figures bytes = {peak_resident_bytes() - before, (double)size};

@@ -14,7 +14,7 @@ static const char USAGE[] =
     "\n"
     "  FILTER       run only the rows whose name contains this\n"
     "  --scale N    also run each row at N times its size (2 to 10), and compare its growth\n"
-    "               with its baseline's\n"
+    "               with its baseline's; not the stall- and frame- rows\n"
     "  --seconds S  how long each row takes turns with its baseline (default 1)\n"
     "  --project    measure the load time and memory of a project of your own\n"
     "  --edit       and its reload when the first FROM in FILE becomes TO; no file is written\n";
@@ -35,7 +35,9 @@ typedef struct row {
     const subject *ours;
     const subject *baseline;          /* null if it is not installed */
     figures (*measure)(size_t count); /* in place of the two subjects */
+    const edit *change;               /* likewise; such a row is never scaled */
     bool in_bytes;
+    bool in_frames;
 } row;
 
 #ifdef BENCH_WITH_ENTT
@@ -48,6 +50,7 @@ static const row ROWS[] = {
     {"iterate-100k", 100 * K, "plain arrays", 1.1, &VIEWS, &ARRAYS},
     {"iterate-1m", M, "plain arrays", 1.1, &VIEWS, &ARRAYS},
     {"iterate-archetypes", M, "plain arrays", 1.3, &VIEWS_OF_ARCHETYPES, &ARRAYS},
+    {"iterate-split", M, "split arrays", 0, &VIEWS_OF_ARCHETYPES, &SPLIT_ARRAYS},
     {"iterate-prefabs", 100 * K, "plain arrays", 1.1, &VIEWS_OF_PREFABS, &ARRAYS},
     {"movement-100k", 100 * K, "native arrays", 1.15, &MOVEMENT, &NATIVE_ARRAYS},
     {"movement-1m", M, "native arrays", 1.15, &MOVEMENT, &NATIVE_ARRAYS},
@@ -72,6 +75,24 @@ static const row ROWS[] = {
     {"memory-entity", M, "a byte each", 78, .measure = measure_entity_bytes, .in_bytes = true},
     {"memory-load-peak", 100 * K, "the file", 8, .measure = measure_load_peak, .in_bytes = true},
     {"worst-tick", M, "the last tick", 0, .measure = measure_worst_tick},
+    {"stall-value", 100 * K, "cJSON_Parse", 0.005, .change = &EDIT_VALUE},
+    {"stall-map", 100 * K, "cJSON_Parse", 0.02, .change = &EDIT_MAP},
+    {"stall-draw", 100 * K, "cJSON_Parse", 0.02, .change = &EDIT_DRAW},
+    {"stall-component", 100 * K, "cJSON_Parse", 0.04, .change = &EDIT_COMPONENT},
+    {"stall-child", 100 * K, "cJSON_Parse", 0.08, .change = &EDIT_CHILD},
+    {"stall-schema", 100 * K, "cJSON_Parse", 0.02, .change = &EDIT_SCHEMA},
+    {"stall-move-one", 100 * K, "cJSON_Parse", 0.01, .change = &EDIT_MOVE_ONE},
+    {"stall-typo", 100 * K, "cJSON_Parse", 0.002, .change = &EDIT_TYPO},
+    {"stall-station", 10 * K, "cJSON_Parse", 0.05, .change = &EDIT_STATION},
+    {"frame-value", M, "a 60 Hz frame", 1, .change = &EDIT_VALUE, .in_frames = true},
+    {"frame-map", M, "a 60 Hz frame", 1, .change = &EDIT_MAP, .in_frames = true},
+    {"frame-draw", M, "a 60 Hz frame", 1, .change = &EDIT_DRAW, .in_frames = true},
+    {"frame-component", M, "a 60 Hz frame", 1, .change = &EDIT_COMPONENT, .in_frames = true},
+    {"frame-child", M, "a 60 Hz frame", 1, .change = &EDIT_CHILD, .in_frames = true},
+    {"frame-schema", M, "a 60 Hz frame", 1, .change = &EDIT_SCHEMA, .in_frames = true},
+    {"frame-move-one", M, "a 60 Hz frame", 1, .change = &EDIT_MOVE_ONE, .in_frames = true},
+    {"frame-typo", M, "a 60 Hz frame", 1, .change = &EDIT_TYPO, .in_frames = true},
+    {"frame-station", M, "a 60 Hz frame", 1, .change = &EDIT_STATION, .in_frames = true},
 };
 
 typedef struct options {
@@ -83,6 +104,15 @@ typedef struct options {
     outside_project outside;
 } options;
 
+static figures measure_here(const row *measured, size_t count, double seconds) {
+    if (measured->change) {
+        const double stall = measure_stall(measured->change, count);
+        return (figures){stall, measured->in_frames ? 1.0 / 60 : time_alone(&PARSE_SCENE, 100 * K)};
+    }
+    return measured->measure ? measured->measure(count)
+                             : time_in_turns(measured->ours, measured->baseline, count, seconds);
+}
+
 /* Each row has a process of its own, so that none inherits another's heap. */
 static figures measure(const row *measured, size_t count, double seconds) {
     int ends[2];
@@ -90,9 +120,7 @@ static figures measure(const row *measured, size_t count, double seconds) {
     figures result = {0};
     const pid_t child = fork();
     if (child == 0) {
-        result = measured->measure
-                     ? measured->measure(count)
-                     : time_in_turns(measured->ours, measured->baseline, count, seconds);
+        result = measure_here(measured, count, seconds);
         _exit(write(ends[1], &result, sizeof result) == sizeof result ? EXIT_SUCCESS
                                                                       : EXIT_FAILURE);
     }
@@ -111,7 +139,7 @@ static void print_text(const row *shown, const char *name, size_t count, figures
                        double ratio, double target) {
     const double scale = shown->in_bytes ? 1e-6 : 1e3;
     const char *unit = shown->in_bytes ? "MB" : "ms";
-    printf("%-19s %8zu %9.3f %s %9.3f %s  %-14s %7.3f", name, count, result.ours * scale, unit,
+    printf("%-19s %8zu %9.3f %s %9.3f %s  %-14s %7.3g", name, count, result.ours * scale, unit,
            result.baseline * scale, unit, shown->against, ratio);
     if (target > 0) {
         printf(" %6g  %s", target, ratio <= target ? "met" : "MISSED");
@@ -129,7 +157,7 @@ static void print_members(size_t count, figures result, double ratio, double tar
 
 /* The growth's ratio is how much more Diecast grows than its baseline does. */
 static void run_row(const row *shown, const options *chosen) {
-    if (!shown->measure && !shown->baseline) {
+    if (shown->ours && !shown->baseline) {
         printf(chosen->json ? "{\"name\": \"%s\", \"skipped\": \"%s\"}" : "%-19s skipped: %s\n",
                shown->name, "EnTT was not found; add its prefix to CMAKE_PREFIX_PATH");
         return;
@@ -142,7 +170,7 @@ static void run_row(const row *shown, const options *chosen) {
     } else {
         print_text(shown, shown->name, shown->count, result, ratio_of(result), shown->target);
     }
-    if (chosen->scale > 1) {
+    if (chosen->scale > 1 && !shown->change) {
         const size_t count = shown->count * chosen->scale;
         const figures scaled = measure(shown, count, chosen->seconds);
         const double growth = ratio_of(scaled) / ratio_of(result);

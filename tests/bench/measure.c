@@ -81,6 +81,16 @@ figures time_in_turns(const subject *ours, const subject *baseline, size_t count
     return best;
 }
 
+double time_alone(const subject *timed, size_t count) {
+    void *state = timed->open(count);
+    double best = 1e9;
+    for (int turn = 0; turn < LEAST_TURNS; turn++) {
+        best = least(best, time_run(timed, state));
+    }
+    timed->close(state);
+    return best;
+}
+
 size_t *shuffled(size_t count) {
     size_t *order = allocate(count, sizeof *order);
     uint64_t state = 1;

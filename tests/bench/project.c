@@ -18,6 +18,11 @@ FILE *project_open_file(const project *made, const char *path, const char *mode)
     return file;
 }
 
+void project_rename(const project *made, const char *from, const char *to) {
+    char buffers[2][PATH_SIZE];
+    require(rename(path_in(made, from, buffers[0]), path_in(made, to, buffers[1])) == 0, to);
+}
+
 void write_json(FILE *file, const char *format, ...) {
     char text[1024];
     va_list arguments;
@@ -68,6 +73,19 @@ void project_write_unit(const project *made, int max_health) {
                "'Health': {'current': 100, 'max': %d}, 'Rotation': {'w': 1}, 'Enemy': {}}}",
                max_health);
     close_file(file);
+}
+
+void write_scene(FILE *file, size_t count, const char *first) {
+    write_json(file, "{'children': {\n");
+    for (size_t i = 0; i < count; i++) {
+        char start[32];
+        (void)snprintf(start, sizeof start, "'Position': {'x': %zu", i % 1000);
+        write_json(
+            file,
+            "  'Unit%zu': {'extends': 'Unit', 'components': {%s.5, 'y': %zu.25, 'z': %zu}}}%s\n", i,
+            i ? start : first, i / 1000, i % 7, i + 1 < count ? "," : "");
+    }
+    write_json(file, "}}\n");
 }
 
 void project_create(project *made, const char *manifest) {

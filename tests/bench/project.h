@@ -11,6 +11,8 @@ enum {
     PATH_SIZE = 1024
 };
 
+#define SCENE_FILE "prefabs/Scene.json"
+
 typedef struct project {
     char folder[PATH_SIZE];
 } project;
@@ -23,6 +25,10 @@ void project_delete(const project *made);
 /** Writes prefabs/Unit.json. */
 void project_write_unit(const project *made, int max_health);
 
+/** Writes a scene of Units, each with a position. The first one's begins as `first` says. */
+void write_scene(FILE *file, size_t count, const char *first);
+
+void project_rename(const project *made, const char *from, const char *to);
 FILE *project_open_file(const project *made, const char *path, const char *mode);
 void write_json(FILE *file, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void close_file(FILE *file);
