@@ -1,14 +1,14 @@
 #include "merge/computed.h"
 
+#include "base/hash.h"
 #include "merge/names.h"
 #include "json/writer.h"
-#include "base/hash.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-    MOST_CHOICES = 1 << 16 /* of one value, with those of the picks within and below it */
+    MOST_CHOICES = 10000 /* of one value, with those of the picks within and below it */
 };
 
 static const dc_json UNKNOWN = {.kind = DC__JSON_POISONED};
