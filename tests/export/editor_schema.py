@@ -119,7 +119,7 @@ class EditorSchema(ProjectTest):
              "scene": "Level", "tick_rate": 0.5, "seed": 7, "plugins": [], "groups": ["early"],
              "systems": []}]
         bad: list[object] = [
-            [], {"format": 2}, {"sene": "Level"}, {"schemas": "schemas"}, {"labels": ["a/b"]},
+            [], {"format": 3}, {"sene": "Level"}, {"schemas": "schemas"}, {"labels": ["a/b"]},
             {"scene": 1}, {"tick_rate": 0}, {"seed": -1}, {"seed": 0.5}, {"plugins": [1]},
             {"groups": []}, {"systems": {}}, {"systems": [{"use": "movement"}]}]
         self.assert_agree("manifest", "manifest.json", "validate", good, bad)

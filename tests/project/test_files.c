@@ -158,7 +158,7 @@ static const char *const manifests[][2] = {
     {"{\"format\": 1.0, \"$schema\": 1, \"//\": 2, \"seed\": 18446744073709551615}", ""},
     {"{", "invalid-json"},
     {"[]", "type-mismatch"},
-    {"{\"new\": 1, \"new\": 2, \"format\": 2}", "unsupported-format"},
+    {"{\"new\": 1, \"new\": 2, \"format\": 3}", "unsupported-format"},
     {"{\"format\": 1e30}", "unsupported-format"},
     {"{\"format\": 0, \"tickrate\": 1}", "invalid-value unknown-key"},
     {"{\"format\": \"1\", \"seed\": 1.5}", "type-mismatch type-mismatch"},

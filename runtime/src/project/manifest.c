@@ -6,7 +6,7 @@
 #include <float.h>
 
 enum {
-    NEWEST_FORMAT = 1,
+    NEWEST_FORMAT = 2,
     DEFAULT_TICK_RATE = 60
 };
 
@@ -48,19 +48,21 @@ static bool expect_whole_number(dc__scope *scope, const dc_json *value) {
 }
 
 /* False for a newer format, whose other keys may mean anything. */
-static bool read_format(dc__scope *scope, const dc_json *format) {
+static bool read_format(dc__scope *scope, dc__manifest *manifest, const dc_json *format) {
     if (!expect_whole_number(scope, format)) {
         return true;
     }
     if (dc_json_number(format) > (double)NEWEST_FORMAT) {
         dc__error(scope, DC_UNSUPPORTED_FORMAT, format->at,
-                  "this project has \"format\" %s, and Diecast %s reads only format %d; it needs a "
-                  "newer Diecast",
+                  "this project has \"format\" %s, and Diecast %s reads up to format %d; it needs "
+                  "a newer Diecast",
                   dc__json_brief(scope, format), dc_version(), NEWEST_FORMAT);
         return false;
     }
     if (dc_json_number(format) < 1) {
         dc__error(scope, DC_INVALID_VALUE, format->at, "\"format\" must be at least 1");
+    } else {
+        manifest->format = (uint32_t)dc_json_number(format);
     }
     return true;
 }
@@ -192,6 +194,7 @@ dc__manifest *dc__manifest_read(dc__scope *scope, const dc__source *source) {
     *manifest = (dc__manifest){
         .region = region,
         .source = source,
+        .format = 1,
         .schema_folders = {&default_schema_folder, 1},
         .prefab_folders = {&default_prefab_folder, 1},
         .tick_rate = DEFAULT_TICK_RATE,
@@ -203,7 +206,7 @@ dc__manifest *dc__manifest_read(dc__scope *scope, const dc__source *source) {
     dc__region_hold(region, source->region);
     const dc_json *root = source->root;
     /* Nothing is judged in a newer format, not even a repeated key. */
-    manifest->unusable = !read_format(scope, dc_json_find(root, keys[KEY_FORMAT]));
+    manifest->unusable = !read_format(scope, manifest, dc_json_find(root, keys[KEY_FORMAT]));
     if (!manifest->unusable) {
         dc__source_raise(scope, source);
         manifest->unusable = !dc__json_expect(scope, root, DC_JSON_OBJECT);

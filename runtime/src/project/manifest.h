@@ -9,6 +9,7 @@ typedef struct dc__manifest {
     dc__region *region;
     const dc__source *source; /**< null if there is no such file */
     bool unusable;            /**< it does not parse or has a newer format: nothing else is read */
+    uint32_t format;
     dc__name_list schema_folders; /**< normalised; a default has no place, and need not exist */
     dc__name_list prefab_folders;
     bool may_lack_components; /**< because of an error in a key that brings them */

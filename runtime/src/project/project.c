@@ -23,6 +23,7 @@ static const dc__schemas *load_schemas(dc__scope *scope, const dc__project_reque
         .file_count = files->schemas.count,
         .labels = files->manifest->labels,
         .labels_region = files->manifest->region,
+        .format = files->manifest->format,
         .open = open_file,
         .user = &from,
         .component_bytes = request->limits.component_bytes,

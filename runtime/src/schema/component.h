@@ -30,6 +30,7 @@ typedef struct dc__schema_input {
      *  is the same object as in the load that made `previous`. */
     const dc__source *(*open)(void *user, const char *path);
     void *user;
+    uint32_t format; /**< the manifest's */
     uint32_t component_bytes;
     bool incomplete; /**< a folder could not be searched */
 } dc__schema_input;

@@ -66,6 +66,11 @@ typedef struct dc__graph {
     bool broken; /**< some node is broken or lenient */
 } dc__graph;
 
+/** Whether the schemas are read as project format 2 reads them. */
+static inline bool dc__graph_is_format_2(const dc__graph *graph) {
+    return graph->input && graph->input->format >= 2;
+}
+
 /** Makes the nodes for a file's root and all that it reaches, and returns the root's. */
 const dc__schema_node *dc__graph_build(dc__graph *graph, const dc__source *source);
 

@@ -227,7 +227,8 @@ static void close_requirements(dc__scope *scope, dc__schemas *schemas) {
 const dc__schemas *dc__schemas_compile(dc__scope *scope, const dc__schemas *previous,
                                        const dc__schema_input *input) {
     const schema_set *reusable = (const schema_set *)previous;
-    if (reusable && reusable->component_bytes != input->component_bytes) {
+    if (reusable && (reusable->component_bytes != input->component_bytes ||
+                     previous->format != input->format)) {
         reusable = NULL;
     }
     if (reusable && is_unchanged(reusable, input)) {
@@ -236,6 +237,7 @@ const dc__schemas *dc__schemas_compile(dc__scope *scope, const dc__schemas *prev
     dc__region *region = dc__region_new(scope);
     schema_set *set = DC__NEW(&region->arena, schema_set);
     set->schemas.region = region;
+    set->schemas.format = input->format;
     set->file_count = input->file_count;
     set->count = input->file_count + input->labels.count;
     set->component_bytes = input->component_bytes;

@@ -12,6 +12,7 @@ typedef struct dc__id_list {
 /** Immutable. Its region holds every component's. */
 typedef struct dc__schemas {
     dc__region *region;
+    uint32_t format; /**< the manifest's */
     dc__names names;
     const dc__component *const *components; /**< by id, below names.count; null where not defined */
     const dc__id_list
