@@ -9,7 +9,8 @@ void dc__reservation_clear(dc__stage *stage) {
     }
 }
 
-static void widen_reservation(dc__scope *scope, dc__stage *stage, uint32_t size) {
+__attribute__((cold)) static void widen_reservation(dc__scope *scope, dc__stage *stage,
+                                                    uint32_t size) {
     dc__reservation *reservation = &stage->reservation;
     if (!dc__reserve(stage->allocator, &reservation->rows, &reservation->capacity, size,
                      sizeof *reservation->rows) ||
@@ -106,14 +107,31 @@ static void personalise(const dc__emission *emission, const dc__instance_node *n
     }
 }
 
+static inline dc__row place(const dc__emission *emission, const dc__shape *shape, uint32_t index) {
+    const dc__tag tag = {emission->tag.owner,
+                         emission->tag.owner < DC__INSTANCE_TAG ? emission->tag.detail : index};
+    return dc__store_place(emission->store, emission->links->entities[index], shape->memo.archetype,
+                           shape->images, tag);
+}
+
+/* Returns the child's index. A plain leaf, as most are, needs no node. */
+static inline uint32_t emit_child(const dc__emission *emission, const dc__instance_node *parent,
+                                  const dc__slot *slot, uint32_t copy) {
+    const dc__group *group = &parent->shape->groups[slot->group];
+    if (group->shape->size == 1 && group->shape->is_plain && !group->placement) {
+        const uint32_t index = parent->index + group->first + slot->rank + copy;
+        place(emission, group->shape, index);
+        return index;
+    }
+    const dc__instance_node child = dc__instance_node_child(parent, slot, copy);
+    dc__emit(emission, &child);
+    return child.index;
+}
+
 dc__row dc__emit(const dc__emission *emission, const dc__instance_node *node) {
     const dc__shape *shape = node->shape;
     const dc_entity *entities = emission->links->entities;
-    const dc__tag tag = {emission->tag.owner, emission->tag.owner < DC__INSTANCE_TAG
-                                                  ? emission->tag.detail
-                                                  : node->index};
-    const dc__row row = dc__store_place(emission->store, entities[node->index],
-                                        shape->memo.archetype, shape->images, tag);
+    const dc__row row = place(emission, shape, node->index);
     if (!shape->is_plain || node->placement) {
         personalise(emission, node, row);
     }
@@ -121,9 +139,8 @@ dc__row dc__emit(const dc__emission *emission, const dc__instance_node *node) {
         const dc__slot *slot = &shape->slots->items[i];
         const uint32_t copies = dc__group_copies(&shape->groups[slot->group]);
         for (uint32_t copy = 0; copy < copies; copy++) {
-            const dc__instance_node child = dc__instance_node_child(node, slot, copy);
-            dc__emit(emission, &child);
-            dc__tree_adopt(emission->store, entities[node->index], entities[child.index],
+            const uint32_t child = emit_child(emission, node, slot, copy);
+            dc__tree_adopt(emission->store, entities[node->index], entities[child],
                            dc__slot_name(shape, slot, copy));
         }
     }

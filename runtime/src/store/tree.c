@@ -152,16 +152,30 @@ static inline void attach(dc__store *store, uint32_t parent_index, uint32_t inde
     }
 }
 
-static inline void attach_last(dc__store *store, uint32_t parent, uint32_t index) {
-    const uint32_t first = join(store, parent)->first_child;
-    attach(store, parent, index,
-           first == DC__NONE ? DC__NONE : dc__tree_node_at(store, first)->previous);
+/* As attach, at the end, where every spawned child goes. */
+static inline void attach_last(dc__store *store, uint32_t parent_index, uint32_t index,
+                               dc__tree_node *node) {
+    dc__tree_node *parent = join(store, parent_index);
+    node->parent = parent_index;
+    if (parent->first_child == DC__NONE) {
+        parent->first_child = index;
+        node->previous = index;
+    } else {
+        dc__tree_node *first = dc__tree_node_at(store, parent->first_child);
+        node->previous = first->previous;
+        dc__tree_node_at(store, first->previous)->next = index;
+        first->previous = index;
+    }
+    store->tree_version++;
+    if (parent->indexed) {
+        dc__name_index_add(store, index);
+    }
 }
 
 void dc__tree_append(dc__store *store, dc_entity parent, dc_entity child, bool defined) {
-    set_loose(store, dc__entity_index(child), defined);
+    dc__tree_node *node = set_loose(store, dc__entity_index(child), defined);
     if (parent.bits) {
-        attach_last(store, dc__entity_index(parent), dc__entity_index(child));
+        attach_last(store, dc__entity_index(parent), dc__entity_index(child), node);
     }
 }
 
@@ -171,7 +185,7 @@ void dc__tree_adopt(dc__store *store, dc_entity parent, dc_entity child, dc__chi
     node->key = name.key;
     node->copy = name.copy;
     node->defined = true;
-    attach_last(store, dc__entity_index(parent), dc__entity_index(child));
+    attach_last(store, dc__entity_index(parent), dc__entity_index(child), node);
 }
 
 void dc__tree_insert(dc__store *store, dc_entity parent, dc_entity child, dc_entity after) {
