@@ -93,7 +93,7 @@ static void write_layers(explainer *work, dc__statements history) {
     dc__write_key(writer, "layers");
     dc__write_open(writer, '[');
     for (uint32_t i = 0; i < history.count; i++) {
-        
+
         dc__write_open(writer, '{');
         dc__write_key(writer, "layer");
         dc__write_string(writer, history.items[i].layer);
@@ -153,7 +153,8 @@ static void write_item(explainer *work, const explained_value *at) {
 /* Structs go field by field, and so do a prefab's maps. A live map is one value. */
 static void explain_value(explainer *work, const explained_value *at) {
     const dc_type *type = at->type;
-    const bool has_members = at->draft && at->draft->form == DC__DRAFT_MEMBERS && (at->live || !at->draft->is_computed);
+    const bool has_members =
+        at->draft && at->draft->form == DC__DRAFT_MEMBERS && (at->live || !at->draft->is_computed);
     const bool by_entry = !at->live && type->kind == DC_KIND_MAP && has_members;
     const uint32_t count = by_entry ? at->draft->count : type->count;
     if ((type->kind != DC_KIND_STRUCT && !by_entry) || count == 0 || (!at->live && !has_members)) {
@@ -180,7 +181,8 @@ static void explain_value(explainer *work, const explained_value *at) {
 }
 
 /* A member agrees with its group on all that expressions read, and so shares their results. */
-static const dc__shape *resolve_member(explainer *work, const dc__group *group, const dc__slot *slot) {
+static const dc__shape *resolve_member(explainer *work, const dc__group *group,
+                                       const dc__slot *slot) {
     const dc__shape *own = dc__resolve_member(&work->resolver, group, slot);
     if (!group->shape->has_expressions) {
         return own;
@@ -314,7 +316,8 @@ typedef struct redrafting {
 static void evaluate_again(dc__scope *scope, void *context) {
     (void)scope;
     redrafting *job = context;
-    dc__environment *environment = dc__environment_open(&job->work->resolver.context, job->part->surroundings);
+    dc__environment *environment =
+        dc__environment_open(&job->work->resolver.context, job->part->surroundings);
     for (dc__environment *at = environment; at; at = at->parent) {
         at->explains = true;
     }
@@ -396,8 +399,7 @@ static void explain_components(explainer *work, const dc__stage *stage, dc_entit
         const dc__component *component =
             stage->project->schemas->components[components.items[column]];
         const dc__part *part = shape ? dc__shape_part(shape, components.items[column]) : NULL;
-        const dc__draft draft =
-            part ? draft_of(work, part, node) : (dc__draft){0};
+        const dc__draft draft = part ? draft_of(work, part, node) : (dc__draft){0};
         const void *defined =
             part ? dc__instance_node_value(work->scope, node, part, &links.linker) : NULL;
         begin_component(work, shape, part, component->name.text);

@@ -1,7 +1,7 @@
 #include "expression/constants.h"
 
-#include "base/suggest.h"
 #include "base/dictionary.h"
+#include "base/suggest.h"
 
 const dc__constant *dc__constants_find(const dc__constants *constants, const char *name) {
     const dc__map_entry *entry = dc__map_find_text(&constants->by_name, name);
@@ -40,7 +40,8 @@ dc__operand dc__constants_refuse(dc__scope *scope, const dc__constants *constant
         return (dc__operand){DC__FAILED_OPERAND};
     }
     dc__suggestion suggestion = {.name = reference->name};
-    const char *constant = dc__suggest(scope, (dc__candidates){constants, constants->all.count, name_at}, reference->name);
+    const char *constant = dc__suggest(
+        scope, (dc__candidates){constants, constants->all.count, name_at}, reference->name);
     if (constant) {
         dc__suggestion_offer(&suggestion, constant);
     }

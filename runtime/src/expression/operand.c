@@ -1,8 +1,8 @@
 #include "expression/operand.h"
 
+#include "base/dictionary.h"
 #include "base/hash.h"
 #include "base/suggest.h"
-#include "base/dictionary.h"
 
 #include <math.h>
 
@@ -54,7 +54,8 @@ static dc__operand select_member(dc__scope *scope, const dc_json *object,
     if (member) {
         return dc__operand_of(*member);
     }
-    dc__dictionary *keys = dc__dictionary_new(scope, (dc__candidates){object, object->count, key_at});
+    dc__dictionary *keys =
+        dc__dictionary_new(scope, (dc__candidates){object, object->count, key_at});
     return dc__operand_failure(scope, DC_UNKNOWN_FIELD, selector->offset,
                                "there is no \"%s\" in it%s", name,
                                dc__did_you_mean(scope, dc__dictionary_suggest(keys, name)));

@@ -4,6 +4,7 @@
 #include "merge/names.h"
 #include "json/writer.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -144,6 +145,7 @@ static void check_statements(dc__computed *computed) {
 
 static dc__draft draft_of_form(const dc__merge *merge, dc__draft_form form, const dc_json *source) {
     const dc__statements statements = merge->statements;
+    assert(source || merge->base);
     return (dc__draft){
         .type = merge->type,
         .source = source ? source : merge->base->source,

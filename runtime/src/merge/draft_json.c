@@ -1,10 +1,10 @@
 #include "merge/draft_json.h"
 
 #include "merge/names.h"
+#include "schema/member.h"
 #include "schema/scalar.h"
 #include "schema/value.h"
 #include "json/reader.h"
-#include "schema/member.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "merge/evaluate.h"
 
+#include "base/hash.h"
 #include "merge/computed.h"
 #include "merge/draft_json.h"
 #include "merge/names.h"
-#include "base/hash.h"
 
 #include <string.h>
 

@@ -1,6 +1,8 @@
 /* Entities whose change is their own: each gets a list of writes, with its new values ready. */
 #include "reload/plan.h"
 
+#include <assert.h>
+
 typedef struct editor {
     dc__reload_plan *plan;
     const dc__store *store;
@@ -38,6 +40,7 @@ static void add_write(const editor *work, dc__write write, const dc_type *type) 
 
 static void find_nodes(editor *work) {
     const dc__run *run = work->batch->run;
+    assert(run); /* only a definition's edit has values that vary */
     if (!work->after) {
         work->before =
             dc__cohort_node(work->plan, run->cohort, false,

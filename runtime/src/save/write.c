@@ -210,8 +210,10 @@ static void write_archetype(saver *save, uint32_t archetype) {
 /* What picks and expressions gave one entity: rows of a part, the instance's key and the value. */
 static void record_entity(saver *save, dc__provenance from) {
     dc__scope *scope = save->tables.scope;
-    const dc__instance_node root = dc__instance_node_root(from.origin->shape, from.origin->seed, from.serial);
-    const dc__instance_node *node = dc__instance_node_at(dc__instance_chain_new(&scope->temp, root), from.index);
+    const dc__instance_node root =
+        dc__instance_node_root(from.origin->shape, from.origin->seed, from.serial);
+    const dc__instance_node *node =
+        dc__instance_node_at(dc__instance_chain_new(&scope->temp, root), from.index);
     const dc__instance_linker links =
         dc__instance_linker_at(save->stage, from.entities, from.origin->is_scene);
     for (uint32_t i = 0; i < node->shape->part_count; i++) {

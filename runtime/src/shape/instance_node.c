@@ -4,6 +4,8 @@
 #include "merge/evaluate.h"
 #include "schema/value.h"
 
+#include <assert.h>
+
 dc__instance_node dc__instance_node_root(const dc__shape *shape, uint64_t seed, uint64_t serial) {
     return (dc__instance_node){.shape = shape,
                                .key = shape->has_fixups ? dc__root_key(seed, serial) : 0};
@@ -172,10 +174,11 @@ void dc__instance_node_fix(const dc__instance_node *node, const dc__part *part,
 }
 
 void dc__environment_place(dc__environment *environment, const dc__instance_node *node) {
-    for (; environment && node; environment = environment->parent, node = node->parent) {
+    for (const dc__instance_node *at = node; environment && at;
+         environment = environment->parent, at = at->parent) {
         environment->is_instance = true;
-        environment->key = node->key;
-        environment->copy = node->copy;
+        environment->key = at->key;
+        environment->copy = at->copy;
     }
 }
 
@@ -185,6 +188,7 @@ static dc__image image_of_instance(dc__scope *scope, const dc__instance_node *no
     dc__context context = *part->surroundings->names;
     context.scope = scope;
     dc__environment *environment = dc__environment_open(&context, part->surroundings);
+    assert(node);
     dc__environment_place(environment, node);
     scope->diagnostics.prefab = part->surroundings->label;
     dc__draft *draft = dc__environment_draft(environment, part);

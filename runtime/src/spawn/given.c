@@ -167,13 +167,9 @@ typedef struct followed {
     const dc__draft *draft;
 } followed;
 
-static bool was_merged_struct(followed value) {
-    return value.old_type && value.old_type->kind == DC_KIND_STRUCT &&
-           value.draft->form == DC__DRAFT_MEMBERS;
-}
-
 static followed follow_field(followed outer, const dc__field *field) {
-    const bool was_struct = was_merged_struct(outer);
+    const bool was_struct = outer.old_type && outer.old_type->kind == DC_KIND_STRUCT &&
+                            outer.draft->form == DC__DRAFT_MEMBERS;
     const dc__field *old =
         was_struct ? dc__field_predecessor(outer.old_type, outer.type, field) : NULL;
     return old ? (followed){field->base.type, old->base.type,
@@ -183,7 +179,9 @@ static followed follow_field(followed outer, const dc__field *field) {
 
 static void add_new_followers(dc__arena *arena, dc__given *result, const dc__given *given,
                               followed at, const dc__field *sibling) {
-    for (uint32_t i = 0; was_merged_struct(at) && i < at.type->count; i++) {
+    const bool was_struct =
+        at.old_type && at.old_type->kind == DC_KIND_STRUCT && at.draft->form == DC__DRAFT_MEMBERS;
+    for (uint32_t i = 0; was_struct && i < at.type->count; i++) {
         const dc__field *field = &at.type->fields[i];
         if (field->default_from == (uint32_t)(sibling - at.type->fields) &&
             !dc__given_member(given, field->base.name) &&
