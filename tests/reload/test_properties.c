@@ -9,7 +9,9 @@
 enum {
     SEEDS = 24,
     EDITS = 25,
-    SPAWNS = 5
+    PREFABS = 5,
+    SPAWNS = 2 * PREFABS,
+    WITH_FORMULAS = 1000000 /* the first seed whose project has constants, expressions and picks */
 };
 
 /* Writes a description with each id replaced by that entity's name, since ids may differ. */
@@ -57,9 +59,26 @@ static void assert_same_tree(dc_world *world, dc_entity entity, dc_world *other,
     }
 }
 
+static bool has_formulas(dc_world *world) {
+    return dc_component_named(world, "Level").id != 0;
+}
+
+/* Where there are formulas, each prefab is also spawned with a layer that they read or are in. */
 static void spawn_each(dc_world *world, dc_entity *out) {
+    static const char *const LAYERS[PREFABS] = {
+        "{'Level': {'value': 1}}",
+        "{'Level': {'value': {'$expr': 'K1'}}}",
+        "{'Level': {'value': 3}, 'C0': {'n': 5}}",
+        "{'C1': {'u': {'$expr': 'C1.n + K0'}, 'm': {'k7': {'$expr': 'K2'}}}}",
+        "{'Level': {'value': 2}, 'C2': {'v': {'a': {'$expr': 'inherited + Level.value'}}}}",
+    };
     for (int i = 0; i < SPAWNS; i++) {
-        out[i] = spawn_named(world, (char[]){'P', (char)('0' + i), '\0'});
+        const char name[] = {'P', (char)('0' + i % PREFABS), '\0'};
+        const bool is_layered = i >= PREFABS && has_formulas(world);
+        const dc_spawn_desc desc = {sizeof desc, prefab_named(world, name),
+                                    .components = is_layered ? quoted(LAYERS[i - PREFABS]) : NULL};
+        ck_assert_msg(dc_entity_spawn_with(world, &desc, 1, &out[i]) == DC_OK, "%s",
+                      dc_world_error(world));
     }
 }
 
@@ -84,9 +103,17 @@ static void assert_like_cold_start(test_project *project, dc_world *world,
     dc_world_destroy(cold);
 }
 
-static test_project *random_start(uint64_t *state, dc_entity *spawns) {
+static test_project *random_project(uint64_t *state) {
     test_project *project = project_new();
+    if (*state >= WITH_FORMULAS) {
+        random_project_use_formulas(project, state);
+    }
     random_project_write(project, state);
+    return project;
+}
+
+static test_project *random_start(uint64_t *state, dc_entity *spawns) {
+    test_project *project = random_project(state);
     ck_assert_msg(project_reload(project) == DC_OK, "%s", dc_world_error(project->world));
     spawn_each(project->world, spawns);
     return project;
@@ -155,7 +182,7 @@ START_TEST(a_wide_scene_equals_a_cold_start_after_edits_of_its_leaves) {
                   "{'extends': ['Empty', 'Wide'], 'children': {'Fixed': {}, 'Copies': {'count': "
                   "1}, 'Again': {'extends': 'Wide'}}}");
     project_write(project, "prefabs/Empty.json", "{}");
-    assert_ok(project_reload(project));
+    ck_assert_msg(project_reload(project) == DC_OK, "%s", dc_world_error(project->world));
     for (int i = 0; i < EDITS; i++) {
         const uint32_t leaf = random_below(&state, LEAVES);
         (void)snprintf(path, sizeof path, "prefabs/L%u.json", leaf);
@@ -163,7 +190,7 @@ START_TEST(a_wide_scene_equals_a_cold_start_after_edits_of_its_leaves) {
         assert_status(project_reload(project), leaf % 3 == 2 ? DC_INVALID_VALUE : DC_OK);
         project_write(project, path, "{'components': {'Health': {'max': %d}}, 'children': {%s}}",
                       i + 2, i % 7 == 6 ? "'Hat': {}" : "");
-        assert_ok(project_reload(project));
+        ck_assert_msg(project_reload(project) == DC_OK, "%s", dc_world_error(project->world));
         assert_like_cold_start(project, project->world, spawns);
     }
     project_free(project);
@@ -193,6 +220,8 @@ static void edit_crowd(test_project *project, uint64_t *state) {
                       "{'extends': 'Unit', 'components': {%s}, 'children': {%s}}",
                       random_below(state, 2) ? "'Armor': {'value': {'$random': [0, 99]}}" : "",
                       random_below(state, 3) ? "" : "'Hat': {'extends': 'Unit', 'count': 2}");
+    } else if (choice == 6 && has_formulas(project->world)) {
+        random_project_use_formulas(project, state);
     } else {
         random_project_edit_schema(project, state);
     }
@@ -202,14 +231,13 @@ START_TEST(a_crowd_equals_a_cold_start_after_edits_by_column) {
     uint64_t state = 4000 + (uint64_t)_i;
     static dc_entity crowd[CROWD];
     static dc_entity twins[CROWD];
-    test_project *project = project_new();
-    random_project_write(project, &state);
+    test_project *project = random_project(&state);
     random_project_write_leaf(project, &state, "prefabs/Unit.json");
     project_write(project, "prefabs/Twin.json", "{'extends': 'Unit'}");
     project_write(project, "prefabs/Scene.json",
                   "{'children': {'Fixed': {}, 'Copies': {'extends': 'Unit', 'count': 40, "
                   "'children': {'In': {'extends': 'Twin', 'count': 2}}}}}");
-    assert_ok(project_reload(project));
+    ck_assert_msg(project_reload(project) == DC_OK, "%s", dc_world_error(project->world));
     spawn_crowd(project->world, crowd);
     for (int i = 0; i < CROWD_EDITS; i++) {
         edit_crowd(project, &state);
@@ -261,6 +289,10 @@ static void play(dc_world *world, uint64_t *state) {
         dc_entity_spawn_with(world, &guest, 1, NULL);
         break;
     default:
+        if (has_formulas(world) && random_below(state, 2)) {
+            assert_ok(dc_entity_merge(world, entity, component,
+                                      quoted("{'n': {'$expr': 'inherited + K0'}}")));
+        }
         assert_ok(
             dc_entity_merge(world, entity, component,
                             quoted("{'u': 77, 'l': {'$append': [7]}, 'm': {'k9': 1}, 'e': '.'}")));
@@ -307,7 +339,7 @@ START_TEST(a_played_world_survives_rejections_dry_runs_and_saves) {
         assert_ok(dc_world_reload(world, &(dc_reload_desc){sizeof(dc_reload_desc), true}, &dry));
         ck_assert_uint_eq(dc_world_hash(world), hash);
 
-        assert_ok(project_reload(project));
+        ck_assert_msg(project_reload(project) == DC_OK, "%s", dc_world_error(project->world));
         assert_same_counts(dry, project->report);
         ck_assert_uint_eq(dc_entity_count(world), count + dc_report_summary(dry)->spawned -
                                                       dc_report_summary(dry)->destroyed);
@@ -344,7 +376,7 @@ START_TEST(a_restored_world_goes_on_iterating_as_the_saved_one_does) {
     test_project *project = random_start(&state, spawns);
     for (int i = 0; i < EDITS / 2; i++) {
         edit(project, &state);
-        assert_ok(project_reload(project));
+        ck_assert_msg(project_reload(project) == DC_OK, "%s", dc_world_error(project->world));
         play(project->world, &state);
         dc_text save = {0};
         dc_world *twin = another_world(project);
@@ -418,12 +450,19 @@ START_TEST(any_failed_allocation_leaves_the_world_as_it_was) {
 }
 END_TEST
 
+/* With and without formulas. DIECAST_MORE_SEEDS multiplies the number of seeds. */
+static void add_seeded(TCase *tests, const TTest *test, int seeds) {
+    const char *factor = getenv("DIECAST_MORE_SEEDS");
+    seeds *= factor ? (int)strtol(factor, NULL, 10) : 1;
+    tcase_add_loop_test(tests, test, 0, seeds);
+    tcase_add_loop_test(tests, test, WITH_FORMULAS, WITH_FORMULAS + (seeds + 1) / 2);
+}
+
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, an_untouched_world_equals_a_cold_start_after_any_reload_or_restore,
-                        0, SEEDS);
-    tcase_add_loop_test(tests, a_wide_scene_equals_a_cold_start_after_edits_of_its_leaves, 0, 2);
-    tcase_add_loop_test(tests, a_crowd_equals_a_cold_start_after_edits_by_column, 0, 4);
-    tcase_add_loop_test(tests, a_restored_world_goes_on_iterating_as_the_saved_one_does, 0, 6);
-    tcase_add_loop_test(tests, a_played_world_survives_rejections_dry_runs_and_saves, 0, SEEDS / 2);
-    tcase_add_loop_test(tests, any_failed_allocation_leaves_the_world_as_it_was, 0, 2 * OPERATIONS);
+    add_seeded(tests, an_untouched_world_equals_a_cold_start_after_any_reload_or_restore, SEEDS);
+    add_seeded(tests, a_wide_scene_equals_a_cold_start_after_edits_of_its_leaves, 2);
+    add_seeded(tests, a_crowd_equals_a_cold_start_after_edits_by_column, 4);
+    add_seeded(tests, a_restored_world_goes_on_iterating_as_the_saved_one_does, 6);
+    add_seeded(tests, a_played_world_survives_rejections_dry_runs_and_saves, SEEDS / 2);
+    add_seeded(tests, any_failed_allocation_leaves_the_world_as_it_was, 2 * OPERATIONS);
 }

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     COMPONENTS = 3,
@@ -17,6 +18,8 @@ typedef struct author {
     uint64_t *state;
     char *text;
     size_t length;
+    bool has_formulas;
+    bool is_in_child;
 } author;
 
 /* Each field has two types, which both take all its values. "%d" is a small number. */
@@ -56,11 +59,62 @@ static const struct {
     {"e",
      {"{'type': 'string', 'format': 'entity'}", "{'type': ['string', 'null'], 'format': 'entity'}"},
      {"'.'", "null", "'/Fixed'", "'/Copies[0]'"}},
+    {"p",
+     {"{'type': 'object', 'properties': {'x': {'type': 'integer'}, 'y': {'type': 'integer'}}}",
+      "{'type': 'object', 'properties': {'y': {'type': 'number', 'default': %d}, "
+      "'x': {'type': 'integer', 'x-reload': 'untouched'}}}"},
+     {"{'x': %d}", "{'y': %d}", "{'x': {'$add': %d}}", "{'y': {'$random': [%d, 9]}}"}},
 };
 
 enum {
     FIELD_COUNT = sizeof FIELDS / sizeof FIELDS[0]
 };
+
+#define EXPR(text) "{'$expr': '" text "'}"
+#define LEVEL "(has(Level) ? Level.value : 0)"
+#define N_OF(component) "(has(" component ") ? " component ".n : 1)"
+
+/* Further values for FIELDS. To rule out cycles, a field reads only those above it. The last of
+ * each reads the parent. */
+static const char *const FORMULAS[][8] = {
+    {EXPR("K0 + %d"), EXPR("index * K1 + count"), EXPR("inherited + Table[" LEVEL "]"),
+     "{'$add': " EXPR("K2") "}", "{'$random': [0, " EXPR("K1 + 9 * " LEVEL) "]}",
+     "{'$pick': [%d, 7, " EXPR("K0") "], '$weights': [1, " EXPR("K1") ", 2]}",
+     "{'$pick': [%d, {'$random': [10, 20]}]}", EXPR(N_OF("parent.C0") " + index")},
+    {EXPR(N_OF("C0") " * 2"), EXPR(N_OF("C1") " + K2"), EXPR("inherited + " N_OF("C2")),
+     "{'$mul': " EXPR("K0") ", '$add': %d}", "{'$step': [" EXPR(N_OF("C0")) ", %d]}",
+     "{'$pick': [%d, 5, 6]}", EXPR("K0 > 1 ? index : " LEVEL),
+     EXPR("has(parent.C1) ? parent.C1.u : count")},
+    {EXPR("Names[K0]"), EXPR("Names[index % 4]"), "{'$pick': ['s%d', 's1', 's2']}",
+     EXPR("Names[floor(" N_OF("C0") ") % 4]"), "{'$replace': " EXPR("Names[" LEVEL "]") "}",
+     "{'$pick': ['s%d', " EXPR("Names[K1]") "]}", EXPR("has(C2) ? Names[0] : Names[%d]"),
+     EXPR("has(parent.C0) && parent.C0.s == Names[1] ? Names[2] : Names[1]")},
+    {EXPR("Table"), "[" EXPR("K0") ", {'$random': [0, 9]}]", "{'$append': [" EXPR("index") "]}",
+     "{'$remove': [" EXPR("K1") "]}", "{'$pick': [[], [%d], [1, 2]]}",
+     "[{'$pick': [%d, 9]}, {'$step': [0, 1]}]", "{'$append': " EXPR("Table") "}",
+     "[" EXPR("has(parent.C2) ? len(parent.C2.l) : 0") "]"},
+    {"[" EXPR("K0") ", %d]", "[" EXPR("index") ", " EXPR(N_OF("C1")) "]",
+     "{'$pick': [[%d, 1], [2, 3]]}", "[{'$pick': [%d, 8]}, 0]", EXPR("Pair"),
+     "[{'$random': [0, 9]}, " EXPR("has(C0) ? len(C0.l) : 0") "]", EXPR("inherited"),
+     "[0, " EXPR("has(parent.C0) ? parent.C0.a[0] : 0") "]"},
+    {"{'k%d': " EXPR("K2") "}", "{'k1': " EXPR("index + " LEVEL) "}", EXPR("Map"),
+     "{'$pick': [{'k%d': 1}, {'k2': 2}]}", "{'k0': {'$pick': [%d, 4]}}",
+     "{'$replace': " EXPR("Map") "}", "{'k2': " EXPR("has(C1) ? len(C1.l) : 0") "}",
+     "{'k3': " EXPR("has(parent.C1) ? len(parent.C1.m) : 0") "}"},
+    {"{'a': " EXPR("K1") "}", "{'a': " EXPR("index + " N_OF("C0")) "}", EXPR("Struct"),
+     "{'$pick': [{'a': %d}, {'b': 'picked'}]}", "{'b': " EXPR("Names[K0] + Names[index % 2]") "}",
+     "{'a': {'$pick': [%d, 9]}}", "{'b': " EXPR("has(C0) ? C0.s : Names[0]") "}",
+     "{'a': " EXPR("has(parent.C2) ? parent.C2.v.a : 0") "}"},
+    {"{'$pick': ['.', null]}", "{'$pick': ['/Fixed', '/Copies[0]']}", EXPR("Path"),
+     EXPR("index > 0 ? Path : null"), EXPR("K0 > 1 ? Path : null"), EXPR("null"),
+     "{'$pick': [" EXPR("Path") ", '.']}", "{'$pick': ['..', '.']}"},
+    {"{'$pick': [{'x': %d, 'y': 1}, {'x': 7, 'y': 8}]}", "{'$pick': [{'x': %d}, {'y': 5}, {}]}",
+     "{'$pick': [{'y': {'$step': [%d, 1]}}, {'x': " EXPR("K0") "}]}", "{'x': " EXPR("K1") "}",
+     "{'y': " EXPR("has(C0) ? C0.p.x : 0") "}", "{'x': {'$pick': [%d, 6]}}",
+     "{'y': {'$mul': " EXPR("K1") "}}", "{'x': " EXPR("has(parent.C1) ? parent.C1.p.x : 0") "}"},
+};
+
+static const char CONSTANTS_FILE[] = "prefabs/Constants.json";
 
 uint32_t random_below(uint64_t *state, uint32_t end) {
     *state = dc__hash_mix(*state, 1);
@@ -76,7 +130,7 @@ static int roll(const author *by, uint32_t end) {
 /* Writes a template, with its "%d", if it has one, replaced by a small number. */
 static void say_template(const author *by, const char *text) {
     for (; *text; text++) {
-        if (*text == '%') {
+        if (text[0] == '%' && text[1] == 'd') {
             SAY(by, "%d", roll(by, 4));
             text++;
         } else {
@@ -97,8 +151,20 @@ static void say_schema(const author *by) {
     say_template(by, roll(by, 2) ? "'extra': {'type': 'string', 'default': 'x%d'}}}" : "}}");
 }
 
+static const char *any_value(const author *by, int field) {
+    const uint32_t formulas = sizeof FORMULAS[0] / sizeof FORMULAS[0][0];
+    const bool has_formulas =
+        by->has_formulas && (size_t)field < sizeof FORMULAS / sizeof FORMULAS[0];
+    return has_formulas && roll(by, 2) ? FORMULAS[field][roll(by, formulas - !by->is_in_child)]
+                                       : FIELDS[field].values[roll(by, 4)];
+}
+
 static void say_components(const author *by) {
     SAY(by, "'components': {");
+    if (by->has_formulas && roll(by, 3) == 0) {
+        say_template(by, roll(by, 2) ? "'Level': {'value': %d}, "
+                                     : "'Level': {'value': " EXPR("K0") "}, ");
+    }
     for (int component = 0; component < COMPONENTS; component++) {
         const int choice = roll(by, 8);
         if (choice >= 4) {
@@ -108,13 +174,30 @@ static void say_components(const author *by) {
         for (int field = 0; choice > 0 && field < FIELD_COUNT; field++) {
             if (roll(by, 3) == 0) {
                 SAY(by, "'%s': ", FIELDS[field].name);
-                say_template(by, FIELDS[field].values[roll(by, 4)]);
+                say_template(by, any_value(by, field));
                 SAY(by, ", ");
             }
         }
         SAY(by, "%s%s", choice == 1 ? "'$enabled': false" : "", choice > 0 ? "}, " : "");
     }
     SAY(by, "}, ");
+}
+
+static void say_count(const author *by) {
+    static const char *const COUNTS[] = {EXPR("K1 % 3"),
+                                         EXPR("(has(parent.Level) ? parent.Level.value : 1) % 3"),
+                                         EXPR("(" LEVEL " + K0) % 3")};
+    if (by->has_formulas && roll(by, 2)) {
+        SAY(by, "'count': %s, ", COUNTS[roll(by, 3)]);
+    } else {
+        SAY(by, "'count': %d, ", roll(by, 3));
+    }
+}
+
+static void say_child_components(const author *by) {
+    author child = *by;
+    child.is_in_child = true;
+    say_components(&child);
 }
 
 /* A prefab builds only on those with lower numbers, and its children's keys are its own. */
@@ -134,10 +217,10 @@ static void say_children(const author *by, int owner) {
             SAY(by, "'extends': 'P%d', ", roll(by, (uint32_t)owner));
         }
         if (roll(by, 3) == 0) {
-            SAY(by, "'count': %d, ", roll(by, 3));
+            say_count(by);
         }
         if (roll(by, 2)) {
-            say_components(by);
+            say_child_components(by);
         }
         SAY(by, "}, ");
     }
@@ -169,11 +252,36 @@ static void say_scene(const author *by) {
                 i + (roll(by, 10) == 0));
         }
     }
+    for (int i = 0; by->has_formulas && i < PLACED; i++) {
+        SAY(by, "'L%d': {'extends': 'P%d', 'components': {'Level': {'value': %d}}}, ", i, base,
+            (i + (roll(by, 10) == 0)) % 4);
+    }
     SAY(by, "}, 'overrides': {%s", roll(by, 4) ? "" : "'T0': null, ");
     if (roll(by, 3) == 0) {
         SAY(by, "'T1': {");
-        say_components(by);
+        say_child_components(by);
         SAY(by, "}");
+    }
+    SAY(by, "}}");
+}
+
+/* An edit changes few of them, so that some prefabs are out of its reach. */
+static void say_constants(const author *by) {
+    static const char *const CONSTANTS[][2] = {
+        {"'K0': 2", "'K0': %d"},
+        {"'K1': 1", "'K1': %d"},
+        {"'K2': " EXPR("K0 + K1"), "'K2': %d"},
+        {"'Table': [0, 1, 2, " EXPR("K2") "]", "'Table': [%d, %d, 2, 3, 4]"},
+        {"'Names': ['s0', 's1', 's2', 's3']", "'Names': ['s%d', 's%d', 's2', 's0']"},
+        {"'Pair': [1, 2]", "'Pair': [%d, " EXPR("K1") "]"},
+        {"'Map': {'k0': 1}", "'Map': {'k%d': " EXPR("K0") "}"},
+        {"'Struct': {'a': 1}", "'Struct': {'b': 'b%d'}"},
+        {"'Path': '/Fixed'", "'Path': '.'"},
+    };
+    SAY(by, "{'constants': {");
+    for (size_t i = 0; i < sizeof CONSTANTS / sizeof CONSTANTS[0]; i++) {
+        say_template(by, CONSTANTS[i][roll(by, 3) == 0]);
+        SAY(by, ", ");
     }
     SAY(by, "}}");
 }
@@ -191,8 +299,23 @@ static void finish_file(test_project *project, const char *path, author *by) {
     free(by->text);
 }
 
-static void write_file(test_project *project, uint64_t *state, int file) {
+static bool has_formulas(const test_project *project) {
+    bool found = false;
+    for (size_t i = 0; i < project->file_count; i++) {
+        found |= strcmp(project->files[i].path, CONSTANTS_FILE) == 0;
+    }
+    return found;
+}
+
+static void write_constants(test_project *project, uint64_t *state) {
     author by = {.state = state};
+    by.out = open_memstream(&by.text, &by.length);
+    say_constants(&by);
+    finish_file(project, CONSTANTS_FILE, &by);
+}
+
+static void write_file(test_project *project, uint64_t *state, int file) {
+    author by = {.state = state, .has_formulas = has_formulas(project)};
     by.out = open_memstream(&by.text, &by.length);
     char path[32] = "manifest.json";
     if (file < FIRST_PREFAB) {
@@ -216,8 +339,17 @@ void random_project_write(test_project *project, uint64_t *state) {
     }
 }
 
+void random_project_use_formulas(test_project *project, uint64_t *state) {
+    project_write(project, "schemas/Level.json", "{'properties': {'value': {'type': 'integer'}}}");
+    write_constants(project, state);
+}
+
 void random_project_edit(test_project *project, uint64_t *state) {
-    write_file(project, state, (int)random_below(state, FILE_COUNT));
+    if (has_formulas(project) && random_below(state, 4) == 0) {
+        write_constants(project, state);
+    } else {
+        write_file(project, state, (int)random_below(state, FILE_COUNT));
+    }
 }
 
 void random_project_edit_schema(test_project *project, uint64_t *state) {
@@ -225,7 +357,7 @@ void random_project_edit_schema(test_project *project, uint64_t *state) {
 }
 
 void random_project_write_leaf(test_project *project, uint64_t *state, const char *path) {
-    author by = {.state = state};
+    author by = {.state = state, .has_formulas = has_formulas(project)};
     by.out = open_memstream(&by.text, &by.length);
     SAY(&by, "{");
     say_components(&by);

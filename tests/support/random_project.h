@@ -7,6 +7,9 @@
 /** Writes a whole project: the schemas C0 to C2, the prefabs P0 to P4, and a scene. */
 void random_project_write(test_project *project, uint64_t *state);
 
+/** Writes constants and the schema Level. What is written after that has expressions and picks. */
+void random_project_use_formulas(test_project *project, uint64_t *state);
+
 /** Writes one of its files anew. */
 void random_project_edit(test_project *project, uint64_t *state);
 

@@ -83,8 +83,9 @@ static void note_presence(dc__transitions *transitions, dc__transition *transiti
     transition->has_writes = true;
     if (after) {
         transition->needs_keys |= after->image.fixup_count > 0;
-        transition->needs_entities |=
-            after->has_references || after->has_deep_fixups || change->migrates;
+        const dc__varying_field whole =
+            dc__varying_field_of((dc__variation){after}, after->type, 0);
+        transition->needs_entities |= !dc__field_fills_by_column(&whole) || change->migrates;
     }
 }
 

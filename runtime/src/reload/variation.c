@@ -48,7 +48,10 @@ dc__varying_field dc__varying_field_of(dc__variation variation, const dc_type *t
 bool dc__field_fills_by_column(const dc__varying_field *field) {
     bool fills = true;
     for (uint32_t i = 0; i < field->fixup_count; i++) {
-        fills &= field->fixups[i].offset != DC__NONE && dc__fixup_is_plain(&field->fixups[i]);
+        const dc__fixup *fixup = &field->fixups[i];
+        /* A pick may be of a struct that holds more than this field. */
+        fills &= fixup->offset != DC__NONE && dc__fixup_is_plain(fixup) &&
+                 fixup->type->size <= field->type->size;
     }
     return fills;
 }
