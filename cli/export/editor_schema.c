@@ -21,8 +21,7 @@ extern const dc__embedded cli_prefab_grammar[];
 typedef enum place {
     AS_COMPONENT,
     IN_LAYER,
-    IN_FIXED_ARRAY, /* $random and $step only */
-    IN_ARRAY,       /* none */
+    IN_ARRAY, /* only draws and $expr */
     PLACE_COUNT
 } place;
 
@@ -143,6 +142,18 @@ static cJSON *make_replace(size_t id) {
     return schema;
 }
 
+/* Adds $expr and $pick, which give a value of any type, to a schema that has `properties`. */
+static void put_computed(cJSON *schema, size_t id) {
+    cJSON *operators = cJSON_GetObjectItemCaseSensitive(schema, "properties");
+    dc__put(operators, "$expr", ref_to("expr"));
+    cJSON *pick = dc__put(operators, "$pick", of_type("array"));
+    dc__put_text(pick, "description", "Each instance gets one of these.");
+    dc__put(pick, "items", ref_to_value(id));
+    dc__put_count(pick, "minItems", 1);
+    dc__put(operators, "$weights", ref_to("weights"));
+    dc__put(dc__put_array(schema, "allOf"), NULL, ref_to("computed"));
+}
+
 static void put_field(exporter *work, property_list *list, const dc_type *type,
                       const dc_field *field, place where) {
     const size_t id = define(work, field->type, where);
@@ -165,6 +176,8 @@ static cJSON *make_struct(exporter *work, pending value, size_t id) {
     }
     if (value.where == AS_COMPONENT) {
         put_property(&list, "$enabled", ref_to("enabled"));
+    } else {
+        put_computed(schema, id);
     }
     for (uint32_t i = 0; i < dc_type_count(value.type); i++) {
         put_field(work, &list, value.type, dc_type_field(value.type, i),
@@ -179,10 +192,13 @@ static cJSON *make_map(exporter *work, pending value, size_t id) {
     const size_t item = define(work, dc_type_item(value.type), layered ? IN_LAYER : IN_ARRAY);
     cJSON *schema = of_type("object");
     dc__put_text(dc__put_object(schema, "propertyNames"), "pattern",
-                 layered ? "^([^$]|[$][$]|$|[$]replace$)" : "^([^$]|[$][$]|$)");
+                 layered ? "^([^$]|[$][$]|$|[$](expr|pick|weights|replace)$)"
+                         : "^([^$]|[$][$]|$|[$](expr|pick|weights)$)");
+    cJSON *operators = dc__put_object(schema, "properties");
     if (layered) {
-        dc__put(dc__put_object(schema, "properties"), "$replace", make_replace(id));
+        dc__put(operators, "$replace", make_replace(id));
     }
+    put_computed(schema, id);
     dc__put(schema, "additionalProperties", or_null(ref_to_value(item)));
     return schema;
 }
@@ -243,6 +259,16 @@ static bool is_number(dc_kind kind) {
     return kind >= DC_KIND_INT8 && kind <= DC_KIND_DOUBLE;
 }
 
+/* The items of an $append or a $remove. */
+static cJSON *make_splice(size_t item, const char *description) {
+    cJSON *schema = cJSON_CreateObject();
+    dc__put_text(schema, "description", description);
+    dc__put(schema, "type", cJSON_CreateStringArray((const char *[]){"array", "object"}, 2));
+    dc__put(schema, "items", ref_to_value(item));
+    dc__put(dc__put_array(schema, "allOf"), NULL, ref_to("expression"));
+    return schema;
+}
+
 /* Adds the keywords for an object, which leave values of other types alone. */
 static cJSON *put_operators(cJSON *schema, pending value, size_t id, size_t item) {
     const dc_kind kind = dc_type_kind(value.type);
@@ -256,27 +282,21 @@ static cJSON *put_operators(cJSON *schema, pending value, size_t id, size_t item
         dc__put(operators, "$mul", ref_to("mul"));
         dc__put(operators, "$add", ref_to("add"));
     }
-    if (kind == DC_KIND_LIST) {
-        dc__put_text(dc__put(operators, "$append", make_array(value.type, item)), "description",
-                     "Items to add to the inherited ones.");
-        dc__put_text(dc__put(operators, "$remove", make_array(value.type, item)), "description",
-                     "Inherited items to leave out.");
+    if (kind == DC_KIND_LIST && value.where == IN_LAYER) {
+        dc__put(operators, "$append", make_splice(item, "Items to add to the inherited ones."));
+        dc__put(operators, "$remove", make_splice(item, "Inherited items to leave out."));
     }
     if (value.where == IN_LAYER) {
         dc__put(operators, "$replace", make_replace(id));
     }
+    put_computed(schema, id);
     return close_object(schema);
 }
 
 /* A value for which an object can only be an operator. */
 static cJSON *make_whole(exporter *work, pending value, size_t id) {
-    const dc_kind kind = dc_type_kind(value.type);
     const dc_type *item_type = dc_type_item(value.type);
-    const bool draws = kind == DC_KIND_ARRAY && value.where != IN_ARRAY;
-    const size_t item = item_type ? define(work, item_type, draws ? IN_FIXED_ARRAY : IN_ARRAY) : 0;
-    if (value.where != IN_LAYER && !(value.where == IN_FIXED_ARRAY && is_number(kind))) {
-        return make_literal(value.type, item);
-    }
+    const size_t item = item_type ? define(work, item_type, IN_ARRAY) : 0;
     cJSON *literal = make_literal(value.type, item);
     cJSON *type = cJSON_DetachItemFromObjectCaseSensitive(literal, "type");
     if (!type) {

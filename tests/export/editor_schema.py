@@ -19,6 +19,8 @@ def stating(fields: object) -> dict[str, object]:
     return {"components": {"Unit": fields}}
 
 
+ONE = {"$expr": "1"}
+
 GOOD: list[object] = [
     [],
     {"$schema": "x", "// note": 1, "extends": ["Base"], "abstract": True, "was": "Older"},
@@ -32,6 +34,17 @@ GOOD: list[object] = [
     stating({"at": [{"$random": [0, 1]}, 2], "child": None, "mood": {"$replace": "calm"}}),
     stating({"drops": {"$append": [{"odds": 1}], "$remove": []}}),
     stating({"slots": {"$$a": {"odds": {"$mul": 2}}, "//": {}, "gone": None}}),
+    {"constants": {"A": 1, "B_2": [{"$expr": "A"}], "// note": 0}, "description": "Balance."},
+    [{"constants": {"L": [{"odds": 1}]}},
+     {"name": "One", **stating({"drops": {"$append": {"$expr": "L"}}})}],
+    [{"constants": {"M": {"a": {"odds": 1}}}},
+     {"name": "One", **stating({"slots": {"$expr": "M"}, "drops": [{"$expr": "M.a"}]})}],
+    {"children": {"Hat": {"count": ONE}}},
+    stating({"hp": ONE, "mood": {"$expr": "'wild'"}, "child": {"$expr": "null"}, "at": [ONE, 2]}),
+    stating({"hp": {"$mul": ONE, "$add": ONE}, "at": [{"$random": [0, ONE]}, {"$step": [ONE, 1]}]}),
+    stating({"mood": {"$pick": ["calm", "wild"], "$weights": [ONE, 2]}, "at": {"$pick": [[1, 2]]}}),
+    stating({"drops": [{"odds": {"$random": [0, 1]}}, {"$pick": [{"odds": ONE}, {}]}]}),
+    stating({"slots": {"$pick": [{"a": {}}, {}]}, "child": {"$pick": ["Orc", None]}}),
 ]
 
 BAD: list[object] = [
@@ -55,6 +68,19 @@ BAD: list[object] = [
     stating({"drops": [{"odds": {"$mul": 2}}]}),
     stating({"drops": {"$append": [{"ods": 1}]}}),
     stating({"slots": {"$a": {}}}),
+    {"constants": {"2x": 1}},
+    {"constants": {}, "components": {}},
+    {"constants": []},
+    {"children": {"Hat": {"count": {"$random": [1, 2]}}}},
+    stating(ONE),
+    stating({"hp": {"$expr": 1}}),
+    stating({"hp": {**ONE, "$add": 1}}),
+    stating({"hp": {"$mul": {"$random": [1, 2]}}}),
+    stating({"hp": {"$weights": [1]}}),
+    stating({"hp": {"$pick": []}}),
+    stating({"hp": {"$pick": [1, 2], "$weights": [2, -1]}}),
+    stating({"mood": {"$pick": ["calm", "mild"]}}),
+    stating({"drops": [{"$replace": {}}]}),
 ]
 
 
