@@ -8,6 +8,7 @@
 #include "diecast/schema.h"
 #include "diecast/world.h"
 #include "diff/diff.h"
+#include "diff/reads.h"
 #include "diff/references.h"
 
 /* Children that differ are compared again in each place where they recur, while there is credit.
@@ -25,6 +26,7 @@ enum {
 typedef struct comparison {
     dc_world *old_world;
     cli_repeats repeats; /* within the present prefab */
+    bool has_formulas;   /* likewise */
     int64_t credit;
 } comparison;
 
@@ -228,7 +230,8 @@ static const char *rename_child(context here, const char *key) {
 /* True for an object that is no operator, such as {"$random": [1, 6]}. */
 static bool has_fields(const dc_json *value) {
     return dc_json_kind_of(value) == DC_JSON_OBJECT && !dc_json_find(value, "$random") &&
-           !dc_json_find(value, "$step");
+           !dc_json_find(value, "$step") && !dc_json_find(value, "$pick") &&
+           !dc_json_find(value, "$expr");
 }
 
 static bool is_same(context here, const dc_json *before, const dc_json *after) {
@@ -348,6 +351,7 @@ static void compare_entity(context here, const dc_json *before, const dc_json *a
     if (old_count != new_count && !dc_json_equal(old_count, new_count)) {
         note_values(here, CLI_CHANGE_COUNT, "", old_count, new_count);
     }
+    here.work->has_formulas |= cli_has_formula(dc_json_find(after, "components"));
     pair_members(here, dc_json_find(before, "components"), dc_json_find(after, "components"),
                  rename_component, compare_component);
     compare_disabled(here, before, after);
@@ -366,6 +370,22 @@ static void compare_child(context here, const char *key, const dc_json *before,
     compare_entity(here, before, after);
 }
 
+static void compare_reads(context here, dc_prefab old_prefab) {
+    cli_reads olds = cli_reads_of(here.work->old_world, old_prefab);
+    cli_reads news = cli_reads_of(here.world, here.handle);
+    for (size_t i = 0; i < news.count; i++) {
+        const cli_read *read = &news.at[i];
+        const cli_read *old = cli_reads_find(&olds, read);
+        if (old && strcmp(old->value, read->value) != 0) {
+            const descent child = {NULL, read->child};
+            here.child = &child;
+            note(here, CLI_CHANGE_READ, read->name, cli_copy(old->value), cli_copy(read->value));
+        }
+    }
+    cli_reads_free(&olds);
+    cli_reads_free(&news);
+}
+
 static void compare_prefab(context here, dc_world *old_world, dc_prefab old_prefab,
                            dc_world *new_world) {
     const char *old_name = dc_prefab_name(old_world, old_prefab);
@@ -380,7 +400,11 @@ static void compare_prefab(context here, dc_world *old_world, dc_prefab old_pref
     dc_json_document *after = NULL;
     cli_require(dc_prefab_describe_document(old_world, old_prefab, &before));
     cli_require(dc_prefab_describe_document(new_world, here.handle, &after));
+    here.work->has_formulas = false;
     compare_entity(here, dc_json_root(before), dc_json_root(after));
+    if (here.work->has_formulas) {
+        compare_reads(here, old_prefab);
+    }
     cli_repeats_free(&here.work->repeats);
     dc_json_free(before);
     dc_json_free(after);

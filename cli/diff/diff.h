@@ -16,7 +16,8 @@ typedef enum cli_change_kind {
     CLI_CHANGE_COUNT,
     CLI_CHANGE_ORDER,
     CLI_CHANGE_COMPONENT,
-    CLI_CHANGE_VALUE
+    CLI_CHANGE_VALUE,
+    CLI_CHANGE_READ /* of what a formula reads, which each instance works out */
 } cli_change_kind;
 
 /* One difference in one prefab. */

@@ -6,7 +6,7 @@
 #include "diff/diff.h"
 
 static const char *const KINDS[] = {"setting", "prefab", "name",      "abstract", "child",
-                                    "count",   "order",  "component", "value"};
+                                    "count",   "order",  "component", "value",    "read"};
 
 /* How much of a large difference is shown. */
 typedef struct limits {

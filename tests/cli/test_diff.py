@@ -34,6 +34,32 @@ class Diff(ProjectTest):
                     extends="Unit")
         self.assertEqual(self.changes(), {})
 
+    def test_a_constants_edit_shows_as_values_and_as_what_per_instance_formulas_read(self):
+        def write(gap, rows, unread):
+            self.write("prefabs/balance.json",
+                       {"constants": {"Gap": gap, "Rows": rows, "Unread": unread}})
+        write(2, [1, 2], 0)
+        self.prefab("Wall", {"Position": {"x": {"$expr": "Gap * 2"}}}, children={"Brick": {
+            "count": 2, "components": {"Position": {"x": {"$expr": "Gap * index"},
+                                                    "y": {"$expr": "Rows[index]"}}}}})
+        self.remember()
+        write(2, [1, 2], 1)
+        self.assertEqual(self.changes(), {})
+        write(3, [1, 5], 0)
+        self.assertEqual(self.changes(), {
+            ("value", "Position.x"): [{"before": 4, "after": 6, "in": ["Wall"]}],
+            ("read", "Position.x reads Gap"): [{"before": 2, "after": 3, "in": ["Wall/Brick"]}],
+            ("read", "Position.y reads Rows"):
+                [{"before": [1, 2], "after": [1, 5], "in": ["Wall/Brick"]}]})
+
+    def test_an_edited_pick_is_one_value(self):
+        before, after = {"$pick": [1, 2]}, {"$pick": [1, 3]}
+        self.prefab("Die", {"Position": {"x": before}})
+        self.remember()
+        self.prefab("Die", {"Position": {"x": after}})
+        self.assertEqual(self.changes(), {
+            ("value", "Position.x"): [{"before": before, "after": after, "in": ["Die"]}]})
+
     def test_renamed_children_components_and_fields_are_compared_with_their_earlier_selves(self):
         self.write("schemas/Gun.json", {"properties": {"rate": {"type": "integer"}}})
         self.write("prefabs/Fort.json", {"children": {"Tower": {"components": {

@@ -227,6 +227,20 @@ static void add_reading(evaluation *work, const dc__reference *reference, dc__op
     work->readings = dc__arena_copy(&scope->temp, &reading, sizeof reading);
 }
 
+/* Of a constant from which each instance chooses its own piece, notes what there is to choose from.
+ */
+static void add_constant_reading(evaluation *work, const dc__constant *constant,
+                                 dc__reference reference) {
+    uint32_t known = 0;
+    while (known < reference.selector_count && reference.selectors[known].key.state == DC__KNOWN) {
+        known++;
+    }
+    reference.selector_count = known;
+    reference.form = DC__REFERS_TO_VALUE;
+    add_reading(work, &reference,
+                dc__constant_read(work->environment->context->scope, constant, &reference));
+}
+
 static dc__operand read_reference(void *user, const dc__reference *reference) {
     evaluation *work = user;
     if (reference->need == DC__NOT_NEEDED) {
@@ -243,7 +257,9 @@ static dc__operand read_reference(void *user, const dc__reference *reference) {
     if (value.state == DC__KNOWN && !meaning.constant && !work->environment->is_instance) {
         work->signature = dc__json_hash(work->signature, &value.json);
     }
-    if (work->environment->explains && value.state != DC__FAILED_OPERAND) {
+    if (work->environment->explains && meaning.constant && value.state == DC__UNKNOWN) {
+        add_constant_reading(work, meaning.constant, *reference);
+    } else if (work->environment->explains && value.state != DC__FAILED_OPERAND) {
         add_reading(work, reference, value);
     }
     return value;
