@@ -6,6 +6,7 @@ import { dotted, toLayer, toText } from "./value.js";
 
 /**
  * @typedef {import("./value.js").Layer} Layer
+ * @typedef {import("./value.js").Read} Read
  * @typedef {import("./value.js").Value} Value
  *
  * @typedef {object} Owner What a field needs of its component.
@@ -21,7 +22,7 @@ import { dotted, toLayer, toText } from "./value.js";
 const NOT_JSON = 'This is not JSON, such as 0.5, "text" or [1, 2].';
 
 /**
- * @param {Layer} layer
+ * @param {Layer | Read} layer
  * @returns {string}
  */
 function place(layer) {
@@ -42,6 +43,12 @@ function describeLayers(value) {
       make("span", "dim", ` ${place(layer)}`),
     ),
   );
+  for (const read of value.reads) {
+    const text = read.value === null ? read.name : `${read.name} = ${read.value}`;
+    lines.push(
+      make("p", "read", "reads ", make("code", "", text), make("span", "dim", ` ${place(read)}`)),
+    );
+  }
   if (value.defined === null) {
     lines.push(make("p", "dim", "No prefab gives this entity the component."));
   } else if (value.differs) {

@@ -3,6 +3,7 @@
 
 /**
  * @typedef {{layer: string | null, file: string | null, line: number, stated: string}} Layer
+ * @typedef {{name: string, file: string | null, line: number, value: string | null}} Read
  *
  * @typedef {object} Value
  * @property {string} component
@@ -15,6 +16,7 @@
  * @property {(string | boolean)[]} choices
  * @property {string | null} description
  * @property {Layer[]} layers
+ * @property {Read[]} reads What its expressions read.
  */
 
 const UNQUOTED = ["text", "prefab", "entity"];

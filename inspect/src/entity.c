@@ -126,13 +126,27 @@ static void put_type(cJSON *out, const dc_type *type) {
     }
 }
 
+static void put_place(cJSON *out, const dc_json *from) {
+    dc__put_text(out, "file", dc__member_text(from, "file"));
+    dc__put(out, "line", dc__raw_value(dc_json_find(from, "line")));
+}
+
+static void put_reads(cJSON *list, dc_world *world, const dc_json *reads) {
+    for (size_t i = 0; i < dc_json_count(reads); i++) {
+        const dc_json *read = dc_json_item(reads, i);
+        cJSON *out = dc__put_object(list, NULL);
+        dc__put_text(out, "name", dc__member_text(read, "name"));
+        put_place(out, read);
+        put_input(out, world, NULL, read, "value");
+    }
+}
+
 static void put_layers(cJSON *list, dc_world *world, const dc_json *layers) {
     for (size_t i = 0; i < dc_json_count(layers); i++) {
         const dc_json *layer = dc_json_item(layers, i);
         cJSON *out = dc__put_object(list, NULL);
         dc__put_text(out, "layer", dc__member_text(layer, "layer"));
-        dc__put_text(out, "file", dc__member_text(layer, "file"));
-        dc__put(out, "line", dc__raw_value(dc_json_find(layer, "line")));
+        put_place(out, layer);
         put_input(out, world, NULL, layer, "stated");
     }
 }
@@ -156,6 +170,7 @@ static void put_values(copy *work, dc_component component, const trail *field) {
     put_input(out, work->world, field->type, item, "defined");
     put_type(out, field->type);
     put_layers(dc__put_array(out, "layers"), work->world, dc_json_find(item, "layers"));
+    put_reads(dc__put_array(out, "reads"), work->world, dc_json_find(item, "reads"));
 }
 
 void dc__page_entity(dc__rpc_call *call) {

@@ -1,5 +1,7 @@
 """The inspector's page, used in headless Chromium as a designer would use it."""
 
+import json
+
 from browsed import MAX, PageTest
 from webdriver import DOWN, ESCAPE, LEFT, SELECT_ALL
 
@@ -34,6 +36,14 @@ class Page(PageTest):
         self.prefab("Level", {MARKUP: {}})
         self.see("#report mark", f'"{MARKUP}"')
         self.assertEqual(self.browser.read("img", "src"), [self.address + "icon.svg"])
+
+    def test_a_fields_layers_show_what_its_formula_read(self):
+        self.write("prefabs/balance.json", {"constants": {"Title": MARKUP}})
+        self.prefab("Level", {"Tag": {"text": {"$expr": "Title"}}})
+        self.open("/")
+        self.browser.click('[id="field:Tag.text"] ~ .origin')
+        self.see(".layers .read code", f"Title = {json.dumps(MARKUP)}")
+        self.see_within(".layers .read", "prefabs/balance.json:")
 
     def test_an_edit_is_checked_marked_and_can_be_undone(self):
         self.open("/Hero")
