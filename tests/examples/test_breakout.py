@@ -39,8 +39,7 @@ class Breakout(game.GameTest):
         bricks, places = self.bricks(), self.places()
         self.assertEqual(set(bricks), set(range(37)) - {TARGET})
 
-        self.edit("prefabs/Wall.json", '"count": 38', '"count": 58')
-        self.play(1)
+        self.edit("prefabs/Wall.json", '"count": 38', '"count": 58')  # and no tick passes
         self.assertEqual(set(self.bricks()), set(range(58)) - {TARGET, 37})
         self.assertLessEqual(bricks.items(), self.bricks().items())
         self.assertLessEqual(places.items(), self.places().items())

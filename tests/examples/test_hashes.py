@@ -1,4 +1,6 @@
-"""The demo and the games give the hashes that release 1.0.0 gave, on any number of threads.
+"""The demo and the games give pinned hashes, on any number of threads.
+
+Those of the demo and of Asteroids are the ones that release 1.0.0 gave.
 
 Each stage in hashes.json may hold keys down and spawn a crowd, and then runs its ticks. A crowd
 fills several chunks, without which the workers would have nothing to share.
