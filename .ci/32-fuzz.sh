@@ -7,7 +7,7 @@ need program:clang
 need "file:$(clang -print-runtime-dir)/libclang_rt.fuzzer-$(uname -m).a=libclang-rt-dev"
 cmake --preset fuzz --log-level=WARNING
 cmake --build --preset fuzz --parallel "$(cores)"
-for target in reader project save rpc; do
+for target in reader expression project save rpc; do
     echo "Fuzzing $target"
     UBSAN_OPTIONS=print_stacktrace=1 \
         python3 tests/fuzz/run.py build-fuzz "$target" --seconds "${FUZZ_SECONDS:-15}" 2>&1 |

@@ -52,6 +52,9 @@ static const char *const LITERALS[] = {"null",
                                        "{\"$mul\":3}",
                                        "{\"$random\":[0,9]}",
                                        "{\"$step\":[1,2]}",
+                                       "{\"$pick\":[1,2]}",
+                                       "{\"$expr\":\"index\"}",
+                                       "{\"$expr\":\"inherited\"}",
                                        "{\"$replace\":{}}",
                                        "{\"$ref\":\"#\"}"};
 

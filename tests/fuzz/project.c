@@ -89,12 +89,24 @@ static void spawn_some(dc_world *world) {
         dc_text text = {0};
         fuzz_assert(dc_prefab_explain(world, prefab, &text) == DC_OK);
         dc_json_free(fuzz_parse(text.data, text.length));
+        const bool has_formulas = strstr(text.data, "$expr") != NULL; /* an instance's may fail */
         dc_text_free(&text);
         const dc_status expected =
             dc_prefab_is_abstract(world, prefab) ? DC_ABSTRACT_PREFAB : DC_OK;
-        fuzz_assert(dc_entity_spawn(world, prefab, NULL) == expected);
+        const uint64_t hash = dc_world_hash(world);
+        const dc_status status = dc_entity_spawn(world, prefab, NULL);
+        fuzz_assert(status == expected || (has_formulas && dc_world_hash(world) == hash));
         prefab = dc_prefab_next(world, prefab);
     }
+}
+
+static bool has_expressions(const project *self) {
+    bool has = false;
+    for (size_t i = 0; i < self->count; i++) {
+        const char *found = strstr(self->files[i].text, "$expr");
+        has |= found && found < self->files[i].text + self->files[i].length;
+    }
+    return has;
 }
 
 static void play(dc_world *world, dc_world_desc desc, int reloads) {
@@ -102,8 +114,12 @@ static void play(dc_world *world, dc_world_desc desc, int reloads) {
     if (reloads > 0) {
         desc.definitions_only = true;
         dc_world *fresh = fuzz_world(desc);
-        fuzz_assert((fuzz_reload(fresh) == DC_OK) == loaded);
-        compare_prefabs(world, fresh);
+        const bool is_valid = fuzz_reload(fresh) == DC_OK;
+        /* A formula may fail for a live instance, which a world of definitions does not have. */
+        fuzz_assert(is_valid == loaded || (is_valid && has_expressions(desc.files.user)));
+        if (loaded) {
+            compare_prefabs(world, fresh);
+        }
         dc_world_destroy(fresh);
     }
     if (loaded) {

@@ -17,6 +17,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 SAMPLE, EDITED = HERE / "sample", HERE / "edited"
+FORMULAS, REWORKED = HERE / "formulas", HERE / "reworked"  # two versions of a file to add to SAMPLE
 REQUESTS = (HERE / "requests.jsonl").read_bytes().splitlines(keepends=True)
 # Keys and names that the code looks for, which make the dictionary.
 WORD = re.compile(r'"([$a-zA-Z][-$.\w]{1,24})"')
@@ -54,7 +55,11 @@ def seeds(target: str, diecast: Path) -> Iterator[bytes]:
             yield path.read_bytes()
         yield from (SAMPLE.joinpath("manifest.json").read_text().encode(f"utf-{form}")
                     for form in ("16", "8-sig"))
+    elif target == "expression":
+        yield from HERE.joinpath("expressions.txt").read_bytes().splitlines()
     elif target == "project":
+        yield bundle(SAMPLE) + bundle(FORMULAS, REWORKED, FORMULAS)
+        yield bundle(SAMPLE) + bundle(REWORKED, EDITED, FORMULAS)
         yield bundle(SAMPLE, EDITED)
         yield bundle(SAMPLE, EDITED, SAMPLE)
         yield bundle(SAMPLE, SAMPLE)
@@ -64,13 +69,19 @@ def seeds(target: str, diecast: Path) -> Iterator[bytes]:
         for count in (0, 7, len(REQUESTS)):
             yield save_after(diecast, REQUESTS[:count], SAMPLE)
             yield save_after(diecast, REQUESTS[:count], SAMPLE, EDITED)
+        spawn = {"jsonrpc": "2.0", "method": "entity.spawn",
+                 "params": {"prefab": "Wall", "components": {"Kit": {"max": 2}}}}
+        yield save_after(diecast, [json.dumps(spawn).encode() + b"\n"], SAMPLE, FORMULAS)
         yield ROOT.joinpath("tests/save/version1/save.json").read_bytes()
     else:
         yield from REQUESTS
         yield b"".join(REQUESTS)
 
 
-def dictionary() -> str:
+def dictionary(target: str) -> str:
+    if target == "expression":
+        found = re.findall(r"[\w.]+\(?|[&|=!<>]+", HERE.joinpath("expressions.txt").read_text())
+        return "".join(f'"{token}"\n' for token in sorted(set(found)))
     sources = [*ROOT.glob("runtime/src/**/*.c"), *ROOT.glob("inspect/s*/*.c")]
     words = {word for path in sources for word in WORD.findall(path.read_text())}
     tokens = [f'\\"{word}\\"' for word in sorted(words)] + ["/*", "*/", "//", "\\\\ud83d", "../"]
@@ -80,7 +91,7 @@ def dictionary() -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
-    parser.add_argument("target", choices=["reader", "project", "save", "rpc"])
+    parser.add_argument("target", choices=["reader", "expression", "project", "save", "rpc"])
     parser.add_argument("--seconds", type=int)
     options = parser.parse_args()
     build = options.build.resolve()
@@ -94,7 +105,7 @@ def main() -> int:
     program = build / "tests" / f"fuzz_{options.target}"
     if not options.seconds:
         return subprocess.call([program, *paths])
-    (work / "words").write_text(dictionary())
+    (work / "words").write_text(dictionary(options.target))
     flags = [f"-max_total_time={options.seconds}", "-timeout=25", "-max_len=16384", "-dict=words"]
     return subprocess.call(
         [program, *flags, "-mutate_depth=3", "-print_final_stats=1", corpus], cwd=work
