@@ -83,6 +83,7 @@ void advance_natively(float *positions, const float *velocities, size_t count, f
 /* entities.c */
 
 extern const subject SPAWN, SPAWN_BULK, SPAWN_FAMILY, ADD_REMOVE, DESTROY, GET, LOOK_UP;
+extern const subject SPAWN_FORMULAS;
 figures measure_entity_bytes(size_t count);
 figures measure_worst_tick(size_t count);
 
@@ -99,6 +100,7 @@ extern const subject TRANSFORM, TRANSFORM_ARRAYS;
 /* load.c */
 
 extern const subject LOAD_SCENE, PARSE_SCENE, LOAD_PREFABS, PARSE_PREFABS, RELOAD, RELOAD_CROWDED;
+extern const subject RELOAD_CONSTANT;
 figures measure_load_peak(size_t count);
 
 /* stalls.c */

@@ -30,8 +30,7 @@ static dc_world *unit_world(void) {
     return world_from(&made);
 }
 
-static void *open_empty(size_t count) {
-    dc_world *world = unit_world();
+static crowd *new_crowd(dc_world *world, size_t count) {
     crowd *state = allocate(1, sizeof *state);
     *state = (crowd){world,
                      prefab_named(world, "Unit"),
@@ -41,6 +40,17 @@ static void *open_empty(size_t count) {
                      count,
                      1};
     return state;
+}
+
+static void *open_empty(size_t count) {
+    return new_crowd(unit_world(), count);
+}
+
+static void *open_formulas(size_t count) {
+    project made;
+    project_create(&made, "'systems': ['movement'],");
+    project_write_formulas(&made);
+    return new_crowd(world_from(&made), count);
 }
 
 static void *open_families(size_t count) {
@@ -160,6 +170,7 @@ static void close_crowd(void *user) {
 }
 
 const subject SPAWN = {open_empty, spawn_each, check_and_destroy, close_crowd};
+const subject SPAWN_FORMULAS = {open_formulas, spawn_each, check_and_destroy, close_crowd};
 const subject SPAWN_BULK = {open_empty, spawn_bulk, check_and_destroy, close_crowd};
 const subject SPAWN_FAMILY = {open_families, spawn_each, check_and_destroy, close_crowd};
 const subject ADD_REMOVE = {open_full, add_then_remove, check_removed, close_crowd};

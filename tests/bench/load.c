@@ -140,6 +140,26 @@ static void reset_reload(void *user) {
     edit_unit(user);
 }
 
+static void *open_formulas(size_t count) {
+    loading *state = open_scene(count);
+    project_write_formulas(&state->made);
+    load(state);
+    project_write_constant(&state->made, ++state->max_health);
+    return state;
+}
+
+static void reload_constant(void *user) {
+    const char *const paths[] = {CONSTANT_FILE};
+    const dc_reload_desc desc = {.size = sizeof desc, .paths = paths, .path_count = 1};
+    dc_world_reload(((loading *)user)->world, &desc, NULL);
+}
+
+static void reset_constant(void *user) {
+    loading *state = user;
+    check_scene(state);
+    project_write_constant(&state->made, ++state->max_health);
+}
+
 static void *open_scene_text(size_t count) {
     loading *state = open_scene(count);
     state->texts[state->file_count++] = read_file(project_open_file(&state->made, SCENE_FILE, "r"));
@@ -188,6 +208,7 @@ const subject LOAD_SCENE = {open_scene, load, reset_scene, close_loading};
 const subject LOAD_PREFABS = {open_prefabs, load, reset_prefabs, close_loading};
 const subject RELOAD = {open_loaded, reload, reset_reload, close_loading};
 const subject RELOAD_CROWDED = {open_crowded, reload, reset_reload, close_loading};
+const subject RELOAD_CONSTANT = {open_formulas, reload_constant, reset_constant, close_loading};
 const subject PARSE_SCENE = {open_scene_text, parse, reset_parse, close_loading};
 const subject PARSE_PREFABS = {open_prefab_texts, parse, reset_parse, close_loading};
 

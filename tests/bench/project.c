@@ -75,6 +75,22 @@ void project_write_unit(const project *made, int max_health) {
     close_file(file);
 }
 
+void project_write_formulas(const project *made) {
+    FILE *file = project_open_file(made, "prefabs/Unit.json", "w");
+    write_json(file, "{'components': {'Position': {}, 'Rotation': {'w': 1}, 'Enemy': {}, "
+                     "'Velocity': {'x': 1, 'y': {'$expr': 'Velocity.x * 2'}, "
+                     "'z': {'$expr': 'pow(Velocity.y, 2)'}}, "
+                     "'Health': {'current': 100, 'max': {'$expr': 'BaseHealth * Velocity.x'}}}}");
+    close_file(file);
+    project_write_constant(made, UNIT_HEALTH);
+}
+
+void project_write_constant(const project *made, int max_health) {
+    FILE *file = project_open_file(made, CONSTANT_FILE, "w");
+    write_json(file, "{'constants': {'BaseHealth': %d}}", max_health);
+    close_file(file);
+}
+
 void write_scene(FILE *file, size_t count, const char *first) {
     write_json(file, "{'children': {\n");
     for (size_t i = 0; i < count; i++) {

@@ -12,6 +12,7 @@ enum {
 };
 
 #define SCENE_FILE "prefabs/Scene.json"
+#define CONSTANT_FILE "prefabs/balance.json"
 
 typedef struct project {
     char folder[PATH_SIZE];
@@ -24,6 +25,10 @@ void project_delete(const project *made);
 
 /** Writes prefabs/Unit.json. */
 void project_write_unit(const project *made, int max_health);
+
+/** Writes a Unit with the same values as expressions, and the constant that gives its health. */
+void project_write_formulas(const project *made);
+void project_write_constant(const project *made, int max_health);
 
 /** Writes a scene of Units, each with a position. The first one's begins as `first` says. */
 void write_scene(FILE *file, size_t count, const char *first);
