@@ -115,9 +115,9 @@ static void play(dc_world *world, dc_world_desc desc, int reloads) {
         desc.definitions_only = true;
         dc_world *fresh = fuzz_world(desc);
         const bool is_valid = fuzz_reload(fresh) == DC_OK;
-        /* A formula may fail for a live instance, which a world of definitions does not have. */
-        fuzz_assert(is_valid == loaded || (is_valid && has_expressions(desc.files.user)));
-        if (loaded) {
+        /* A formula may fail for an instance that only one of them has. */
+        fuzz_assert(is_valid == loaded || has_expressions(desc.files.user));
+        if (loaded && is_valid) {
             compare_prefabs(world, fresh);
         }
         dc_world_destroy(fresh);

@@ -240,7 +240,63 @@ START_TEST(an_edit_without_memory_changes_nothing) {
 }
 END_TEST
 
+START_TEST(a_world_of_definitions_checks_the_scenes_instances) {
+    test_project *project = project_new();
+    dc_world_desc desc = project_desc(project);
+    desc.definitions_only = true;
+    assert_ok(dc_world_create(&desc, &project->world));
+    project_write(project, "manifest.json", "{'scene': 'Scene'}");
+    for (int count = 3; count <= 4; count++) {
+        project_write(project, "prefabs/Scene.json",
+                      "{'children': {'A': {'count': %d, "
+                      "'components': {'Position': {'x': {'$expr': '1 / (3 - index)'}}}}}}",
+                      count);
+        assert_status(project_reload(project), count == 3 ? DC_OK : DC_INVALID_EXPRESSION);
+    }
+    project_free(project);
+}
+END_TEST
+
+START_TEST(a_path_that_an_instance_works_out_must_lead_somewhere) {
+    test_project *project = project_new();
+    project_write(project, "schemas/Link.json",
+                  "{'properties': {'to': {'type': 'string', 'format': 'entity'}}}");
+    project_write(
+        project, "prefabs/Row.json",
+        "[{'constants': {'Next': ['../A[1]', '../A[2]']}}, {'name': 'Row', 'children': "
+        "{'A': {'count': 2, 'components': {'Link': {'to': {'$expr': 'Next[index]'}}}}}}]");
+    assert_ok(project_reload(project));
+    assert_status(dc_entity_spawn(project->world, prefab_named(project->world, "Row"), NULL),
+                  DC_UNKNOWN_ENTITY);
+    ck_assert_uint_eq(dc_entity_count(project->world), 0);
+    project_free(project);
+}
+END_TEST
+
+START_TEST(a_formula_that_fails_for_a_lost_component_blocks_no_save_or_later_edit) {
+    test_project *project = project_with_unit();
+    dc_world *world = project->world;
+    use_scene(project, "{'components': {'Position': {'x': {'$expr': '1 / (Base + index)'}}}}");
+    const dc_entity root = entity_at(world, "/");
+    assert_ok(dc_entity_remove(world, root, component_named(world, "Position")));
+    set_base(project, 0);
+    project_remove(project, "prefabs/Unit.json");
+    assert_ok(project_reload(project));
+    dc_text save = {0};
+    assert_ok(dc_world_save_text(world, &save));
+    dc_text_free(&save);
+    merge_json(world, root, "Position", "{}");
+    set_base(project, 2);
+    assert_ok(project_reload(project));
+    assert_entity(world, root, "components.Position.x", "0.5");
+    project_free(project);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_world_of_definitions_checks_the_scenes_instances);
+    tcase_add_test(tests, a_path_that_an_instance_works_out_must_lead_somewhere);
+    tcase_add_test(tests, a_formula_that_fails_for_a_lost_component_blocks_no_save_or_later_edit);
     tcase_add_test(tests, a_constant_that_nothing_reads_resolves_nothing);
     tcase_add_test(tests, a_reload_works_values_out_again_over_a_spawns_layer);
     tcase_add_test(tests, a_new_formula_reads_the_layer_of_an_earlier_spawn_through_renames);

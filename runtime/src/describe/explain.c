@@ -401,7 +401,7 @@ static void explain_components(explainer *work, const dc__stage *stage, dc_entit
         const dc__part *part = shape ? dc__shape_part(shape, components.items[column]) : NULL;
         const dc__draft draft = part ? draft_of(work, part, node) : (dc__draft){0};
         const void *defined =
-            part ? dc__instance_node_value(work->scope, node, part, &links.linker) : NULL;
+            part ? dc__instance_node_recall(work->scope, node, part, &links.linker) : NULL;
         begin_component(work, shape, part, component->name.text);
         explain_value(work, &(explained_value){component->type, part ? &draft : NULL,
                                                dc__store_value(store, row, column), defined, ""});

@@ -421,7 +421,7 @@ static dc__operand read_binary(parser *parse, int loosest) {
         const dc__operand right = read_binary(parse, OPERATORS[i].level + 1);
         left = is_known(parse, &left) && is_known(parse, &right)
                    ? settle(parse, dc__operand_combine(parse->scope, OPERATORS[i].symbol, offset,
-                                                       &left.json, &right.json))
+                                                       &left, &right.json))
                    : UNKNOWN;
     }
 }

@@ -93,18 +93,23 @@ static dc__operand finite_number(dc__scope *scope, const char *name, size_t offs
     return dc__operand_number(number + 0.0); /* which turns -0 into 0 */
 }
 
-static dc__operand join(dc__scope *scope, size_t offset, const dc_json *left,
+/* A row of joins fills one growing buffer. */
+static dc__operand join(dc__scope *scope, size_t offset, const dc__operand *left,
                         const dc_json *right) {
-    const size_t length = (size_t)left->count + right->count;
+    const size_t length = (size_t)left->json.count + right->count;
     if (length > DC__LARGEST_RESULT) {
         return dc__operand_failure(scope, DC_LIMIT_EXCEEDED, offset,
                                    "this text would be longer than %d bytes", DC__LARGEST_RESULT);
     }
-    char *text = dc__arena_take(&scope->temp, length + 1);
-    memcpy(text, left->string, left->count);
-    memcpy(text + left->count, right->string, (size_t)right->count + 1);
-    return dc__operand_of(
-        (dc_json){.string = text, .count = (uint32_t)length, .kind = DC_JSON_STRING});
+    const bool fits = left->room > right->count;
+    char *text = fits ? (char *)left->json.string : dc__arena_take(&scope->temp, 2 * length + 1);
+    if (!fits) {
+        memcpy(text, left->json.string, left->json.count);
+    }
+    memcpy(text + left->json.count, right->string, (size_t)right->count + 1);
+    return (dc__operand){DC__KNOWN,
+                         {.string = text, .count = (uint32_t)length, .kind = DC_JSON_STRING},
+                         fits ? left->room - right->count : (uint32_t)length};
 }
 
 static double modulo(double dividend, double divisor) {
@@ -128,12 +133,13 @@ static double calculate(char symbol, double left, double right) {
 }
 
 dc__operand dc__operand_combine(dc__scope *scope, const char *symbol, size_t offset,
-                                const dc_json *left, const dc_json *right) {
+                                const dc__operand *first, const dc_json *right) {
+    const dc_json *left = &first->json;
     if (symbol[0] == '=' || symbol[0] == '!') {
         return dc__operand_bool(dc_json_equal(left, right) == (symbol[0] == '='));
     }
     if (symbol[0] == '+' && left->kind == DC_JSON_STRING && right->kind == DC_JSON_STRING) {
-        return join(scope, offset, left, right);
+        return join(scope, offset, first, right);
     }
     if (left->kind != DC_JSON_NUMBER || right->kind != DC_JSON_NUMBER) {
         return dc__operand_failure(scope, DC_INVALID_EXPRESSION, offset,

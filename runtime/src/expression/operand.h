@@ -18,6 +18,7 @@ typedef enum dc__operand_state {
 typedef struct dc__operand {
     dc__operand_state state;
     dc_json json;
+    uint32_t room; /**< spare bytes after a joined string, which nothing else has seen yet */
     /* Of a failure. One without a message has been reported already. */
     dc_status code;
     const char *message;
@@ -58,7 +59,7 @@ dc__operand dc__operand_length(dc__scope *scope, const dc_json *value, size_t of
 
 /** Any binary operator but && and ||, on known values. */
 dc__operand dc__operand_combine(dc__scope *scope, const char *symbol, size_t offset,
-                                const dc_json *left, const dc_json *right);
+                                const dc__operand *first, const dc_json *right);
 
 typedef struct dc__function {
     const char *name;

@@ -8,10 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    MOST_CHOICES = 10000 /* of one value, with those of the picks within and below it */
-};
-
 static const dc_json UNKNOWN = {.kind = DC__JSON_POISONED};
 
 bool dc__json_has_expression(const dc_json *value) {
@@ -216,11 +212,12 @@ static dc__draft draft_choices(const dc__merge *merge, uint32_t index, const dc_
     draft.odds = object ? odds_of(merge, pick) : merge->base->odds;
     const uint64_t outer = context->choice;
     context->choice_count = (outer ? context->choice_count : 0) + draft.odds->count;
-    if (context->choice_count > MOST_CHOICES) {
-        context->choice_count = MOST_CHOICES;
+    if (context->choice_count > DC__MOST_CHOICES) {
+        context->choice_count = DC__MOST_CHOICES;
         dc__error(context->scope, DC_LIMIT_EXCEEDED, draft.source->at,
                   "\"%s\" has more than %d choices, with those of the layers below it",
-                  dc__field_path_text(&context->scope->arena, &merge->field_path), MOST_CHOICES);
+                  dc__field_path_text(&context->scope->arena, &merge->field_path),
+                  DC__MOST_CHOICES);
         draft.form = DC__DRAFT_POISONED;
         return draft;
     }

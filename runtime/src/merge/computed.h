@@ -6,6 +6,10 @@
 
 #include "merge/draft.h"
 
+enum {
+    DC__MOST_CHOICES = 10000 /**< of one value, with those of the picks within and below it */
+};
+
 /** Gives the JSON to stand in place of an expression, or null to give up. */
 typedef const dc_json *dc__result_fn(void *user, const dc_json *text);
 

@@ -19,7 +19,8 @@ typedef struct dc__evaluation {
     struct dc__evaluation *reader; /* the one that waits for it */
     dc__environment *environment;
     const dc__computed *computed;
-    uint32_t cost; /* of the chain, up to what it is reading */
+    uint32_t cost;    /* of the chain, up to what it is reading */
+    uint32_t choices; /* that `inherited` has gone through, if no other waits for it */
     bool is_done;
     dc__operand result;
     uint64_t signature; /* of what it read */
@@ -162,10 +163,21 @@ static dc__draft merge_again(dc__environment *environment, const dc__computed *c
     return draft;
 }
 
+/* Each choice of a pick that reads it goes through the choices below, so layers multiply them. */
 static dc__operand read_inherited(evaluation *work, const dc__reference *reference) {
+    evaluation *first = work;
+    while (first->reader) {
+        first = first->reader;
+    }
+    if (first->choices > DC__MOST_CHOICES) {
+        return dc__operand_failure(work->environment->context->scope, DC_LIMIT_EXCEEDED,
+                                   reference->offset, "it inherits more than %d choices",
+                                   DC__MOST_CHOICES);
+    }
     dc__merge below = work->computed->merge;
     below.statements.count = work->computed->index;
     dc__draft draft = merge_again(work->environment, work->computed, below);
+    first->choices += draft.form == DC__DRAFT_PICK ? draft.count : 0;
     return read_draft(work, work->environment, &draft, reference);
 }
 

@@ -164,6 +164,11 @@ void dc__reload_prepare(dc__candidate *candidate, dc__stage *stage, bool without
         .has_scene = project->scene && !without_scene,
     };
     *out = plan;
+    if (project->scene && without_scene) {
+        const dc__instance_node root = dc__instance_node_root(
+            dc__catalog_prefab(project->catalog, project->scene)->shape, project->seed, 0);
+        dc__instance_node_check(scope, &root);
+    }
     plan->transitions->live = stage->layouts.layouts;
     dc__reservation_clear(stage);
     plan->origins = DC__NEW_ARRAY(&scope->arena, dc__origin_change, stage->origins.count);

@@ -105,7 +105,7 @@ static const dc__difference *own_differences(const editor *work, const dc__part_
     links.pending_names = has_same_paths(change) ? links.pending_names : NULL;
     const dc__typed before = {
         change->before->type,
-        dc__instance_node_value(work->plan->scope, work->before, change->before, &links.linker)};
+        dc__instance_node_recall(work->plan->scope, work->before, change->before, &links.linker)};
     return dc__compare(&comparison, change->name, before,
                        (dc__typed){change->after->type, resolved}, change->given);
 }

@@ -222,7 +222,7 @@ static void record_entity(saver *save, dc__provenance from) {
             /* The table of blocks looks at them until the end. */
             const dc__image value = dc__image_keep(
                 &scope->arena, part->type,
-                (dc__image){dc__instance_node_value(scope, node, part, &links.linker)});
+                (dc__image){dc__instance_node_recall(scope, node, part, &links.linker)});
             dc__write_open(save->writer, '[');
             dc__write_uint(save->writer, dc__definitions_add_part(&save->tables, part));
             dc__write_uint(save->writer, node->key);

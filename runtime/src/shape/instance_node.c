@@ -182,6 +182,17 @@ void dc__environment_place(dc__environment *environment, const dc__instance_node
     }
 }
 
+/* One that leaves the instance, or is an id, depends on the world. */
+static void check_paths(dc__scope *scope, const dc__instance_node *node, const dc__image *image) {
+    for (uint32_t i = 0; i < image->fixup_count; i++) {
+        const dc__name path = image->fixups[i].path;
+        if (path.at && path.text[0] != '#' &&
+            dc__instance_node_follow(node, path.text, false).form == DC__PATH_NOWHERE) {
+            dc__error(scope, DC_UNKNOWN_ENTITY, path.at, "there is no entity at \"%s\"", path.text);
+        }
+    }
+}
+
 /* Merges the part again, and works out and checks its expressions for one instance. */
 static dc__image image_of_instance(dc__scope *scope, const dc__instance_node *node,
                                    const dc__part *part) {
@@ -196,8 +207,10 @@ static dc__image image_of_instance(dc__scope *scope, const dc__instance_node *no
     if (part->component->has_assertions || dc__draft_has_formula(draft)) {
         dc__draft_check(scope, part->component, draft, (dc__assertion_options){node->copy});
     }
+    const dc__image image = dc__image_of(scope, draft);
+    check_paths(scope, node, &image);
     scope->diagnostics.prefab = NULL;
-    return dc__image_of(scope, draft);
+    return image;
 }
 
 void *dc__instance_node_value(dc__scope *scope, const dc__instance_node *node, const dc__part *part,
@@ -213,4 +226,48 @@ void *dc__instance_node_value(dc__scope *scope, const dc__instance_node *node, c
     copy_image(&(fixer){&scope->temp, node, linker}, part->type, &image, value);
     dc__instance_node_place(node, part, value);
     return value;
+}
+
+typedef struct recollection {
+    const dc__instance_node *node;
+    const dc__part *part;
+    const dc__linker *linker;
+    void *value;
+} recollection;
+
+static void recall(dc__scope *scope, void *context) {
+    recollection *work = context;
+    work->value = dc__instance_node_value(scope, work->node, work->part, work->linker);
+}
+
+void *dc__instance_node_recall(dc__scope *scope, const dc__instance_node *node,
+                               const dc__part *part, const dc__linker *linker) {
+    if (!part->is_per_instance) {
+        return dc__instance_node_value(scope, node, part, linker);
+    }
+    recollection work = {node, part, linker};
+    dc__scope_collect(scope, recall, &work);
+    return work.value;
+}
+
+void dc__instance_node_check(dc__scope *scope, const dc__instance_node *node) {
+    const dc__shape *shape = node->shape;
+    if (!shape->has_expressions || !shape->has_deep_fixups) {
+        return;
+    }
+    const dc__arena_mark mark = dc__arena_save(&scope->temp);
+    for (uint32_t i = 0; i < shape->part_count; i++) {
+        if (shape->parts[i]->is_per_instance) {
+            image_of_instance(scope, node, shape->parts[i]);
+        }
+    }
+    dc__arena_rewind(&scope->temp, mark);
+    for (uint32_t i = 0; i < dc__slots_count(shape->slots); i++) {
+        const dc__slot *slot = &shape->slots->items[i];
+        const uint32_t copies = dc__group_copies(&shape->groups[slot->group]);
+        for (uint32_t copy = 0; copy < copies && !scope->diagnostics.errors; copy++) {
+            const dc__instance_node child = dc__instance_node_child(node, slot, copy);
+            dc__instance_node_check(scope, &child);
+        }
+    }
 }

@@ -79,6 +79,14 @@ void dc__instance_node_fix(const dc__instance_node *node, const dc__part *part,
 void *dc__instance_node_value(dc__scope *scope, const dc__instance_node *node, const dc__part *part,
                               const dc__linker *linker);
 
+/** The same for an entity that exists, and so without a word: a reload does not check a component
+ *  that the entity has lost. */
+void *dc__instance_node_recall(dc__scope *scope, const dc__instance_node *node,
+                               const dc__part *part, const dc__linker *linker);
+
+/** Reports the first expression that fails for a node or its descendants. */
+void dc__instance_node_check(dc__scope *scope, const dc__instance_node *node);
+
 /** Makes an environment and its parents those of one instance. */
 void dc__environment_place(dc__environment *environment, const dc__instance_node *node);
 

@@ -36,7 +36,7 @@ static void revert_task(dc__scope *scope, void *context) {
                   column == DC__NONE ? "the entity" : "the entity's definition");
         return;
     }
-    if (job->field.type->size > 0) {
+    if (job->field.type->size > 0 && !scope->diagnostics.errors) {
         char *value = dc__arena_copy(&scope->temp, dc__store_value(store, row, column), job->size);
         memcpy(value + job->field.offset, defined + job->field.offset, job->field.type->size);
         dc__scope_require_ok(scope, dc__edit_set(store, job->entity, job->id, value));
