@@ -58,7 +58,7 @@ static inline uint32_t take_untouched(char *live, size_t stride, defined_values 
         }
         memcpy(at, &after, size);
     }
-    return (uint32_t)((size_t)(at - live) / stride);
+    return stride > 0 ? (uint32_t)((size_t)(at - live) / stride) : 0;
 }
 
 static inline void take_each(const column *work, const dc__difference *difference,

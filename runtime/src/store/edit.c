@@ -68,7 +68,7 @@ static inline dc_status gain(dc__store *store, dc_entity entity, uint32_t from, 
         return status;
     }
     const dc__layout *layout = dc__store_layout(store, component);
-    if (value && layout->type->block_count > 0) {
+    if (value && layout->type && layout->type->block_count > 0) {
         dc__value_retain(layout->type, value);
     }
     const dc__row row =
