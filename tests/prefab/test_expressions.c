@@ -28,6 +28,9 @@ static const char *const NUMBERS[][2] = {
     {"clamp(Twice, 0, 50) + min(3, 2) + max(3, 4)", "56"},
     {"false && 1 / 0 > 0 || Growth[1] == 1.5 ? 1 : 2", "1"},
     {TEXT("a") " + " TEXT("b") " == " TEXT("ab") " ? 1 : 2", "1"},
+    {TEXT("a") " + " TEXT("b") " + " TEXT("c") " + " TEXT("defg") " + " TEXT("") " == " TEXT(
+         "abcdefg") " ? 1 : 2",
+     "1"},
     {"len(Growth) + len(Loot.items) + len(Loot.odds)", "5"},
     {"Loot.odds.gem * 10", "1"},
     {"has(Loot) && !has(Armor) ? 1 : 2", "1"},
@@ -204,7 +207,16 @@ START_TEST(picks_that_multiply_are_refused) {
 }
 END_TEST
 
+START_TEST(picks_that_multiply_through_inherited_are_refused) {
+    test_project *project =
+        chain_of("{'$pick': [{'$expr': 'inherited'}, {'$expr': 'inherited + 1'}]}", 16);
+    assert_status(project_reload(project), DC_LIMIT_EXCEEDED);
+    project_free(project);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, picks_that_multiply_through_inherited_are_refused);
     tcase_add_loop_test(tests, an_expression_comes_to_its_number, 0,
                         sizeof NUMBERS / sizeof NUMBERS[0]);
     tcase_add_loop_test(tests, layers_go_over_and_under_a_result, 0,

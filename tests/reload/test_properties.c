@@ -73,8 +73,8 @@ static void spawn_each(dc_world *world, dc_entity *out) {
         "{'Level': {'value': 2}, 'C2': {'v': {'a': {'$expr': 'inherited + Level.value'}}}}",
     };
     for (int i = 0; i < SPAWNS; i++) {
-        const char name[] = {'P', (char)('0' + i % PREFABS), '\0'};
         const bool is_layered = i >= PREFABS && has_formulas(world);
+        const char name[] = {is_layered ? 'Q' : 'P', (char)('0' + i % PREFABS), '\0'};
         const dc_spawn_desc desc = {sizeof desc, prefab_named(world, name),
                                     .components = is_layered ? quoted(LAYERS[i - PREFABS]) : NULL};
         ck_assert_msg(dc_entity_spawn_with(world, &desc, 1, &out[i]) == DC_OK, "%s",
@@ -103,10 +103,23 @@ static void assert_like_cold_start(test_project *project, dc_world *world,
     dc_world_destroy(cold);
 }
 
+/* The heirs to spawn with layers. They have every component, since one that only a layer brought
+ * keeps its values when the prefab gains it, unlike in a cold start. */
+static void write_full_heirs(test_project *project) {
+    for (int i = 0; i < PREFABS; i++) {
+        char path[32];
+        (void)snprintf(path, sizeof path, "prefabs/Q%d.json", i);
+        project_write(
+            project, path,
+            "{'extends': 'P%d', 'components': {'Level': {}, 'C0': {}, 'C1': {}, 'C2': {}}}", i);
+    }
+}
+
 static test_project *random_project(uint64_t *state) {
     test_project *project = project_new();
     if (*state >= WITH_FORMULAS) {
         random_project_use_formulas(project, state);
+        write_full_heirs(project);
     }
     random_project_write(project, state);
     return project;
