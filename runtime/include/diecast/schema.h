@@ -32,7 +32,12 @@ typedef enum dc_kind {
     DC_KIND_STRING, /**< dc_string */
     DC_KIND_LIST,   /**< dc_list */
     DC_KIND_MAP,    /**< dc_map */
-    DC_KIND_JSON    /**< dc_string that holds JSON; empty means null */
+    DC_KIND_JSON,   /**< dc_string that holds JSON; empty means null */
+    /** Two fields, inline: the bool "present", and "value". */
+    DC_KIND_OPTIONAL,
+    /** Fields, inline: the tag, an enum, and then a struct for each of its names. Those all have
+     *  one offset, and each repeats the tag as an enum of one name and size 0. */
+    DC_KIND_UNION
 } dc_kind;
 
 typedef struct dc_field {
@@ -59,13 +64,13 @@ DC_API dc_kind dc_type_kind(const dc_type *type);
 DC_API uint32_t dc_type_size(const dc_type *type);
 DC_API uint32_t dc_type_alignment(const dc_type *type);
 
-/** The number of a struct's fields, an enum's names or a fixed array's items. */
+/** The number of fields, an enum's names or a fixed array's items. */
 DC_API uint32_t dc_type_count(const dc_type *type);
 
-/** A struct's fields in the order written. Null past the last. */
+/** The fields of a struct, in the order written, of an optional or of a union. Null past the last. */
 DC_API const dc_field *dc_type_field(const dc_type *type, uint32_t index);
 
-/** Follows a dotted path such as "size.w" through structs. `out->offset` counts from the start of
+/** Follows a dotted path such as "size.w" through fields. `out->offset` counts from the start of
  *  `type`. Earlier names work. Fails with DC_UNKNOWN_FIELD. */
 DC_API dc_status dc_type_find_field(const dc_type *type, const char *path, dc_field *out);
 

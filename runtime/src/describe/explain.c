@@ -150,9 +150,17 @@ static void write_item(explainer *work, const explained_value *at) {
     dc__write_close(writer, '}');
 }
 
-/* Structs go field by field, and so do a prefab's maps. A live map is one value. */
+/* Structs go field by field, as do a prefab's maps and variants. A live one is one value. */
 static void explain_value(explainer *work, const explained_value *at) {
     const dc_type *type = at->type;
+    if (!at->live && at->draft && at->draft->held && !at->draft->is_computed &&
+        at->draft->members->form == DC__DRAFT_MEMBERS) {
+        explained_value held = *at;
+        held.draft = at->draft->members;
+        held.type = held.draft->type;
+        explain_value(work, &held);
+        return;
+    }
     const bool has_members =
         at->draft && at->draft->form == DC__DRAFT_MEMBERS && (at->live || !at->draft->is_computed);
     const bool by_entry = !at->live && type->kind == DC_KIND_MAP && has_members;

@@ -77,6 +77,9 @@ static dc_json stored_json(const checking *check, const dc__draft *draft) {
 
 static dc__field_path member_field_path(const dc__draft *draft, uint32_t index,
                                         const dc__field_path *field_path) {
+    if (dc__kind_is_variant(draft->type->kind)) {
+        return *field_path;
+    }
     const bool is_struct = draft->type->kind == DC_KIND_STRUCT;
     return (dc__field_path){
         field_path,
@@ -133,6 +136,33 @@ static dc_json members_json(const checking *check, const dc__draft *draft,
     return json;
 }
 
+/* What a variant holds. A union's tag is there whether or not it was stated. */
+static dc_json variant_json(const checking *check, const dc__draft *draft,
+                            const dc__field_path *field_path) {
+    if (!draft->held || draft->unfit) {
+        return (dc_json){.at = draft->source ? draft->source->at : NULL,
+                         .kind = draft->unfit ? DC__JSON_POISONED : DC_JSON_NULL};
+    }
+    dc_json json = stated_json(check, draft->members, field_path);
+    if (draft->type->kind != DC_KIND_UNION || json.kind != DC_JSON_OBJECT) {
+        return json;
+    }
+    const dc_field *tag = &draft->type->fields[0].base;
+    dc_json *members = DC__NEW_ARRAY(&check->scope->temp, dc_json, json.count + 1);
+    members[0] = dc__scalar_load(tag->type, &(uint32_t){draft->held - 1});
+    members[0].key = tag->name;
+    members[0].at = json.at;
+    uint32_t count = 1;
+    for (uint32_t i = 0; i < json.count; i++) {
+        if (strcmp(json.items[i].key, tag->name) != 0) {
+            members[count++] = json.items[i];
+        }
+    }
+    json.items = members;
+    json.count = count;
+    return json;
+}
+
 /* What the authors have stated, as one JSON value whose pieces keep their places. */
 static dc_json stated_json(const checking *check, const dc__draft *draft,
                            const dc__field_path *field_path) {
@@ -140,7 +170,7 @@ static dc_json stated_json(const checking *check, const dc__draft *draft,
         return *draft->source;
     }
     if (draft->form == DC__DRAFT_MEMBERS) {
-        return members_json(check, draft, field_path);
+        return (dc__kind_is_variant(draft->type->kind) ? variant_json : members_json)(check, draft, field_path);
     }
     if (draft->form == DC__DRAFT_PICK) {
         return stated_json(check, &draft->members[draft->odds->checked], field_path);
@@ -163,6 +193,10 @@ static void check_whole(const checking *check, const dc__draft *draft,
 
 static void check_each(const checking *check, const dc__draft *draft,
                        const dc__field_path *field_path) {
+    if (draft->held && !draft->replaced && !draft->is_switched) {
+        check_each(check, draft->members, field_path);
+        return;
+    }
     if (!is_object(draft) || draft->replaced) {
         check_whole(check, draft, field_path);
         return;
@@ -212,6 +246,9 @@ static void check_choices(const checking *check, const dc__draft *draft,
 void dc__draft_check(dc__scope *scope, const dc__component *component, const dc__draft *draft,
                      dc__assertion_options options) {
     const dc__field_path field_path = {.name = component->name.text};
+    if (component->has_joint_assertions && !options.skip_results) {
+        dc__draft_report_unfit(draft);
+    }
     check_at_both_ends(scope, options, draft, &field_path);
     check_choices(&(checking){scope, options}, draft, &field_path,
                   component->has_joint_assertions ? draft : NULL);

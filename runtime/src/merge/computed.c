@@ -75,7 +75,7 @@ static const dc_json *fill_operands(const dc__computed *computed, dc__result_fn 
         const char *key = operands[i].key;
         const bool is_pair = strcmp(key, "$random") == 0 || strcmp(key, "$step") == 0;
         if (operands[i].kind == DC_JSON_ARRAY && (is_pair || strcmp(key, "$weights") == 0)) {
-            const bool rounds = is_pair && dc__kind_is_integer(computed->merge.type->kind);
+            const bool rounds = is_pair && dc__kind_is_integer(dc__type_unless_null(computed->merge.type)->kind);
             dc_json *numbers = copy_items(temp, &operands[i]);
             for (uint32_t j = 0; j < operands[i].count; j++) {
                 is_filled &= fill_operand(&numbers[j], rounds, result, user);
@@ -113,7 +113,7 @@ static const dc_json *known_operands(const dc__computed *computed) {
     for (uint32_t i = 0; i < computed->json->count; i++) {
         const char *key = operands[i].key;
         if (operands[i].kind == DC_JSON_ARRAY &&
-            (strcmp(key, "$pick") == 0 || computed->merge.type->kind == DC_KIND_LIST) &&
+            (strcmp(key, "$pick") == 0 || dc__type_unless_null(computed->merge.type)->kind == DC_KIND_LIST) &&
             strcmp(key, "$weights") != 0) {
             operands[object->count++] = operands[i];
         }
@@ -253,7 +253,7 @@ static bool removal_waits(const dc__merge *merge, uint32_t first) {
 }
 
 bool dc__draft_open_ended(const dc__merge *merge, dc__draft *out) {
-    const dc_kind kind = merge->type->kind;
+    const dc_kind kind = dc__type_unless_null(merge->type)->kind;
     const dc_json *removal = NULL;
     bool reaches_base = true;
     bool is_replaced = false;
@@ -274,7 +274,7 @@ bool dc__draft_open_ended(const dc__merge *merge, dc__draft *out) {
         removal = found.form == DC__OPERATOR_SPLICE && found.first ? statement.json : removal;
         reaches_base = found.form == DC__OPERATOR_ARITHMETIC || found.form == DC__OPERATOR_SPLICE ||
                        (statement.json->kind == DC_JSON_OBJECT &&
-                        (kind == DC_KIND_STRUCT || kind == DC_KIND_MAP));
+                        (dc__kind_has_fields(kind) || kind == DC_KIND_MAP));
     }
     const dc__draft_form base = reaches_base && merge->base ? merge->base->form : DC__DRAFT_ZERO;
     if (base == DC__DRAFT_PICK) {

@@ -145,7 +145,7 @@ static bool skip_to_doubt(dc__merge *merge) {
 static void select_statements(dc__merge *merge, uint32_t replacement, dc__statement inner) {
     const bool replaced = replacement != DC__NONE;
     const bool live = merge->base && merge->base->form == DC__DRAFT_STORED && !merge->base->follows;
-    const bool exact = replaced && merge->type->kind == DC_KIND_MAP;
+    const bool exact = replaced && dc__type_unless_null(merge->type)->kind == DC_KIND_MAP;
     const bool unknown = merge->base && merge->base->form == DC__DRAFT_POISONED;
     if (exact || (replaced && (live || unknown))) {
         merge->base = NULL;
@@ -176,7 +176,7 @@ static void select_statements(dc__merge *merge, uint32_t replacement, dc__statem
 
 static dc__draft merge_by_kind(const dc__merge *merge, bool last_is_replacement) {
     const dc_kind kind = merge->type->kind;
-    const bool is_inline = kind == DC_KIND_STRUCT || kind == DC_KIND_ARRAY;
+    const bool is_inline = kind == DC_KIND_STRUCT || kind == DC_KIND_ARRAY || kind == DC_KIND_UNION;
     if (merge->statements.count == 0 && (merge->base || !is_inline)) {
         return base_or_zero(merge);
     }
@@ -187,6 +187,10 @@ static dc__draft merge_by_kind(const dc__merge *merge, bool last_is_replacement)
         return dc__draft_map(merge);
     case DC_KIND_ARRAY:
         return dc__draft_array(merge);
+    case DC_KIND_OPTIONAL:
+        return dc__draft_optional(merge);
+    case DC_KIND_UNION:
+        return dc__draft_union(merge);
     case DC_KIND_LIST:
         return dc__draft_list(merge);
     default:

@@ -6,6 +6,7 @@
 #include "merge/context.h"
 #include "merge/formula.h"
 #include "merge/operator.h"
+#include "schema/variant.h"
 
 /** What one layer says of one value. */
 typedef struct dc__statement {
@@ -47,12 +48,16 @@ typedef struct dc__draft {
         dc__odds *odds;                     /**< of a pick, shared with those that follow it */
         const struct dc__reading *readings; /**< of any other, if it is to be explained */
     };
+    /** Of a variant: null, or a merge that has faults unless other layers come below it. */
+    const struct dc__merge *unfit;
+    uint32_t held;  /**< of a variant: the field that its one member is; 0 if it has none */
     uint32_t count; /**< of members */
     dc__draft_form form;
     bool stated;        /**< by an author, and not only by a default */
     bool replaced;      /**< by $replace */
     bool follows;       /**< it owes its value to the sibling that it defaults from */
     bool hides_formula; /**< it is stored, and an operator gave one of its numbers */
+    bool is_switched;   /**< a variant that the last statement made hold another field */
     bool is_computed;   /**< an expression gave it */
 } dc__draft;
 
@@ -76,6 +81,7 @@ typedef struct dc__merge {
     dc__purpose purpose;
     /** If set, a list's items are worked out in it before $remove compares them. */
     struct dc__environment *environment;
+    bool is_final; /**< no other layers can come below, so a variant reports all its faults */
 } dc__merge;
 
 /** A merge that waits for an expression. */
@@ -120,6 +126,14 @@ dc__draft dc__draft_struct(const dc__merge *merge);
 dc__draft dc__draft_map(const dc__merge *merge);
 dc__draft dc__draft_array(const dc__merge *merge);
 dc__draft dc__draft_list(const dc__merge *merge);
+dc__draft dc__draft_optional(const dc__merge *merge);
+dc__draft dc__draft_union(const dc__merge *merge);
+
+/** What a variant holds, also one that is stored; or null. */
+dc__draft *dc__draft_held(dc__scope *scope, const dc__draft *variant);
+
+/** Reports the faults of a draft's variants that merging has left for concrete prefabs. */
+void dc__draft_report_unfit(const dc__draft *draft);
 
 /** The operator that a statement is. A default is never one. */
 dc__operator dc__merge_operator(const dc__merge *merge, const dc__statement *statement);

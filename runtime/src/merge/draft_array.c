@@ -20,7 +20,7 @@ static void merge_items(const dc__merge *merge, dc__statement array, uint32_t co
         statements[i] = (dc__statement){array.json ? &array.json->items[i] : NULL, array.layer};
         out[i] = dc__draft_merge((dc__merge){
             .context = merge->context,
-            .type = merge->type->item,
+            .type = dc__type_item_at(merge->type, i),
             .statements = {&statements[i], array.json != NULL},
             .position = DC__IN_ARRAY,
             .salt = dc__hash_mix(merge->salt, i),

@@ -138,6 +138,11 @@ static dc_json container_json(const dc__context *context, const dc__draft *draft
 
 dc_json dc__draft_json(const dc__context *context, const dc__draft *draft,
                        dc__formula_inputs inputs) {
+    const dc__draft *held =
+        dc__kind_is_variant(draft->type->kind) ? dc__draft_held(context->scope, draft) : NULL;
+    if (held) {
+        return dc__draft_json(context, held, inputs);
+    }
     dc_json json = dc__draft_is_container(draft) ? container_json(context, draft, inputs)
                                                  : leaf_json(context, draft, inputs);
     json.at = draft->source ? draft->source->at : NULL;

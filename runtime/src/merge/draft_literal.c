@@ -92,6 +92,10 @@ static void check_json_data(const dc__merge *merge, const dc_json *value) {
     }
 }
 
+static void check_prefab_name(void *context, const dc_json *name) {
+    dc__context_concrete_prefab(context, dc__json_string_name(name));
+}
+
 static bool check_json(const dc__merge *merge, const dc_json *value) {
     dc__scope *scope = merge->context->scope;
     const uint64_t errors = scope->diagnostics.errors;
@@ -140,6 +144,8 @@ static bool read_literal(const dc__merge *merge, const dc__statement *statement,
     case DC_KIND_ENTITY:
         return read_reference(merge, statement, draft);
     case DC_KIND_JSON:
+        dc__visit_prefab_names(merge->context->scope, merge->type->rule, value, check_prefab_name,
+                               merge->context);
         return !statement->layer || check_json(merge, value);
     default:
         return check_number(merge, value);
@@ -157,8 +163,26 @@ static const dc_json *round_result(const dc__merge *merge, const dc_json *value)
     return dc__arena_copy(&merge->context->scope->temp, &rounded, sizeof rounded);
 }
 
+/* An earlier spelling of an enum's name becomes today's. */
+static const dc_json *respell(const dc__merge *merge, const dc_json *value) {
+    const dc_type *type = merge->type;
+    const uint32_t index = type->earlier && value->kind == DC_JSON_STRING
+                               ? dc__type_enum_index(type, value->string)
+                               : DC__NONE;
+    if (index == DC__NONE || strcmp(type->names[index], value->string) == 0) {
+        return value;
+    }
+    dc__scope *scope = merge->context->scope;
+    dc__warning(scope, DC_RENAMED, value->at, "\"%s\" is now spelt \"%s\"", value->string,
+                type->names[index]);
+    dc_json *current = dc__arena_copy(&scope->temp, value, sizeof *value);
+    current->string = type->names[index];
+    current->count = (uint32_t)strlen(current->string);
+    return current;
+}
+
 dc__draft dc__draft_literal(const dc__merge *merge, const dc__statement *statement) {
-    const dc__statement rounded = {round_result(merge, statement->json), statement->layer};
+    const dc__statement rounded = {respell(merge, round_result(merge, statement->json)), statement->layer};
     dc__draft draft = {.type = merge->type, .source = rounded.json, .form = DC__DRAFT_LITERAL};
     if (!read_literal(merge, &rounded, &draft)) {
         draft.form = DC__DRAFT_POISONED;

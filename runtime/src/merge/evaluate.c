@@ -86,12 +86,22 @@ static dc__operand unknown_draft(evaluation *work, dc__environment *owner, dc__d
     return (dc__operand){DC__UNKNOWN, {.at = draft->source ? draft->source->at : NULL}};
 }
 
+/* Works out a draft, and goes on to what it holds if it is a variant. */
+static dc__operand_state settle_held(dc__environment *owner, dc__draft **draft, dc__need need) {
+    const dc__operand_state state = settle(owner, *draft, need);
+    dc__draft *held = state == DC__KNOWN && dc__kind_is_variant((*draft)->type->kind)
+                          ? dc__draft_held(owner->context->scope, *draft)
+                          : NULL;
+    *draft = held ? held : *draft;
+    return held ? settle_held(owner, draft, need) : state;
+}
+
 /* What a reference gives from a draft of `owner` on. Only what it reaches is worked out. */
 static dc__operand read_draft(evaluation *work, dc__environment *owner, dc__draft *draft,
                               const dc__reference *reference) {
     dc__context *context = owner->context;
     uint32_t next = 0;
-    dc__operand_state state = settle(owner, draft, reference->need);
+    dc__operand_state state = settle_held(owner, &draft, reference->need);
     for (; state == DC__KNOWN && dc__draft_is_container(draft) && next < reference->selector_count;
          next++) {
         if (reference->selectors[next].key.state != DC__KNOWN) {
@@ -104,7 +114,7 @@ static dc__operand read_draft(evaluation *work, dc__environment *owner, dc__draf
             return index;
         }
         draft = dc__draft_member(context->scope, draft, (uint32_t)index.json.magnitude);
-        state = settle(owner, draft, reference->need);
+        state = settle_held(owner, &draft, reference->need);
     }
     if (state == DC__KNOWN && reference->form == DC__REFERS_TO_LENGTH &&
         dc__draft_is_container(draft) && draft->type->kind != DC_KIND_STRUCT) {
@@ -357,7 +367,7 @@ static uint64_t signature_of(const awaited *all) {
         const dc_json *json = merge->statements.items[i].json;
         const bool is_read =
             i == all->computed->index && !dc_json_find(all->computed->json, "$pick") &&
-            (dc__kind_is_number(merge->type->kind) || dc__expression_text(all->computed->json));
+            (dc__kind_is_number(dc__type_unless_null(merge->type)->kind) || dc__expression_text(all->computed->json));
         hash = dc__json_hash(hash, json);
         if (!is_read && dc__json_has_expression(json)) {
             hash = dc__hash_mix(hash, (uintptr_t)all->environment->surroundings);

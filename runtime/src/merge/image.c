@@ -110,6 +110,13 @@ static void lower_members(lowering *work, const dc__draft *draft, const way *at,
     }
 }
 
+static void lower_variant(lowering *work, const dc__draft *draft, const way *at, char *out) {
+    if (draft->held) {
+        lower(work, draft->members, &(way){at, draft->held, at->depth + 1, at->in_block},
+              dc__variant_hold(draft->type, draft->held, out));
+    }
+}
+
 static void lower(lowering *work, const dc__draft *draft, const way *at, char *out) {
     if (draft->form == DC__DRAFT_STORED) {
         memcpy(out, draft->stored, draft->type->size);
@@ -118,7 +125,7 @@ static void lower(lowering *work, const dc__draft *draft, const way *at, char *o
     } else if (draft->form == DC__DRAFT_FORMULA) {
         lower_formula(work, draft, at, out);
     } else if (draft->form == DC__DRAFT_MEMBERS) {
-        lower_members(work, draft, at, out);
+        (dc__kind_is_variant(draft->type->kind) ? lower_variant : lower_members)(work, draft, at, out);
     } else if (draft->form == DC__DRAFT_PICK) {
         lower_pick(work, draft, at, out);
     } else if (draft->form == DC__DRAFT_COMPUTED) {

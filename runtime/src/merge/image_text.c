@@ -82,6 +82,11 @@ static void write_value(cursor *at, const dc_type *type, const void *value, cons
         at->left--;
         return;
     }
+    if (dc__kind_is_variant(type->kind)) {
+        const void *held = dc__value_member(&type, value, route[depth]);
+        write_value(at, type, held, route, depth + 1);
+        return;
+    }
     const bool is_object = type->kind == DC_KIND_STRUCT || type->kind == DC_KIND_MAP;
     dc__write_open(at->writer, is_object ? '{' : '[');
     for (uint32_t i = 0; i < dc__value_member_count(type, value); i++) {

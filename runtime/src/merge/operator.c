@@ -3,6 +3,7 @@
 #include "base/scope.h"
 #include "base/suggest.h"
 #include "expression/expression.h"
+#include "schema/variant.h"
 
 #include <assert.h>
 #include <math.h>
@@ -260,7 +261,7 @@ dc__operator dc__operator_read(dc__scope *scope, const dc_type *type, const dc_j
         (type->kind == DC_KIND_JSON && position == DC__IN_ARRAY)) {
         return (dc__operator){DC__OPERATOR_NONE};
     }
-    const reading read = {scope, type, value, position, field_path};
+    const reading read = {scope, dc__type_unless_null(type), value, position, field_path};
     const char *key = first_operator_key(&read);
     return key ? read_operator(&read, key) : (dc__operator){DC__OPERATOR_NONE};
 }

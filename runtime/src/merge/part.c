@@ -23,7 +23,7 @@ dc__part *dc__part_copy(dc__arena *arena, const dc__part *part) {
 
 static bool holds_entities(const dc_type *type) {
     bool holds = type->kind == DC_KIND_ENTITY || (type->item && holds_entities(type->item));
-    for (uint32_t i = 0; !holds && type->kind == DC_KIND_STRUCT && i < type->count; i++) {
+    for (uint32_t i = 0; !holds && dc__kind_has_fields(type->kind) && i < type->count; i++) {
         holds = holds_entities(type->fields[i].base.type);
     }
     return holds;

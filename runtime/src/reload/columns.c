@@ -260,6 +260,25 @@ static void take_others(const column *work, const dc__difference *difference) {
     }
 }
 
+/* A difference at a variant, or within what one holds, for one row. */
+static void take_held(const column *work, const dc__difference *difference, char *value,
+                      uint32_t row) {
+    char *live = value + difference->offset;
+    if (difference->form == DC__DIFFERS_HELD) {
+        const bool is_held = dc__difference_is_held(difference, live, 1);
+        for (const dc__difference *at = difference->inner; is_held && at; at = at->next) {
+            take_held(work, at, live, row);
+        }
+    } else if (dc__difference_is_taken(difference, live, 1)) {
+        work->hits[row] = 1;
+        if (work->write) {
+            dc__value_retain(difference->type, difference->after);
+            dc__value_release(work->plan->stage->allocator, difference->type, live);
+            memcpy(live, difference->after, difference->type->size);
+        }
+    }
+}
+
 /* The two passes */
 
 static void prepare_batch(dc__reload_plan *plan, const dc__batch *batch, new_map_list *held) {
@@ -297,6 +316,10 @@ static void apply_difference(const column *work, const dc__difference *differenc
     if (difference->form == DC__DIFFERS_BY_NODE) {
         if (difference->change && may_differ(work, difference)) {
             take_by_node(work, difference);
+        }
+    } else if (difference->form == DC__DIFFERS_HELD) {
+        for (uint32_t row = 0; row < work->batch->count; row++) {
+            take_held(work, difference, work->cells + row * work->stride, row);
         }
     } else if (difference->before && dc__type_is_scalars(difference->type)) {
         take_scalars(

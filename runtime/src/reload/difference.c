@@ -1,5 +1,6 @@
 #include "reload/difference.h"
 
+#include "schema/member.h"
 #include "spawn/given.h"
 
 #include <assert.h>
@@ -160,13 +161,40 @@ static void compare_entries(const position *at, dc__typed before, dc__typed afte
     }
 }
 
+/* Compares what two variants hold. False unless that is the same field. */
+static bool compare_held(const position *at, dc__typed before, dc__typed after) {
+    if (!dc__kind_is_variant(after.type->kind) || before.type->kind != after.type->kind) {
+        return false;
+    }
+    const uint32_t old = dc__variant_held(before.type, before.value);
+    const uint32_t held = dc__variant_held(after.type, after.value);
+    if (!held || dc__variant_successor(before.type, old, after.type) != held) {
+        return false;
+    }
+    dc__difference difference = {
+        .form = DC__DIFFERS_HELD, .type = after.type, .offset = at->offset, .held = held};
+    const dc__difference **tail = &difference.inner;
+    const position within = {at->comparison, &tail, after.type->fields[held].base.offset, at->given,
+                             at->field_path};
+    before.value = dc__value_member(&before.type, before.value, old);
+    after.value = dc__value_member(&after.type, after.value, held);
+    compare(&within, before, after);
+    for (const dc__difference *inner = difference.inner; inner; inner = inner->next) {
+        at->comparison->needs_entities |= inner->form == DC__DIFFERS_ENTRIES;
+    }
+    if (difference.inner) {
+        append(at, difference);
+    }
+    return true;
+}
+
 /* Whether floats became doubles, and the same stated numbers only gained digits by it. */
 static bool only_gains_precision(const position *at, dc__typed before, dc__typed after) {
     const dc_type *from = before.type;
     const dc_type *to = after.type;
     while (from->item && to->item) {
-        from = from->item;
-        to = to->item;
+        from = dc__type_unless_null(from->item);
+        to = dc__type_unless_null(to->item);
     }
     if (from->kind != DC_KIND_FLOAT || to->kind != DC_KIND_DOUBLE) {
         return false;
@@ -200,10 +228,14 @@ static const dc__draft *draft_at(const dc__draft *component, const dc__field_pat
 
 /* Whether a field that no layer states only became another kind, with another zero. */
 static bool only_changes_zero(const position *at, dc__typed before, dc__typed after) {
-    if (before.type->kind == after.type->kind || !is_zero(before) || !is_zero(after)) {
+    dc__context *context = &at->comparison->converter->context;
+    /* Where format 1 has `json` and null, format 2 may have a type with defaults inside. */
+    const bool gains_type = before.type->kind == DC_KIND_JSON && context->schemas->format >= 2 &&
+                            !after.type->has_default;
+    if (before.type->kind == after.type->kind || !is_zero(before) ||
+        !(gains_type || is_zero(after))) {
         return false;
     }
-    dc__context *context = &at->comparison->converter->context;
     const dc__arena_mark mark = dc__arena_save(&context->scope->temp);
     const dc__draft draft = dc__part_draft(context, at->comparison->after);
     const bool is_stated = draft_at(&draft, &at->field_path)->stated;
@@ -252,7 +284,13 @@ static void compare(const position *at, dc__typed before, dc__typed after) {
         (kind == DC_KIND_STRUCT ? compare_fields : compare_entries)(at, before, after);
         return;
     }
+    if (compare_held(at, before, after)) {
+        return;
+    }
     const void *converted = convert(at, before, after.type, after.value);
+    if (converted && compare_held(at, (dc__typed){after.type, converted}, after)) {
+        return;
+    }
     if (converted && has_members) {
         position within = *at;
         within.is_inline = false;

@@ -18,6 +18,7 @@ typedef enum dc__difference_form {
     DC__DIFFERS_WHOLE,   /**< a scalar, an array, a list or a `json` value */
     DC__DIFFERS_BY_NODE, /**< scalars that are drawn, stepped or placed, before or after */
     DC__DIFFERS_ENTRIES, /**< a map; `inner` has a difference for each key, in order */
+    DC__DIFFERS_HELD,    /**< a variant that still holds one field; `inner` has that field's */
     DC__DIFFERS_WITHIN /**< a map's entry that is a struct or a map, and was there before and after
                         */
 } dc__difference_form;
@@ -28,6 +29,7 @@ typedef struct dc__difference {
     dc__reload_rule rule;
     const dc_type *type;
     uint32_t offset;
+    uint32_t held;   /**< that field */
     bool was_absent; /**< a new entry */
     const char *key; /**< of an entry */
     const void
@@ -71,6 +73,9 @@ void dc__change_count_kept(dc_change *change, dc__reload_rule rule, uint64_t ent
 /** Whether a live value, null for an absent entry, takes a whole difference. It is counted for each
  *  of the `holders`. */
 bool dc__difference_is_taken(const dc__difference *difference, const void *live, uint32_t holders);
+
+/** Whether a live variant holds the field that a difference is about. If not, it is counted. */
+bool dc__difference_is_held(const dc__difference *difference, const void *live, uint32_t holders);
 
 /** Applies the difference of a map to a copy of its field; otherwise as dc__differences_apply. */
 bool dc__difference_apply_to_map(dc__arena *arena, const dc__difference *map, void *field,

@@ -1,6 +1,8 @@
 /* What a difference does to a live value. */
 #include "reload/difference.h"
 
+#include "schema/variant.h"
+
 static bool holds(const dc_type *type, const void *live, const void *value) {
     return live && value ? dc__value_equal(type, live, value) : live == value;
 }
@@ -38,6 +40,14 @@ static void count_removed(const dc__difference *difference, uint32_t holders) {
     for (const dc__difference *inner = difference->inner; inner; inner = inner->next) {
         count_removed(inner, holders);
     }
+}
+
+bool dc__difference_is_held(const dc__difference *difference, const void *live, uint32_t holders) {
+    const bool is_held = dc__variant_held(difference->type, live) == difference->held;
+    if (!is_held) {
+        count_removed(difference, holders);
+    }
+    return is_held;
 }
 
 /* What an entry becomes: its new value, or null if it is absent. One that was removed at run time
@@ -106,6 +116,9 @@ bool dc__differences_apply(dc__arena *arena, const dc__difference *differences, 
         char *field = (char *)value + difference->offset;
         if (difference->form == DC__DIFFERS_ENTRIES) {
             changed |= dc__difference_apply_to_map(arena, difference, field, holders);
+        } else if (difference->form == DC__DIFFERS_HELD) {
+            changed |= dc__difference_is_held(difference, field, holders) &&
+                       dc__differences_apply(arena, difference->inner, field, holders);
         } else if (dc__difference_is_taken(difference, field, holders)) {
             memcpy(field, difference->after, difference->type->size);
             changed = true;

@@ -254,16 +254,18 @@ static void resolve_stale(const loader *load) {
     }
 }
 
-/* The defaults inside lists and maps are not part of their component's, but may name prefabs. */
+/* The defaults inside lists, maps and variants are not their component's, but may name prefabs. */
 static void check_item_defaults(dc__context *context, const dc_type *type, const char *name) {
     for (uint32_t i = 0; type->kind == DC_KIND_STRUCT && i < type->count; i++) {
         check_item_defaults(context, type->fields[i].base.type, type->fields[i].base.name);
     }
-    if (type->item) {
+    const uint32_t count = dc__kind_is_variant(type->kind) ? type->count - 1 : type->item != NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        const dc_type *inner = type->item ? type->item : type->fields[i + 1].base.type;
         const dc__arena_mark mark = dc__arena_save(&context->scope->temp);
-        dc__draft_merge((dc__merge){context, type->item, .field_path.name = name});
+        dc__draft_merge((dc__merge){context, inner, .field_path.name = name});
         dc__arena_rewind(&context->scope->temp, mark);
-        check_item_defaults(context, type->item, name);
+        check_item_defaults(context, inner, name);
     }
 }
 

@@ -9,12 +9,39 @@
 #include <stdlib.h>
 
 static dc_kind read_kind(dc__scope *scope, const dc_json *at, const char *name) {
-    for (dc_kind kind = DC_KIND_BOOL; name && kind <= DC_KIND_JSON; kind++) {
+    for (dc_kind kind = DC_KIND_BOOL; name && kind <= DC_KIND_UNION; kind++) {
         if (strcmp(dc__kind_name(kind), name) == 0) {
             return kind;
         }
     }
     dc__save_refuse(scope, at, "a type is unknown");
+}
+
+static const dc_type *read_type(const dc__saved_definitions *saved, const dc_json *json);
+
+static dc__field *read_variant(const dc__saved_definitions *saved, const dc_json *json,
+                               dc_type *type) {
+    dc__scope *scope = saved->scope;
+    dc__arena *arena = &saved->region->arena;
+    const dc_json *listed = dc__save_member(scope, json, dc__kind_name(type->kind), DC_JSON_ARRAY);
+    const char *tag = dc__save_member(scope, json, "tag", DC_JSON_STRING)->string;
+    type->count = listed->count;
+    dc__save_require(scope, type->count >= 2, json, "a type lacks its alternatives");
+    const dc_type **types = DC__NEW_ARRAY(&scope->temp, const dc_type *, type->count);
+    for (uint32_t i = 0; i < type->count; i++) {
+        types[i] = read_type(saved, &listed->items[i]);
+    }
+    if (type->kind == DC_KIND_OPTIONAL) {
+        dc__save_require(scope, type->count == 2, json, "an optional has several values");
+        return dc__optional_fields(arena, types[1]);
+    }
+    bool is_tagged = types[0]->kind == DC_KIND_ENUM && types[0]->count == type->count - 1;
+    for (uint32_t i = 1; is_tagged && i < type->count; i++) {
+        const dc__field *own = dc__type_field_named(types[i], tag);
+        is_tagged = own && own->base.type->kind == DC_KIND_ENUM;
+    }
+    dc__save_require(scope, is_tagged, json, "a union's alternatives do not suit its tag");
+    return dc__union_fields(arena, (dc_field){dc__arena_strdup(arena, tag), types[0]}, types + 1);
 }
 
 static const dc_type *read_type(const dc__saved_definitions *saved, const dc_json *json) {
@@ -36,6 +63,8 @@ static const dc_type *read_type(const dc__saved_definitions *saved, const dc_jso
                 (dc__field){{dc__arena_strdup(arena, member->key), read_type(saved, member)},
                             .default_from = DC__NONE};
         }
+    } else if (dc__kind_is_variant(type->kind)) {
+        fields = read_variant(saved, json, type);
     } else if (type->kind == DC_KIND_ENUM) {
         type->count = dc__save_member(scope, json, "enum", DC_JSON_ARRAY)->count;
         dc__save_require(scope, type->count > 0, json, "an enum has no names");
@@ -129,6 +158,10 @@ static dc__fixup read_route(dc__scope *scope, const dc_type *type, const char *v
         } else {
             route[i] = dc__save_index(scope, step, dc__value_member_count(type, at));
         }
+        dc__save_require(scope,
+                         !dc__kind_is_variant(type->kind) ||
+                             (route[i] > 0 && route[i] == dc__variant_held(type, at)),
+                         step, "a route leads to what is not held");
         in_block |= dc__kind_is_block(type->kind);
         at = dc__value_member(&type, at, route[i]);
     }

@@ -43,7 +43,27 @@ uint32_t dc__definitions_add_shape(dc__definition_tables *tables, const dc__shap
     return (uint32_t)*number_of(tables, shape, 0) - 1;
 }
 
+static void write_type(dc__writer *writer, const dc_type *type);
+
+/* The types of all its fields, and the name of the first. */
+static void write_variant(dc__writer *writer, const dc_type *type) {
+    dc__write_open(writer, '{');
+    dc__write_key(writer, dc__kind_name(type->kind));
+    dc__write_open(writer, '[');
+    for (uint32_t i = 0; i < type->count; i++) {
+        write_type(writer, type->fields[i].base.type);
+    }
+    dc__write_close(writer, ']');
+    dc__write_key(writer, "tag");
+    dc__write_string(writer, type->fields[0].base.name);
+    dc__write_close(writer, '}');
+}
+
 static void write_type(dc__writer *writer, const dc_type *type) {
+    if (dc__kind_is_variant(type->kind)) {
+        write_variant(writer, type);
+        return;
+    }
     if (type->kind != DC_KIND_STRUCT && type->kind != DC_KIND_ENUM && !type->item) {
         dc__write_string(writer, dc__kind_name(type->kind));
         return;
@@ -74,7 +94,7 @@ static void write_type(dc__writer *writer, const dc_type *type) {
 static bool is_transient(const dc_type *type, const dc__fixup *fixup) {
     for (uint32_t i = 0; i < fixup->depth; i++) {
         const dc__field *field =
-            type->kind == DC_KIND_STRUCT ? &type->fields[fixup->route[i]] : NULL;
+            dc__kind_has_fields(type->kind) ? &type->fields[fixup->route[i]] : NULL;
         if (field && field->transient) {
             return true;
         }
@@ -92,7 +112,7 @@ static void write_route(dc__writer *writer, const dc_type *type, const dc__fixup
             type = type->fields[fixup->route[i]].base.type;
         } else {
             dc__write_uint(writer, fixup->route[i]);
-            type = type->item;
+            type = type->item ? type->item : type->fields[fixup->route[i]].base.type;
         }
     }
     dc__write_close(writer, ']');

@@ -36,6 +36,12 @@ static uint64_t hash_value(const dc__stage *stage, const dc_type *type, const vo
     case DC_KIND_STRING:
     case DC_KIND_JSON:
         return hash_name(dc__block_text(dc__block_at(value)));
+    case DC_KIND_OPTIONAL:
+    case DC_KIND_UNION: {
+        const uint32_t held = dc__variant_held(type, value);
+        const void *member = dc__value_member(&type, value, held);
+        return held ? dc__hash_mix(1, hash_value(stage, type, member)) : 0;
+    }
     default:
         break;
     }

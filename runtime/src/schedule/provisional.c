@@ -5,7 +5,12 @@
 
 static bool may_hold_entities(const dc_type *type) {
     return type->alignment >= _Alignof(dc_entity) &&
-           (type->kind == DC_KIND_ARRAY || type->kind == DC_KIND_STRUCT);
+           (type->kind == DC_KIND_ARRAY || dc__kind_has_fields(type->kind));
+}
+
+/* Whether a member has a value. `value` is null if its tag is not known. */
+static bool is_held(const dc_type *type, const void *value, uint32_t index) {
+    return type->kind != DC_KIND_UNION || (value && dc__variant_held(type, value) == index);
 }
 
 bool dc__commands_visit_fields(const dc_commands *commands, const dc_type *type, void *value,
@@ -16,7 +21,7 @@ bool dc__commands_visit_fields(const dc_commands *commands, const dc_type *type,
     for (uint32_t i = 0; may_hold_entities(type) && i < type->count; i++) {
         const dc_type *part = type;
         const uint32_t offset = dc__type_member(&part, i);
-        if (!dc__commands_visit_fields(commands, part, (char *)value + offset, visit)) {
+        if (is_held(type, value, i) && !dc__commands_visit_fields(commands, part, (char *)value + offset, visit)) {
             return false;
         }
     }
@@ -33,6 +38,7 @@ typedef struct json_search {
 
 /* The type of what a member or an item stands for, or null. An operand has its operator's. */
 static const dc_type *type_within(const dc_type *type, const char *key) {
+    type = dc__type_unless_null(type);
     if (!key) {
         return type->kind == DC_KIND_MAP ? NULL : type->item;
     }
@@ -40,7 +46,7 @@ static const dc_type *type_within(const dc_type *type, const char *key) {
     if (key[0] == '$' && !(is_map && key[1] == '$')) {
         return dc__json_is_comment(key) ? NULL : type;
     }
-    const dc__field *field = type->kind == DC_KIND_STRUCT ? dc__type_field_named(type, key) : NULL;
+    const dc__field *field = dc__type_any_field(type, key);
     if (field) {
         return field->base.type;
     }
@@ -49,6 +55,11 @@ static const dc_type *type_within(const dc_type *type, const char *key) {
 
 static void search_value(const json_search *search, const dc_type *type, const dc_json *json) {
     if (!type || type->kind == DC_KIND_JSON) {
+        return;
+    }
+    const uint32_t held = dc__kind_is_variant(type->kind) ? dc__variant_stated(type, json, 0) : 0;
+    if (held) {
+        search_value(search, type->fields[held].base.type, json);
         return;
     }
     if (type->kind == DC_KIND_ENTITY && json->kind == DC_JSON_STRING) {
@@ -123,7 +134,8 @@ static bool has_provisional(const dc_type *type, uint32_t start, const char *byt
     for (uint32_t i = 0; may_hold_entities(type) && i < type->count; i++) {
         const dc_type *part = type;
         const uint32_t offset = dc__type_member(&part, i);
-        if (has_provisional(part, start + offset, bytes, first, end)) {
+        const bool has_tag = start >= first && start + sizeof(uint32_t) <= end;
+        if (is_held(type, has_tag ? bytes + (start - first) : NULL, i) && has_provisional(part, start + offset, bytes, first, end)) {
             return true;
         }
     }

@@ -13,8 +13,8 @@ typedef struct registration {
 /* Why a need makes no sense, or null. */
 static const char *need_problem(const dc_need *need, bool is_script) {
     const bool has_data = need->layout != 0 || need->field;
-    if ((unsigned)need->term > DC_TERM_CHANGED || (unsigned)need->kind > DC_KIND_JSON ||
-        (unsigned)need->item > DC_KIND_JSON) {
+    if ((unsigned)need->term > DC_TERM_CHANGED || (unsigned)need->kind > DC_KIND_UNION ||
+        (unsigned)need->item > DC_KIND_UNION) {
         return "has an unknown term or kind";
     }
     if (need->layout != 0 && need->field) {

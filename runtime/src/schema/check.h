@@ -18,6 +18,12 @@ typedef enum dc__check_mode {
 bool dc__check(dc__scope *scope, const dc__rule *rule, const dc_json *value, const char *label,
                dc__check_mode mode);
 
+typedef void dc__prefab_name_fn(void *user, const dc_json *name);
+
+/** Visits each string in a `json` value to which a `"format": "prefab"` applies in format 2. */
+void dc__visit_prefab_names(dc__scope *scope, const dc__rule *rule, const dc_json *value,
+                            dc__prefab_name_fn *visit, void *user);
+
 /** As dc__check with DC__CHECK_ALL, without a word. */
 bool dc__accepts(dc__scope *scope, const dc__rule *rule, const dc_json *value);
 

@@ -1,5 +1,6 @@
-/* The assertions that apply other schemas to the same value. Only a $ref takes part in declaring a
- * stored type; inside the others, JSON Schema means just what it says. */
+/* The assertions that apply other schemas to the same value. A $ref takes part in declaring a
+ * stored type, as in format 2 do `allOf` and some alternatives; inside the others, JSON Schema means
+ * just what it says. */
 #include "base/scope.h"
 #include "schema/checker.h"
 #include "schema/choices.h"
@@ -13,6 +14,21 @@ static dc__checked_value untyped(const dc__checked_value *subject) {
     return (dc__checked_value){subject->value, subject->parent, NULL, subject->partial};
 }
 
+static bool may_declare(const dc__schema_node *node, const dc__checked_value *subject) {
+    return node->is_format_2 && subject->type && subject->type->kind != DC_KIND_JSON;
+}
+
+/* The alternative that the subject's stored type was derived from, or null. */
+static const dc__schema_node *declaring_alternative(const dc__schema_node *node,
+                                                    const dc__clause *clause,
+                                                    const dc__checked_value *subject) {
+    if (!may_declare(node, subject)) {
+        return NULL;
+    }
+    const dc__rule *rule = subject->type->rule;
+    return rule->choice == clause ? rule->chosen : dc__clause_sole(clause);
+}
+
 /* Applies a schema in another output. `*score` gets how badly the value fails, or 0. */
 static const char *try_in_output(dc__checker *checker, dc__check_output output,
                                  const dc__schema_node *node, const dc__checked_value *subject,
@@ -21,6 +37,8 @@ static const char *try_in_output(dc__checker *checker, dc__check_output output,
     const uint64_t outer_score = checker->score;
     const char *outer_reason = checker->reason;
     const dc__checked_value whole = {subject->value, subject->parent, NULL, false};
+    dc__prefab_name_fn *visit = checker->visit;
+    checker->visit = NULL;
     checker->output = output;
     checker->score = 0;
     checker->reason = NULL;
@@ -28,6 +46,7 @@ static const char *try_in_output(dc__checker *checker, dc__check_output output,
     const char *reason = checker->reason;
     *score = result == DC__PASSED ? 0 : 1 + checker->score;
     *score += result == DC__MISTYPED ? WRONG_TYPE_SCORE : 0;
+    checker->visit = visit;
     checker->output = outer_output;
     checker->score = outer_score;
     checker->reason = outer_reason;
@@ -64,8 +83,7 @@ dc__check_result dc__check_ref(dc__checker *checker, const dc__schema_node *node
 
 dc__check_result dc__check_all_of(dc__checker *checker, const dc__schema_node *node,
                                   const dc__clause *clause, const dc__checked_value *subject) {
-    (void)node;
-    const dc__checked_value plain = untyped(subject);
+    const dc__checked_value plain = may_declare(node, subject) ? *subject : untyped(subject);
     dc__check_result result = DC__PASSED;
     for (uint32_t i = 0;
          i < clause->value->count && result != DC__MISTYPED && dc__checker_goes_on(checker, result);
@@ -121,7 +139,10 @@ static dc__check_result report_no_alternative(dc__checker *checker, const dc__cl
 dc__check_result dc__check_alternatives(dc__checker *checker, const dc__schema_node *node,
                                         const dc__clause *clause,
                                         const dc__checked_value *subject) {
-    (void)node;
+    const dc__schema_node *declaring = declaring_alternative(node, clause, subject);
+    if (declaring) {
+        return dc__checker_apply(checker, declaring, subject);
+    }
     const uint32_t enough = clause->keyword == DC__KEY_ONE_OF ? 2 : 1;
     uint32_t fitting[2] = {0};
     uint32_t found = 0;
@@ -139,7 +160,9 @@ dc__check_result dc__check_alternatives(dc__checker *checker, const dc__schema_n
         return dc__checker_doubt(checker);
     }
     if (found == 1) {
-        return DC__PASSED;
+        const dc__checked_value plain = untyped(subject);
+        return checker->visit ? dc__checker_apply(checker, clause->nodes[fitting[0]], &plain)
+                              : DC__PASSED;
     }
     if (found == 0) {
         return report_no_alternative(checker, clause, subject);

@@ -9,7 +9,7 @@ enum {
 };
 
 static dc__checked_value part_of(const dc__checked_value *whole, const dc_json *part) {
-    const dc_type *type = whole->type ? whole->type->item : NULL;
+    const dc_type *type = whole->type ? dc__type_item_at(whole->type, (size_t)(part - whole->value->items)) : NULL;
     if (whole->type && whole->type->kind == DC_KIND_STRUCT && part->key) {
         const dc__field *field = dc__type_field_named(whole->type, part->key);
         type = field ? field->base.type : NULL;
@@ -332,6 +332,30 @@ static bool is_misspelt(dc__checker *checker, const dc__schema_node *node,
     return false;
 }
 
+/* What the `default` of an object, or of one around it, gives a member; or null. */
+static const dc_json *default_of_member(const dc__checked_value *subject, const char *name) {
+    const dc_json *own = subject->type ? dc_json_find(subject->type->fallback, name) : NULL;
+    if (own || !subject->parent || !subject->value->key) {
+        return own;
+    }
+    return dc_json_find(default_of_member(subject->parent, subject->value->key), name);
+}
+
+static bool has_default(const dc__schema_node *node, const dc__checked_value *subject,
+                        const char *name) {
+    const dc__field *field = subject->type ? dc__type_field_named(subject->type, name) : NULL;
+    if (field) {
+        return field->base.type->has_default || default_of_member(subject, name);
+    }
+    const dc__clause *properties = dc__schema_node_clause(node, DC__KEY_PROPERTIES);
+    const uint32_t index = properties ? dc__clause_find(properties, name) : DC__NONE;
+    node = index == DC__NONE ? NULL : properties->nodes[index];
+    while (node && !dc__schema_node_has(node, DC__KEY_DEFAULT)) {
+        node = dc__schema_node_child(node, DC__KEY_REF);
+    }
+    return node != NULL;
+}
+
 dc__check_result dc__check_required(dc__checker *checker, const dc__schema_node *node,
                                     const dc__clause *clause, const dc__checked_value *subject) {
     if (subject->partial) {
@@ -343,7 +367,8 @@ dc__check_result dc__check_required(dc__checker *checker, const dc__schema_node 
     for (uint32_t i = 0; i < clause->value->count && dc__checker_goes_on(checker, result); i++) {
         const char *name = clause->value->items[i].string;
         /* That no struct can have the field is its schema's error. */
-        if (find_key(checker, &keys, name) || !can_have(subject->type, name)) {
+        if (find_key(checker, &keys, name) || !can_have(subject->type, name) ||
+            (node->is_format_2 && has_default(node, subject, name))) {
             continue;
         }
         result = DC__FAILED;

@@ -1,6 +1,7 @@
 #include "schema/checker.h"
 #include "base/hash.h"
 #include "base/scope.h"
+#include "schema/variant.h"
 
 /* Alternatives that refer to alternatives can take exponential time. So each check has a budget of
  * steps, and a further allowance for the size of its value. The budget shrinks each time that it
@@ -155,16 +156,39 @@ dc__check_result dc__checker_fail(dc__checker *checker, const dc__checked_value 
     return DC__FAILED;
 }
 
-static bool is_exempt(const dc__checked_value *subject) {
+static bool is_exempt(const dc__schema_node *node, const dc__checked_value *subject) {
     const dc_type *type = subject->type;
     const bool reference = type && (type->kind == DC_KIND_PREFAB || type->kind == DC_KIND_ENTITY);
-    return reference && subject->value->kind == DC_JSON_NULL;
+    const bool optional = node->is_nullable || (type && type->kind == DC_KIND_OPTIONAL);
+    return (reference || optional) && subject->value->kind == DC_JSON_NULL;
+}
+
+/* A variant is checked as what it holds. */
+static dc__checked_value as_held(dc__checked_value subject) {
+    const uint32_t held = dc__variant_stated(subject.type, subject.value, 1);
+    subject.type = held ? subject.type->fields[held].base.type : NULL;
+    return subject;
+}
+
+static void visit_if_prefab(const dc__checker *checker, const dc__schema_node *node,
+                            const dc_json *value) {
+    const dc_json *format = dc__schema_node_value(node, DC__KEY_FORMAT);
+    if (format && value->kind == DC_JSON_STRING && strcmp(format->string, "prefab") == 0) {
+        checker->visit(checker->user, value);
+    }
 }
 
 dc__check_result dc__checker_apply(dc__checker *checker, const dc__schema_node *node,
                                    const dc__checked_value *subject) {
-    if (is_exempt(subject)) {
+    if (is_exempt(node, subject)) {
         return DC__PASSED;
+    }
+    if (subject->type && dc__kind_is_variant(subject->type->kind)) {
+        const dc__checked_value held = as_held(*subject);
+        return dc__checker_apply(checker, node, &held);
+    }
+    if (checker->visit) {
+        visit_if_prefab(checker, node, subject->value);
     }
     if (subject->value->kind == DC__JSON_POISONED || node->broken) {
         return dc__checker_doubt(checker);
@@ -245,6 +269,15 @@ bool dc__check(dc__scope *scope, const dc__rule *rule, const dc_json *value, con
 bool dc__accepts(dc__scope *scope, const dc__rule *rule, const dc_json *value) {
     return dc__checker_run(&(dc__checker){scope, value, "", .output = DC__CHECK_OUTPUT_SILENT},
                            rule, false);
+}
+
+void dc__visit_prefab_names(dc__scope *scope, const dc__rule *rule, const dc_json *value,
+                            dc__prefab_name_fn *visit, void *user) {
+    if (rule && rule->count > 0 && rule->nodes[0]->is_format_2) {
+        dc__checker_run(&(dc__checker){scope, value, "", .output = DC__CHECK_OUTPUT_SCORE,
+                                       .visit = visit, .user = user},
+                        rule, false);
+    }
 }
 
 void dc__check_default(dc__scope *scope, const dc__rule *rule, const dc_json *value,

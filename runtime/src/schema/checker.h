@@ -47,6 +47,8 @@ typedef struct dc__checker {
     bool of_document; /**< it has keys, not fields, and `label` is a phrase for the root alone */
     bool skips_comments;
     dc__check_output output;
+    dc__prefab_name_fn *visit; /**< null, also while a schema is only being tried */
+    void *user;
     uint64_t score;
     uint64_t doubts; /**< how often something has passed only for being unknown */
     const char *reason;
@@ -62,7 +64,7 @@ typedef struct dc__checker {
     const char *too_hard_pattern;
 } dc__checker;
 
-/** Checks `root`. Set the checker's members up to `output`, and zero the rest. */
+/** Checks `root`. Set the checker's members up to `user`, and zero the rest. */
 bool dc__checker_run(dc__checker *checker, const dc__rule *rule, bool partial);
 
 /** As dc__check, but each failure is DC_INVALID_SCHEMA. */

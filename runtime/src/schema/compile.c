@@ -18,8 +18,10 @@ static dc__name name_of_file(dc__arena *arena, const dc__source *source) {
     return (dc__name){dc__path_stem(arena, source->path, "schema"), source->root->at};
 }
 
-static bool holds_shared_parts(const dc_json *root) {
-    return (dc_json_find(root, "$defs") || dc_json_find(root, "definitions")) &&
+static bool holds_shared_parts(const dc_json *root, uint32_t format) {
+    const bool combines =
+        dc_json_find(root, "allOf") || dc_json_find(root, "anyOf") || dc_json_find(root, "oneOf");
+    return !(combines && format >= 2) && (dc_json_find(root, "$defs") || dc_json_find(root, "definitions")) &&
            !dc_json_find(root, "type") && !dc_json_find(root, "properties") &&
            !dc_json_find(root, "$ref");
 }
@@ -104,7 +106,7 @@ const dc__compiled *dc__compile_file(dc__scope *scope, const dc__schema_input *i
     dc__compiled *compiled = new_compiled(scope);
     dc__component *component = &compiled->component;
     bool well_named = true;
-    if (!holds_shared_parts(source->root)) {
+    if (!holds_shared_parts(source->root, input->format)) {
         component->name = name_of_file(&component->region->arena, source);
         well_named = dc__name_check(scope, component->name, "component");
     }

@@ -4,6 +4,7 @@
 #include "schema/checker.h"
 #include "schema/derive.h"
 #include "schema/value.h"
+#include "schema/variant.h"
 
 #include <math.h>
 
@@ -96,6 +97,15 @@ static void fit_json(const fitting *work, dc_json *value) {
     fit_data(work, value);
 }
 
+static void fit_variant(const fitting *work, const dc_type *type, dc_json *value) {
+    const uint32_t held = dc__variant_stated(type, value, 1);
+    if (held) {
+        fit(work, type->fields[held].base.type, value);
+    } else if (type->kind == DC_KIND_UNION) {
+        refuse(work, value, value->at, "is none of its alternatives");
+    }
+}
+
 /* Reports what the rule would not, and leaves the value as the rule is to see it: with current
  * field names and plain map keys. The rule has the JSON type, the enum's names and the array's
  * length. */
@@ -106,6 +116,8 @@ static void fit(const fitting *work, const dc_type *type, dc_json *value) {
         value->kind = DC__JSON_POISONED;
     } else if (type->kind == DC_KIND_JSON) {
         fit_json(work, value);
+    } else if (dc__kind_is_variant(type->kind)) {
+        fit_variant(work, type, value);
     } else if (type->kind == DC_KIND_STRUCT && object) {
         fit_struct(work, type, value);
     } else if (type->kind == DC_KIND_STRUCT) {

@@ -1,6 +1,8 @@
 #include "schema/derive.h"
 
 #include "base/scope.h"
+#include "schema/derivation.h"
+#include "schema/scalar.h"
 
 /* A few lines of $refs can describe a type with billions of parts. Equal parts share one type, so
  * its size is known before much memory is taken; the limits are for those who walk it later. */
@@ -11,36 +13,7 @@ enum {
     SPARE_STEPS = 1 << 18
 };
 
-typedef struct derived {
-    const dc_type *type;
-    uint64_t values; /**< itself and all below it, counting one item for each list and map */
-    uint32_t height;
-    bool asserts;
-    bool asserts_jointly;
-} derived;
-
-typedef struct derivation {
-    dc__scope *scope;
-    dc__arena *arena;
-    dc__component *component;
-    uint32_t byte_limit;
-    uint32_t depth;
-    int64_t steps;       /**< left; each schema that is met for the first time earns some */
-    uint64_t recursions; /**< so far. A type in which none happened is the same anywhere */
-    dc__map shared;      /**< from a node and a policy to its `derived` */
-    dc__map met;
-    uint64_t default_errors; /**< these leave the layout sound */
-    bool stopped;
-} derivation;
-
-/* Where a type is needed. */
-typedef struct slot {
-    dc__view declarations;
-    dc__policy policy;
-    const char *label;
-} slot;
-
-static void stop(derivation *work, const char *reason) {
+static void stop(dc__derivation *work, const char *reason) {
     if (!work->stopped) {
         const dc__name name = work->component->name;
         dc__error(work->scope, DC_LIMIT_EXCEEDED, name.at, "the component \"%s\" %s", name.text,
@@ -49,41 +22,71 @@ static void stop(derivation *work, const char *reason) {
     work->stopped = true;
 }
 
-static void add_part(derivation *work, dc__view *view, const dc__schema_node *node,
-                     const dc__view_entry *parent) {
+dc__view_entry *dc__derivation_add(dc__derivation *work, dc__view *view, const dc__schema_node *node,
+                                   const dc__view_entry *parent) {
     dc__view_entry *part = DC__NEW(&work->scope->temp, dc__view_entry);
     *part = (dc__view_entry){node, parent};
     DC__PUSH(&work->scope->temp, view, part);
     if (--work->steps < 0) {
         stop(work, "has too many parts once its $refs are followed");
     }
+    return part;
 }
 
-static void earn_steps(derivation *work, const dc__schema_node *node) {
+static void earn_steps(dc__derivation *work, const dc__schema_node *node) {
     const uintptr_t key = (uintptr_t)node;
     if (dc__map_put_copy(&work->scope->temp, &work->met, &key, sizeof key)->number++ == 0) {
         work->steps += 8;
     }
 }
 
-static dc__view follow_refs(derivation *work, const dc__view *declarations) {
+static void follow_entry(dc__derivation *work, dc__view *view, const dc__view_entry *entry,
+                         uint32_t depth);
+
+static void reach(dc__derivation *work, dc__view *view, dc__view_entry next, uint32_t depth) {
+    if (depth >= LONGEST_REF_CHAIN) {
+        stop(work, "has a chain of more than 1024 $refs");
+    }
+    if (next.node && !work->stopped) {
+        dc__view_entry *entry = dc__derivation_add(work, view, next.node, next.parent);
+        entry->is_reached = true;
+        entry->is_beside_null = next.is_beside_null || next.parent->is_beside_null;
+        follow_entry(work, view, entry, depth);
+    }
+}
+
+/* The last of an `allOf` is the nearest, so that the fields of the first come first. */
+static void follow_entry(dc__derivation *work, dc__view *view, const dc__view_entry *entry,
+                         uint32_t depth) {
+    const dc__schema_node *node = entry->node;
+    for (uint32_t i = node->count; i-- > 0;) {
+        const dc__clause *clause = &node->clauses[i];
+        const uint32_t count = dc__clause_node_count(clause);
+        if (clause->keyword == DC__KEY_REF ||
+            (node->is_format_2 && clause->keyword == DC__KEY_ALL_OF)) {
+            for (uint32_t j = count; j-- > 0;) {
+                reach(work, view, (dc__view_entry){clause->nodes[j], entry}, depth + 1);
+            }
+        } else if (node->is_format_2 &&
+                   (clause->keyword == DC__KEY_ANY_OF || clause->keyword == DC__KEY_ONE_OF)) {
+            reach(work, view, (dc__view_entry){dc__clause_sole(clause), entry, true, count > 1},
+                  depth + 1);
+        }
+    }
+}
+
+dc__view dc__derivation_view(dc__derivation *work, const dc__view *declarations) {
     dc__view view = {0};
     for (uint32_t i = 0; i < declarations->count && !work->stopped; i++) {
         const dc__view_entry *part = declarations->items[i];
         earn_steps(work, part->node);
         DC__PUSH(&work->scope->temp, &view, part);
-        while (dc__schema_node_has(part->node, DC__KEY_REF) && !work->stopped) {
-            add_part(work, &view, dc__schema_node_child(part->node, DC__KEY_REF), part);
-            part = view.items[view.count - 1];
-            if (view.count > LONGEST_REF_CHAIN) {
-                stop(work, "has a chain of more than 1024 $refs");
-            }
-        }
+        follow_entry(work, &view, part, 0);
     }
     return view;
 }
 
-static bool recurs(derivation *work, const dc__view *view) {
+bool dc__derivation_recurs(dc__derivation *work, const dc__view *view) {
     uint64_t visited = 0;
     bool found = false;
     for (uint32_t i = 0; i < view->count && !found; i++) {
@@ -98,38 +101,37 @@ static bool recurs(derivation *work, const dc__view *view) {
     return found;
 }
 
-static derived derive(derivation *work, const slot *place);
-
-static void absorb(derived *whole, const derived *part, uint32_t copies) {
+void dc__derived_absorb(dc__derived *whole, const dc__derived *part, uint32_t copies) {
     whole->values += part->values * copies;
     whole->height = part->height + 1 > whole->height ? part->height + 1 : whole->height;
     whole->asserts |= part->asserts;
     whole->asserts_jointly |= part->asserts_jointly;
 }
 
-static void derive_item(derivation *work, const dc__view *view, const char *label, dc_type *type,
-                        derived *result) {
+static void derive_item(dc__derivation *work, const dc__view *view, const char *label, dc_type *type,
+                        dc__derived *result) {
     const bool map = type->kind == DC_KIND_MAP;
-    slot item = {.policy = type->policy, .label = label};
+    dc__type_slot item = {.policy = type->policy, .label = label};
+    item.is_item = type->kind != DC_KIND_ARRAY && view->items[0]->node->is_format_2;
     for (uint32_t i = 0; i < view->count; i++) {
         const dc__schema_node *node = dc__schema_node_child(
             view->items[i]->node, map ? DC__KEY_ADDITIONAL_PROPERTIES : DC__KEY_ITEMS);
         if (node) {
-            add_part(work, &item.declarations, node, view->items[i]);
+            dc__derivation_add(work, &item.declarations, node, view->items[i]);
         }
     }
-    const derived part = derive(work, &item);
+    const dc__derived part = dc__derive(work, &item);
     type->item = part.type;
-    absorb(result, &part, type->kind == DC_KIND_ARRAY && type->count ? type->count : 1);
+    dc__derived_absorb(result, &part, type->kind == DC_KIND_ARRAY && type->count ? type->count : 1);
     if (part.type && (type->kind != DC_KIND_ARRAY || part.type->kind == DC_KIND_STRUCT)) {
         result->asserts_jointly = result->asserts;
     }
 }
 
-typedef DC__LIST(slot) slot_list;
+typedef DC__LIST(dc__type_slot) slot_list;
 
 /* A target's fields come before those beside the $ref, but the nearer declaration comes first. */
-static slot_list gather_fields(derivation *work, const dc__view *view, dc__policy policy) {
+static slot_list gather_fields(dc__derivation *work, const dc__view *view, dc__policy policy) {
     dc__arena *temp = &work->scope->temp;
     slot_list fields = {0};
     dc__map positions = {0};
@@ -138,7 +140,7 @@ static slot_list gather_fields(derivation *work, const dc__view *view, dc__polic
         for (uint32_t j = 0; properties && j < properties->count; j++) {
             dc__map_entry *position = dc__map_put_text(temp, &positions, properties->items[j].key);
             if (!position->number) {
-                DC__PUSH(temp, &fields, (slot){.policy = policy, .label = position->key});
+                DC__PUSH(temp, &fields, (dc__type_slot){.policy = policy, .label = position->key});
                 position->number = fields.count;
             }
         }
@@ -148,31 +150,31 @@ static slot_list gather_fields(derivation *work, const dc__view *view, dc__polic
             dc__schema_node_clause(view->items[i]->node, DC__KEY_PROPERTIES);
         for (uint32_t j = 0; properties && j < properties->value->count; j++) {
             const char *name = properties->value->items[j].key;
-            slot *field = &fields.items[dc__map_find_text(&positions, name)->number - 1];
+            dc__type_slot *field = &fields.items[dc__map_find_text(&positions, name)->number - 1];
             work->steps++; /* given back, so that a wide struct does not stop before it earns any */
-            add_part(work, &field->declarations, properties->nodes[j], view->items[i]);
+            dc__derivation_add(work, &field->declarations, properties->nodes[j], view->items[i]);
         }
     }
     return fields;
 }
 
-static void stop_too_large(derivation *work) {
+static void stop_too_large(dc__derivation *work) {
     stop(work, dc__arena_format(&work->scope->temp,
                                 "holds more than %u bytes inline; a list is stored apart, and does "
                                 "not count",
                                 work->byte_limit));
 }
 
-static void derive_struct(derivation *work, const dc__view *view, dc_type *type, derived *result) {
+static void derive_struct(dc__derivation *work, const dc__view *view, dc_type *type, dc__derived *result) {
     const slot_list slots = gather_fields(work, view, type->policy);
     dc__field *fields = DC__NEW_ARRAY(work->arena, dc__field, slots.count);
     dc__view *views = DC__NEW_ARRAY(&work->scope->temp, dc__view, slots.count);
     type->count = slots.count;
     for (uint32_t i = 0; i < slots.count && !work->stopped; i++) {
-        const derived part = derive(work, &slots.items[i]);
-        absorb(result, &part, 1);
+        const dc__derived part = dc__derive(work, &slots.items[i]);
+        dc__derived_absorb(result, &part, 1);
         fields[i].base = (dc_field){slots.items[i].label, part.type};
-        views[i] = follow_refs(work, &slots.items[i].declarations);
+        views[i] = dc__derivation_view(work, &slots.items[i].declarations);
         work->steps -= views[i].count;
         dc__field_annotate(work->arena, &fields[i], &views[i]);
     }
@@ -186,7 +188,7 @@ static void derive_struct(derivation *work, const dc__view *view, dc_type *type,
     }
 }
 
-static void derive_names(derivation *work, const dc__view *view, dc_type *type) {
+static void derive_names(dc__derivation *work, const dc__view *view, dc_type *type) {
     const dc__clause *clause = NULL;
     for (uint32_t i = 0; !clause; i++) {
         clause = dc__schema_node_clause(view->items[i]->node, DC__KEY_ENUM);
@@ -194,14 +196,14 @@ static void derive_names(derivation *work, const dc__view *view, dc_type *type) 
     const char **names = DC__NEW_ARRAY(work->arena, const char *, clause->value->count);
     for (uint32_t i = 0; i < clause->value->count; i++) {
         const char *name = clause->value->items[i].string;
-        if (dc__clause_find(clause, name) == i) {
+        if (clause->value->items[i].kind == DC_JSON_STRING && dc__clause_find(clause, name) == i) {
             names[type->count++] = name;
         }
     }
     type->names = names;
 }
 
-static void note_assertions(const dc__view *view, dc_type *type, derived *result) {
+static void note_assertions(const dc__view *view, dc_type *type, dc__derived *result) {
     const uint64_t own = dc__view_assertions(view, type);
     const bool single = type->kind <= DC_KIND_ENUM || type->kind == DC_KIND_ARRAY;
     const uint64_t required = type->kind == DC_KIND_STRUCT ? (uint64_t)1 << DC__KEY_REQUIRED : 0;
@@ -220,15 +222,17 @@ static bool is_broken(const dc__view *view) {
     return false;
 }
 
-static dc_type *new_type(derivation *work, const slot *place, const dc__view *view) {
+static dc_type *new_type(dc__derivation *work, const dc__type_slot *place, const dc__view *view) {
     dc_type *type = DC__NEW(work->arena, dc_type);
     dc__rule *rule = DC__NEW(work->arena, dc__rule);
-    const uint32_t count = place->declarations.count;
+    const uint32_t first = place->choice != NULL;
+    const uint32_t count = place->declarations.count - first;
     const dc__schema_node **nodes = DC__NEW_ARRAY(work->arena, const dc__schema_node *, count);
     for (uint32_t i = 0; i < count; i++) {
-        nodes[i] = place->declarations.items[i]->node;
+        nodes[i] = place->declarations.items[first + i]->node;
     }
-    *rule = (dc__rule){type, nodes, count, is_broken(view)};
+    *rule = (dc__rule){type, nodes, count, is_broken(view), place->choice,
+                       first ? place->declarations.items[0]->node : NULL};
     const dc_json *policy = dc__view_value(view, DC__KEY_X_RELOAD);
     type->rule = rule;
     type->policy = policy ? (dc__policy)dc__policy_index(policy->string) : place->policy;
@@ -236,27 +240,43 @@ static dc_type *new_type(derivation *work, const slot *place, const dc__view *vi
     return type;
 }
 
-static derived derive_anew(derivation *work, const slot *place, const dc__view *view) {
+/* What a `const` or an `enum` gives a type that has no `default`, or null. */
+static const dc_json *first_value(const dc__view *view, const dc_type *type) {
+    const dc_json *first = dc__view_first_value(view);
+    if (!first || type->kind == DC_KIND_ENUM) {
+        return NULL;
+    }
+    const bool fits = type->kind == DC_KIND_STRING
+                          ? first->kind == DC_JSON_STRING
+                          : dc__scalar_store(type, first, &(max_align_t){0});
+    return fits || type->kind == DC_KIND_JSON ? first : NULL;
+}
+
+static dc__derived derive_anew(dc__derivation *work, const dc__type_slot *place, const dc__view *view) {
     dc_type *type = new_type(work, place, view);
-    derived result = {.type = type, .values = 1};
-    const bool recursive = recurs(work, view);
-    if (work->depth == 0) {
+    const bool is_format_2 = view->count > 0 && view->items[0]->node->is_format_2;
+    dc__field *fields = NULL;
+    bool has_parts = false;
+    dc__derived result = {.type = type, .values = 1};
+    const bool recursive = dc__derivation_recurs(work, view);
+    if (work->depth++ == 0) {
         type->kind = DC_KIND_STRUCT;
+    } else if (is_format_2 && !recursive) {
+        has_parts = dc__derive_format_2(work, place, view, &result, &fields);
     } else {
         type->kind = recursive ? DC_KIND_JSON : dc__view_kind(view, &type->count);
     }
-    work->depth++;
     if (type->kind == DC_KIND_STRUCT) {
         derive_struct(work, view, type, &result);
-    } else if (type->kind == DC_KIND_ENUM) {
+    } else if (type->kind == DC_KIND_ENUM && !has_parts) {
         derive_names(work, view, type);
-    } else if (type->kind == DC_KIND_ARRAY || type->kind == DC_KIND_LIST ||
+    } else if ((type->kind == DC_KIND_ARRAY && !has_parts) || type->kind == DC_KIND_LIST ||
                type->kind == DC_KIND_MAP) {
         derive_item(work, view, place->label, type, &result);
     }
     work->depth--;
     if (!work->stopped && type->kind != DC_KIND_STRUCT &&
-        !dc__type_lay_out(work->arena, type, NULL, work->byte_limit)) {
+        !dc__type_lay_out(work->arena, type, fields, work->byte_limit)) {
         stop_too_large(work);
     }
     if (result.values > SPARE_VALUES + 2 * (uint64_t)work->byte_limit) {
@@ -267,16 +287,20 @@ static derived derive_anew(derivation *work, const slot *place, const dc__view *
         const uint64_t errors = work->scope->diagnostics.errors;
         dc__default_check(work->scope, type, place->label, recursive || type->kind != DC_KIND_JSON);
         work->default_errors += work->scope->diagnostics.errors - errors;
+        type->has_default = type->fallback != NULL;
+        if (is_format_2 && !type->fallback) {
+            type->fallback = first_value(view, type);
+        }
     }
     return result;
 }
 
-static derived derive(derivation *work, const slot *place) {
+dc__derived dc__derive(dc__derivation *work, const dc__type_slot *place) {
     const bool shareable = place->declarations.count == 1;
     const uintptr_t key[] = {shareable ? (uintptr_t)place->declarations.items[0]->node : 0,
-                             place->policy};
+                             place->policy, place->is_item, place->is_held};
     const dc__map_entry *known = shareable ? dc__map_find(&work->shared, key, sizeof key) : NULL;
-    derived result = known ? *(const derived *)known->constant : (derived){0};
+    dc__derived result = known ? *(const dc__derived *)known->constant : (dc__derived){0};
     if (work->depth + result.height > DEEPEST_TYPE) {
         stop(work, "nests its fields more than 512 deep");
     }
@@ -284,11 +308,11 @@ static derived derive(derivation *work, const slot *place) {
         return result;
     }
     const uint64_t recursions = work->recursions;
-    const dc__view view = follow_refs(work, &place->declarations);
+    const dc__view view = dc__derivation_view(work, &place->declarations);
     result = derive_anew(work, place, &view);
     if (shareable && work->recursions == recursions) {
         dc__arena *temp = &work->scope->temp;
-        const derived *copy = dc__arena_copy(temp, &result, sizeof result);
+        const dc__derived *copy = dc__arena_copy(temp, &result, sizeof result);
         dc__map_put_copy(temp, &work->shared, key, sizeof key)->constant = copy;
     }
     return result;
@@ -297,15 +321,15 @@ static derived derive(derivation *work, const slot *place) {
 void dc__component_derive(dc__component *component, const dc__schema_node *root,
                           uint32_t byte_limit) {
     dc__arena *arena = &component->region->arena;
-    derivation work = {arena->scope, arena, component, byte_limit, .steps = SPARE_STEPS};
+    dc__derivation work = {arena->scope, arena, component, byte_limit, .steps = SPARE_STEPS};
     const uint64_t errors = work.scope->diagnostics.errors;
-    slot place = {.label = component->name.text};
-    add_part(&work, &place.declarations, root, NULL);
-    const dc__view view = follow_refs(&work, &place.declarations);
+    dc__type_slot place = {.label = component->name.text};
+    dc__derivation_add(&work, &place.declarations, root, NULL);
+    const dc__view view = dc__derivation_view(&work, &place.declarations);
     if (work.stopped || (!is_broken(&view) && !dc__view_check_root(work.scope, &view))) {
         return;
     }
-    const derived result = derive_anew(&work, &place, &view);
+    const dc__derived result = derive_anew(&work, &place, &view);
     component->is_faulty = work.scope->diagnostics.errors != errors + work.default_errors;
     component->type = work.stopped || is_broken(&view) ? NULL : result.type;
     component->has_assertions = result.asserts;

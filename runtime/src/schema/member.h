@@ -1,16 +1,17 @@
-/* The members of a stored struct, fixed array, list or map, by index. */
+/* The members of a stored struct, fixed array, list or map, by index. A variant's are all its
+ * fields, whichever it holds. */
 #ifndef DIECAST_SCHEMA_MEMBER_H
 #define DIECAST_SCHEMA_MEMBER_H
 
 #include "base/block.h"
-#include "schema/type.h"
+#include "schema/variant.h"
 
 /** 0 for a value of any other kind. */
 static inline uint32_t dc__value_member_count(const dc_type *type, const void *value) {
     if (type->kind == DC_KIND_LIST || type->kind == DC_KIND_MAP) {
         return dc__block_count(dc__block_at(value));
     }
-    return type->kind == DC_KIND_STRUCT || type->kind == DC_KIND_ARRAY ? type->count : 0;
+    return dc__kind_has_fields(type->kind) || type->kind == DC_KIND_ARRAY ? type->count : 0;
 }
 
 /** Steps down to a member of a struct or a fixed array: returns its offset, and changes `*type` to
@@ -26,7 +27,7 @@ static inline uint32_t dc__type_member(const dc_type **type, uint32_t index) {
 static inline const char *dc__value_member(const dc_type **type, const void *value,
                                            uint32_t index) {
     const dc_type *outer = *type;
-    if (outer->kind == DC_KIND_STRUCT || outer->kind == DC_KIND_ARRAY) {
+    if (dc__kind_has_fields(outer->kind) || outer->kind == DC_KIND_ARRAY) {
         return (const char *)value + dc__type_member(type, index);
     }
     *type = outer->item;

@@ -14,6 +14,7 @@ static dc__schema_node *node_for(dc__graph *graph, dc__schema_base base, const d
     if (!entry->pointer) {
         dc__schema_node *node = DC__NEW(&graph->region->arena, dc__schema_node);
         *node = (dc__schema_node){.json = json, .source = base.source};
+        node->is_format_2 = dc__graph_is_format_2(graph);
         entry->pointer = node;
         DC__PUSH(temp, &graph->nodes, node);
         DC__PUSH(temp, &graph->bases, base);
@@ -136,6 +137,26 @@ static void translate_tuple(dc__scope *scope, dc__schema_node *node, const dc_js
     found[DC__KEY_ADDITIONAL_ITEMS] = NULL;
 }
 
+/* Whether a member is one of OpenAPI's or draft 4's that format 2 reads, and needs no clause. */
+static bool is_borrowed(const dc_json *member) {
+    return strcmp(member->key, "discriminator") == 0 ||
+           (member->kind == DC_JSON_BOOL && (strcmp(member->key, "nullable") == 0 ||
+                                             strcmp(member->key, "exclusiveMinimum") == 0 ||
+                                             strcmp(member->key, "exclusiveMaximum") == 0));
+}
+
+static void translate_borrowed(dc__schema_node *node, const dc_json **found) {
+    node->is_nullable = dc_json_bool(dc_json_find(node->json, "nullable"));
+    if (dc_json_bool(dc_json_find(node->json, "exclusiveMinimum"))) {
+        found[DC__KEY_EXCLUSIVE_MINIMUM] = found[DC__KEY_MINIMUM];
+        found[DC__KEY_MINIMUM] = NULL;
+    }
+    if (dc_json_bool(dc_json_find(node->json, "exclusiveMaximum"))) {
+        found[DC__KEY_EXCLUSIVE_MAXIMUM] = found[DC__KEY_MAXIMUM];
+        found[DC__KEY_MAXIMUM] = NULL;
+    }
+}
+
 static void report_not_a_schema(dc__scope *scope, const dc_json *json) {
     const char *subject =
         json->key ? dc__arena_format(&scope->arena, "the schema of \"%s\"", json->key) : "a schema";
@@ -157,6 +178,9 @@ static void read_node(dc__graph *graph, dc__schema_node *node, dc__schema_base b
     const dc_json *found[DC__KEY_COUNT] = {0};
     uint32_t count = 0;
     for (uint32_t i = 0; i < json->count; i++) {
+        if (node->is_format_2 && is_borrowed(&json->items[i])) {
+            continue;
+        }
         dc__keyword keyword = DC__KEY_COUNT;
         if (!dc__keyword_read(scope, &json->items[i], &keyword)) {
             drop_keyword(node, keyword);
@@ -166,6 +190,9 @@ static void read_node(dc__graph *graph, dc__schema_node *node, dc__schema_base b
         }
     }
     translate_tuple(scope, node, found);
+    if (node->is_format_2) {
+        translate_borrowed(node, found);
+    }
     node->clauses = DC__NEW_ARRAY(&graph->region->arena, dc__clause, count);
     for (uint32_t keyword = 0; keyword < DC__KEY_COUNT; keyword++) {
         if (found[keyword]) {
@@ -215,6 +242,28 @@ const dc__schema_node *dc__schema_node_child(const dc__schema_node *node, dc__ke
     return clause ? clause->nodes[0] : NULL;
 }
 
+bool dc__schema_node_is_null(const dc__schema_node *node) {
+    const dc__clause *type = dc__schema_node_clause(node, DC__KEY_TYPE);
+    const dc_json *values = dc__schema_node_value(node, DC__KEY_ENUM);
+    const dc_json *only =
+        dc_json_count(values) == 1 ? values->items : dc__schema_node_value(node, DC__KEY_CONST);
+    return (type && type->types == DC__IS_NULL) || dc_json_kind_of(only) == DC_JSON_NULL;
+}
+
+const dc__schema_node *dc__clause_sole(const dc__clause *clause) {
+    const dc__schema_node *sole = NULL;
+    for (uint32_t i = 0; i < clause->value->count; i++) {
+        if (dc__schema_node_is_null(clause->nodes[i])) {
+            continue;
+        }
+        if (sole) {
+            return NULL;
+        }
+        sole = clause->nodes[i];
+    }
+    return sole;
+}
+
 uint32_t dc__clause_node_count(const dc__clause *clause) {
     const dc__nesting nesting = dc__keyword_nesting(clause->keyword);
     if (nesting == DC__NESTS_ITEMS) {
@@ -244,7 +293,7 @@ bool dc__type_is_in_doubt(const dc_type *type) {
 const dc_json *dc_type_keyword(const dc_type *type, const char *keyword) {
     const dc__rule *rule = type && keyword ? type->rule : NULL;
     for (uint32_t i = 0; rule && i < rule->count; i++) {
-        for (const dc__schema_node *node = rule->nodes[i]; node;
+        for (const dc__schema_node *node = rule->chosen ? rule->chosen : rule->nodes[i]; node;
              node = dc__schema_node_child(node, DC__KEY_REF)) {
             const dc_json *value = dc_json_find(node->json, keyword);
             if (value) {

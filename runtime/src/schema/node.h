@@ -32,6 +32,8 @@ struct dc__schema_node {
     uint32_t count;
     bool broken;     /**< an error left out a keyword on which its type or other keywords depend */
     bool is_lenient; /**< an error left out some keyword, so it may pass too much */
+    bool is_format_2;
+    bool is_nullable; /**< by OpenAPI's keyword */
 };
 
 /** The schemas that declare a type: one, unless `properties` beside a $ref repeat a field. */
@@ -40,6 +42,8 @@ struct dc__rule {
     const dc__schema_node *const *nodes;
     uint32_t count;
     bool broken;
+    const dc__clause *choice; /**< of a union's alternative: the clause that lists it, */
+    const dc__schema_node *chosen; /**< and which it is there */
 };
 
 /** What a $ref is relative to: a file, or the nearest schema in it that has an $id. */
@@ -97,6 +101,12 @@ const dc__schema_node *dc__schema_node_child(const dc__schema_node *node, dc__ke
 static inline bool dc__schema_node_refuses_all(const dc__schema_node *node) {
     return node->json->kind == DC_JSON_BOOL && !node->json->boolean;
 }
+
+/** Whether null is all that it allows. */
+bool dc__schema_node_is_null(const dc__schema_node *node);
+
+/** The one alternative of an `anyOf` or `oneOf` that is not null, or null if there are more. */
+const dc__schema_node *dc__clause_sole(const dc__clause *clause);
 
 /** The length of a clause's `nodes`, some of which may be null. */
 uint32_t dc__clause_node_count(const dc__clause *clause);

@@ -100,7 +100,7 @@ bool dc__scalar_store(const dc_type *type, const dc_json *json, void *out) {
     }
     const uint32_t index =
         json->kind == DC_JSON_STRING ? dc__type_enum_index(type, json->string) : DC__NONE;
-    if (index != DC__NONE) {
+    if (index != DC__NONE && type->size > 0) {
         *(uint32_t *)out = index;
     }
     return index != DC__NONE;
@@ -115,7 +115,7 @@ dc_json dc__scalar_load(const dc_type *type, const void *value) {
     case DC_KIND_BOOL:
         return (dc_json){.boolean = *(const uint8_t *)value != 0, .kind = DC_JSON_BOOL};
     case DC_KIND_ENUM: {
-        const uint32_t index = *(const uint32_t *)value;
+        const uint32_t index = type->size > 0 ? *(const uint32_t *)value : 0;
         return string_of(type->names[index < type->count ? index : 0]);
     }
     case DC_KIND_STRING:

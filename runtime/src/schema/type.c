@@ -33,6 +33,8 @@ static const struct {
     [DC_KIND_LIST] = {"list", sizeof(dc__block *)},
     [DC_KIND_MAP] = {"map", sizeof(dc__block *)},
     [DC_KIND_JSON] = {"json", sizeof(dc__block *)},
+    [DC_KIND_OPTIONAL] = {"optional", 0},
+    [DC_KIND_UNION] = {"union", 0},
 };
 
 const char *dc__kind_name(dc_kind kind) {
@@ -64,15 +66,19 @@ static bool lay_out_array(dc__arena *arena, dc_type *type, uint32_t limit) {
     return true;
 }
 
-static bool lay_out_struct(dc__arena *arena, dc_type *type, dc__field *fields, uint32_t limit) {
-    uint64_t size = 0;
+/* The first field comes at `start`. A union's alternatives all come at one offset. */
+static bool lay_out_fields(dc__arena *arena, dc_type *type, dc__field *fields, uint32_t start,
+                           uint32_t limit) {
+    uint64_t size = start;
+    type->block_count = 0;
     type->fields = fields;
     type->alignment = 1;
     for (uint32_t i = 0; i < type->count && size <= limit; i++) {
         const dc_type *part = fields[i].base.type;
-        size = dc__align(size, part->alignment);
-        fields[i].base.offset = (uint32_t)size;
-        size += part->size;
+        const bool overlaps = type->kind == DC_KIND_UNION && i > 0;
+        const uint64_t offset = overlaps ? fields[i].base.offset : dc__align(size, part->alignment);
+        fields[i].base.offset = (uint32_t)offset;
+        size = offset + part->size > size ? offset + part->size : size;
         type->alignment = part->alignment > type->alignment ? part->alignment : type->alignment;
         type->block_count += part->block_count;
     }
@@ -92,12 +98,66 @@ static bool lay_out_struct(dc__arena *arena, dc_type *type, dc__field *fields, u
     return true;
 }
 
+/* A copy of a union's alternative whose fields come from `start` on, and whose tag has no bytes. */
+static const dc_type *place_alternative(dc__arena *arena, const dc_field *tag, uint32_t index,
+                                        const dc_type *original, uint32_t start) {
+    dc_type *type = dc__arena_copy(arena, original, sizeof *type);
+    dc__field *fields = dc__arena_copy(arena, type->fields, type->count * sizeof *fields);
+    dc__field *own = &fields[dc__type_field_named(type, tag->name) - type->fields];
+    const dc_type name = {
+        .kind = DC_KIND_ENUM,
+        .alignment = 1,
+        .count = 1,
+        .names = &tag->type->names[index],
+        .earlier = tag->type->earlier ? &tag->type->earlier[index] : NULL,
+        .rule = own->base.type->rule,
+        .has_default = true,
+    };
+    *own = (dc__field){{own->base.name, dc__arena_copy(arena, &name, sizeof name)},
+                       .default_from = DC__NONE};
+    return lay_out_fields(arena, type, fields, start, UINT32_MAX) ? type : NULL;
+}
+
+/* Plain alternatives overlap. Each that has blocks lies beyond the others, behind padding of its
+ * own, so that what is a block's pointer under one tag is null under every other. */
+static bool lay_out_union(dc__arena *arena, dc_type *type, dc__field *fields, uint32_t limit) {
+    uint32_t end = 0;
+    uint32_t alignment = 1;
+    for (uint32_t with_blocks = 0; with_blocks < 2; with_blocks++) {
+        for (uint32_t i = 1; i < type->count; i++) {
+            const dc_type *part = fields[i].base.type;
+            if ((part->block_count > 0) != with_blocks) {
+                continue;
+            }
+            const uint32_t start = with_blocks ? (uint32_t)dc__align(end, part->alignment) : 0;
+            part = place_alternative(arena, &fields[0].base, i - 1, part, start);
+            if (!part || part->size > limit) {
+                return false;
+            }
+            fields[i].base.type = part;
+            end = part->size > end ? part->size : end;
+            alignment = part->alignment > alignment ? part->alignment : alignment;
+        }
+    }
+    for (uint32_t i = 1; i < type->count; i++) {
+        fields[i].base.offset = (uint32_t)dc__align(sizeof(uint32_t), alignment);
+    }
+    return lay_out_fields(arena, type, fields, 0, limit);
+}
+
+static dc__name_list earlier_at(const dc_type *type, uint32_t index) {
+    if (type->kind != DC_KIND_ENUM) {
+        return type->fields[index].was;
+    }
+    return type->earlier ? type->earlier[index] : (dc__name_list){0};
+}
+
 static const char *name_at(const dc_type *type, uint32_t index) {
     return type->kind == DC_KIND_ENUM ? type->names[index] : type->fields[index].base.name;
 }
 
 static bool has_names(const dc_type *type) {
-    return type->kind == DC_KIND_ENUM || type->kind == DC_KIND_STRUCT;
+    return type->kind == DC_KIND_ENUM || dc__kind_has_fields(type->kind);
 }
 
 /* The first to ask for a name keeps it. Entries hold the index plus one. */
@@ -114,9 +174,9 @@ static const dc__map *index_names(dc__arena *arena, const dc_type *type) {
     for (uint32_t i = 0; i < type->count; i++) {
         index_name(arena, index, name_at(type, i), i);
     }
-    for (uint32_t i = 0; type->kind == DC_KIND_STRUCT && i < type->count; i++) {
-        for (uint32_t j = 0; j < type->fields[i].was.count; j++) {
-            index_name(arena, index, type->fields[i].was.items[j].text, i);
+    for (uint32_t i = 0; i < type->count; i++) {
+        for (uint32_t j = 0; j < earlier_at(type, i).count; j++) {
+            index_name(arena, index, earlier_at(type, i).items[j].text, i);
         }
     }
     return index;
@@ -131,7 +191,10 @@ bool dc__type_lay_out(dc__arena *arena, dc_type *type, dc__field *fields, uint32
     if (type->kind == DC_KIND_ARRAY) {
         return lay_out_array(arena, type, limit);
     }
-    if (type->kind == DC_KIND_STRUCT && !lay_out_struct(arena, type, fields, limit)) {
+    if (type->kind == DC_KIND_UNION) {
+        return lay_out_union(arena, type, fields, limit);
+    }
+    if (dc__kind_has_fields(type->kind) && !lay_out_fields(arena, type, fields, 0, limit)) {
         return false;
     }
     const bool named = type->kind == DC_KIND_STRUCT || type->names;
@@ -150,8 +213,8 @@ static uint32_t find_name(const dc_type *type, const char *name) {
             return i;
         }
     }
-    for (uint32_t i = 0; type->kind == DC_KIND_STRUCT && i < type->count; i++) {
-        if (dc__name_list_has(type->fields[i].was, name)) {
+    for (uint32_t i = 0; i < type->count; i++) {
+        if (dc__name_list_has(earlier_at(type, i), name)) {
             return i;
         }
     }
@@ -204,7 +267,7 @@ bool dc__type_same_layout(const dc_type *a, const dc_type *b) {
         if (strcmp(name_at(a, i), name_at(b, i)) != 0) {
             return false;
         }
-        if (a->kind == DC_KIND_STRUCT &&
+        if (a->kind != DC_KIND_ENUM &&
             (a->fields[i].transient != b->fields[i].transient ||
              !dc__type_same_layout(a->fields[i].base.type, b->fields[i].base.type))) {
             return false;
@@ -230,7 +293,7 @@ uint32_t dc_type_count(const dc_type *type) {
 }
 
 const dc_field *dc_type_field(const dc_type *type, uint32_t index) {
-    const bool exists = type && type->kind == DC_KIND_STRUCT && index < type->count;
+    const bool exists = type && dc__kind_has_fields(type->kind) && index < type->count;
     return exists ? &type->fields[index].base : NULL;
 }
 
@@ -255,7 +318,7 @@ static bool find_below(const dc__field *field, const char *name, const char *pat
 
 /* A name may hold dots itself, so each field that the path starts with is tried. */
 static bool find_path(const dc_type *type, const char *path, dc_field *out) {
-    const uint32_t count = type->kind == DC_KIND_STRUCT ? type->count : 0;
+    const uint32_t count = dc__kind_has_fields(type->kind) ? type->count : 0;
     const uint32_t whole = count ? find_name(type, path) : DC__NONE;
     if (whole != DC__NONE) {
         *out = type->fields[whole].base;
@@ -301,7 +364,7 @@ uint64_t dc_type_fingerprint(const dc_type *type) {
     uint64_t hash = dc__hash_mix(dc__hash_mix(0, type->kind), type->count);
     for (uint32_t i = 0; has_names(type) && i < type->count; i++) {
         hash = dc__hash_text(hash, name_at(type, i));
-        if (type->kind == DC_KIND_STRUCT) {
+        if (type->kind != DC_KIND_ENUM) {
             hash = dc__hash_mix(hash, dc_type_fingerprint(type->fields[i].base.type));
         }
     }

@@ -30,7 +30,7 @@ struct dc_type {
     uint32_t size; /**< a multiple of the alignment, as in C; 0 for a struct without fields */
     uint32_t alignment;
     uint32_t count;           /**< of fields, enum names or a fixed array's items */
-    const dc__field *fields;  /**< of a struct */
+    const dc__field *fields;  /**< of a struct, an optional or a union */
     const char *const *names; /**< of an enum; at least one */
     const dc_type *item;      /**< of an array, a list or a map */
     const uint32_t
@@ -41,6 +41,11 @@ struct dc_type {
     bool asserts_jointly; /**< and that is more than a struct's `required` */
     const dc_json *fallback; /**< its `default`, poisoned if it is wrong; or null */
     const dc__rule *rule;    /**< null in a type that came from a save */
+    const dc__name_list *earlier; /**< of an enum: null, or each name's earlier spellings */
+    /** Of a fixed array: null, or each item's own type, which is laid out as `item`. */
+    const dc_type *const *items;
+    bool has_default; /**< `fallback` is no mere first constant */
+    bool needs_tag;   /**< of a union that is a list's or a map's item */
     const dc__map *index;    /**< from names to their indices, if there are many */
 };
 
@@ -53,7 +58,21 @@ static inline bool dc__kind_is_number(dc_kind kind) {
 }
 
 static inline bool dc__kind_is_block(dc_kind kind) {
-    return kind >= DC_KIND_STRING;
+    return kind >= DC_KIND_STRING && kind <= DC_KIND_JSON;
+}
+
+/** See variant.h. */
+static inline bool dc__kind_is_variant(dc_kind kind) {
+    return kind == DC_KIND_OPTIONAL || kind == DC_KIND_UNION;
+}
+
+static inline bool dc__kind_has_fields(dc_kind kind) {
+    return kind == DC_KIND_STRUCT || dc__kind_is_variant(kind);
+}
+
+/** The type of one item of an array or a list. */
+static inline const dc_type *dc__type_item_at(const dc_type *type, size_t index) {
+    return type->items && index < type->count ? type->items[index] : type->item;
 }
 
 /** Whether it is a scalar or fixed arrays of one, so that equal values have equal bytes. */

@@ -15,7 +15,7 @@ static void visit_value(const dc_type *type, char *value, block_fn *visit, void 
     if (type->block_count == 0) {
         return;
     }
-    if (type->kind == DC_KIND_STRUCT) {
+    if (dc__kind_has_fields(type->kind)) {
         for (uint32_t i = 0; i < type->count; i++) {
             const dc_field *field = &type->fields[i].base;
             visit_value(field->type, value + field->offset, visit, context);
@@ -218,6 +218,13 @@ bool dc__value_equal(const dc_type *type, const void *a, const void *b) {
     }
     if (type->kind == DC_KIND_ARRAY) {
         return items_equal(type->item, a, b, type->count);
+    }
+    if (dc__kind_is_variant(type->kind)) {
+        const uint32_t held = dc__variant_held(type, a);
+        const dc_field *field = &type->fields[held].base;
+        return held == dc__variant_held(type, b) &&
+               (!held || dc__value_equal(field->type, (const char *)a + field->offset,
+                                         (const char *)b + field->offset));
     }
     if (type->kind != DC_KIND_STRUCT) {
         return memcmp(a, b, type->size) == 0;

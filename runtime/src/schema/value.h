@@ -43,7 +43,8 @@ typedef struct dc__value_style {
     bool (*is_alive)(const void *user, dc_entity entity);
     const void *user;
     bool skip_transient;
-    /** If set, it writes each field that points to a block. */
+    /** If set, it writes each field that points to a block. An optional's stands in an array, since
+     *  it may be written as null. */
     void (*write_block)(const void *user, dc__writer *writer, const dc_type *type,
                         const void *field);
 } dc__value_style;

@@ -1,6 +1,7 @@
 #include "schema/value_read.h"
 
 #include "base/entity.h"
+#include "schema/variant.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -36,6 +37,23 @@ static bool read_item(const dc__value_reader *reader, const dc_type *type, const
         memcpy(out, reader->default_of(reader->user, type), type->size);
     }
     return dc__value_read(reader, type, json, out);
+}
+
+static bool read_variant(const dc__value_reader *reader, const dc_type *type, const dc_json *json,
+                         char *out) {
+    const uint32_t held = dc__variant_stated(type, json, 0);
+    if (!held) {
+        memset(out, 0, type->size);
+        return type->kind == DC_KIND_OPTIONAL;
+    }
+    const dc_field *field = &type->fields[held].base;
+    if (reader->read_block && dc__kind_is_block(field->type->kind)) {
+        json = dc_json_item(json, 0);
+    }
+    if (json && held == dc__variant_held(type, out)) {
+        return dc__value_read(reader, field->type, json, out + field->offset);
+    }
+    return json && read_item(reader, field->type, json, dc__variant_hold(type, held, out));
 }
 
 static bool read_array(const dc__value_reader *reader, const dc_type *type, const dc_json *json,
@@ -115,6 +133,9 @@ bool dc__value_read(const dc__value_reader *reader, const dc_type *type, const d
     case DC_KIND_ARRAY:
     case DC_KIND_LIST:
         return read_array(reader, type, json, out);
+    case DC_KIND_OPTIONAL:
+    case DC_KIND_UNION:
+        return read_variant(reader, type, json, out);
     case DC_KIND_MAP:
         return read_map(reader, type, json, out);
     case DC_KIND_JSON:

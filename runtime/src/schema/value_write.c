@@ -2,6 +2,7 @@
 #include "base/entity.h"
 #include "base/scope.h"
 #include "schema/value.h"
+#include "schema/variant.h"
 
 /* A value without bytes may have no address either. */
 static const char *part_of(const void *value, size_t offset) {
@@ -51,6 +52,19 @@ static void write_block(dc__writer *writer, const dc_type *type, const dc__block
     }
 }
 
+static void write_variant(dc__writer *writer, const dc_type *type, const void *value,
+                          const dc__value_style *style) {
+    const uint32_t held = dc__variant_held(type, value);
+    const dc_field *field = &type->fields[held].base;
+    if (!held) {
+        dc__write_null(writer);
+    } else if (style->write_block && dc__kind_is_block(field->type->kind)) {
+        write_items(writer, field->type, part_of(value, field->offset), 1, style);
+    } else {
+        dc__value_write(writer, field->type, part_of(value, field->offset), style);
+    }
+}
+
 void dc__value_write(dc__writer *writer, const dc_type *type, const void *value,
                      const dc__value_style *style) {
     switch (type->kind) {
@@ -76,6 +90,10 @@ void dc__value_write(dc__writer *writer, const dc_type *type, const void *value,
         break;
     case DC_KIND_STRUCT:
         write_struct(writer, type, value, style);
+        break;
+    case DC_KIND_OPTIONAL:
+    case DC_KIND_UNION:
+        write_variant(writer, type, value, style);
         break;
     case DC_KIND_STRING:
     case DC_KIND_LIST:

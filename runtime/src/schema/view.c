@@ -1,6 +1,9 @@
 #include "schema/view.h"
 
 #include "base/scope.h"
+#include "schema/scalar.h"
+
+#include <math.h>
 
 enum {
     LONGEST_FIXED_ARRAY = 64
@@ -132,9 +135,179 @@ dc_kind dc__view_kind(const dc__view *view, uint32_t *count) {
     }
 }
 
+/* Format 2 */
+
+/* The values that a `const` or an `enum` lists. */
+static const dc_json *listed_values(const dc__view *view, size_t *count) {
+    const dc_json *constant = dc__view_value(view, DC__KEY_CONST);
+    const dc_json *values = dc__view_value(view, DC__KEY_ENUM);
+    *count = constant ? 1 : dc_json_count(values);
+    return constant ? constant : dc_json_item(values, 0);
+}
+
+static uint32_t listed_types(const dc__view *view) {
+    size_t count = 0;
+    const dc_json *values = listed_values(view, &count);
+    uint32_t types = 0;
+    for (size_t i = 0; i < count; i++) {
+        types |= dc__types_of(&values[i]);
+    }
+    return types & DC__IS_FRACTION ? types | DC__IS_NUMBER : types;
+}
+
+const dc_json *dc__view_first_value(const dc__view *view) {
+    size_t count = 0;
+    const dc_json *values = listed_values(view, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (values[i].kind != DC_JSON_NULL) {
+            return &values[i];
+        }
+    }
+    return NULL;
+}
+
+/* The whole number that is nearest to a bound, and within it. */
+static dc_json integer_within(const dc_json *bound, bool is_upper, bool is_exclusive) {
+    if (!bound->is_integer) {
+        return dc__json_from_double(is_upper ? floor(bound->real) : ceil(bound->real));
+    }
+    dc_json integer = *bound;
+    if (is_exclusive && integer.magnitude > 0) {
+        const bool shrinks = is_upper != integer.is_negative;
+        integer.magnitude -= shrinks;
+        integer.magnitude += !shrinks && integer.magnitude < UINT64_MAX;
+    }
+    return integer;
+}
+
+/* The tightest bound on one side, which listed values give too; DC_JSON_ABSENT if there is none. */
+static dc_json integer_bound(const dc__view *view, bool is_upper) {
+    const dc__keyword keywords[] = {is_upper ? DC__KEY_MAXIMUM : DC__KEY_MINIMUM,
+                                    is_upper ? DC__KEY_EXCLUSIVE_MAXIMUM
+                                             : DC__KEY_EXCLUSIVE_MINIMUM};
+    dc_json bound = {0};
+    size_t count = 0;
+    const dc_json *values = listed_values(view, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (values[i].kind == DC_JSON_NUMBER &&
+            (!bound.kind || (dc__json_compare_numbers(&values[i], &bound) > 0) == is_upper)) {
+            bound = values[i];
+        }
+    }
+    for (uint32_t i = 0; i < 2 * view->count; i++) {
+        const dc_json *stated = dc__schema_node_value(view->items[i / 2]->node, keywords[i % 2]);
+        const dc_json own = stated ? integer_within(stated, is_upper, i % 2) : bound;
+        if (!bound.kind || (dc__json_compare_numbers(&own, &bound) < 0) == is_upper) {
+            bound = own;
+        }
+    }
+    return bound;
+}
+
+static dc_kind integer_kind(const dc__view *view) {
+    const dc_json least = integer_bound(view, false);
+    const dc_json most = integer_bound(view, true);
+    if ((!least.kind || dc__number_fits(DC_KIND_INT32, &least)) &&
+        (!most.kind || dc__number_fits(DC_KIND_INT32, &most))) {
+        return DC_KIND_INT32;
+    }
+    const bool is_signed = dc_json_number(&least) < 0;
+    if (least.kind && most.kind && !is_signed && dc__number_fits(DC_KIND_UINT32, &most)) {
+        return DC_KIND_UINT32;
+    }
+    const dc_json *top = most.kind ? &most : &least;
+    const bool passes_int64 = dc_json_number(top) > 0 && !dc__number_fits(DC_KIND_INT64, top);
+    return passes_int64 && !is_signed ? DC_KIND_UINT64 : DC_KIND_INT64;
+}
+
+static dc_kind tuple_kind(const dc__view *view, const summary *all, uint32_t *count) {
+    const dc_json *rest = dc__view_value(view, DC__KEY_ITEMS);
+    const uint32_t prefix = dc__view_value(view, DC__KEY_PREFIX_ITEMS)->count;
+    const bool is_closed = dc_json_kind_of(rest) == DC_JSON_BOOL && !rest->boolean;
+    const uint32_t most = is_closed && prefix < all->max_items ? prefix : all->max_items;
+    if (all->min_items != most || most == 0 || most > LONGEST_FIXED_ARRAY ||
+        (most > prefix && !rest)) {
+        return DC_KIND_JSON;
+    }
+    *count = most;
+    return DC_KIND_ARRAY;
+}
+
+dc_kind dc__view_kind_2(const dc__view *view, uint32_t *count) {
+    const summary all = summarise(view);
+    const uint32_t listed = listed_types(view) & ~(uint32_t)DC__IS_NULL;
+    const uint32_t types = has(&all, DC__KEY_TYPE) ? all.types & ~(uint32_t)DC__IS_NULL : listed;
+    switch (types) {
+    case DC__IS_BOOL:
+        return DC_KIND_BOOL;
+    case DC__IS_INTEGER:
+        return formatted(view, DC_KIND_INT8, DC_KIND_UINT64, integer_kind(view));
+    case DC__IS_NUMBER:
+        return formatted(view, DC_KIND_FLOAT, DC_KIND_DOUBLE, DC_KIND_FLOAT);
+    case DC__IS_STRING:
+        return listed == DC__IS_STRING && has(&all, DC__KEY_ENUM)
+                   ? DC_KIND_ENUM
+                   : formatted(view, DC_KIND_PREFAB, DC_KIND_ENTITY, DC_KIND_STRING);
+    case DC__IS_ARRAY:
+        return has(&all, DC__KEY_PREFIX_ITEMS) ? tuple_kind(view, &all, count)
+                                               : array_kind(&all, count);
+    case DC__IS_OBJECT:
+        return object_kind(&all);
+    default:
+        return DC_KIND_JSON;
+    }
+}
+
+static bool offers_null(const dc__clause *clause) {
+    bool offers = false;
+    for (uint32_t i = 0; clause && !offers && i < clause->value->count; i++) {
+        offers = dc__schema_node_is_null(clause->nodes[i]);
+    }
+    return offers;
+}
+
+bool dc__view_is_nullable(const dc__view *view) {
+    bool is_named = (listed_types(view) & DC__IS_NULL) != 0;
+    bool is_allowed = true;
+    for (uint32_t i = 0; i < view->count; i++) {
+        const dc__schema_node *node = view->items[i]->node;
+        if (node->is_nullable) {
+            return true;
+        }
+        const dc__clause *type = dc__schema_node_clause(node, DC__KEY_TYPE);
+        is_allowed &= !type || (type->types & DC__IS_NULL) || view->items[i]->is_beside_null;
+        is_named |= type || offers_null(dc__schema_node_clause(node, DC__KEY_ANY_OF)) ||
+                    offers_null(dc__schema_node_clause(node, DC__KEY_ONE_OF));
+    }
+    return is_named && is_allowed;
+}
+
+const dc__clause *dc__view_alternatives(const dc__view *view, const dc__view_entry **holder) {
+    for (uint32_t i = 0; i < 2 * view->count; i++) {
+        *holder = view->items[i / 2];
+        const dc__clause *clause =
+            dc__schema_node_clause((*holder)->node, i % 2 ? DC__KEY_ANY_OF : DC__KEY_ONE_OF);
+        if (clause && !dc__clause_sole(clause)) {
+            return clause;
+        }
+    }
+    return NULL;
+}
+
+/* Roots and assertions */
+
 bool dc__view_check_root(dc__scope *scope, const dc__view *view) {
     const summary all = summarise(view);
     const dc_json *root = view->items[0]->node->json;
+    const dc__view_entry *holder = NULL;
+    const dc__clause *alternatives = dc__view_alternatives(view, &holder);
+    if (alternatives && holder->node->is_format_2 && !has(&all, DC__KEY_PROPERTIES)) {
+        dc__error(scope, DC_INVALID_SCHEMA, alternatives->value->at,
+                  "a component has a fixed set of fields, so it cannot be one of several "
+                  "alternatives; put the \"%s\" in a field, under \"properties\"",
+                  alternatives->value->key);
+        return false;
+    }
     if (has(&all, DC__KEY_TYPE) ? all.types != DC__IS_OBJECT : !has(&all, DC__KEY_PROPERTIES)) {
         const dc_json *own = dc__schema_node_value(view->items[0]->node, DC__KEY_TYPE);
         dc__error(scope, DC_INVALID_SCHEMA, (own ? own : root)->at,
@@ -161,6 +334,8 @@ static uint32_t describe_kind(dc_kind kind, uint64_t *implied) {
     *implied = BIT(DC__KEY_REF) | (kind == DC_KIND_JSON ? 0 : BIT(DC__KEY_TYPE));
     switch (kind) {
     case DC_KIND_JSON:
+    case DC_KIND_OPTIONAL:
+    case DC_KIND_UNION:
         return DC__IS_ANYTHING;
     case DC_KIND_BOOL:
         return DC__IS_BOOL;

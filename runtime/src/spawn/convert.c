@@ -239,9 +239,67 @@ static bool is_name(dc_kind kind) {
     return kind == DC_KIND_STRING || kind == DC_KIND_ENUM || kind == DC_KIND_PREFAB;
 }
 
+static bool is_null(const dc_type *type, const void *value) {
+    if (type->kind == DC_KIND_OPTIONAL) {
+        return !dc__variant_held(type, value);
+    }
+    return (type->kind == DC_KIND_JSON && dc__block_count(dc__block_at(value)) == 0) ||
+           (type->kind == DC_KIND_PREFAB && ((const dc_prefab *)value)->id == 0);
+}
+
+/* The field of a union that an old union, struct or map names; or 0. */
+static uint32_t alternative_for(const dc__conversion *conversion) {
+    const dc_type *from = conversion->from;
+    if (from->kind == DC_KIND_UNION) {
+        return dc__variant_successor(from, dc__variant_held(from, conversion->value),
+                                     conversion->to);
+    }
+    const old_member tag =
+        is_object(from->kind) ? member_for(conversion, conversion->to->fields) : (old_member){0};
+    const dc_json name = tag.value ? dc__scalar_load(tag.type, tag.value) : (dc_json){0};
+    return dc__union_named(conversion->to, dc_json_string(&name));
+}
+
+static bool convert_into_variant(dc__converter *converter, dc__arena *arena, dc__conversion inner,
+                                 void *out) {
+    const dc_type *to = inner.to;
+    const uint32_t held = to->kind == DC_KIND_UNION ? alternative_for(&inner) : 1;
+    if (!held) {
+        return false;
+    }
+    const bool is_defined = dc__variant_held(to, inner.fallback) == held;
+    const void *defined = dc__value_member(&inner.to, inner.fallback, held);
+    inner.fallback = is_defined ? defined : dc__converter_default(converter, inner.to);
+    inner.is_resolved &= is_defined;
+    return dc__convert(converter, arena, inner, dc__variant_hold(to, held, out));
+}
+
+/* To or from an optional or a union. */
+static bool convert_variant(dc__converter *converter, dc__arena *arena, dc__conversion conversion,
+                            void *out) {
+    const dc_kind from = conversion.from->kind;
+    const dc_kind to = conversion.to->kind;
+    if (is_null(conversion.from, conversion.value)) {
+        memset(out, 0, conversion.to->size);
+        return to == DC_KIND_OPTIONAL || to == DC_KIND_JSON || to == DC_KIND_PREFAB ||
+               to == DC_KIND_ENTITY;
+    }
+    if (from == DC_KIND_OPTIONAL || !dc__kind_is_variant(to)) {
+        const uint32_t held = dc__variant_held(conversion.from, conversion.value);
+        conversion.value = dc__value_member(&conversion.from, conversion.value, held);
+        return dc__convert(converter, arena, conversion, out);
+    }
+    return from == DC_KIND_JSON && to == DC_KIND_UNION
+               ? convert_through_json(converter, arena, &conversion, out)
+               : convert_into_variant(converter, arena, conversion, out);
+}
+
 bool dc__convert(dc__converter *converter, dc__arena *arena, dc__conversion conversion, void *out) {
     const dc_kind from = conversion.from->kind;
     const dc_kind to = conversion.to->kind;
+    if (dc__kind_is_variant(from) || dc__kind_is_variant(to)) {
+        return convert_variant(converter, arena, conversion, out);
+    }
     if (is_object(from) && to == DC_KIND_STRUCT) {
         convert_struct(converter, arena, &conversion, out);
         return true;

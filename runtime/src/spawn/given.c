@@ -43,6 +43,11 @@ static share share_of_layer(const describer *work, const dc__draft *draft) {
     if (!draft || !statement_by_layer(work, draft)) {
         return NONE;
     }
+    if (draft->held) {
+        const bool is_whole = draft->is_switched || draft->replaced;
+        return is_whole && !dc__draft_has_expression(draft) ? ALL
+                                                            : share_of_layer(work, draft->members);
+    }
     const bool merges = draft->form == DC__DRAFT_MEMBERS &&
                         (draft->type->kind == DC_KIND_STRUCT || draft->type->kind == DC_KIND_MAP);
     if (dc__draft_has_expression(draft)) {
@@ -75,6 +80,11 @@ static void add_entries(const describer *work, dc__given *given, const dc__draft
 static void add_member(const describer *work, dc__given *given, const char *name, share how_much,
                        const dc_type *type, const dc__draft *draft, uint32_t offset) {
     dc__given member = {name, how_much == ALL};
+    while (draft && draft->held) {
+        draft = draft->members;
+        type = draft->type;
+        offset = DC__NONE;
+    }
     if (how_much == SOME && type->kind == DC_KIND_MAP) {
         assert(draft); /* only a layer gives part of a map */
         add_entries(work, &member, draft);
@@ -194,12 +204,15 @@ static void add_new_followers(dc__arena *arena, dc__given *result, const dc__giv
 
 static dc__given follow_value(dc__arena *arena, const char *name, const dc__given *given,
                               followed at) {
+    if (at.type && dc__kind_is_variant(at.type->kind)) {
+        at = (followed){dc__type_unless_null(at.type)};
+    }
     const dc_type *type = at.type;
-    const bool is_struct = type && type->kind == DC_KIND_STRUCT;
+    const bool is_struct = type && dc__kind_has_fields(type->kind);
     dc__given result = {name, given->whole || !type || (!is_struct && type->kind != DC_KIND_MAP)};
     for (uint32_t i = 0; !result.whole && i < given->members.count; i++) {
         const dc__given *member = &given->members.items[i];
-        const dc__field *field = is_struct ? dc__type_field_named(type, member->name) : NULL;
+        const dc__field *field = is_struct ? dc__type_any_field(type, member->name) : NULL;
         if (field && !yields(given, member, field->base.name)) {
             add(arena, &result,
                 follow_value(arena, field->base.name, member, follow_field(at, field)));
