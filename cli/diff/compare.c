@@ -10,6 +10,7 @@
 #include "diff/diff.h"
 #include "diff/reads.h"
 #include "diff/references.h"
+#include "shared/held.h"
 
 /* Children that differ are compared again in each place where they recur, while there is credit.
  * Each first comparison earns some, so only nesting that multiplies them runs out. */
@@ -251,7 +252,9 @@ static void compare_field(context here, const char *key, const dc_json *before,
     here.type = field_named(here, key).type;
     here.field = field;
     note_rename(here, field, before, after);
-    if (has_fields(before) && has_fields(after)) {
+    const dc_type *held = dc__type_held(here.type, after);
+    if (has_fields(before) && has_fields(after) && dc__type_held(here.type, before) == held) {
+        here.type = held;
         pair_members(here, before, after, rename_field, compare_field);
     } else if (!before || !after || !is_same(here, before, after)) {
         note_values(here, CLI_CHANGE_VALUE, field, before, after);

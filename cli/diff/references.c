@@ -6,6 +6,7 @@
 #include "common/memory.h"
 #include "common/stream.h"
 #include "diecast/prefab.h"
+#include "shared/held.h"
 
 /* A name that the old project also had belongs to that prefab, and not to a renamed one. */
 dc_prefab cli_prefab_successor(dc_world *old_world, const char *name, dc_world *new_world) {
@@ -92,6 +93,7 @@ bool cli_same_value(const cli_holder *holder, const dc_type *type, const dc_json
     if (!type || dc_json_kind_of(before) != dc_json_kind_of(after)) {
         return false;
     }
+    type = dc__type_held(type, after);
     const char *old_text = dc_json_string(before);
     const char *new_text = dc_json_string(after);
     if (!old_text) {

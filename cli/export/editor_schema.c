@@ -36,7 +36,7 @@ typedef struct exporter {
     pending *values;
     size_t count;
     size_t capacity;
-    size_t shared[PLACE_COUNT][DC_KIND_JSON + 1]; /* positions plus one, of types without parts */
+    size_t shared[PLACE_COUNT][DC_KIND_UNION + 1]; /* positions plus one, of types without parts */
 } exporter;
 
 /* A schema whose only keyword, so far, is `type`. */
@@ -311,6 +311,21 @@ static cJSON *make_whole(exporter *work, pending value, size_t id) {
     return put_operators(literal, value, id, item);
 }
 
+/* A layer need not repeat a union's tag, so it may be any alternative that has its fields. */
+static cJSON *make_variant(exporter *work, pending value, size_t id) {
+    cJSON *schema = cJSON_CreateObject();
+    cJSON *alternatives = dc__put_array(schema, "anyOf");
+    for (uint32_t i = 1; i < dc_type_count(value.type); i++) {
+        const dc_type *held = dc_type_field(value.type, i)->type;
+        dc__put(alternatives, NULL, ref_to_value(define(work, held, value.where)));
+    }
+    dc__put(alternatives, NULL, put_operators(of_type("object"), value, id, 0));
+    if (dc_type_kind(value.type) == DC_KIND_OPTIONAL) {
+        dc__put(alternatives, NULL, of_type("null"));
+    }
+    return schema;
+}
+
 static cJSON *make_value(exporter *work, size_t id) {
     const pending value = work->values[id];
     switch (dc_type_kind(value.type)) {
@@ -318,6 +333,9 @@ static cJSON *make_value(exporter *work, size_t id) {
         return make_struct(work, value, id);
     case DC_KIND_MAP:
         return make_map(work, value, id);
+    case DC_KIND_OPTIONAL:
+    case DC_KIND_UNION:
+        return make_variant(work, value, id);
     case DC_KIND_JSON:
         return cJSON_CreateObject();
     default:

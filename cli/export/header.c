@@ -45,10 +45,10 @@ static const char *const BUILT_IN[] = {
     [DC_KIND_UINT16] = "uint16_t",  [DC_KIND_UINT32] = "uint32_t",  [DC_KIND_UINT64] = "uint64_t",
     [DC_KIND_FLOAT] = "float",      [DC_KIND_DOUBLE] = "double",    [DC_KIND_PREFAB] = "dc_prefab",
     [DC_KIND_ENTITY] = "dc_entity", [DC_KIND_STRING] = "dc_string", [DC_KIND_LIST] = "dc_list",
-    [DC_KIND_MAP] = "dc_map",       [DC_KIND_JSON] = "dc_string",
+    [DC_KIND_MAP] = "dc_map",       [DC_KIND_JSON] = "dc_string", [DC_KIND_UNION] = NULL,
 };
 
-/* A struct or an enum that the header defines. */
+/* A struct, an optional, a union or an enum that the header defines. */
 typedef struct definition {
     const dc_type *type;
     const char *name; /* null if there is nothing to define */
@@ -83,6 +83,9 @@ static const char **names_in(const dc_type *type) {
 static void name_parts(header *work, definition *whole) {
     const uint32_t count = dc_type_count(whole->type);
     const char **names = names_in(whole->type);
+    if (dc_type_kind(whole->type) == DC_KIND_UNION) {
+        names[0] = "tag";
+    }
     if (dc_type_kind(whole->type) == DC_KIND_ENUM) {
         whole->constants =
             cli_identifiers_claim(&work->file, CLI_ROLE_PART, whole->name, names, count);
@@ -92,8 +95,7 @@ static void name_parts(header *work, definition *whole) {
     for (uint32_t i = 0; whole->fields && i < count; i++) {
         definition *part = &whole->fields[i];
         part->type = innermost(dc_type_field(whole->type, i)->type);
-        const dc_kind kind = dc_type_kind(part->type);
-        if ((kind == DC_KIND_ENUM || kind == DC_KIND_STRUCT) && dc_type_size(part->type) > 0) {
+        if (!BUILT_IN[dc_type_kind(part->type)] && dc_type_size(part->type) > 0) {
             const char **name =
                 cli_identifiers_claim(&work->file, CLI_ROLE_PART, whole->name, &names[i], 1);
             part->name = *name;
@@ -181,13 +183,13 @@ static void write_contents(cli_stream *out, const dc_type *type, const definitio
 }
 
 static void write_member(cli_stream *out, const dc_field *field, const definition *inner,
-                         const char *member) {
+                         const char *member, const char *indent) {
     if (dc_type_size(field->type) == 0) {
-        cli_write(out, "    /* %s takes no memory */\n", member);
+        cli_write(out, "%s/* %s takes no memory */\n", indent, member);
         return;
     }
-    write_description(out, field->type, "    ");
-    cli_write_raw(out, "    ");
+    write_description(out, field->type, indent);
+    cli_write_raw(out, indent);
     const dc_type *element = write_declarator(out, field->type, inner, member);
     cli_write_raw(out, ";");
     if (strcmp(member, field->name) != 0) {
@@ -202,6 +204,42 @@ static void write_size_check(cli_stream *out, const definition *whole) {
     cli_write(out, "DC_CHECK_LAYOUT(sizeof(%s) == %u);\n", whole->name, dc_type_size(whole->type));
 }
 
+/* An alternative that holds strings, lists or maps starts beyond the others. */
+static void write_padding(cli_stream *out, cli_namespace *space, const dc_type *type) {
+    const uint32_t start = dc_type_field(type, 0)->offset;
+    if (start > 0) {
+        const char **name =
+            cli_identifiers_claim(space, CLI_ROLE_MEMBER, NULL, (const char *[]){"unused"}, 1);
+        cli_write(out, "    char %s[%u];\n", *name, start);
+        free((void *)name);
+    }
+}
+
+static void write_union(header *work, const definition *whole) {
+    cli_stream *out = &work->out;
+    const uint32_t count = dc_type_count(whole->type);
+    const char **names = names_in(whole->type);
+    cli_namespace space = {&work->text, &work->file};
+    const char **members =
+        cli_identifiers_claim(&space, CLI_ROLE_MEMBER, NULL, names + 1, count - 1);
+    const bool has_data = dc_type_size(whole->type) > dc_type_size(whole->fields[0].type);
+    cli_write(out, "typedef struct %s {\n    %s tag;\n", whole->name, whole->fields[0].name);
+    cli_write_raw(out, has_data ? "    union {\n" : "");
+    for (uint32_t i = 1; has_data && i < count; i++) {
+        write_member(out, dc_type_field(whole->type, i), &whole->fields[i], members[i - 1],
+                     "        ");
+    }
+    cli_write_raw(out, has_data ? "    } as;\n" : "");
+    write_size_check(out, whole);
+    if (has_data) {
+        cli_write(out, "DC_CHECK_LAYOUT(offsetof(%s, as) == %u);\n", whole->name,
+                  dc_type_field(whole->type, 1)->offset);
+    }
+    cli_namespace_free(&space);
+    free((void *)members);
+    free((void *)names);
+}
+
 static void write_struct(header *work, const definition *whole) {
     cli_stream *out = &work->out;
     const uint32_t count = dc_type_count(whole->type);
@@ -209,8 +247,9 @@ static void write_struct(header *work, const definition *whole) {
     cli_namespace space = {&work->text, &work->file};
     const char **members = cli_identifiers_claim(&space, CLI_ROLE_MEMBER, NULL, names, count);
     cli_write(out, "typedef struct %s {\n", whole->name);
+    write_padding(out, &space, whole->type);
     for (uint32_t i = 0; i < count; i++) {
-        write_member(out, dc_type_field(whole->type, i), &whole->fields[i], members[i]);
+        write_member(out, dc_type_field(whole->type, i), &whole->fields[i], members[i], "    ");
     }
     write_size_check(out, whole);
     for (uint32_t i = 0; i < count; i++) {
@@ -251,6 +290,8 @@ static void write_definition(header *work, const definition *whole) {
     write_description(&work->out, whole->type, "");
     if (whole->constants) {
         write_enum(&work->out, whole);
+    } else if (dc_type_kind(whole->type) == DC_KIND_UNION) {
+        write_union(work, whole);
     } else if (dc_type_size(whole->type) > 0) {
         write_struct(work, whole);
     } else {

@@ -9,6 +9,7 @@
 #include "diecast/diecast.h"
 #include "scenario/scenario.h"
 #include "shared/query.h"
+#include "shared/held.h"
 
 /* Floats gather rounding errors with every tick. Relative, but absolute below 1. */
 static const double TOLERANCE = 1e-4;
@@ -147,8 +148,8 @@ static bool matches_member(live_value live, const dc_json *member) {
     const char *name = dc_json_key(member);
     if (is_kind(&live, DC_KIND_STRUCT)) {
         const dc_field *field = cli_scenario_field(live.type, name);
-        name = field->name;
-        live.type = field->type;
+        name = field ? field->name : name; /* or it is another alternative's */
+        live.type = field ? field->type : NULL;
     } else {
         name += strncmp(name, "$$", 2) == 0;
         live.type = is_kind(&live, DC_KIND_MAP) ? dc_type_item(live.type) : NULL;
@@ -205,6 +206,7 @@ static bool matches_scalar(const live_value *live, const dc_json *expected) {
 
 static bool matches(live_value live, const dc_json *expected) {
     const dc_json_kind kind = dc_json_kind_of(expected);
+    live.type = dc__type_held(live.type, live.value);
     if (cli_scenario_is_condition(expected)) {
         return judge(&live, expected, meets_condition(live, expected));
     }

@@ -6,13 +6,14 @@
 #include "common/memory.h"
 #include "diecast/diecast.h"
 #include "scenario/scenario.h"
+#include "shared/held.h"
 
 typedef struct field {
     cli_scenario *scenario;
     dc_entity holder;
     const char *label;
     const dc_type *type;
-    bool may_be_absent; /* a map's entry */
+    bool may_be_absent; /* a map's entry, or an optional */
 } field;
 
 const dc_field *cli_scenario_field(const dc_type *type, const char *name) {
@@ -139,7 +140,33 @@ static void check_number(const field *at, const dc_json *expected) {
     require(at, expected, is_special || dc_json_kind_of(expected) == DC_JSON_NUMBER, "is a number");
 }
 
+/* Without a tag, it must have the fields of some alternative. */
+static void check_union(field at, const dc_json *expected) {
+    const dc_field *tag = dc_type_field(at.type, 0);
+    const dc_json *stated = dc_json_find(expected, tag->name);
+    if (stated) {
+        check((field){at.scenario, at.holder, at.label, tag->type}, stated);
+    }
+    for (size_t i = 0; i < dc_json_count(expected); i++) {
+        const dc_json *member = dc_json_item(expected, i);
+        field owner = at;
+        uint32_t owners = 0;
+        for (uint32_t j = dc_type_count(at.type); --j > 0;) {
+            const dc_type *alternative = dc_type_field(at.type, j)->type;
+            const bool has = cli_scenario_field(alternative, dc_json_key(member)) != NULL;
+            owner.type = has || owners == 0 ? alternative : owner.type;
+            owners += has;
+        }
+        /* Where several have it, its type is not known. */
+        if (owners < 2 && !cli_scenario_is_comment(member)) {
+            check_member(owner, member);
+        }
+    }
+}
+
 static void check(field at, const dc_json *expected) {
+    at.may_be_absent |= dc_type_kind(at.type) == DC_KIND_OPTIONAL;
+    at.type = dc__type_held(at.type, expected);
     const dc_kind kind = dc_type_kind(at.type);
     const dc_json_kind given = dc_json_kind_of(expected);
     const bool takes_null = at.may_be_absent || kind == DC_KIND_PREFAB || kind == DC_KIND_ENTITY;
@@ -155,6 +182,10 @@ static void check(field at, const dc_json *expected) {
     } else if (kind == DC_KIND_STRUCT || kind == DC_KIND_MAP) {
         if (require(&at, expected, given == DC_JSON_OBJECT, "is an object")) {
             check_members(&at, expected, false);
+        }
+    } else if (kind == DC_KIND_UNION) {
+        if (require(&at, expected, given == DC_JSON_OBJECT, "is an object")) {
+            check_union(at, expected);
         }
     } else if (kind == DC_KIND_ARRAY || kind == DC_KIND_LIST) {
         const bool is_array = require(&at, expected, given == DC_JSON_ARRAY, "is an array");

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "methods.h"
+#include "shared/held.h"
 
 /* The way from a component down to one of its fields. */
 typedef struct trail {
@@ -54,6 +55,7 @@ static void put_entry(cJSON *map, dc_world *world, const char *key, cJSON *value
 
 /* A value as a designer would type it, with paths for ids. Without a type it stays as it is. */
 static cJSON *make_input(dc_world *world, const dc_type *type, const dc_json *value) {
+    type = dc__type_held(type, value);
     const dc_kind kind = type ? dc_type_kind(type) : DC_KIND_JSON;
     if (kind == DC_KIND_ENTITY) {
         return make_reference(world, dc_json_string(value));
@@ -104,6 +106,8 @@ static const char *name_editor(const dc_type *type) {
         return "entity";
     case DC_KIND_MAP:
     case DC_KIND_JSON:
+    case DC_KIND_OPTIONAL:
+    case DC_KIND_UNION:
         return "whole";
     case DC_KIND_ARRAY:
     case DC_KIND_LIST:
@@ -153,11 +157,13 @@ static void put_layers(cJSON *list, dc_world *world, const dc_json *layers) {
 
 /* Copies the item of a field, or those of all that a struct holds. */
 static void put_values(copy *work, dc_component component, const trail *field) {
-    const dc_field *member = NULL;
-    for (uint32_t i = 0; (member = dc_type_field(field->type, i)); i++) {
+    const uint32_t count =
+        dc_type_kind(field->type) == DC_KIND_STRUCT ? dc_type_count(field->type) : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const dc_field *member = dc_type_field(field->type, i);
         put_values(work, component, &(trail){field, member->name, member->type});
     }
-    if (dc_type_field(field->type, 0)) {
+    if (count > 0) {
         return;
     }
     const dc_json *item = dc_json_item(work->items, work->next++);

@@ -45,8 +45,8 @@ static void revert_task(dc__scope *scope, void *context) {
 
 /* Narrows `field` to one of its members. */
 static bool enter(dc_field *field, const char *key) {
-    const dc_field *member = NULL;
-    for (uint32_t i = 0; (member = dc_type_field(field->type, i)); i++) {
+    for (uint32_t i = 0; field->type->kind == DC_KIND_STRUCT && i < field->type->count; i++) {
+        const dc_field *member = dc_type_field(field->type, i);
         if (strcmp(member->name, key) == 0) {
             *field = (dc_field){member->name, member->type, field->offset + member->offset};
             return true;

@@ -109,6 +109,7 @@ dc_status dc_entity_set(dc_world *world, dc_entity entity, dc_component componen
 typedef struct field_place {
     place at;
     dc_field field;
+    uint32_t optional; /* the offset of the one whose value it is, or DC__NONE */
 } field_place;
 
 static dc_status locate_field(dc_world *world, dc_entity entity, dc_component component,
@@ -121,6 +122,11 @@ static dc_status locate_field(dc_world *world, dc_entity entity, dc_component co
     if (dc_type_find_field(dc__store_type(world->store, component), path, &out->field) != DC_OK) {
         return dc__world_fail(world, DC_UNKNOWN_FIELD, "\"%s\" has no field \"%s\"",
                               dc_component_name(world, component), path);
+    }
+    out->optional = out->field.type->kind == DC_KIND_OPTIONAL ? out->field.offset : DC__NONE;
+    if (out->optional != DC__NONE) {
+        out->field.offset += out->field.type->fields[1].base.offset;
+        out->field.type = out->field.type->fields[1].base.type;
     }
     if (out->field.type->kind != kind) {
         return dc__world_fail(world, DC_TYPE_MISMATCH, "the field \"%s\" of \"%s\" is not a %s",
@@ -148,6 +154,10 @@ static dc_status set_items(dc_world *world, const field_place *target, const voi
     const dc_status status = dc__edit_set_block(world->store, target->at.row, target->at.column,
                                                 &target->field, borrowed);
     dc__free(allocator, borrowed);
+    if (status == DC_OK && target->optional != DC__NONE) {
+        bool *cell = dc__store_cell(world->store, target->at.row, target->at.column);
+        cell[target->optional] = true;
+    }
     return status;
 }
 
