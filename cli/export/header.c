@@ -45,7 +45,7 @@ static const char *const BUILT_IN[] = {
     [DC_KIND_UINT16] = "uint16_t",  [DC_KIND_UINT32] = "uint32_t",  [DC_KIND_UINT64] = "uint64_t",
     [DC_KIND_FLOAT] = "float",      [DC_KIND_DOUBLE] = "double",    [DC_KIND_PREFAB] = "dc_prefab",
     [DC_KIND_ENTITY] = "dc_entity", [DC_KIND_STRING] = "dc_string", [DC_KIND_LIST] = "dc_list",
-    [DC_KIND_MAP] = "dc_map",       [DC_KIND_JSON] = "dc_string", [DC_KIND_UNION] = NULL,
+    [DC_KIND_MAP] = "dc_map",       [DC_KIND_JSON] = "dc_string",   [DC_KIND_UNION] = NULL,
 };
 
 /* A struct, an optional, a union or an enum that the header defines. */

@@ -8,8 +8,8 @@
 #include "common/memory.h"
 #include "diecast/diecast.h"
 #include "scenario/scenario.h"
-#include "shared/query.h"
 #include "shared/held.h"
+#include "shared/query.h"
 
 /* Floats gather rounding errors with every tick. Relative, but absolute below 1. */
 static const double TOLERANCE = 1e-4;

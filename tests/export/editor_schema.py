@@ -122,6 +122,24 @@ class EditorSchema(ProjectTest):
                 self.assertEqual(validator.is_valid(prefab), prefab in GOOD)
                 self.assertEqual(self.attempt(DIECAST, "validate").returncode, int(prefab in BAD))
 
+    def test_it_agrees_with_validate_on_optionals_and_unions(self) -> None:
+        self.write("manifest.json", {"format": 2})
+        self.write("schemas/Unit.json", struct({
+            "limit": {"type": ["number", "null"], "default": 1},
+            "effect": {"oneOf": [struct({"is": {"const": "burn"}, "heat": NUMBER}),
+                                 struct({"is": {"const": "call"}, "n": NUMBER})]}}))
+        validator = self.export(".")
+        good: list[object] = [
+            {"limit": None}, {"limit": {"$mul": 2}}, {"limit": {"$replace": None}},
+            {"effect": {"heat": {"$add": 1}}}, {"effect": {"is": "call", "n": 1}}]
+        bad: list[object] = [{"limit": "1"}, {"effect": None}, {"effect": {"is": "brun"}},
+                             {"effect": {"is": "call", "heat": 1}}]
+        for fields in good + bad:
+            with self.subTest(fields=fields):
+                self.write("prefabs/Test.json", stating(fields))
+                self.assertEqual(validator.is_valid(stating(fields)), fields in good)
+                self.assertEqual(self.attempt(DIECAST, "validate").returncode, int(fields in bad))
+
     def test_an_empty_project_has_no_names_to_offer(self) -> None:
         self.write("manifest.json", {})
         validator = self.export(".")

@@ -32,6 +32,23 @@ class Header(ProjectTest):
         self.compile(ours, api)
         self.compile(api, *libc, ours)
 
+    def test_optionals_and_unions_have_their_c_types(self) -> None:
+        def union(**alternatives: dict[str, object]) -> dict[str, object]:
+            return {"oneOf": [struct({"is": {"const": name}, **fields})
+                              for name, fields in alternatives.items()]}
+
+        text = {"type": "string"}
+        effect = union(burn={"heat": NUMBER}, say={"unused": text}, tag={"all": list_of(text)}, int={})
+        self.write("manifest.json", {"format": 2})
+        self.write("schemas/Hit.json", struct({
+            "effect": effect, "more": list_of({**effect, "nullable": True}), "bare": union(a={}, b={}),
+            "limit": {"type": ["integer", "null"]}, "flag": {**struct({}), "nullable": True}}))
+        self.compile(
+            '#include "components.h"', "extern Hit hit;",
+            "bool *present = &hit.limit.present;", "int32_t *limit = &hit.limit.value;",
+            "Hit_effect_tag *tag = &hit.effect.tag;", "Hit_effect_tag burn = Hit_effect_tag_burn;",
+            "float *heat = &hit.effect.as.burn.heat;", "dc_string *said = &hit.effect.as.say.unused;")
+
     def test_each_stored_type_has_its_c_type(self) -> None:
         drop = struct({"rarity": {"enum": ["common", "rare"]}})
         self.write("schemas/Tag.json", {"type": "object"})

@@ -117,6 +117,7 @@ static void write_full_heirs(test_project *project) {
 
 static test_project *random_project(uint64_t *state) {
     test_project *project = project_new();
+    project->is_format_2 = *state % 3 == 2;
     if (*state >= WITH_FORMULAS) {
         random_project_use_formulas(project, state);
         write_full_heirs(project);

@@ -20,7 +20,15 @@ typedef struct author {
     size_t length;
     bool has_formulas;
     bool is_in_child;
+    int field_count;
 } author;
+
+#define BURN(number) "{'type': 'object', 'properties': {'is': {'const': 'burn'}, 'w': " number "}}"
+#define CALL(number)                                                                               \
+    "{'type': 'object', 'properties': {'who': {'type': 'string', 'format': 'entity'}, "            \
+    "'say': {'type': ['string', 'null']}, 'is': {'const': 'call'}, 'w': " number "}}"
+#define WHOLE "{'type': 'integer', 'default': %d}"
+#define REAL "{'type': 'number'}"
 
 /* Each field has two types, which both take all its values. "%d" is a small number. */
 static const struct {
@@ -64,9 +72,31 @@ static const struct {
       "{'type': 'object', 'properties': {'y': {'type': 'number', 'default': %d}, "
       "'x': {'type': 'integer', 'x-reload': 'untouched'}}}"},
      {"{'x': %d}", "{'y': %d}", "{'x': {'$add': %d}}", "{'y': {'$random': [%d, 9]}}"}},
+    /* The rest are for format 2. */
+    {"o",
+     {"{'type': ['integer', 'null']}", "{'type': 'number', 'nullable': true, 'default': %d}"},
+     {"%d", "null", "{'$random': [%d, 9]}", "{'$pick': [null, %d]}"}},
+    {"b",
+     {"{'type': ['object', 'null'], 'properties': {'a': " WHOLE ", 'm': {'type': 'object', "
+      "'additionalProperties': " REAL "}}}",
+      "{'anyOf': [{'type': 'null'}, {'type': 'object', 'properties': {'m': {'type': 'object', "
+      "'additionalProperties': " WHOLE "}, 'a': " REAL "}}], 'default': {}}"},
+     {"{'a': %d}", "null", "{'a': {'$add': %d}}", "{'m': {'k%d': %d}}"}},
+    {"t",
+     {"{'oneOf': [" BURN(WHOLE) ", " CALL(WHOLE) "]}",
+      "{'oneOf': [" CALL(REAL) ", " BURN(WHOLE) ", {'type': 'null'}]}"},
+     {"{'is': 'burn'}", "{'is': 'call', 'say': 's%d'}", "{'w': {'$add': %d}}",
+      "{'is': 'call', 'who': '.', 'w': {'$random': [%d, 9]}}"}},
+    {"ts",
+     {"{'type': 'array', 'items': {'oneOf': [" BURN(WHOLE) ", " CALL(REAL) "]}}",
+      "{'type': 'array', 'items': {'anyOf': [" CALL(WHOLE) ", " BURN(REAL) "]}}"},
+     {"[{'is': 'burn', 'w': %d}]", "{'$append': [{'is': 'call', 'say': '', 'who': '/Fixed'}]}",
+      "{'$remove': [{'is': 'burn', 'w': %d}]}",
+      "[{'$pick': [{'is': 'burn'}, {'is': 'call', 'say': 's%d'}]}]"}},
 };
 
 enum {
+    FORMAT_1_FIELDS = 9,
     FIELD_COUNT = sizeof FIELDS / sizeof FIELDS[0]
 };
 
@@ -140,10 +170,10 @@ static void say_template(const author *by, const char *text) {
 }
 
 static void say_schema(const author *by) {
-    const int first = roll(by, FIELD_COUNT);
+    const int first = roll(by, (uint32_t)by->field_count);
     SAY(by, "{%s'properties': {", roll(by, 4) ? "" : "'x-requires': 'Enemy', ");
-    for (int i = 0; i < FIELD_COUNT; i++) {
-        const int field = (first + i) % FIELD_COUNT;
+    for (int i = 0; i < by->field_count; i++) {
+        const int field = (first + i) % by->field_count;
         SAY(by, "'%s': ", FIELDS[field].name);
         say_template(by, FIELDS[field].types[roll(by, 2)]);
         SAY(by, ", ");
@@ -171,7 +201,7 @@ static void say_components(const author *by) {
             continue;
         }
         SAY(by, "'C%d': %s", component, choice == 0 ? "null, " : "{");
-        for (int field = 0; choice > 0 && field < FIELD_COUNT; field++) {
+        for (int field = 0; choice > 0 && field < by->field_count; field++) {
             if (roll(by, 3) == 0) {
                 SAY(by, "'%s': ", FIELDS[field].name);
                 say_template(by, any_value(by, field));
@@ -293,6 +323,10 @@ enum {
     FILE_COUNT
 };
 
+static int field_count_of(const test_project *project) {
+    return project->is_format_2 ? FIELD_COUNT : FORMAT_1_FIELDS;
+}
+
 static void finish_file(test_project *project, const char *path, author *by) {
     (void)fclose(by->out);
     project_write(project, path, "%s", by->text);
@@ -315,7 +349,9 @@ static void write_constants(test_project *project, uint64_t *state) {
 }
 
 static void write_file(test_project *project, uint64_t *state, int file) {
-    author by = {.state = state, .has_formulas = has_formulas(project)};
+    author by = {.state = state,
+                 .has_formulas = has_formulas(project),
+                 .field_count = field_count_of(project)};
     by.out = open_memstream(&by.text, &by.length);
     char path[32] = "manifest.json";
     if (file < FIRST_PREFAB) {
@@ -328,7 +364,8 @@ static void write_file(test_project *project, uint64_t *state, int file) {
         (void)snprintf(path, sizeof path, "prefabs/Scene.json");
         say_scene(&by);
     } else {
-        say_template(&by, "{'scene': 'Scene', 'seed': %d}");
+        SAY(&by, "{'format': %d, ", project->is_format_2 ? 2 : 1);
+        say_template(&by, "'scene': 'Scene', 'seed': %d}");
     }
     finish_file(project, path, &by);
 }
@@ -357,7 +394,9 @@ void random_project_edit_schema(test_project *project, uint64_t *state) {
 }
 
 void random_project_write_leaf(test_project *project, uint64_t *state, const char *path) {
-    author by = {.state = state, .has_formulas = has_formulas(project)};
+    author by = {.state = state,
+                 .has_formulas = has_formulas(project),
+                 .field_count = field_count_of(project)};
     by.out = open_memstream(&by.text, &by.length);
     SAY(&by, "{");
     say_components(&by);

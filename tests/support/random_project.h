@@ -1,4 +1,5 @@
-/* Random projects, and random edits of them. Most are valid. */
+/* Random projects, and random edits of them. Most are valid. One that `is_format_2` has optionals
+ * and unions too. */
 #ifndef DIECAST_SUPPORT_RANDOM_PROJECT_H
 #define DIECAST_SUPPORT_RANDOM_PROJECT_H
 

@@ -95,7 +95,7 @@ DC_API dc_status dc_entity_add(dc_world *world, dc_entity entity, dc_component c
 DC_API dc_status dc_entity_set(dc_world *world, dc_entity entity, dc_component component,
                                const void *value, size_t size);
 
-/** Replaces the string field at a dotted path. */
+/** Replaces the string field at a dotted path. An optional one becomes present, as does a list. */
 DC_API dc_status dc_entity_set_string(dc_world *world, dc_entity entity, dc_component component,
                                       const char *field, const char *text);
 

@@ -67,7 +67,8 @@ DC_API uint32_t dc_type_alignment(const dc_type *type);
 /** The number of fields, an enum's names or a fixed array's items. */
 DC_API uint32_t dc_type_count(const dc_type *type);
 
-/** The fields of a struct, in the order written, of an optional or of a union. Null past the last. */
+/** The fields of a struct, in the order written, of an optional or of a union. Null past the last.
+ */
 DC_API const dc_field *dc_type_field(const dc_type *type, uint32_t index);
 
 /** Follows a dotted path such as "size.w" through fields. `out->offset` counts from the start of

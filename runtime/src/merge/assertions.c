@@ -170,7 +170,8 @@ static dc_json stated_json(const checking *check, const dc__draft *draft,
         return *draft->source;
     }
     if (draft->form == DC__DRAFT_MEMBERS) {
-        return (dc__kind_is_variant(draft->type->kind) ? variant_json : members_json)(check, draft, field_path);
+        return (dc__kind_is_variant(draft->type->kind) ? variant_json : members_json)(check, draft,
+                                                                                      field_path);
     }
     if (draft->form == DC__DRAFT_PICK) {
         return stated_json(check, &draft->members[draft->odds->checked], field_path);

@@ -75,7 +75,8 @@ static const dc_json *fill_operands(const dc__computed *computed, dc__result_fn 
         const char *key = operands[i].key;
         const bool is_pair = strcmp(key, "$random") == 0 || strcmp(key, "$step") == 0;
         if (operands[i].kind == DC_JSON_ARRAY && (is_pair || strcmp(key, "$weights") == 0)) {
-            const bool rounds = is_pair && dc__kind_is_integer(dc__type_unless_null(computed->merge.type)->kind);
+            const bool rounds =
+                is_pair && dc__kind_is_integer(dc__type_unless_null(computed->merge.type)->kind);
             dc_json *numbers = copy_items(temp, &operands[i]);
             for (uint32_t j = 0; j < operands[i].count; j++) {
                 is_filled &= fill_operand(&numbers[j], rounds, result, user);
@@ -113,7 +114,8 @@ static const dc_json *known_operands(const dc__computed *computed) {
     for (uint32_t i = 0; i < computed->json->count; i++) {
         const char *key = operands[i].key;
         if (operands[i].kind == DC_JSON_ARRAY &&
-            (strcmp(key, "$pick") == 0 || dc__type_unless_null(computed->merge.type)->kind == DC_KIND_LIST) &&
+            (strcmp(key, "$pick") == 0 ||
+             dc__type_unless_null(computed->merge.type)->kind == DC_KIND_LIST) &&
             strcmp(key, "$weights") != 0) {
             operands[object->count++] = operands[i];
         }

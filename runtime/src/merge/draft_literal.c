@@ -182,7 +182,8 @@ static const dc_json *respell(const dc__merge *merge, const dc_json *value) {
 }
 
 dc__draft dc__draft_literal(const dc__merge *merge, const dc__statement *statement) {
-    const dc__statement rounded = {respell(merge, round_result(merge, statement->json)), statement->layer};
+    const dc__statement rounded = {respell(merge, round_result(merge, statement->json)),
+                                   statement->layer};
     dc__draft draft = {.type = merge->type, .source = rounded.json, .form = DC__DRAFT_LITERAL};
     if (!read_literal(merge, &rounded, &draft)) {
         draft.form = DC__DRAFT_POISONED;

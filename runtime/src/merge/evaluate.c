@@ -365,9 +365,10 @@ static uint64_t signature_of(const awaited *all) {
     uint64_t hash = dc__hash_mix(dc__hash_mix(all->signature, (uintptr_t)merge->type), merge->salt);
     for (uint32_t i = 0; i < merge->statements.count; i++) {
         const dc_json *json = merge->statements.items[i].json;
-        const bool is_read =
-            i == all->computed->index && !dc_json_find(all->computed->json, "$pick") &&
-            (dc__kind_is_number(dc__type_unless_null(merge->type)->kind) || dc__expression_text(all->computed->json));
+        const bool is_read = i == all->computed->index &&
+                             !dc_json_find(all->computed->json, "$pick") &&
+                             (dc__kind_is_number(dc__type_unless_null(merge->type)->kind) ||
+                              dc__expression_text(all->computed->json));
         hash = dc__json_hash(hash, json);
         if (!is_read && dc__json_has_expression(json)) {
             hash = dc__hash_mix(hash, (uintptr_t)all->environment->surroundings);

@@ -125,7 +125,8 @@ static void lower(lowering *work, const dc__draft *draft, const way *at, char *o
     } else if (draft->form == DC__DRAFT_FORMULA) {
         lower_formula(work, draft, at, out);
     } else if (draft->form == DC__DRAFT_MEMBERS) {
-        (dc__kind_is_variant(draft->type->kind) ? lower_variant : lower_members)(work, draft, at, out);
+        (dc__kind_is_variant(draft->type->kind) ? lower_variant : lower_members)(work, draft, at,
+                                                                                 out);
     } else if (draft->form == DC__DRAFT_PICK) {
         lower_pick(work, draft, at, out);
     } else if (draft->form == DC__DRAFT_COMPUTED) {

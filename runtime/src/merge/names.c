@@ -72,7 +72,8 @@ static dc__operand check_fields(dc__scope *scope, const dc_type *type,
     for (uint32_t i = 0; type && i < reference->selector_count; i++) {
         const dc__selector *selector = &reference->selectors[i];
         type = dc__type_unless_null(type);
-        const char *name = selector->key.state == DC__KNOWN ? dc_json_string(&selector->key.json) : NULL;
+        const char *name =
+            selector->key.state == DC__KNOWN ? dc_json_string(&selector->key.json) : NULL;
         if (type->kind == DC_KIND_UNION && name && !dc__type_any_field(type, name)) {
             return dc__select_field(scope, type->fields[1].base.type, selector);
         }

@@ -21,7 +21,8 @@ bool dc__commands_visit_fields(const dc_commands *commands, const dc_type *type,
     for (uint32_t i = 0; may_hold_entities(type) && i < type->count; i++) {
         const dc_type *part = type;
         const uint32_t offset = dc__type_member(&part, i);
-        if (is_held(type, value, i) && !dc__commands_visit_fields(commands, part, (char *)value + offset, visit)) {
+        if (is_held(type, value, i) &&
+            !dc__commands_visit_fields(commands, part, (char *)value + offset, visit)) {
             return false;
         }
     }
@@ -135,7 +136,8 @@ static bool has_provisional(const dc_type *type, uint32_t start, const char *byt
         const dc_type *part = type;
         const uint32_t offset = dc__type_member(&part, i);
         const bool has_tag = start >= first && start + sizeof(uint32_t) <= end;
-        if (is_held(type, has_tag ? bytes + (start - first) : NULL, i) && has_provisional(part, start + offset, bytes, first, end)) {
+        if (is_held(type, has_tag ? bytes + (start - first) : NULL, i) &&
+            has_provisional(part, start + offset, bytes, first, end)) {
             return true;
         }
     }

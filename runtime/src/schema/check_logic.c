@@ -1,6 +1,6 @@
 /* The assertions that apply other schemas to the same value. A $ref takes part in declaring a
- * stored type, as in format 2 do `allOf` and some alternatives; inside the others, JSON Schema means
- * just what it says. */
+ * stored type, as in format 2 do `allOf` and some alternatives; inside the others, JSON Schema
+ * means just what it says. */
 #include "base/scope.h"
 #include "schema/checker.h"
 #include "schema/choices.h"

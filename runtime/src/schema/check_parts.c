@@ -9,7 +9,8 @@ enum {
 };
 
 static dc__checked_value part_of(const dc__checked_value *whole, const dc_json *part) {
-    const dc_type *type = whole->type ? dc__type_item_at(whole->type, (size_t)(part - whole->value->items)) : NULL;
+    const dc_type *type =
+        whole->type ? dc__type_item_at(whole->type, (size_t)(part - whole->value->items)) : NULL;
     if (whole->type && whole->type->kind == DC_KIND_STRUCT && part->key) {
         const dc__field *field = dc__type_field_named(whole->type, part->key);
         type = field ? field->base.type : NULL;

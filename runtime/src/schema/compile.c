@@ -21,7 +21,8 @@ static dc__name name_of_file(dc__arena *arena, const dc__source *source) {
 static bool holds_shared_parts(const dc_json *root, uint32_t format) {
     const bool combines =
         dc_json_find(root, "allOf") || dc_json_find(root, "anyOf") || dc_json_find(root, "oneOf");
-    return !(combines && format >= 2) && (dc_json_find(root, "$defs") || dc_json_find(root, "definitions")) &&
+    return !(combines && format >= 2) &&
+           (dc_json_find(root, "$defs") || dc_json_find(root, "definitions")) &&
            !dc_json_find(root, "type") && !dc_json_find(root, "properties") &&
            !dc_json_find(root, "$ref");
 }

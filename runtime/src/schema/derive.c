@@ -22,8 +22,8 @@ static void stop(dc__derivation *work, const char *reason) {
     work->stopped = true;
 }
 
-dc__view_entry *dc__derivation_add(dc__derivation *work, dc__view *view, const dc__schema_node *node,
-                                   const dc__view_entry *parent) {
+dc__view_entry *dc__derivation_add(dc__derivation *work, dc__view *view,
+                                   const dc__schema_node *node, const dc__view_entry *parent) {
     dc__view_entry *part = DC__NEW(&work->scope->temp, dc__view_entry);
     *part = (dc__view_entry){node, parent};
     DC__PUSH(&work->scope->temp, view, part);
@@ -108,8 +108,8 @@ void dc__derived_absorb(dc__derived *whole, const dc__derived *part, uint32_t co
     whole->asserts_jointly |= part->asserts_jointly;
 }
 
-static void derive_item(dc__derivation *work, const dc__view *view, const char *label, dc_type *type,
-                        dc__derived *result) {
+static void derive_item(dc__derivation *work, const dc__view *view, const char *label,
+                        dc_type *type, dc__derived *result) {
     const bool map = type->kind == DC_KIND_MAP;
     dc__type_slot item = {.policy = type->policy, .label = label};
     item.is_item = type->kind != DC_KIND_ARRAY && view->items[0]->node->is_format_2;
@@ -165,7 +165,8 @@ static void stop_too_large(dc__derivation *work) {
                                 work->byte_limit));
 }
 
-static void derive_struct(dc__derivation *work, const dc__view *view, dc_type *type, dc__derived *result) {
+static void derive_struct(dc__derivation *work, const dc__view *view, dc_type *type,
+                          dc__derived *result) {
     const slot_list slots = gather_fields(work, view, type->policy);
     dc__field *fields = DC__NEW_ARRAY(work->arena, dc__field, slots.count);
     dc__view *views = DC__NEW_ARRAY(&work->scope->temp, dc__view, slots.count);
@@ -231,8 +232,9 @@ static dc_type *new_type(dc__derivation *work, const dc__type_slot *place, const
     for (uint32_t i = 0; i < count; i++) {
         nodes[i] = place->declarations.items[first + i]->node;
     }
-    *rule = (dc__rule){type, nodes, count, is_broken(view), place->choice,
-                       first ? place->declarations.items[0]->node : NULL};
+    *rule = (dc__rule){type,          nodes,
+                       count,         is_broken(view),
+                       place->choice, first ? place->declarations.items[0]->node : NULL};
     const dc_json *policy = dc__view_value(view, DC__KEY_X_RELOAD);
     type->rule = rule;
     type->policy = policy ? (dc__policy)dc__policy_index(policy->string) : place->policy;
@@ -252,7 +254,8 @@ static const dc_json *first_value(const dc__view *view, const dc_type *type) {
     return fits || type->kind == DC_KIND_JSON ? first : NULL;
 }
 
-static dc__derived derive_anew(dc__derivation *work, const dc__type_slot *place, const dc__view *view) {
+static dc__derived derive_anew(dc__derivation *work, const dc__type_slot *place,
+                               const dc__view *view) {
     dc_type *type = new_type(work, place, view);
     const bool is_format_2 = view->count > 0 && view->items[0]->node->is_format_2;
     dc__field *fields = NULL;

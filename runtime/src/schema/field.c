@@ -7,7 +7,8 @@
 /* Earlier names belong to the field, so they are not taken from what its $ref leads to. */
 static const dc_json *declared_earlier_names(const dc__view *view) {
     for (uint32_t i = 0; i < view->count; i++) {
-        if (!view->items[i]->is_reached && dc__schema_node_has(view->items[i]->node, DC__KEY_X_WAS)) {
+        if (!view->items[i]->is_reached &&
+            dc__schema_node_has(view->items[i]->node, DC__KEY_X_WAS)) {
             return dc__schema_node_value(view->items[i]->node, DC__KEY_X_WAS);
         }
     }

@@ -140,9 +140,9 @@ static void translate_tuple(dc__scope *scope, dc__schema_node *node, const dc_js
 /* Whether a member is one of OpenAPI's or draft 4's that format 2 reads, and needs no clause. */
 static bool is_borrowed(const dc_json *member) {
     return strcmp(member->key, "discriminator") == 0 ||
-           (member->kind == DC_JSON_BOOL && (strcmp(member->key, "nullable") == 0 ||
-                                             strcmp(member->key, "exclusiveMinimum") == 0 ||
-                                             strcmp(member->key, "exclusiveMaximum") == 0));
+           (member->kind == DC_JSON_BOOL &&
+            (strcmp(member->key, "nullable") == 0 || strcmp(member->key, "exclusiveMinimum") == 0 ||
+             strcmp(member->key, "exclusiveMaximum") == 0));
 }
 
 static void translate_borrowed(dc__schema_node *node, const dc_json **found) {

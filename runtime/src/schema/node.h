@@ -42,7 +42,7 @@ struct dc__rule {
     const dc__schema_node *const *nodes;
     uint32_t count;
     bool broken;
-    const dc__clause *choice; /**< of a union's alternative: the clause that lists it, */
+    const dc__clause *choice;      /**< of a union's alternative: the clause that lists it, */
     const dc__schema_node *chosen; /**< and which it is there */
 };
 

@@ -39,14 +39,14 @@ struct dc_type {
     dc__policy policy;    /**< the nearest x-reload */
     bool asserts_itself;  /**< its schema asserts something of its own, apart from its members' */
     bool asserts_jointly; /**< and that is more than a struct's `required` */
-    const dc_json *fallback; /**< its `default`, poisoned if it is wrong; or null */
-    const dc__rule *rule;    /**< null in a type that came from a save */
+    const dc_json *fallback;      /**< its `default`, poisoned if it is wrong; or null */
+    const dc__rule *rule;         /**< null in a type that came from a save */
     const dc__name_list *earlier; /**< of an enum: null, or each name's earlier spellings */
     /** Of a fixed array: null, or each item's own type, which is laid out as `item`. */
     const dc_type *const *items;
-    bool has_default; /**< `fallback` is no mere first constant */
-    bool needs_tag;   /**< of a union that is a list's or a map's item */
-    const dc__map *index;    /**< from names to their indices, if there are many */
+    bool has_default;     /**< `fallback` is no mere first constant */
+    bool needs_tag;       /**< of a union that is a list's or a map's item */
+    const dc__map *index; /**< from names to their indices, if there are many */
 };
 
 static inline bool dc__kind_is_integer(dc_kind kind) {
