@@ -184,7 +184,9 @@ START_TEST(a_system_may_change_a_tag_without_touching_another_alternatives_strin
     assert_ok(dc_type_find_field(type, "f.burn.damage", &damage));
     ck_assert_int_eq(dc_type_kind(dc_type_field(type, 0)->type), DC_KIND_UNION);
     _Alignas(uint64_t) char value[64];
-    memcpy(value, dc_entity_get(world, entity, component), dc_type_size(type));
+    const void *live = NULL;
+    assert_ok(dc_entity_get(world, entity, component, &live));
+    memcpy(value, live, dc_type_size(type));
     memcpy(value + tag.offset, &(uint32_t){0}, sizeof(uint32_t));
     memcpy(value + damage.offset, &(int32_t){-1}, sizeof(int32_t));
     assert_ok(dc_entity_set(world, entity, component, value, dc_type_size(type)));

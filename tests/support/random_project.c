@@ -142,6 +142,18 @@ static const char *const FORMULAS[][8] = {
      "{'$pick': [{'y': {'$step': [%d, 1]}}, {'x': " EXPR("K0") "}]}", "{'x': " EXPR("K1") "}",
      "{'y': " EXPR("has(C0) ? C0.p.x : 0") "}", "{'x': {'$pick': [%d, 6]}}",
      "{'y': {'$mul': " EXPR("K1") "}}", "{'x': " EXPR("has(parent.C1) ? parent.C1.p.x : 0") "}"},
+    {EXPR("K0"), EXPR("index > 0 ? null : K1"), EXPR("K0 > 1 ? null : %d"), EXPR("inherited"),
+     EXPR("inherited == null ? %d : inherited + 1"), "{'$random': [0, " EXPR("K1") "]}",
+     "{'$pick': [null, " EXPR("index") "]}", EXPR("has(parent.C0) ? parent.C0.o : null")},
+    {"{'a': " EXPR("K1") "}", "{'a': " EXPR("index") "}", "{'m': " EXPR("Map") "}",
+     "{'$pick': [null, {'a': %d}]}", "{'a': {'$mul': " EXPR("K0") "}}", "{'$replace': {'a': %d}}",
+     "{'a': " EXPR("has(C0) && C0.o != null ? C0.o : 0") "}",
+     EXPR("has(parent.C1) ? parent.C1.b : null")},
+    {"{'w': " EXPR("K1") "}", "{'is': 'call', 'say': " EXPR("Names[index % 4]") "}",
+     "{'$pick': [{'is': 'burn'}, {'is': 'call', 'w': %d}]}", "{'w': " EXPR("inherited + index") "}",
+     "{'is': 'call', 'who': " EXPR("K0 > 1 ? Path : null") "}", "{'$replace': {'is': 'burn'}}",
+     "{'w': " EXPR("has(C0) && C0.b != null ? C0.b.a : 0") "}",
+     "{'w': " EXPR("has(parent.C1) && parent.C1.t != null ? parent.C1.t.w : 0") "}"},
 };
 
 static const char CONSTANTS_FILE[] = "prefabs/Constants.json";
