@@ -44,7 +44,8 @@ class Header(ProjectTest):
             "effect": effect, "more": list_of({**effect, "nullable": True}), "bare": union(a={}, b={}),
             "limit": {"type": ["integer", "null"]}, "flag": {**struct({}), "nullable": True}}))
         self.compile(
-            '#include "components.h"', "extern Hit hit;",
+            '#include "components.h"', "extern Hit hit;", "#include <assert.h>",
+            'static_assert(sizeof(Hit_bare) == 4 && sizeof(Hit_effect_burn) == 4, "no padding");',
             "bool *present = &hit.limit.present;", "int32_t *limit = &hit.limit.value;",
             "Hit_effect_tag *tag = &hit.effect.tag;", "Hit_effect_tag burn = Hit_effect_tag_burn;",
             "float *heat = &hit.effect.as.burn.heat;", "dc_string *said = &hit.effect.as.say.unused;")

@@ -229,10 +229,12 @@ static const dc__draft *draft_at(const dc__draft *component, const dc__field_pat
 /* Whether a field that no layer states only became another kind, with another zero. */
 static bool only_changes_zero(const position *at, dc__typed before, dc__typed after) {
     dc__context *context = &at->comparison->converter->context;
-    /* Where format 1 has `json` and null, format 2 may have a type with defaults inside. */
+    /* Where `json` has null, format 2's types may have defaults inside. */
     const bool gains_type = before.type->kind == DC_KIND_JSON && context->schemas->format >= 2 &&
                             !after.type->has_default;
-    if (before.type->kind == after.type->kind || !is_zero(before) ||
+    const bool loses_type = after.type->kind == DC_KIND_JSON && !before.type->has_default &&
+                            dc__type_is_format_2(before.type);
+    if (before.type->kind == after.type->kind || !(loses_type || is_zero(before)) ||
         !(gains_type || is_zero(after))) {
         return false;
     }

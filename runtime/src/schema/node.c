@@ -290,6 +290,12 @@ bool dc__type_is_in_doubt(const dc_type *type) {
     return type->rule && type->rule->broken;
 }
 
+bool dc__type_is_format_2(const dc_type *type) {
+    const dc__rule *rule = type->rule;
+    return dc__kind_is_variant(type->kind) ||
+           (rule && rule->count > 0 && rule->nodes[0]->is_format_2);
+}
+
 const dc_json *dc_type_keyword(const dc_type *type, const char *keyword) {
     const dc__rule *rule = type && keyword ? type->rule : NULL;
     for (uint32_t i = 0; rule && i < rule->count; i++) {

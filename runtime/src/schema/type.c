@@ -98,9 +98,9 @@ static bool lay_out_fields(dc__arena *arena, dc_type *type, dc__field *fields, u
     return true;
 }
 
-/* A copy of a union's alternative whose fields come from `start` on, and whose tag has no bytes. */
-static const dc_type *place_alternative(dc__arena *arena, const dc_field *tag, uint32_t index,
-                                        const dc_type *original, uint32_t start) {
+/* A copy of a union's alternative whose tag has no bytes. It has yet to be laid out. */
+static dc_type *copy_alternative(dc__arena *arena, const dc_field *tag, uint32_t index,
+                                 const dc_type *original) {
     dc_type *type = dc__arena_copy(arena, original, sizeof *type);
     dc__field *fields = dc__arena_copy(arena, type->fields, type->count * sizeof *fields);
     dc__field *own = &fields[dc__type_field_named(type, tag->name) - type->fields];
@@ -113,28 +113,31 @@ static const dc_type *place_alternative(dc__arena *arena, const dc_field *tag, u
         .rule = own->base.type->rule,
         .has_default = true,
     };
+    type->block_count -= own->base.type->block_count;
+    type->fields = fields;
     *own = (dc__field){{own->base.name, dc__arena_copy(arena, &name, sizeof name)},
                        .default_from = DC__NONE};
-    return lay_out_fields(arena, type, fields, start, UINT32_MAX) ? type : NULL;
+    return type;
 }
 
 /* Plain alternatives overlap. Each that has blocks lies beyond the others, behind padding of its
  * own, so that what is a block's pointer under one tag is null under every other. */
 static bool lay_out_union(dc__arena *arena, dc_type *type, dc__field *fields, uint32_t limit) {
+    for (uint32_t i = 1; i < type->count; i++) {
+        fields[i].base.type = copy_alternative(arena, &fields[0].base, i - 1, fields[i].base.type);
+    }
     uint32_t end = 0;
     uint32_t alignment = 1;
     for (uint32_t with_blocks = 0; with_blocks < 2; with_blocks++) {
         for (uint32_t i = 1; i < type->count; i++) {
-            const dc_type *part = fields[i].base.type;
+            dc_type *part = (dc_type *)fields[i].base.type;
             if ((part->block_count > 0) != with_blocks) {
                 continue;
             }
             const uint32_t start = with_blocks ? (uint32_t)dc__align(end, part->alignment) : 0;
-            part = place_alternative(arena, &fields[0].base, i - 1, part, start);
-            if (!part || part->size > limit) {
+            if (!lay_out_fields(arena, part, (dc__field *)part->fields, start, limit)) {
                 return false;
             }
-            fields[i].base.type = part;
             end = part->size > end ? part->size : end;
             alignment = part->alignment > alignment ? part->alignment : alignment;
         }

@@ -86,6 +86,9 @@ static inline bool dc__type_is_scalars(const dc_type *type) {
 /** Whether an error in its schema leaves open what it was meant to be. */
 bool dc__type_is_in_doubt(const dc_type *type);
 
+/** Whether it is known to come from a project of format 2. */
+bool dc__type_is_format_2(const dc_type *type);
+
 /** "int32", "float", "list" and so on. */
 const char *dc__kind_name(dc_kind kind);
 
