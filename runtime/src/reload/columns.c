@@ -58,7 +58,7 @@ static inline uint32_t take_untouched(char *live, size_t stride, defined_values 
         }
         memcpy(at, &after, size);
     }
-    return stride > 0 ? (uint32_t)((size_t)(at - live) / stride) : 0;
+    return (uint32_t)((size_t)(at - live) / stride);
 }
 
 static inline void take_each(const column *work, const dc__difference *difference,
@@ -70,7 +70,7 @@ static inline void take_each(const column *work, const dc__difference *differenc
     char *live = work->cells + difference->offset + values.first * stride;
     uint8_t *hits = work->hits + values.first;
     uint32_t taken = 0;
-    if (write && values.step == 0 && size <= sizeof(uint64_t) && (always || if_untouched)) {
+    if (write && values.step == 0 && (size == 4 || size == 8) && (always || if_untouched)) {
         taken = take_untouched(live, stride, values, size);
         memset(hits, 1, taken);
         live += taken * stride;
@@ -138,7 +138,7 @@ static defined_values work_out(const column *work, const dc__difference *differe
 static void find_sample(const column *work, dc__difference *difference) {
     const dc_type *type = difference->type;
     node_values buffers;
-    for (uint32_t first = 0; !difference->change && first < work->batch->count;) {
+    for (uint32_t first = 0; type->size > 0 && !difference->change && first < work->batch->count;) {
         const defined_values values = work_out(work, difference, first, &buffers);
         for (size_t at = 0; !difference->change && at < values.count * values.step;
              at += values.step) {
