@@ -8,6 +8,7 @@
 #include "common/project.h"
 #include "diecast/prefab.h"
 #include "diecast/schema.h"
+#include "scenario/scenario.h"
 #include "shared/reports.h"
 
 static void write_totals(cli_stream *out, const dc_world *world) {
@@ -25,37 +26,49 @@ static void write_totals(cli_stream *out, const dc_world *world) {
     cli_write_count(out, components, "component", "components");
 }
 
-static void write_summary(cli_stream *out, const dc_world *world, const dc_report *report,
+static void write_summary(cli_stream *out, const dc_world *world, const cli_findings *findings,
                           bool ok) {
-    const bool loaded = dc_report_summary(report)->ok;
+    const bool loaded = dc_report_summary(findings->report)->ok && findings->count == 0;
     cli_write_styled(out, ok ? CLI_GREEN : CLI_RED, ok ? "Valid: " : "Invalid: ");
-    cli_diagnostics_write_count(out, report);
+    cli_diagnostics_write_count(out, findings);
     if (loaded) {
         write_totals(out, world);
     }
     cli_write(out, loaded && !ok ? " (--strict fails on warnings)\n" : "\n");
 }
 
-static int write_result(cli_call *call, const dc_world *world, const dc_report *report) {
-    const dc_summary *summary = dc_report_summary(report);
-    const bool ok = summary->ok && !(cli_call_option(call, "--strict") && summary->warnings > 0);
+static int write_result(cli_call *call, const dc_world *world, const cli_findings *findings) {
+    const dc_summary *summary = dc_report_summary(findings->report);
+    const bool ok = summary->ok && findings->count == 0 &&
+                    !(cli_call_option(call, "--strict") && summary->warnings > 0);
     const char *format = cli_call_option(call, "--format");
     cli_stream *out = &call->out;
     if (!format || strcmp(format, "text") == 0) {
-        cli_diagnostics_write(out, report, SIZE_MAX);
-        write_summary(out, world, report, ok);
+        cli_diagnostics_write(out, findings, SIZE_MAX);
+        write_summary(out, world, findings, ok);
     } else if (strcmp(format, "github") == 0) {
-        cli_github_write_annotations(out, report, cli_call_folder(call, 0));
-        write_summary(out, world, report, ok);
+        cli_github_write_annotations(out, findings, cli_call_folder(call, 0));
+        write_summary(out, world, findings, ok);
     } else if (strcmp(format, "sarif") == 0) {
-        cli_github_write_sarif(call, report, cli_call_folder(call, 0));
+        cli_github_write_sarif(call, findings, cli_call_folder(call, 0));
     } else {
         cJSON *result = cJSON_CreateObject();
         dc__put_bool(result, "ok", ok);
-        dc__put_diagnostics(result, report);
+        cJSON *list = dc__put_array(result, "diagnostics");
+        cli_selection all = cli_selection_of(findings, SIZE_MAX);
+        for (const dc_diagnostic *each = NULL; (each = cli_selection_next(&all));) {
+            dc__put_diagnostic(list, each);
+        }
         cli_json_send(out, result);
     }
     return ok ? CLI_FINE : CLI_PROBLEM;
+}
+
+static bool checks_scenarios(const char *folder) {
+    dc_json_document *manifest = cli_project_read_manifest(folder);
+    const double format = dc_json_number(dc_json_find(dc_json_root(manifest), "format"));
+    dc_json_free(manifest);
+    return format == 2;
 }
 
 static int validate(cli_call *call) {
@@ -68,7 +81,12 @@ static int validate(cli_call *call) {
     const dc_status loaded = dc_world_reload(world, NULL, &report);
     int status = cli_project_check_found(call, folder, loaded, report);
     if (status == CLI_FINE) {
-        status = write_result(call, world, report);
+        cli_findings findings = {report};
+        if (checks_scenarios(folder)) {
+            cli_scenarios_validate(world, folder, &findings);
+        }
+        status = write_result(call, world, &findings);
+        cli_findings_free(&findings);
     }
     dc_report_free(report);
     dc_world_destroy(world);
@@ -80,7 +98,7 @@ const cli_command cli_validate_command = {
     .usage = "[DIR]",
     .summary = "Check a project without running it",
     .details = "It reports every problem in one pass, and exits with 1 if there is an error.\n"
-               "Scenarios are left to \"diecast test\".\n"
+               "In a project of format 2 it checks the scenarios too; \"diecast test\" runs them.\n"
                "\n"
                "  diecast validate --strict --format github    annotate a pull request\n",
     .most_arguments = 1,

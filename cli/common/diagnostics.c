@@ -47,15 +47,42 @@ void cli_diagnostic_write(cli_stream *out, const dc_diagnostic *diagnostic, cons
     }
 }
 
-cli_selection cli_selection_of(const dc_report *report, size_t limit) {
-    const size_t errors = dc_report_summary(report)->errors;
+static const char *keep_text(cli_findings *findings, const char *text) {
+    return text ? cli_strings_take(&findings->texts, cli_copy(text)) : NULL;
+}
+
+void cli_findings_add(cli_findings *findings, const dc_diagnostic *error) {
+    dc_diagnostic copy = *error;
+    copy.message = keep_text(findings, copy.message);
+    copy.location.file = keep_text(findings, copy.location.file);
+    copy.location.excerpt = keep_text(findings, copy.location.excerpt);
+    findings->errors =
+        cli_reserve(findings->errors, &findings->capacity, findings->count + 1, sizeof copy);
+    findings->errors[findings->count++] = copy;
+}
+
+void cli_findings_free(cli_findings *findings) {
+    free(findings->errors);
+    cli_strings_free(&findings->texts);
+}
+
+static const dc_diagnostic *next_finding(cli_selection *selection) {
+    const cli_findings *findings = selection->findings;
+    const dc_diagnostic *reported = dc_report_diagnostic(findings->report, selection->next++);
+    return reported || selection->next_error == findings->count
+               ? reported
+               : &findings->errors[selection->next_error++];
+}
+
+cli_selection cli_selection_of(const cli_findings *findings, size_t limit) {
+    const size_t errors = dc_report_summary(findings->report)->errors + findings->count;
     const size_t shown = errors < limit ? errors : limit;
-    return (cli_selection){report, .errors_left = shown, .warnings_left = limit - shown};
+    return (cli_selection){findings, .errors_left = shown, .warnings_left = limit - shown};
 }
 
 const dc_diagnostic *cli_selection_next(cli_selection *selection) {
     const dc_diagnostic *diagnostic = NULL;
-    while ((diagnostic = dc_report_diagnostic(selection->report, selection->next++))) {
+    while ((diagnostic = next_finding(selection))) {
         size_t *left = diagnostic->severity == DC_SEVERITY_ERROR ? &selection->errors_left
                                                                  : &selection->warnings_left;
         if (*left > 0) {
@@ -67,8 +94,8 @@ const dc_diagnostic *cli_selection_next(cli_selection *selection) {
     return NULL;
 }
 
-void cli_diagnostics_write(cli_stream *out, const dc_report *report, size_t limit) {
-    cli_selection selection = cli_selection_of(report, limit);
+void cli_diagnostics_write(cli_stream *out, const cli_findings *findings, size_t limit) {
+    cli_selection selection = cli_selection_of(findings, limit);
     for (const dc_diagnostic *each = NULL; (each = cli_selection_next(&selection));) {
         cli_diagnostic_write(out, each, NULL);
     }
@@ -77,9 +104,9 @@ void cli_diagnostics_write(cli_stream *out, const dc_report *report, size_t limi
     }
 }
 
-void cli_diagnostics_write_count(cli_stream *out, const dc_report *report) {
-    const dc_summary *summary = dc_report_summary(report);
-    cli_write_count(out, summary->errors, "error", "errors");
+void cli_diagnostics_write_count(cli_stream *out, const cli_findings *findings) {
+    const dc_summary *summary = dc_report_summary(findings->report);
+    cli_write_count(out, summary->errors + findings->count, "error", "errors");
     cli_write(out, ", ");
     cli_write_count(out, summary->warnings, "warning", "warnings");
 }

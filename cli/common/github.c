@@ -54,10 +54,12 @@ static void write_annotation(cli_stream *out, const dc_diagnostic *diagnostic,
     out->syntax = CLI_SYNTAX_TERMINAL;
 }
 
-void cli_github_write_annotations(cli_stream *out, const dc_report *report, const char *folder) {
+void cli_github_write_annotations(cli_stream *out, const cli_findings *findings,
+                                  const char *folder) {
     cli_repository repository = cli_repository_open(folder);
-    for (size_t i = 0; dc_report_diagnostic(report, i); i++) {
-        write_annotation(out, dc_report_diagnostic(report, i), &repository);
+    cli_selection all = cli_selection_of(findings, SIZE_MAX);
+    for (const dc_diagnostic *each = NULL; (each = cli_selection_next(&all));) {
+        write_annotation(out, each, &repository);
     }
     cli_repository_close(&repository);
 }
@@ -107,7 +109,7 @@ static void fill_result(cJSON *out, const dc_diagnostic *diagnostic, cli_reposit
     dc__put_count(region, "endColumn", (uint64_t)at->column + token_length(at));
 }
 
-void cli_github_write_sarif(cli_call *call, const dc_report *report, const char *folder) {
+void cli_github_write_sarif(cli_call *call, const cli_findings *findings, const char *folder) {
     cli_repository repository = cli_repository_open(folder);
     cJSON *log = cJSON_CreateObject();
     dc__put_text(log, "$schema", "https://json.schemastore.org/sarif-2.1.0.json");
@@ -119,7 +121,7 @@ void cli_github_write_sarif(cli_call *call, const dc_report *report, const char 
     cJSON *rules = dc__put_array(driver, "rules");
     dc__put_text(run, "columnKind", "unicodeCodePoints");
     cJSON *results = dc__put_array(run, "results");
-    cli_selection selection = cli_selection_of(report, MOST_RESULTS);
+    cli_selection selection = cli_selection_of(findings, MOST_RESULTS);
     for (const dc_diagnostic *each = NULL; (each = cli_selection_next(&selection));) {
         put_rule_once(rules, each);
         fill_result(dc__put_object(results, NULL), each, &repository);

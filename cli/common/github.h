@@ -3,12 +3,13 @@
 #define CLI_GITHUB_H
 
 #include "common/call.h"
-#include "diecast/report.h"
+#include "common/diagnostics.h"
 
 /* `folder` is the project's. */
-void cli_github_write_annotations(cli_stream *out, const dc_report *report, const char *folder);
+void cli_github_write_annotations(cli_stream *out, const cli_findings *findings,
+                                  const char *folder);
 
 /* To standard output. If it must leave results out, it says so on standard error. */
-void cli_github_write_sarif(cli_call *call, const dc_report *report, const char *folder);
+void cli_github_write_sarif(cli_call *call, const cli_findings *findings, const char *folder);
 
 #endif

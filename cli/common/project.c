@@ -106,11 +106,11 @@ int cli_project_judge(cli_call *call, const char *folder, dc_status status,
     if (found != CLI_FINE) {
         return found;
     }
-    cli_diagnostics_write(&call->err, report, SIZE_MAX);
+    cli_diagnostics_write(&call->err, &(cli_findings){report}, SIZE_MAX);
     if (status == DC_OK) {
         return CLI_FINE;
     }
-    cli_diagnostics_write_count(&call->err, report);
+    cli_diagnostics_write_count(&call->err, &(cli_findings){report});
     cli_write(&call->err, "\n");
     return CLI_PROBLEM;
 }

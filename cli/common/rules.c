@@ -81,6 +81,15 @@ static const cli_rule RULES[] = {
          "Restore it in the schema, or export the header again and rebuild the code."},
     [DC_PLUGIN_ERROR] = {"Plugin error", "A plugin does not load.",
                          "Build the plugin first, or validate with --no-plugins."},
+    [DC_MISSING_FILE] = {"Missing file",
+                         "A field names a file that is not there in that letter case.",
+                         "Correct the name, or add the file."},
+    [DC_NO_EFFECT] =
+        {"No effect",
+         "A removal removes nothing, or a later parent overwrites what an earlier one adjusts.",
+         "Correct the name or the order of extends, or delete it."},
+    [DC_UNUSED_CONSTANT] = {"Unused constant", "No expression reads this constant.",
+                            "Use it, or delete it."},
 };
 
 cli_rule cli_rule_of(dc_status code) {

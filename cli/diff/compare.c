@@ -10,6 +10,7 @@
 #include "diff/diff.h"
 #include "diff/reads.h"
 #include "diff/references.h"
+#include "diff/rows.h"
 #include "shared/held.h"
 
 /* Children that differ are compared again in each place where they recur, while there is credit.
@@ -56,11 +57,7 @@ typedef void pair_fn(context here, const char *key, const dc_json *before, const
 /* What the new project calls a member of the old one, or null if it does not know it. */
 typedef const char *rename_fn(context here, const char *key);
 
-/* A member, under the key that it is compared by. */
-typedef struct member {
-    const char *key;
-    const dc_json *value;
-} member;
+typedef cli_member member;
 
 static const char *keep(cli_diff *diff, char *text) {
     return text ? cli_strings_take(&diff->strings, text) : NULL;
@@ -146,13 +143,9 @@ static char *quote(const char *text) {
 /* Notes a member that is paired with one of another key. */
 static void note_rename(context here, const char *name, const dc_json *before,
                         const dc_json *after) {
-    if (before && after && strcmp(dc_json_key(before), dc_json_key(after)) != 0) {
+    if (before && after && cli_compare_text(dc_json_key(before), dc_json_key(after)) != 0) {
         note(here, CLI_CHANGE_NAME, name, quote(dc_json_key(before)), quote(dc_json_key(after)));
     }
-}
-
-static int by_key(const void *a, const void *b) {
-    return strcmp(((const member *)a)->key, ((const member *)b)->key);
 }
 
 /* The list ends with a null key. */
@@ -162,12 +155,13 @@ static member *sort_members(const dc_json *object) {
     for (size_t i = 0; i < count; i++) {
         members[i] = (member){dc_json_key(dc_json_item(object, i)), dc_json_item(object, i)};
     }
-    cli_sort(members, count, sizeof *members, by_key);
+    cli_sort(members, count, sizeof *members, cli_member_order);
     return members;
 }
 
 static const member *find_member(const member *members, const dc_json *object, const char *key) {
-    return bsearch(&(member){key}, members, dc_json_count(object), sizeof *members, by_key);
+    return bsearch(&(member){key}, members, dc_json_count(object), sizeof *members,
+                   cli_member_order);
 }
 
 /* The old members, each under its new key unless another of them has that. A key that is still
@@ -182,30 +176,36 @@ static member *sort_renamed(context here, const dc_json *before, const dc_json *
         at->key = key && !find_member(members, before, key) ? key : at->key;
     }
     free(new_members);
-    cli_sort(renamed, dc_json_count(before), sizeof *renamed, by_key);
+    cli_sort(renamed, dc_json_count(before), sizeof *renamed, cli_member_order);
     free(members);
     return renamed;
 }
 
-static void pair_members(context here, const dc_json *before, const dc_json *after,
-                         rename_fn *rename, pair_fn *visit) {
-    member *old_members = sort_renamed(here, before, after, rename);
-    member *new_members = sort_members(after);
+/* Frees the two lists. */
+static void pair_sorted(context here, member *old_members, member *new_members, pair_fn *visit) {
     const member *a = old_members;
     const member *b = new_members;
     while (a->key || b->key) {
-        const int order = a->key && b->key ? by_key(a, b) : (b->key != NULL) - (a->key != NULL);
+        const int order =
+            a->key && b->key ? cli_member_order(a, b) : (b->key != NULL) - (a->key != NULL);
+        const char *key = order < 0 ? a->key : b->key;
         const dc_json *old_member = order <= 0 ? a++->value : NULL;
         const dc_json *new_member = order >= 0 ? b++->value : NULL;
-        visit(here, dc_json_key(new_member ? new_member : old_member), old_member, new_member);
+        key = !new_member && dc_json_key(old_member) ? dc_json_key(old_member) : key;
+        visit(here, key, old_member, new_member);
     }
     free(old_members);
     free(new_members);
 }
 
+static void pair_members(context here, const dc_json *before, const dc_json *after,
+                         rename_fn *rename, pair_fn *visit) {
+    pair_sorted(here, sort_renamed(here, before, after, rename), sort_members(after), visit);
+}
+
 static dc_field field_named(context here, const char *key) {
     dc_field field = {0};
-    if (dc_type_kind(here.type) == DC_KIND_MAP) {
+    if (dc_type_kind(here.type) == DC_KIND_MAP || dc_type_key(here.type)) {
         field.type = dc_type_item(here.type);
     } else if (strchr(key, '.') || dc_type_find_field(here.type, key, &field) != DC_OK) {
         field = (dc_field){0};
@@ -257,7 +257,13 @@ static void compare_field(context here, const char *key, const dc_json *before,
         here.type = held;
         pair_members(here, before, after, rename_field, compare_field);
     } else if (!before || !after || !is_same(here, before, after)) {
-        note_values(here, CLI_CHANGE_VALUE, field, before, after);
+        cli_member *rows[2];
+        here.type = held;
+        if (cli_rows_pair(&here.diff->strings, held, before, after, rows)) {
+            pair_sorted(here, rows[0], rows[1], compare_field);
+        } else {
+            note_values(here, CLI_CHANGE_VALUE, field, before, after);
+        }
     }
     free(field);
 }

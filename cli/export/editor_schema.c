@@ -269,10 +269,25 @@ static cJSON *make_splice(size_t item, const char *description) {
     return schema;
 }
 
+/* Lets an object's other members be the rows of a list with an x-key. */
+static cJSON *open_to_rows(exporter *work, cJSON *schema, pending value) {
+    const size_t row = define(work, dc_type_item(value.type), value.where);
+    dc__put(dc__put_object(schema, "patternProperties"), "^([^$]|[$][$]|$)",
+            or_null(ref_to_value(row)));
+    dc__put_bool(schema, "additionalProperties", false);
+    return schema;
+}
+
+/* What the items of a $remove are: keys if the list has them. */
+static size_t define_removed(exporter *work, const dc_type *list, size_t item) {
+    const dc_field *key = dc_type_key(list);
+    return key ? define(work, key->type, IN_ARRAY) : item;
+}
+
 /* Adds the keywords for an object, which leave values of other types alone. */
-static cJSON *put_operators(cJSON *schema, pending value, size_t id, size_t item) {
+static cJSON *put_operators(exporter *work, cJSON *schema, pending value, size_t id, size_t item) {
     const dc_kind kind = dc_type_kind(value.type);
-    dc__put_count(schema, "minProperties", 1);
+    dc__put_count(schema, "minProperties", dc_type_key(value.type) ? 0 : 1);
     cJSON *operators = dc__put_object(schema, "properties");
     if (is_number(kind)) {
         dc__put(operators, "$random", ref_to("random"));
@@ -284,13 +299,15 @@ static cJSON *put_operators(cJSON *schema, pending value, size_t id, size_t item
     }
     if (kind == DC_KIND_LIST && value.where == IN_LAYER) {
         dc__put(operators, "$append", make_splice(item, "Items to add to the inherited ones."));
-        dc__put(operators, "$remove", make_splice(item, "Inherited items to leave out."));
+        dc__put(
+            operators, "$remove",
+            make_splice(define_removed(work, value.type, item), "Inherited items to leave out."));
     }
     if (value.where == IN_LAYER) {
         dc__put(operators, "$replace", make_replace(id));
     }
     put_computed(schema, id);
-    return close_object(schema);
+    return dc_type_key(value.type) ? open_to_rows(work, schema, value) : close_object(schema);
 }
 
 /* A value for which an object can only be an operator. */
@@ -300,7 +317,7 @@ static cJSON *make_whole(exporter *work, pending value, size_t id) {
     cJSON *literal = make_literal(value.type, item);
     cJSON *type = cJSON_DetachItemFromObjectCaseSensitive(literal, "type");
     if (!type) {
-        return any_of(literal, put_operators(of_type("object"), value, id, item));
+        return any_of(literal, put_operators(work, of_type("object"), value, id, item));
     }
     cJSON *types =
         cJSON_IsArray(type) ? dc__put(literal, "type", type) : dc__put_array(literal, "type");
@@ -308,7 +325,7 @@ static cJSON *make_whole(exporter *work, pending value, size_t id) {
         dc__put(types, NULL, type);
     }
     dc__put_text(types, NULL, "object");
-    return put_operators(literal, value, id, item);
+    return put_operators(work, literal, value, id, item);
 }
 
 /* A layer need not repeat a union's tag, so it may be any alternative that has its fields. */
@@ -319,7 +336,7 @@ static cJSON *make_variant(exporter *work, pending value, size_t id) {
         const dc_type *held = dc_type_field(value.type, i)->type;
         dc__put(alternatives, NULL, ref_to_value(define(work, held, value.where)));
     }
-    dc__put(alternatives, NULL, put_operators(of_type("object"), value, id, 0));
+    dc__put(alternatives, NULL, put_operators(work, of_type("object"), value, id, 0));
     if (dc_type_kind(value.type) == DC_KIND_OPTIONAL) {
         dc__put(alternatives, NULL, of_type("null"));
     }

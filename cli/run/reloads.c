@@ -155,10 +155,10 @@ static void write_counts(cli_stream *out, const dc_summary *summary) {
 
 static void write_errors(cli_stream *out, const dc_report *report, const char *headline,
                          const char *outlook) {
-    cli_diagnostics_write(out, report, MOST_DIAGNOSTICS);
+    cli_diagnostics_write(out, &(cli_findings){report}, MOST_DIAGNOSTICS);
     cli_write_styled(out, CLI_RED, "%s", headline);
     cli_write(out, " (");
-    cli_diagnostics_write_count(out, report);
+    cli_diagnostics_write_count(out, &(cli_findings){report});
     cli_write(out, "); %s\n", outlook);
 }
 
@@ -179,7 +179,7 @@ void cli_reload_write(cli_stream *out, const dc_report *report) {
         write_errors(out, report, "Reload rejected", "the world runs on as it was");
         return;
     }
-    cli_diagnostics_write(out, report, MOST_DIAGNOSTICS);
+    cli_diagnostics_write(out, &(cli_findings){report}, MOST_DIAGNOSTICS);
     cli_write_styled(out, CLI_GREEN, "Reloaded");
     if (dc_report_file(report, 0)) {
         cli_write(out, " %s", dc_report_file(report, 0));

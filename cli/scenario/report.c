@@ -7,6 +7,11 @@
 #include "scenario/scenario.h"
 
 void cli_scenario_report(cli_scenario *scenario, const dc_diagnostic *diagnostic) {
+    if (scenario->findings) {
+        cli_findings_add(scenario->findings, diagnostic);
+        scenario->errors++;
+        return;
+    }
     const char *code = diagnostic->code == DC_OK ? "expectation-failed" : NULL;
     cli_diagnostic_write(scenario->out, diagnostic, code);
     if (diagnostic->severity != DC_SEVERITY_ERROR) {

@@ -3,6 +3,7 @@
 #ifndef CLI_SCENARIO_H
 #define CLI_SCENARIO_H
 
+#include "common/diagnostics.h"
 #include "common/repository.h"
 #include "common/stream.h"
 #include "diecast/schema.h"
@@ -12,8 +13,9 @@ typedef struct cli_scenario {
     cli_repository *repository; /* names the files for JUnit */
     dc_json_document *document;
     dc_world *world;
-    cli_stream problems; /* diagnostics as plain text */
-    cli_stream *out;     /* gets them too, as they are found */
+    cli_stream problems;    /* diagnostics as plain text */
+    cli_stream *out;        /* gets them too, as they are found */
+    cli_findings *findings; /* if set, it gets the errors in place of those two */
     char *first_problem;
     size_t failures; /* expectations that were not met */
     size_t errors;   /* mistakes in the scenario, and steps that could not be done */
@@ -45,13 +47,23 @@ bool cli_scenario_is_condition(const dc_json *expected);
 /* Reports every mistake that shows without a world. What follows assumes that there is none. */
 void cli_scenario_check(cli_scenario *scenario);
 
+/* Reports the prefabs, components, fields and enum names that the scenario's world lacks. */
+void cli_scenario_check_names(cli_scenario *scenario);
+
+/* Adds what is wrong with a project's scenarios, without running them. Names are checked only if
+ * the findings' report is of a good load. */
+void cli_scenarios_validate(dc_world *world, const char *folder, cli_findings *findings);
+
 /* Runs the steps on the scenario's world, up to the first that cannot be done. */
 void cli_scenario_run(cli_scenario *scenario);
 
 /* Reports whatever in an expected component no value of its type could be, and then gives false.
- * Paths start from `holder`. */
+ * Paths start from `holder`, and are not checked if that is null. */
 bool cli_scenario_check_types(cli_scenario *scenario, dc_entity holder, dc_component component,
                               const dc_json *expected);
+
+/* Likewise for what a step sets or spawns with, apart from its operators. */
+void cli_scenario_check_layer(cli_scenario *scenario, dc_component component, const dc_json *layer);
 
 /* A struct's field by its name or an earlier one, or null. */
 const dc_field *cli_scenario_field(const dc_type *type, const char *name);

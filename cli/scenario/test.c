@@ -159,6 +159,24 @@ static void add_file(void *files, const char *path, bool is_folder) {
     cli_strings_take(files, cli_copy(path));
 }
 
+void cli_scenarios_validate(dc_world *world, const char *folder, cli_findings *findings) {
+    cli_strings files = {0};
+    const dc_status listed = dc_world_list_files(world, "scenarios", add_file, &files);
+    if (listed != DC_OK) {
+        cli_findings_add(findings,
+                         &(dc_diagnostic){DC_SEVERITY_ERROR, listed, dc_world_error(world)});
+    }
+    for (size_t i = 0; i < files.count; i++) {
+        cli_scenario scenario = {files.items[i], .world = world, .findings = findings};
+        read_scenario(&scenario, folder);
+        if (scenario.errors == 0 && dc_report_summary(findings->report)->ok) {
+            cli_scenario_check_names(&scenario);
+        }
+        dc_json_free(scenario.document);
+    }
+    cli_strings_free(&files);
+}
+
 static int test_project(cli_call *call, cli_repository *repository) {
     const char *folder = cli_call_folder(call, 0);
     dc_world *world = NULL;

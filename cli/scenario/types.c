@@ -14,6 +14,7 @@ typedef struct field {
     const char *label;
     const dc_type *type;
     bool may_be_absent; /* a map's entry, or an optional */
+    bool is_layer;      /* it has operators in place of conditions */
 } field;
 
 const dc_field *cli_scenario_field(const dc_type *type, const char *name) {
@@ -60,6 +61,20 @@ static void check_condition(field at, const dc_json *condition) {
     }
 }
 
+static void check_operator(field at, const dc_json *object) {
+    const dc_json *choices = dc_json_find(object, "$pick");
+    const dc_json *const values[] = {dc_json_find(object, "$replace"),
+                                     dc_json_find(object, "$append")};
+    for (size_t i = 0; i < CLI_COUNT(values); i++) {
+        if (values[i]) {
+            check(at, values[i]);
+        }
+    }
+    for (size_t i = 0; i < dc_json_count(choices); i++) {
+        check(at, dc_json_item(choices, i));
+    }
+}
+
 static void report_unknown_field(const field *at, const dc_json *member) {
     const uint32_t count = dc_type_count(at->type);
     const char **names = cli_allocate(count, sizeof(char *));
@@ -71,7 +86,7 @@ static void report_unknown_field(const field *at, const dc_json *member) {
 }
 
 static void check_member(field at, const dc_json *member) {
-    at.may_be_absent = dc_type_kind(at.type) == DC_KIND_MAP;
+    at.may_be_absent = dc_type_kind(at.type) == DC_KIND_MAP || dc_type_key(at.type);
     const dc_field *named = cli_scenario_field(at.type, dc_json_key(member));
     if (!named && !at.may_be_absent) {
         report_unknown_field(&at, member);
@@ -120,7 +135,7 @@ static void check_name(const field *at, const dc_json *expected) {
         check_enum(at, expected);
     } else if (kind == DC_KIND_PREFAB) {
         status = dc_prefab_find(world, name, &(dc_prefab){0});
-    } else if (kind == DC_KIND_ENTITY) {
+    } else if (kind == DC_KIND_ENTITY && at->holder.bits) {
         status = dc_entity_find(world, at->holder, name, &(dc_entity){0});
     }
     cli_scenario_succeeds(at->scenario, status, expected, false);
@@ -174,12 +189,13 @@ static void check(field at, const dc_json *expected) {
         return;
     }
     if (cli_scenario_is_condition(expected)) {
-        check_condition(at, expected);
+        (at.is_layer ? check_operator : check_condition)(at, expected);
     } else if (is_number(kind)) {
         check_number(&at, expected);
     } else if (kind == DC_KIND_BOOL) {
         require(&at, expected, given == DC_JSON_BOOL, "is true or false");
-    } else if (kind == DC_KIND_STRUCT || kind == DC_KIND_MAP) {
+    } else if (kind == DC_KIND_STRUCT || kind == DC_KIND_MAP ||
+               (at.is_layer && dc_type_key(at.type) && given == DC_JSON_OBJECT)) {
         if (require(&at, expected, given == DC_JSON_OBJECT, "is an object")) {
             check_members(&at, expected, false);
         }
@@ -190,7 +206,8 @@ static void check(field at, const dc_json *expected) {
     } else if (kind == DC_KIND_ARRAY || kind == DC_KIND_LIST) {
         const bool is_array = require(&at, expected, given == DC_JSON_ARRAY, "is an array");
         for (size_t i = 0; is_array && i < dc_json_count(expected); i++) {
-            check((field){at.scenario, at.holder, at.label, dc_type_item(at.type)},
+            check((field){at.scenario, at.holder, at.label, dc_type_item(at.type),
+                          .is_layer = at.is_layer},
                   dc_json_item(expected, i));
         }
     } else if (require(&at, expected, given == DC_JSON_STRING, "is a string")) {
@@ -205,4 +222,14 @@ bool cli_scenario_check_types(cli_scenario *scenario, dc_entity holder, dc_compo
                          dc_component_type(scenario->world, component)};
     check_members(&whole, expected, true);
     return scenario->errors == errors;
+}
+
+void cli_scenario_check_layer(cli_scenario *scenario, dc_component component,
+                              const dc_json *layer) {
+    const dc_json *replacement = dc_json_find(layer, "$replace");
+    const field whole = {scenario, .label = dc_component_name(scenario->world, component),
+                         .type = dc_component_type(scenario->world, component), .is_layer = true};
+    if (dc_json_kind_of(replacement ? replacement : layer) == DC_JSON_OBJECT) {
+        check_members(&whole, replacement ? replacement : layer, true);
+    }
 }

@@ -14,18 +14,22 @@ const char *dc__report_first_error(const dc_report *report) {
     return NULL;
 }
 
+void dc__put_diagnostic(cJSON *list, const dc_diagnostic *diagnostic) {
+    const dc_location *at = &diagnostic->location;
+    cJSON *item = dc__put_object(list, NULL);
+    dc__put_text(item, "severity", dc__severity_name(diagnostic));
+    dc__put_text(item, "code", dc_status_name(diagnostic->code));
+    dc__put_text(item, "file", at->file);
+    dc__put(item, "line", at->file ? cJSON_CreateNumber(at->line) : cJSON_CreateNull());
+    dc__put(item, "column", at->file ? cJSON_CreateNumber(at->column) : cJSON_CreateNull());
+    dc__put_text(item, "message", diagnostic->message);
+}
+
 void dc__put_diagnostics(cJSON *object, const dc_report *report) {
     cJSON *list = dc__put_array(object, "diagnostics");
     const dc_diagnostic *diagnostic = NULL;
     for (size_t i = 0; (diagnostic = dc_report_diagnostic(report, i)); i++) {
-        const dc_location *at = &diagnostic->location;
-        cJSON *item = dc__put_object(list, NULL);
-        dc__put_text(item, "severity", dc__severity_name(diagnostic));
-        dc__put_text(item, "code", dc_status_name(diagnostic->code));
-        dc__put_text(item, "file", at->file);
-        dc__put(item, "line", at->file ? cJSON_CreateNumber(at->line) : cJSON_CreateNull());
-        dc__put(item, "column", at->file ? cJSON_CreateNumber(at->column) : cJSON_CreateNull());
-        dc__put_text(item, "message", diagnostic->message);
+        dc__put_diagnostic(list, diagnostic);
     }
 }
 

@@ -10,6 +10,8 @@ const char *dc__severity_name(const dc_diagnostic *diagnostic);
 /* The message of the first error, or null. */
 const char *dc__report_first_error(const dc_report *report);
 
+void dc__put_diagnostic(cJSON *list, const dc_diagnostic *diagnostic);
+
 /* Adds "diagnostics" to an object. */
 void dc__put_diagnostics(cJSON *object, const dc_report *report);
 

@@ -52,6 +52,23 @@ class Diff(ProjectTest):
             ("read", "Position.y reads Rows"):
                 [{"before": [1, 2], "after": [1, 5], "in": ["Wall/Brick"]}]})
 
+    def test_rows_with_keys_are_compared_one_by_one_unless_their_order_changes(self):
+        def write(*rows):
+            self.prefab("Chest", {"Drops": {"t": [{"id": id, "w": w} for id, w in rows]}})
+        self.manifest(format=2)
+        row = {"type": "object", "properties": {"id": {"type": "integer"}, "w": {"type": "integer"}}}
+        self.write("schemas/Drops.json",
+                   {"properties": {"t": {"type": "array", "x-key": "id", "items": row}}})
+        write((1, 1), (2, 1), (3, 1))
+        self.remember()
+        write((4, 1), (1, 1), (3, 5))
+        changes = self.changes()
+        self.assertEqual(sorted(name for _, name in changes),
+                         ["Drops.t.2", "Drops.t.3.w", "Drops.t.4"])
+        self.assertEqual(changes["value", "Drops.t.3.w"], [{"before": 1, "after": 5, "in": ["Chest"]}])
+        write((2, 1), (1, 1), (3, 1))
+        self.assertEqual(list(self.changes()), [("value", "Drops.t")])
+
     def test_an_edited_pick_is_one_value(self):
         before, after = {"$pick": [1, 2]}, {"$pick": [1, 3]}
         self.prefab("Die", {"Position": {"x": before}})

@@ -20,6 +20,29 @@ class Validate(ProjectTest):
         self.assertEqual((report["ok"], [d["severity"] for d in report["diagnostics"]]),
                          (False, ["warning"]))
 
+    def test_format_2_has_its_scenarios_checked(self):
+        self.write("scenarios/good.json", {"scene": "Level", "steps": [
+            {"set": "/Hero", "components": {"Health": {"max": {"$mul": 2}}, "Velocity": None}},
+            {"spawn": "Orc", "name": "New"}, {"count": {"all": ["Enemy"]}, "is": 3},
+            {"expect": "/New", "components": {"Health": {"max": {"$between": [1, 90]}}}}]})
+        self.manifest(format=2)
+        self.diecast("validate", "--strict")
+        self.write("scenarios/names.json", {"scene": "Levle", "steps": [
+            {"spawn": "Unit"}, {"count": "Enmy", "is": 0},
+            {"set": "/Hero", "components": {"Health": {"mxa": 1}}},
+            {"expect": "/Hero", "components": {"Helth": {}}}]})
+        self.write("scenarios/shape.json", {"steps": [{"tikc": 1}]})
+        found = self.json("validate", "--format=json", status=1)["diagnostics"]
+        self.assertEqual([each["code"] for each in found], [
+            "unknown-prefab", "abstract-prefab", "unknown-component", "unknown-field",
+            "unknown-component", "unknown-key"])
+        self.assertEqual(found[-1]["file"], "scenarios/shape.json")
+        self.assertIn("6 errors", self.diecast("validate", "--format=github", status=1).stdout)
+        run, = self.json("validate", "--format=sarif", status=1)["runs"]
+        self.assertEqual(len(run["results"]), 6)
+        self.manifest(format=1)
+        self.diecast("validate")
+
     def test_no_plugins_skips_unknown_systems(self):
         self.manifest(plugins=["missing"], systems=["fly"])
         self.assertIn("[plugin-error]", self.diecast("validate", status=1).stdout)

@@ -140,6 +140,19 @@ class EditorSchema(ProjectTest):
                 self.assertEqual(validator.is_valid(stating(fields)), fields in good)
                 self.assertEqual(self.attempt(DIECAST, "validate").returncode, int(fields in bad))
 
+    def test_it_agrees_with_validate_on_rows_with_keys(self) -> None:
+        rows = {**list_of(struct({"item": {"type": "string"}, "odds": NUMBER})), "x-key": "item"}
+        self.write("manifest.json", {"format": 2})
+        self.write("schemas/Unit.json", struct({"drops": rows}))
+        validator = self.export(".")
+        good: list[object] = [{}, [{"item": "a"}], {"$remove": ["a"], "$append": [{"item": "b"}]},
+                              {"a": {"odds": {"$mul": 2}}, "$$b": {}, "c": None}]
+        for drops in [*good, {"a": {"ods": 1}}, {"$a": {}}, {"$remove": [{"item": "a"}]}, {"a": 1}]:
+            with self.subTest(drops=drops):
+                self.write("prefabs/Test.json", stating({"drops": drops}))
+                self.assertEqual(validator.is_valid(stating({"drops": drops})), drops in good)
+                self.assertEqual(self.attempt(DIECAST, "validate").returncode == 0, drops in good)
+
     def test_an_empty_project_has_no_names_to_offer(self) -> None:
         self.write("manifest.json", {})
         validator = self.export(".")

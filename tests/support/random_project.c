@@ -93,6 +93,15 @@ static const struct {
      {"[{'is': 'burn', 'w': %d}]", "{'$append': [{'is': 'call', 'say': '', 'who': '/Fixed'}]}",
       "{'$remove': [{'is': 'burn', 'w': %d}]}",
       "[{'$pick': [{'is': 'burn'}, {'is': 'call', 'say': 's%d'}]}]"}},
+    {"k",
+     {"{'type': 'array', 'x-key': 'id', 'items': {'type': 'object', 'properties': "
+      "{'id': {'type': 'integer'}, 'w': {'type': 'integer', 'default': %d}}}}",
+      "{'type': 'array', 'x-key': 'id', 'default': [{'id': 5}, {'id': %d}], 'items': {'type': "
+      "'object', 'properties': {'x': {'type': 'string', 'default': 'x'}, 'w': {'type': 'number'}, "
+      "'id': {'type': 'integer', 'format': 'int8'}}}}"},
+     {"[{'id': %d, 'w': %d}, {'id': 4}, {'id': 5, 'w': 1}]", "{'%d': {'w': {'$add': %d}}, '5': {}}",
+      "{'%d': null, '4': {'w': {'$random': [%d, 99]}}}",
+      "{'$remove': [%d, 5], '$append': [{'id': 5}]}"}},
 };
 
 enum {
@@ -154,6 +163,11 @@ static const char *const FORMULAS[][8] = {
      "{'is': 'call', 'who': " EXPR("K0 > 1 ? Path : null") "}", "{'$replace': {'is': 'burn'}}",
      "{'w': " EXPR("has(C0) && C0.b != null ? C0.b.a : 0") "}",
      "{'w': " EXPR("has(parent.C1) && parent.C1.t != null ? parent.C1.t.w : 0") "}"},
+    {"{'%d': {'w': " EXPR("K1 + index") "}}", "[{'id': " EXPR("K0") "}, {'id': 50, 'w': %d}]",
+     "{'$remove': [" EXPR("K1") "]}", "{'$pick': [{'%d': {'w': 8}}, [{'id': 4}], {'5': null}]}",
+     "{'5': {'$pick': [{'w': %d}, {}]}}", "{'4': {'w': " EXPR("inherited + " LEVEL) "}}",
+     "{'$replace': {'%d': {}, '4': {'$replace': {'w': 2}}}}",
+     "{'6': {'w': " EXPR("has(parent.C1) ? len(parent.C1.k) : 0") "}}"},
 };
 
 static const char CONSTANTS_FILE[] = "prefabs/Constants.json";

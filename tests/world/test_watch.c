@@ -97,6 +97,20 @@ START_TEST(saves_in_place_and_by_renaming_are_seen) {
     }
 }
 
+START_TEST(a_file_that_a_value_names_is_seen_to_come_and_go) {
+    disk_write("game/manifest.json", quoted("{'format': 2, 'scene': 'Orc'}"));
+    disk_write("game/schemas/Skin.json",
+               quoted("{'properties': {'a': {'type': 'string', 'format': 'file'}}}"));
+    start();
+    disk_write("game/prefabs/Hat.json",
+               quoted("{'components': {'Skin': {'a': 'art/new/hat.png'}}}"));
+    await_reload(DC_MISSING_FILE);
+    disk_write("game/art/new/hat.png", "");
+    await_reload(DC_OK);
+    ck_assert_int_eq(rename("game/art/new/hat.png", "game/art/new/Hat.png"), 0);
+    await_reload(DC_MISSING_FILE);
+}
+
 START_TEST(an_edit_before_watching_is_seen_though_size_and_time_are_the_same) {
     assert_ok(dc_world_reload(world, NULL, NULL));
     struct stat before;
@@ -272,6 +286,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_edit_before_watching_is_seen_though_size_and_time_are_the_same);
     tcase_add_test(tests, an_edit_without_an_event_is_seen_and_other_files_cause_no_reload);
     tcase_add_test(tests, a_rejected_reload_is_tried_once_and_the_next_save_applies_everything);
+    tcase_add_test(tests, a_file_that_a_value_names_is_seen_to_come_and_go);
     tcase_add_test(tests, a_dry_run_does_not_use_up_an_edit);
     tcase_add_test(tests, a_project_that_is_broken_at_start_loads_when_it_is_fixed);
     tcase_add_test(tests, folders_may_be_deleted_and_made_again);

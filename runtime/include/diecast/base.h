@@ -70,7 +70,10 @@ typedef enum dc_status {
     DC_UNWRITABLE_FILE,
     DC_INVALID_EXPRESSION,
     DC_UNKNOWN_CONSTANT,
-    DC_MISSING_COMPONENT
+    DC_MISSING_COMPONENT,
+    DC_MISSING_FILE,
+    DC_NO_EFFECT,
+    DC_UNUSED_CONSTANT
 } dc_status;
 
 typedef struct dc_world dc_world;

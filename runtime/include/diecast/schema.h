@@ -78,6 +78,10 @@ DC_API dc_status dc_type_find_field(const dc_type *type, const char *path, dc_fi
 /** The type of an array's or a list's items, or of a map's values. */
 DC_API const dc_type *dc_type_item(const dc_type *type);
 
+/** The field that a list's rows are known by, from its x-key; or null. For rows that are unions, it
+ *  is that of the first alternative. */
+DC_API const dc_field *dc_type_key(const dc_type *type);
+
 /** An enum's names. Null past the last. */
 DC_API const char *dc_type_enum_name(const dc_type *type, uint32_t index);
 

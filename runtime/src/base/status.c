@@ -49,6 +49,9 @@ const char *dc_status_name(dc_status status) {
         [DC_INVALID_EXPRESSION] = "invalid-expression",
         [DC_UNKNOWN_CONSTANT] = "unknown-constant",
         [DC_MISSING_COMPONENT] = "missing-component",
+        [DC_MISSING_FILE] = "missing-file",
+        [DC_NO_EFFECT] = "no-effect",
+        [DC_UNUSED_CONSTANT] = "unused-constant",
     };
     return (size_t)status < DC__COUNT_OF(names) ? names[status] : "unknown-status";
 }

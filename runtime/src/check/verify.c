@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/suggest.h"
+#include "check/targets.h"
 #include "layer/index.h"
 #include "merge/assertions.h"
 #include "shape/instance_node.h"
@@ -135,7 +136,8 @@ static bool is_in_doubt(const dc__destination *end) {
            (slot != DC__NONE && shape->groups[shape->slots->items[slot].group].count_is_faulty);
 }
 
-static void check_path(const verifier *verify, const frame *at, dc__name path) {
+static void check_path(const verifier *verify, const frame *at, const dc__fixup *fixup) {
+    const dc__name path = fixup->path;
     dc__scope *scope = verify->scope;
     const dc__destination end = dc__instance_node_follow(&at->node, path.text, verify->is_scene);
     if (end.form == DC__PATH_NOWHERE && !at->lenient && !is_in_doubt(&end)) {
@@ -145,12 +147,16 @@ static void check_path(const verifier *verify, const frame *at, dc__name path) {
         dc__warning(scope, DC_RENAMED, path.at, "\"%.*s\" is an earlier name of that child",
                     (int)end.step.length, end.step.key);
     }
+    if (end.form == DC__PATH_INSIDE && !at->lenient && !end.shape->is_broken) {
+        dc__target_has(scope, verify->context->schemas, fixup->type, path,
+                       (dc__id_list){end.shape->components, end.shape->part_count});
+    }
 }
 
 static void check_fixup(void *user, const dc__fixup *fixup) {
     const verifier *verify = user;
     if (fixup->path.at) {
-        check_path(verify, verify->current, fixup->path);
+        check_path(verify, verify->current, fixup);
     }
 }
 

@@ -163,7 +163,7 @@ static void explain_value(explainer *work, const explained_value *at) {
     }
     const bool has_members =
         at->draft && at->draft->form == DC__DRAFT_MEMBERS && (at->live || !at->draft->is_computed);
-    const bool by_entry = !at->live && type->kind == DC_KIND_MAP && has_members;
+    const bool by_entry = !at->live && dc__type_has_keys(type) && has_members;
     const uint32_t count = by_entry ? at->draft->count : type->count;
     if ((type->kind != DC_KIND_STRUCT && !by_entry) || count == 0 || (!at->live && !has_members)) {
         write_item(work, at);

@@ -25,6 +25,7 @@ struct dc_json {
     bool is_integer : 1;   /**< any whole number below 2^64 in size: 2, 2.0, 1e3 and -0 too */
     bool is_negative : 1;  /**< an integer's sign */
     bool is_result : 1; /**< an expression gave it, so it is data throughout, whatever its keys */
+    bool is_item : 1;   /**< it stood in an array, though it is merged with values that did not */
 };
 
 static inline const char *dc__json_key_at(const dc_json *member) {

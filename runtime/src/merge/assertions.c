@@ -121,7 +121,8 @@ static dc_json members_json(const checking *check, const dc__draft *draft,
                     .kind = object ? DC_JSON_OBJECT : DC_JSON_ARRAY};
     for (uint32_t i = 0; i < draft->count; i++) {
         const dc__draft *member = &draft->members[i];
-        if (object && !member->stated && (draft->stated || !member->source)) {
+        if (object && !member->stated && member->form != DC__DRAFT_STORED &&
+            (draft->stated || !member->source)) {
             continue;
         }
         const dc__field_path inner = member_field_path(draft, i, field_path);

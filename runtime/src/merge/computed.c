@@ -177,6 +177,10 @@ static dc__draft defer(const dc__merge *merge, uint32_t index, const dc_json *so
     return draft;
 }
 
+dc__draft dc__draft_await(const dc__merge *merge, const dc_json *source) {
+    return defer(merge, DC__NONE, source);
+}
+
 static dc__odds *odds_of(const dc__merge *merge, dc__operator pick) {
     dc__arena *temp = &merge->context->scope->temp;
     const uint32_t count = pick.first->count;
@@ -276,14 +280,14 @@ bool dc__draft_open_ended(const dc__merge *merge, dc__draft *out) {
         removal = found.form == DC__OPERATOR_SPLICE && found.first ? statement.json : removal;
         reaches_base = found.form == DC__OPERATOR_ARITHMETIC || found.form == DC__OPERATOR_SPLICE ||
                        (statement.json->kind == DC_JSON_OBJECT &&
-                        (dc__kind_has_fields(kind) || kind == DC_KIND_MAP));
+                        (dc__kind_has_fields(kind) || dc__type_has_keys(merge->type)));
     }
     const dc__draft_form base = reaches_base && merge->base ? merge->base->form : DC__DRAFT_ZERO;
     if (base == DC__DRAFT_PICK) {
         *out = draft_choices(merge, DC__NONE, NULL, (dc__operator){0});
     } else if (base == DC__DRAFT_COMPUTED) {
         *out = defer(merge, DC__NONE, NULL);
-    } else if (removal && removal_waits(merge, index)) {
+    } else if (removal && !merge->type->key && removal_waits(merge, index)) {
         *out = defer(merge, DC__NONE, removal);
     } else {
         return false;

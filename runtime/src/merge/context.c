@@ -1,9 +1,13 @@
 #include "merge/context.h"
 
 void dc__context_restart(dc__context *context) {
-    *context = (dc__context){context->scope,     dc__region_new(context->scope),
-                             context->schemas,   context->index,
-                             context->constants, .large = context->large};
+    *context = (dc__context){context->scope,
+                             dc__region_new(context->scope),
+                             context->schemas,
+                             context->index,
+                             context->constants,
+                             .large = context->large,
+                             .effects = context->effects};
 }
 
 static uint32_t record(dc__context *context, dc__name name, uint32_t id) {

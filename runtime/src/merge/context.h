@@ -47,6 +47,7 @@ static inline bool dc__reads_component(const dc__reads *reads, uint32_t componen
 }
 
 typedef struct dc__large_values dc__large_values;
+typedef struct dc__effects dc__effects;
 
 typedef struct dc__context {
     dc__scope *scope;
@@ -57,9 +58,10 @@ typedef struct dc__context {
     DC__LIST(dc__lookup) lookups; /**< in the region */
     /** If set, an entity reference is found at once and not left for spawning. It reports failure.
      */
-    dc_entity (*find_entity)(void *user, dc__name path);
+    dc_entity (*find_entity)(void *user, const dc_type *type, dc__name path);
     void *user;
     dc__large_values *large;                  /**< null outside a load */
+    dc__effects *effects;                     /**< null unless a load is to warn of what has none */
     dc__path_comparison *paths;               /**< null unless a part is being merged */
     DC__LIST(dc__constant_use) constant_uses; /**< in the region */
     bool has_expressions;                     /**< some were merged for this result */

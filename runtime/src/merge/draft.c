@@ -145,7 +145,7 @@ static bool skip_to_doubt(dc__merge *merge) {
 static void select_statements(dc__merge *merge, uint32_t replacement, dc__statement inner) {
     const bool replaced = replacement != DC__NONE;
     const bool live = merge->base && merge->base->form == DC__DRAFT_STORED && !merge->base->follows;
-    const bool exact = replaced && dc__type_unless_null(merge->type)->kind == DC_KIND_MAP;
+    const bool exact = replaced && dc__type_has_keys(dc__type_unless_null(merge->type));
     const bool unknown = merge->base && merge->base->form == DC__DRAFT_POISONED;
     if (exact || (replaced && (live || unknown))) {
         merge->base = NULL;
@@ -192,7 +192,7 @@ static dc__draft merge_by_kind(const dc__merge *merge, bool last_is_replacement)
     case DC_KIND_UNION:
         return dc__draft_union(merge);
     case DC_KIND_LIST:
-        return dc__draft_list(merge);
+        return merge->type->key ? dc__draft_rows(merge) : dc__draft_list(merge);
     default:
         return dc__kind_is_number(kind)
                    ? merge_number(merge)

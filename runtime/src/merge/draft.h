@@ -34,7 +34,7 @@ typedef enum dc__draft_form {
 
 typedef struct dc__draft {
     const dc_type *type;
-    dc__name key;           /**< of a map's entry */
+    dc__name key;           /**< of a map's entry, or a row with an x-key */
     const dc_json *source;  /**< the last JSON that gave it; null if none did */
     dc__statements history; /**< the statements that count */
     union {
@@ -121,11 +121,15 @@ dc__draft dc__draft_literal(const dc__merge *merge, const dc__statement *stateme
 /** A pick, or a computed value. False if it is neither. */
 bool dc__draft_open_ended(const dc__merge *merge, dc__draft *out);
 
+/** A draft that is merged again once there is an `environment`. */
+dc__draft dc__draft_await(const dc__merge *merge, const dc_json *source);
+
 /** Each of these takes statements from which $replace has been removed. */
 dc__draft dc__draft_struct(const dc__merge *merge);
 dc__draft dc__draft_map(const dc__merge *merge);
 dc__draft dc__draft_array(const dc__merge *merge);
 dc__draft dc__draft_list(const dc__merge *merge);
+dc__draft dc__draft_rows(const dc__merge *merge);
 dc__draft dc__draft_optional(const dc__merge *merge);
 dc__draft dc__draft_union(const dc__merge *merge);
 

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "layer/index.h"
 #include "merge/draft.h"
+#include "merge/effects.h"
 #include "merge/evaluate.h"
 #include "merge/image_text.h"
 
@@ -94,6 +95,14 @@ static const char *item_text(const dc__merge *merge, dc__writer *writer, const d
     return dc__writer_take(writer, &scope->temp);
 }
 
+/* One item of a $remove. */
+typedef struct removal {
+    dc__statement item;
+    const char *text;
+    uint32_t since; /* how many items came before the last $remove of the same */
+    uint32_t until; /* and before this one */
+} removal;
+
 /* A list under a run of splices. They are all appended first, and what they remove goes at the end,
  * so that the list is gone through once. */
 typedef struct splicing {
@@ -102,6 +111,7 @@ typedef struct splicing {
     uint32_t removable; /* the items that came before the latest $remove */
     dc__map removed;    /* by an item's text: how many came before the latest $remove of it */
     dc__writer *writer; /* null until there is a $remove */
+    DC__LIST(removal) removals;
 } splicing;
 
 static void add_splice(const dc__merge *merge, splicing *work, const dc__statement *statement) {
@@ -115,7 +125,13 @@ static void add_splice(const dc__merge *merge, splicing *work, const dc__stateme
         work->writer = work->writer ? work->writer : dc__writer_new(temp);
         work->removable = work->count;
         const char *text = item_text(merge, work->writer, &unwanted.members[i]);
-        dc__map_put_text(temp, &work->removed, text)->number = work->count;
+        dc__map_entry *latest = dc__map_put_text(temp, &work->removed, text);
+        const removal next = {{&found.first->items[i], statement->layer},
+                              text,
+                              (uint32_t)latest->number,
+                              work->count};
+        DC__PUSH(temp, &work->removals, next);
+        latest->number = work->count;
     }
     merge_items(merge, (dc__statement){found.second, statement->layer}, additions,
                 work->items + work->count);
@@ -126,9 +142,28 @@ static bool is_removed(const dc__merge *merge, const splicing *work, uint32_t in
     if (index >= work->removable) {
         return false;
     }
-    const dc__map_entry *removal =
+    const dc__map_entry *latest =
         dc__map_find_text(&work->removed, item_text(merge, work->writer, &work->items[index]));
-    return removal && index < removal->number;
+    return latest && index < latest->number;
+}
+
+/* Goes through the items in order. A removal has an effect if the last like it that came before it
+ * was not gone already. */
+static void note_effects(const dc__merge *merge, const splicing *work) {
+    dc__scope *scope = merge->context->scope;
+    dc__map seen = {0};
+    for (uint32_t i = 0, next = 0; i < work->removals.count; i++) {
+        const removal *each = &work->removals.items[i];
+        for (; next < each->until; next++) {
+            const char *text = item_text(merge, work->writer, &work->items[next]);
+            dc__map_put_text(&scope->temp, &seen, text)->number = next + 1;
+        }
+        const dc__map_entry *last = dc__map_find_text(&seen, each->text);
+        const dc_json *item = each->item.json;
+        const dc__name what = {item->kind == DC_JSON_STRING ? item->string : each->text, item->at};
+        dc__effects_note(merge->context, what, each->item.layer, &merge->field_path,
+                         last && last->number > each->since);
+    }
 }
 
 static dc__draft splice(const dc__merge *merge, const dc__draft *list, dc__statements splices) {
@@ -146,6 +181,9 @@ static dc__draft splice(const dc__merge *merge, const dc__draft *list, dc__state
     }
     if (list->form == DC__DRAFT_POISONED) {
         return *list;
+    }
+    if (merge->context->effects) {
+        note_effects(merge, &work);
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < work.count; i++) {

@@ -124,7 +124,8 @@ static bool read_reference(const dc__merge *merge, const dc__statement *statemen
         return draft->prefab != 0;
     }
     if (context->find_entity && statement->layer) {
-        const dc_entity entity = context->find_entity(context->user, dc__json_string_name(value));
+        const dc_entity entity =
+            context->find_entity(context->user, merge->type, dc__json_string_name(value));
         draft->form = DC__DRAFT_STORED;
         draft->stored = dc__arena_copy(&context->scope->temp, &entity, sizeof entity);
     }

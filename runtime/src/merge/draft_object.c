@@ -1,6 +1,7 @@
 /* Structs and maps, which merge key by key. */
 #include "base/hash.h"
 #include "base/suggest.h"
+#include "merge/effects.h"
 #include "merge/large.h"
 
 #include <stdlib.h>
@@ -235,6 +236,10 @@ static bool merge_entry(const dc__merge *merge, const mention *mentions, uint32_
             dc__error(scope, DC_DUPLICATE_KEY, next->key.at,
                       "the key \"%s\" stands twice in this map, where it is data", key);
         } else if (next->statement.json->kind == DC_JSON_NULL) {
+            if (!merge->base || merge->base->form != DC__DRAFT_POISONED) {
+                dc__effects_note(merge->context, next->key, next->statement.layer,
+                                 &merge->field_path, inner.base || inner.statements.count > 0);
+            }
             inner.base = NULL;
             inner.statements.count = 0;
         } else {

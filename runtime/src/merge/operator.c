@@ -49,7 +49,7 @@ static dc__operator refuse(const reading *read, const char *key, const char *pro
 }
 
 static bool holds_data(const dc_type *type) {
-    return type->kind == DC_KIND_MAP || type->kind == DC_KIND_JSON;
+    return dc__type_has_keys(type) || type->kind == DC_KIND_JSON;
 }
 
 static bool is_ignored(const reading *read, const char *key) {
@@ -60,7 +60,7 @@ static bool is_ignored(const reading *read, const char *key) {
 }
 
 static bool is_operator_key(const reading *read, const char *key) {
-    return key[0] == '$' && !(read->type->kind == DC_KIND_MAP && key[1] == '$') &&
+    return key[0] == '$' && !(dc__type_has_keys(read->type) && key[1] == '$') &&
            !is_ignored(read, key);
 }
 
@@ -113,7 +113,7 @@ static dc__operator refuse_unknown(const reading *read, const char *key) {
     if (!*hint) {
         hint = dc__did_you_mean(read->scope, dc_name_suggest(key, KEYS, KEY_COUNT));
     }
-    if (!*hint && read->type->kind == DC_KIND_MAP) {
+    if (!*hint && dc__type_has_keys(read->type)) {
         hint = "; a map's key that starts with $ is written with $$";
     } else if (!*hint && read->type->kind == DC_KIND_JSON) {
         hint = "; wrap the value in {\"$replace\": ...} to keep it as it is";
@@ -257,6 +257,7 @@ static dc__operator read_operator(const reading *read, const char *key) {
 
 dc__operator dc__operator_read(dc__scope *scope, const dc_type *type, const dc_json *value,
                                dc__position position, const dc__field_path *field_path) {
+    position = value->is_item ? DC__IN_ARRAY : position;
     if (value->kind != DC_JSON_OBJECT || value->is_result ||
         (type->kind == DC_KIND_JSON && position == DC__IN_ARRAY)) {
         return (dc__operator){DC__OPERATOR_NONE};

@@ -160,7 +160,10 @@ void dc__statement_check(dc__context *context, const dc__component *component,
                          dc__statement statement) {
     const dc__arena_mark mark = dc__arena_save(&context->scope->temp);
     const dc__statements alone = {&statement, 1};
+    dc__effects *effects = context->effects;
+    context->effects = NULL;
     dc__draft_component(context, component, alone, NULL);
+    context->effects = effects;
     dc__statements_enable(context->scope, alone, true);
     dc__arena_rewind(&context->scope->temp, mark);
 }

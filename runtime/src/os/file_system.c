@@ -115,18 +115,18 @@ static dc__file_info stat_path(const scanner *s, const char *path) {
     return dc__file_stat(dc__path_join(s->arena, s->system->root, path));
 }
 
-static const char *list(const scanner *s, const char *path, dc__folder_entries *entries) {
-    const dc__file_system *system = s->system;
+const char *dc__file_system_list(dc__arena *arena, const dc__file_system *system, const char *path,
+                                 dc__folder_entries *entries) {
     if (!system->host.read) {
-        return dc__folder_list(s->arena, dc__path_join(s->arena, system->root, path), entries);
+        return dc__folder_list(arena, dc__path_join(arena, system->root, path), entries);
     }
     if (strlen(path) > LONGEST_PATH) {
         return "its path is too long";
     }
-    entry_sink sink = {.arena = s->arena, .entries = entries};
+    entry_sink sink = {.arena = arena, .entries = entries};
     const bool found =
         system->host.list && system->host.list(system->host.user, path, take_entry, &sink);
-    dc__scope_require_ok(s->arena->scope, sink.status);
+    dc__scope_require_ok(arena->scope, sink.status);
     return found ? NULL : "no such folder";
 }
 
@@ -189,7 +189,7 @@ static int compare_paths(const void *a, const void *b) {
 static void visit(scanner *s, uint32_t index, bool is_root) {
     const dc__scan_entry folder = s->scan.folders.items[index];
     dc__folder_entries entries = {0};
-    const char *failure = list(s, folder.path, &entries);
+    const char *failure = dc__file_system_list(s->arena, s->system, folder.path, &entries);
     if (failure && is_root && s->system->host.read) {
         s->scan.missing[folder.root] = true;
     } else if (failure) {

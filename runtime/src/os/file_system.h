@@ -33,6 +33,10 @@ typedef struct dc__scan {
 dc__file_contents dc__file_system_read(dc__scope *scope, const dc__file_system *system,
                                        const char *path);
 
+/** As dc__folder_list, for a folder of the project. */
+const char *dc__file_system_list(dc__arena *arena, const dc__file_system *system, const char *path,
+                                 dc__folder_entries *entries);
+
 /** Finds the JSON files in and below some folders, less hidden ones and the manifest. A folder is
  *  visited once: as one of the roots if it is one, else by a path without links if it has one. */
 dc__scan dc__file_system_scan(dc__arena *arena, const dc__file_system *system,

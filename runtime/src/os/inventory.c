@@ -54,6 +54,13 @@ void dc__inventory_diff(dc__arena *arena, const dc__inventory *before, const dc_
                         dc__paths *changed) {
     diff(arena, &before->found, &after->found, changed);
     diff(arena, &before->sought, &after->sought, changed);
+    for (uint32_t i = 0; i < after->assets.count; i++) {
+        const dc__file_record *now = &after->assets.items[i];
+        const dc__file_record *old = dc__records_find(&before->assets, now->path);
+        if (old && old->hash != now->hash) {
+            DC__PUSH(arena, changed, now->path);
+        }
+    }
 }
 
 void dc__paths_add_copy(dc__arena *arena, dc__paths *paths, const char *path) {

@@ -21,6 +21,7 @@ typedef struct dc__inventory {
     uint64_t outline;        /**< as in dc__scan */
     dc__file_records found;  /**< the files in them */
     dc__file_records sought; /**< files that were asked for by path: the manifest, plugins, $refs */
+    dc__file_records assets; /**< files that values name; the hash is just 1 if it is there */
 } dc__inventory;
 
 /** The index of the first record whose path is not before `path`. */
@@ -32,7 +33,8 @@ const dc__file_record *dc__records_find(const dc__file_records *records, const c
 /** The record of a path in either list, or null. */
 const dc__file_record *dc__inventory_find(const dc__inventory *inventory, const char *path);
 
-/** Adds the paths of the files that are new, edited or gone. They are borrowed from the two. */
+/** Adds the paths of the files that are new, edited or gone. They are borrowed from the two. An
+ *  asset counts only if both looked for it. */
 void dc__inventory_diff(dc__arena *arena, const dc__inventory *before, const dc__inventory *after,
                         dc__paths *changed);
 

@@ -2,6 +2,7 @@
 
 #include "base/scope.h"
 #include "os/clock.h"
+#include "os/finder.h"
 #include "os/path.h"
 
 /* The coarsest file times, those of FAT, step by two seconds. */
@@ -71,9 +72,23 @@ static void add_file(const snapshot_builder *s, dc__file_records *records, const
     DC__PUSH(arena, records, record);
 }
 
+static void add_assets(const snapshot_builder *s, const dc__paths *assets) {
+    dc__arena *arena = &s->snapshot->region->arena;
+    dc__finder finder = {s->scope, s->system};
+    for (uint32_t i = 0; i < assets->count; i++) {
+        const char *path = dc__arena_strdup(arena, assets->items[i]);
+        const uint32_t listed = finder.listings.count;
+        const dc__file_record record = {path, dc__finder_has(&finder, path)};
+        DC__PUSH(arena, &s->snapshot->inventory.assets, record);
+        if (finder.listings.count > listed) {
+            add_ancestors(s, path);
+        }
+    }
+}
+
 dc__snapshot *dc__snapshot_take(dc__scope *scope, const dc__file_system *system,
                                 const dc__paths *roots, const dc__paths *sought,
-                                const dc__snapshot *previous) {
+                                const dc__paths *assets, const dc__snapshot *previous) {
     dc__region *region = dc__region_new(scope);
     dc__snapshot *snapshot = DC__NEW(&region->arena, dc__snapshot);
     snapshot->region = region;
@@ -93,6 +108,7 @@ dc__snapshot *dc__snapshot_take(dc__scope *scope, const dc__file_system *system,
     for (uint32_t i = 0; i < roots->count; i++) {
         add_ancestors(&s, roots->items[i]);
     }
+    add_assets(&s, assets);
     dc__paths_sort(&snapshot->folders);
     return snapshot;
 }

@@ -16,9 +16,10 @@ typedef struct dc__snapshot {
     dc__map file_states; /**< what spares the next snapshot from reading each file again */
 } dc__snapshot;
 
-/** Searches the roots, and looks at the `sought` files. `previous` may be null. */
+/** Searches the roots, and looks at the `sought` files and for the `assets`. `previous` may be
+ *  null. */
 dc__snapshot *dc__snapshot_take(dc__scope *scope, const dc__file_system *system,
                                 const dc__paths *roots, const dc__paths *sought,
-                                const dc__snapshot *previous);
+                                const dc__paths *assets, const dc__snapshot *previous);
 
 #endif

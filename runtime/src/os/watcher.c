@@ -71,6 +71,7 @@ typedef struct snapshot_job {
     uint64_t generation;
     dc__paths roots;
     dc__paths sought;
+    dc__paths assets;
     double taken_at;
     double wait; /* until the next snapshot */
 } snapshot_job;
@@ -140,6 +141,9 @@ static void copy_targets(dc__scope *scope, void *context) {
     for (uint32_t i = 0; i < baseline->sought.count; i++) {
         dc__paths_add_copy(&scope->arena, &job->sought, baseline->sought.items[i].path);
     }
+    for (uint32_t i = 0; i < baseline->assets.count; i++) {
+        dc__paths_add_copy(&scope->arena, &job->assets, baseline->assets.items[i].path);
+    }
 }
 
 static bool same_paths(const dc__paths *a, const dc__paths *b) {
@@ -162,8 +166,8 @@ static void take_snapshot(dc__scope *scope, void *context) {
     dc__watcher *watcher = job->watcher;
     dc__snapshot *previous = watcher->snapshot;
     const double start = dc__clock_seconds();
-    dc__snapshot *snapshot =
-        dc__snapshot_take(scope, watcher->system, &job->roots, &job->sought, previous);
+    dc__snapshot *snapshot = dc__snapshot_take(scope, watcher->system, &job->roots, &job->sought,
+                                               &job->assets, previous);
     const bool agree = previous && snapshots_agree(scope, previous, snapshot);
     renew_watches(watcher, &snapshot->folders);
     dc__region_retain(snapshot->region);
@@ -179,6 +183,7 @@ static void take_snapshot(dc__scope *scope, void *context) {
 
 static bool is_gone(const dc__inventory *inventory, const char *path) {
     const dc__file_record *record = dc__inventory_find(inventory, path);
+    record = record ? record : dc__records_find(&inventory->assets, path);
     return !record || record->hash == 0;
 }
 

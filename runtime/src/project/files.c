@@ -90,6 +90,10 @@ static dc__file_record load(dc__scope *scope, const dc__files *files, const char
     return record;
 }
 
+const dc__file_system *dc__files_system(const dc__files *files) {
+    return files->rest->request.system;
+}
+
 bool dc__files_may_have_changed(const dc__files *files, const char *path) {
     return !files->rest->partial || dc__paths_have(&files->rest->candidates, path);
 }

@@ -7,8 +7,7 @@
 #include "project/manifest.h"
 #include "json/report.h"
 
-/** Its region holds the manifest and every source. Only dc__files_open changes it, during its load.
- */
+/** Its region holds the manifest and every source. It changes only during its load. */
 typedef struct dc__files {
     dc__region *region;
     const dc__manifest *manifest;
@@ -34,6 +33,9 @@ typedef struct dc__files_request {
  * `committed` are looked at, unless the manifest's folders change or a path names no file of the
  * project. DC_NO_PROJECT is an error without a place, and leaves the manifest unusable. */
 dc__files *dc__files_read(dc__scope *scope, const dc__files_request *request);
+
+/** Where the files come from. Good only during their load. */
+const dc__file_system *dc__files_system(const dc__files *files);
 
 /** False if the load was told which files may have changed, and this normalised path is not one. */
 bool dc__files_may_have_changed(const dc__files *files, const char *path);

@@ -1,6 +1,7 @@
 #include "project/manifest.h"
 
 #include "base/scope.h"
+#include "base/suggest.h"
 #include "os/path.h"
 
 #include <float.h>
@@ -21,11 +22,13 @@ typedef enum manifest_key {
     KEY_PLUGINS,
     KEY_GROUPS,
     KEY_SYSTEMS,
+    KEY_ALLOW,
     KEY_COUNT
 } manifest_key;
 
-static const char *const keys[KEY_COUNT] = {"format",    "schemas", "prefabs", "labels", "scene",
-                                            "tick_rate", "seed",    "plugins", "groups", "systems"};
+static const char *const keys[KEY_COUNT] = {"format", "schemas",   "prefabs", "labels",
+                                            "scene",  "tick_rate", "seed",    "plugins",
+                                            "groups", "systems",   "allow"};
 
 static const dc__name default_schema_folder = {"schemas"};
 static const dc__name default_prefab_folder = {"prefabs"};
@@ -159,6 +162,28 @@ static void read_seed(dc__scope *scope, dc__manifest *manifest, const dc_json *v
     }
 }
 
+static void read_allowed(dc__manifest *manifest, const dc_json *value) {
+    static const dc_status WARNINGS[] = {DC_UNKNOWN_KEYWORD, DC_RENAMED,   DC_ORPHANED_INSTANCES,
+                                         DC_VALUE_RESET,     DC_NO_EFFECT, DC_UNUSED_CONSTANT};
+    dc__arena *arena = &manifest->region->arena;
+    const dc__name_list codes = read_strings(arena, value);
+    for (uint32_t i = 0; i < codes.count; i++) {
+        dc__suggestion suggestion = {.name = codes.items[i].text};
+        uint64_t bit = 0;
+        for (size_t j = 0; j < DC__COUNT_OF(WARNINGS); j++) {
+            const char *name = dc_status_name(WARNINGS[j]);
+            bit |= (uint64_t)(strcmp(name, suggestion.name) == 0) << WARNINGS[j];
+            dc__suggestion_offer(&suggestion, name);
+        }
+        manifest->allowed |= bit;
+        if (!bit) {
+            dc__error(arena->scope, DC_INVALID_VALUE, codes.items[i].at,
+                      "\"%s\" is not the code of a warning%s", suggestion.name,
+                      dc__did_you_mean(arena->scope, suggestion.best));
+        }
+    }
+}
+
 /* Whether the author gave a list that cannot be read: it is no array, or its key is misspelt. */
 static bool is_list_lost(const dc_json *root, const dc_json *const *found, manifest_key key) {
     return found[key] ? found[key]->kind != DC_JSON_ARRAY
@@ -178,6 +203,7 @@ static void read_settings(dc__scope *scope, dc__manifest *manifest, const dc_jso
     manifest->labels = read_names(arena, found[KEY_LABELS], "label");
     manifest->plugins = read_paths(arena, found[KEY_PLUGINS]);
     read_groups(manifest, found[KEY_GROUPS]);
+    read_allowed(manifest, found[KEY_ALLOW]);
     read_tick_rate(scope, manifest, found[KEY_TICK_RATE]);
     read_seed(scope, manifest, found[KEY_SEED]);
     if (dc__json_expect(scope, found[KEY_SCENE], DC_JSON_STRING)) {

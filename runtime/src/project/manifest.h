@@ -21,7 +21,12 @@ typedef struct dc__manifest {
     dc__name_list plugins;
     dc__name_list groups;
     const dc_json *systems; /**< an array, for the schedule to read; or null */
+    uint64_t allowed;       /**< a bit for each code of warning that is silenced */
 } dc__manifest;
+
+static inline bool dc__manifest_allows(const dc__manifest *manifest, dc_status code) {
+    return code < 64 && (manifest->allowed >> code & 1U) != 0;
+}
 
 /** `source` may be null. */
 dc__manifest *dc__manifest_read(dc__scope *scope, const dc__source *source);

@@ -1,8 +1,11 @@
 #include "project/project.h"
 
+#include "check/targets.h"
 #include "check/verify.h"
 #include "merge/assertions.h"
 #include "merge/evaluate.h"
+#include "project/assets.h"
+#include "project/unused.h"
 #include "resolve/load.h"
 
 typedef struct opener {
@@ -72,6 +75,13 @@ const dc__project *dc__project_load(dc__scope *scope, const dc__project_request 
                    .mentioned = request->mentioned,
                    .incomplete = files->prefabs_incomplete,
                });
+    dc__assets_check(scope, request->files, catalog);
+    if (!scope->diagnostics.errors) {
+        const dc__project *previous = request->previous;
+        dc__unused_report(scope, (dc__readers){files->manifest, catalog},
+                          previous ? (dc__readers){previous->manifest, previous->catalog}
+                                   : (dc__readers){0});
+    }
     const dc__project project = {
         .files = files,
         .manifest = files->manifest,
@@ -127,6 +137,7 @@ const void *dc__project_evaluate(dc__region *region, const dc__project *project,
         part = dc__part_bind(&context, part, &draft, NULL);
     }
     dc__part_check(&context, part, (dc__assertion_options){0});
+    dc__targets_check_part(&(dc__targets){context.scope, project->catalog}, part);
     const bool has_failed = part->reads && context.scope->diagnostics.errors != errors;
     for (uint32_t i = 0; !has_failed && i < part->image.fixup_count; i++) {
         const dc__fixup *fixup = &part->image.fixups[i];

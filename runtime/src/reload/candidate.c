@@ -35,6 +35,19 @@ void dc__candidate_close(dc__candidate *candidate) {
     dc__baseline_release(&candidate->baseline);
 }
 
+/* Less the warnings that the manifest allows. */
+static void report_unless_allowed(dc__candidate *candidate, dc__diagnostic_list all,
+                                  dc__source_list sources) {
+    dc__diagnostic_list kept = {0};
+    for (uint32_t i = 0; i < all.count; i++) {
+        if (all.items[i].severity == DC_SEVERITY_ERROR ||
+            !dc__manifest_allows(candidate->files->manifest, all.items[i].code)) {
+            DC__PUSH(&candidate->scope.arena, &kept, all.items[i]);
+        }
+    }
+    dc__report_add(&candidate->scope, candidate->report, kept, sources);
+}
+
 void dc__candidate_report(dc__candidate *candidate, dc__diagnostic_list others) {
     dc__scope *scope = &candidate->scope;
     const dc__diagnostic_list all = scope->diagnostics.raised;
@@ -43,12 +56,12 @@ void dc__candidate_report(dc__candidate *candidate, dc__diagnostic_list others) 
     }
     const dc__source_list sources = dc__files_sources(scope, candidate->files);
     if (all.count > candidate->reported) {
-        dc__report_add(
-            scope, candidate->report,
+        report_unless_allowed(
+            candidate,
             (dc__diagnostic_list){all.items + candidate->reported, all.count - candidate->reported},
             sources);
     }
-    dc__report_add(scope, candidate->report, others, sources);
+    report_unless_allowed(candidate, others, sources);
     candidate->reported = all.count;
 }
 

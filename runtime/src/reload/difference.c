@@ -1,6 +1,7 @@
 #include "reload/difference.h"
 
 #include "schema/member.h"
+#include "schema/rows.h"
 #include "spawn/given.h"
 
 #include <assert.h>
@@ -188,6 +189,71 @@ static bool compare_held(const position *at, dc__typed before, dc__typed after) 
     return true;
 }
 
+static bool keeps_order(const dc__row_index *old, const dc__row_index *now) {
+    uint32_t reached = 0;
+    for (uint32_t i = 0; i < now->count; i++) {
+        const uint32_t index = dc__rows_find(old, now->keys[i]);
+        if (index < reached) {
+            return false;
+        }
+        reached = index == DC__NONE ? reached : index;
+    }
+    return true;
+}
+
+/* Compares lists with an x-key. `converted` is the old in the new type. False if it has no keys to
+ * go by. */
+static bool compare_rows(const position *at, dc__typed before, const void *converted,
+                         dc__typed after) {
+    dc__comparison *comparison = at->comparison;
+    const dc__names *prefabs = &comparison->converter->context.index->names;
+    const dc_type *type = after.type;
+    if (before.type == type && dc__value_equal(type, before.value, after.value)) {
+        return true;
+    }
+    const dc__block *new_rows = dc__block_at(after.value);
+    const dc__row_index old =
+        dc__rows_index(comparison->arena, prefabs, type, dc__block_at(converted));
+    const dc__row_index now = dc__rows_index(comparison->arena, prefabs, type, new_rows);
+    if (old.positions.count < old.count) {
+        return false;
+    }
+    const dc__typed source =
+        before.type->kind == DC_KIND_LIST ? before : (dc__typed){type, converted};
+    const dc__block *old_rows = dc__block_at(source.value);
+    dc__difference rows = {.form = DC__DIFFERS_ENTRIES,
+                           .type = type,
+                           .offset = at->offset,
+                           .after = after.value,
+                           .prefabs = prefabs};
+    const dc__difference **tail = &rows.inner;
+    position list = *at;
+    list.tail = &tail;
+    for (uint32_t i = 0; i < now.count; i++) {
+        const uint32_t index = dc__rows_find(&old, now.keys[i]);
+        const void *row = index == DC__NONE ? NULL : dc__block_item(old_rows, index);
+        compare_entry(&list, now.keys[i], (dc__typed){source.type->item, row},
+                      (dc__typed){type->item, dc__block_item(new_rows, i)});
+    }
+    for (uint32_t i = 0; i < old.count; i++) {
+        if (dc__rows_find(&now, old.keys[i]) == DC__NONE) {
+            compare_entry(&list, old.keys[i],
+                          (dc__typed){source.type->item, dc__block_item(old_rows, i)},
+                          (dc__typed){type->item});
+        }
+    }
+    if (!keeps_order(&old, &now)) {
+        rows.change = dc__change_log_entry(comparison->change_log, comparison->label,
+                                           &at->field_path, before, after, comparison->varies);
+    }
+    list.given = at->given && at->given->whole ? at->given : NULL;
+    rows.rule = rule_at(&list, type->policy);
+    if (rows.inner || rows.change) {
+        append(at, rows);
+    }
+    return true;
+}
+
 /* Whether floats became doubles, and the same stated numbers only gained digits by it. */
 static bool only_gains_precision(const position *at, dc__typed before, dc__typed after) {
     const dc_type *from = before.type;
@@ -291,6 +357,9 @@ static void compare(const position *at, dc__typed before, dc__typed after) {
     }
     const void *converted = convert(at, before, after.type, after.value);
     if (converted && compare_held(at, (dc__typed){after.type, converted}, after)) {
+        return;
+    }
+    if (converted && after.type->key && compare_rows(at, before, converted, after)) {
         return;
     }
     if (converted && has_members) {

@@ -17,7 +17,7 @@ typedef enum dc__reload_rule {
 typedef enum dc__difference_form {
     DC__DIFFERS_WHOLE,   /**< a scalar, an array, a list or a `json` value */
     DC__DIFFERS_BY_NODE, /**< scalars that are drawn, stepped or placed, before or after */
-    DC__DIFFERS_ENTRIES, /**< a map; `inner` has a difference for each key, in order */
+    DC__DIFFERS_ENTRIES, /**< a map or x-key list; `inner` has one for each key, in order */
     DC__DIFFERS_HELD,    /**< a variant that still holds one field; `inner` has that field's */
     DC__DIFFERS_WITHIN /**< a map's entry that is a struct or a map, and was there before and after
                         */
@@ -37,6 +37,7 @@ typedef struct dc__difference {
     const void *after; /**< null for an entry that is gone */
     const struct dc__difference *inner;
     dc_change *change; /**< by node: null until some entity's two values turn out to differ */
+    const dc__names *prefabs; /**< for a list with an x-key, whose `change` is of its order */
     /* The rest is for DC__DIFFERS_BY_NODE. */
     uint32_t old_offset;
     bool is_edited; /**< if not, the values differ only where the nodes do */
@@ -77,7 +78,8 @@ bool dc__difference_is_taken(const dc__difference *difference, const void *live,
 /** Whether a live variant holds the field that a difference is about. If not, it is counted. */
 bool dc__difference_is_held(const dc__difference *difference, const void *live, uint32_t holders);
 
-/** Applies the difference of a map to a copy of its field; otherwise as dc__differences_apply. */
+/** Applies the difference of a map or x-key list to a copy of its field; otherwise as
+ * dc__differences_apply. */
 bool dc__difference_apply_to_map(dc__arena *arena, const dc__difference *map, void *field,
                                  uint32_t holders);
 

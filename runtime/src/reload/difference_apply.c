@@ -1,6 +1,7 @@
 /* What a difference does to a live value. */
 #include "reload/difference.h"
 
+#include "schema/rows.h"
 #include "schema/variant.h"
 
 static bool holds(const dc_type *type, const void *live, const void *value) {
@@ -71,8 +72,78 @@ static const void *apply_to_entry(dc__arena *arena, const dc__difference *differ
     return live;
 }
 
+/* A live list with an x-key: what each of its rows has become, and then those that are new. */
+typedef struct edited_rows {
+    dc__row_index index;
+    DC__LIST(const void *) values; /* null for one that is gone, or has been placed */
+    bool changed;
+} edited_rows;
+
+static edited_rows edit_rows(dc__arena *arena, const dc__difference *list, const dc__block *live,
+                             uint32_t holders) {
+    edited_rows rows = {dc__rows_index(arena, list->prefabs, list->type, live)};
+    for (uint32_t i = 0; i < rows.index.count; i++) {
+        DC__PUSH(arena, &rows.values, dc__block_item(live, i));
+    }
+    for (const dc__difference *entry = list->inner; entry; entry = entry->next) {
+        dc__map_entry *position = dc__map_put_text(arena, &rows.index.positions, entry->key);
+        if (!position->number) {
+            DC__PUSH(arena, &rows.values, NULL);
+            position->number = rows.values.count;
+        }
+        const void **value = &rows.values.items[position->number - 1];
+        *value = apply_to_entry(arena, entry, *value, holders, &rows.changed);
+    }
+    return rows;
+}
+
+static void place_row(dc__block *block, const void **value) {
+    if (*value) {
+        memcpy(block->data + (size_t)block->count++ * block->stride, *value, block->stride);
+        *value = NULL;
+    }
+}
+
+/* The defined rows come in their order, and then those that came at run time. */
+static bool apply_to_rows(dc__arena *arena, const dc__difference *list, void *field,
+                          uint32_t holders) {
+    edited_rows rows = edit_rows(arena, list, dc__block_at(field), holders);
+    const bool takes_order = list->rule == DC__TAKE || list->rule == DC__TAKE_IF_UNTOUCHED;
+    if (list->change && !takes_order) {
+        dc__change_count_kept(list->change, list->rule, holders);
+    }
+    if (rows.values.count == 0 || (!rows.changed && !takes_order)) {
+        return false;
+    }
+    dc__block *block = dc__block_new(arena, rows.values.count, list->type->item->size);
+    block->count = 0;
+    const dc__block *defined = dc__block_at(list->after);
+    for (uint32_t i = 0; i < dc__block_count(defined); i++) {
+        const char *key = dc__row_key(arena, list->prefabs, list->type, dc__block_item(defined, i));
+        const uint32_t index = dc__rows_find(&rows.index, key);
+        if (index != DC__NONE) {
+            place_row(block, &rows.values.items[index]);
+        }
+    }
+    for (uint32_t i = 0; i < rows.values.count; i++) {
+        place_row(block, &rows.values.items[i]);
+    }
+    const dc__block *result = block->count ? block : NULL;
+    if (dc__value_equal(list->type, field, (const void *)&result)) {
+        return false;
+    }
+    if (list->change && takes_order) {
+        list->change->taken += holders;
+    }
+    dc__block_put(field, result);
+    return true;
+}
+
 bool dc__difference_apply_to_map(dc__arena *arena, const dc__difference *map, void *field,
                                  uint32_t holders) {
+    if (map->type->key) {
+        return apply_to_rows(arena, map, field, holders);
+    }
     const dc__block *live = dc__block_at(field);
     const uint32_t size = map->type->item->size;
     size_t most = dc__block_count(live);

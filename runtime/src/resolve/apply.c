@@ -1,7 +1,9 @@
 #include "resolve/apply.h"
 
+#include "merge/effects.h"
 #include "merge/overlay.h"
 #include "resolve/count.h"
+#include "resolve/overwrites.h"
 #include "shape/path.h"
 
 static void add_deferred(const dc__layering *work, dc__builder *builder,
@@ -21,6 +23,10 @@ static void remove_component(const dc__layering *work, dc__builder *builder,
                              const dc__stated_component *edit, const char *author) {
     const uint32_t before = builder->parts.count;
     dc__builder_remove_part(builder, edit->component);
+    if (!builder->shape.is_broken) {
+        dc__effects_note(&work->resolver->context, dc__json_key_name(edit->json), author, NULL,
+                         builder->parts.count < before);
+    }
     if (builder->parts.count < before) {
         add_removal(work, builder,
                     (dc__removal){.at = edit->json->at, author, .component = edit->component});
@@ -163,6 +169,9 @@ static dc__builder *inherit(dc__resolver *resolver, const dc__layer *layer,
     }
     builder->shape.parents = parents;
     builder->shape.is_broken |= layer->extends_is_faulty || parents.count < layer->extends.count;
+    if (resolver->context.effects && lineage.count > 0 && !builder->shape.is_broken) {
+        dc__overwrites_check(resolver, builder, layer->extends);
+    }
     return builder;
 }
 

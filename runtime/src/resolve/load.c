@@ -2,6 +2,7 @@
 
 #include "check/verify.h"
 #include "layer/order.h"
+#include "merge/effects.h"
 #include "merge/large.h"
 #include "resolve/refresh.h"
 #include "resolve/resolve.h"
@@ -18,6 +19,7 @@ typedef struct loader {
     const bool *changed_components; /* by id; null if the schemas are the same */
     bool share;                     /* as for dc__prefab_file_read */
     bool outline_changed;
+    dc__effects effects;
 } loader;
 
 /* The previous catalog's reading of a source's path; or null. `by_path` is filled when needed. */
@@ -216,11 +218,12 @@ static void lay_out_pages(const loader *load) {
     }
 }
 
-static void resolve_stale(const loader *load) {
+static void resolve_stale(loader *load) {
     dc__catalog *catalog = load->catalog;
     dc__resolver resolver = dc__catalog_resolver(catalog, catalog->region);
     dc__large_values large = {0};
     resolver.context.large = &large;
+    resolver.context.effects = catalog->schemas->format >= 2 ? &load->effects : NULL;
     dc__fault_history history = {0};
     const dc__id_list order =
         dc__order_prefabs(load->scope, catalog->index, catalog->files,
@@ -283,8 +286,7 @@ static const dc__defaults *build_defaults(dc__scope *scope, const dc__catalog *c
     return dc__arena_copy(arena, &(dc__defaults){context.region, parts}, sizeof(dc__defaults));
 }
 
-static const dc__catalog *load_catalog(dc__scope *scope, const dc__catalog_request *request,
-                                       bool share) {
+static loader load_catalog(dc__scope *scope, const dc__catalog_request *request, bool share) {
     const dc__catalog *previous = request->previous;
     dc__region *region = dc__region_new(scope);
     dc__catalog *catalog = DC__NEW(&region->arena, dc__catalog);
@@ -306,7 +308,7 @@ static const dc__catalog *load_catalog(dc__scope *scope, const dc__catalog_reque
     find_stale(&load);
     lay_out_pages(&load);
     resolve_stale(&load);
-    return catalog;
+    return load;
 }
 
 static bool has_diagnostic_in_shared_groups(const dc__scope *scope, const dc__catalog *catalog) {
@@ -323,10 +325,14 @@ static bool has_diagnostic_in_shared_groups(const dc__scope *scope, const dc__ca
 }
 
 const dc__catalog *dc__catalog_load(dc__scope *scope, const dc__catalog_request *request) {
-    const dc__catalog *catalog = load_catalog(scope, request, true);
+    const loader load = load_catalog(scope, request, true);
+    const dc__catalog *catalog = load.catalog;
     /* Only a group's first member was looked at. A second pass finds the others' problems. */
     if (has_diagnostic_in_shared_groups(scope, catalog)) {
         load_catalog(scope, request, false);
+    }
+    if (!scope->diagnostics.errors) {
+        dc__effects_report(scope, &load.effects, catalog->index, load.stale);
     }
     return catalog;
 }

@@ -2,6 +2,7 @@
 
 #include "base/scope.h"
 #include "schema/derivation.h"
+#include "schema/extension.h"
 #include "schema/scalar.h"
 
 /* A few lines of $refs can describe a type with billions of parts. Equal parts share one type, so
@@ -284,6 +285,9 @@ static dc__derived derive_anew(dc__derivation *work, const dc__type_slot *place,
     }
     if (result.values > SPARE_VALUES + 2 * (uint64_t)work->byte_limit) {
         stop(work, "has too many parts once its $refs are followed");
+    }
+    if (!work->stopped && is_format_2) {
+        dc__type_extend(work->arena, type, view);
     }
     if (!work->stopped) {
         note_assertions(view, type, &result);

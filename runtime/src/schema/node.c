@@ -1,6 +1,7 @@
 #include "schema/node.h"
 
 #include "base/scope.h"
+#include "schema/slips.h"
 
 enum {
     FEW_NAMES = 12
@@ -188,6 +189,9 @@ static void read_node(dc__graph *graph, dc__schema_node *node, dc__schema_base b
             found[keyword] = &json->items[i];
             count++;
         }
+    }
+    if (dc__graph_is_format_2(graph)) {
+        dc__schema_check_slips(scope, json);
     }
     translate_tuple(scope, node, found);
     if (node->is_format_2) {

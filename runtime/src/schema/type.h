@@ -47,6 +47,10 @@ struct dc_type {
     bool has_default;     /**< `fallback` is no mere first constant */
     bool needs_tag;       /**< of a union that is a list's or a map's item */
     const dc__map *index; /**< from names to their indices, if there are many */
+    const dc__field *key; /**< of a list's rows, by x-key; or null */
+    const char *folder;   /**< of a string that names a file; or null */
+    dc__name_list has;    /**< the components that a reference's target needs, by x-has */
+    bool has_targets;     /**< it, or some member, has `folder` or `has` */
 };
 
 static inline bool dc__kind_is_integer(dc_kind kind) {
@@ -81,6 +85,11 @@ static inline bool dc__type_is_scalars(const dc_type *type) {
         type = type->item;
     }
     return type->kind < DC_KIND_ARRAY;
+}
+
+/** Whether layers edit its members by key: it is a map, or a list with an x-key. */
+static inline bool dc__type_has_keys(const dc_type *type) {
+    return type->kind == DC_KIND_MAP || type->key;
 }
 
 /** Whether an error in its schema leaves open what it was meant to be. */

@@ -61,7 +61,8 @@ static dc__destination follow_from(const dc__instance_node *node, const char *re
         const char *here = rest;
         const dc__step step = dc__path_next(&rest);
         if (step.form == DC__STEP_END) {
-            return (dc__destination){DC__PATH_INSIDE, node->index, .step = renamed};
+            return (dc__destination){DC__PATH_INSIDE, node->index, .shape = node->shape,
+                                     .step = renamed};
         }
         if (step.form == DC__STEP_STAY) {
             continue;

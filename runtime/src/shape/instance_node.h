@@ -58,7 +58,7 @@ typedef struct dc__destination {
     } form;
     uint32_t index;         /**< inside: the entity */
     const char *rest;       /**< outside: the path from the instance's root */
-    const dc__shape *shape; /**< nowhere: the last shape that it reached */
+    const dc__shape *shape; /**< inside: the entity's; nowhere: the last that it reached */
     dc__step step; /**< nowhere: the step that failed; inside: one with an earlier key, if any */
 } dc__destination;
 

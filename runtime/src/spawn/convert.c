@@ -4,6 +4,7 @@
 #include "layer/index.h"
 #include "merge/image.h"
 #include "schema/member.h"
+#include "schema/rows.h"
 #include "schema/value_read.h"
 #include "spawn/given.h"
 #include "json/reader.h"
@@ -134,6 +135,24 @@ static void convert_struct(dc__converter *converter, dc__arena *arena,
     }
 }
 
+/* A row with an x-key falls back on the defined row of its key, which takes a trial to find. */
+static void find_defined_row(dc__converter *converter, dc__arena *arena,
+                             const dc__conversion *outer, const dc__row_index *defined,
+                             dc__conversion *row) {
+    dc__conversion trial = *row;
+    trial.field_path = NULL;
+    void *value = dc__arena_alloc(arena, row->to->size);
+    const dc__names *prefabs = &converter->context.index->names;
+    const uint32_t index =
+        dc__convert(converter, arena, trial, value)
+            ? dc__rows_find(defined, dc__row_key(arena, prefabs, outer->to, value))
+            : DC__NONE;
+    if (index != DC__NONE) {
+        row->fallback = dc__block_item(dc__block_at(outer->fallback), index);
+        row->is_resolved = outer->is_resolved;
+    }
+}
+
 static bool convert_items(dc__converter *converter, dc__arena *arena, const dc__conversion *outer,
                           char *out) {
     const dc_type *to = outer->to;
@@ -148,6 +167,9 @@ static bool convert_items(dc__converter *converter, dc__arena *arena, const dc__
         out = block->data;
     }
     bool kept = !is_fixed || count == to->count;
+    const dc__row_index defined = to->key ? dc__rows_index(arena, &converter->context.index->names,
+                                                           to, dc__block_at(outer->fallback))
+                                          : (dc__row_index){0};
     for (uint32_t i = 0; kept && i < count; i++) {
         const size_t offset = (size_t)i * to->item->size;
         dc__conversion inner = {outer->from, NULL, to->item,
@@ -156,6 +178,9 @@ static bool convert_items(dc__converter *converter, dc__arena *arena, const dc__
         inner.value = dc__value_member(&inner.from, outer->value, i);
         inner.fallback = is_fixed ? (const char *)outer->fallback + offset
                                   : dc__converter_default(converter, to->item);
+        if (defined.count > 0) {
+            find_defined_row(converter, arena, outer, &defined, &inner);
+        }
         kept = dc__convert(converter, arena, inner, out + offset);
     }
     return kept;

@@ -39,6 +39,12 @@ static const dc__statement *statement_by_layer(const describer *work, const dc__
     return last && last->layer == work->layer->author ? last : NULL;
 }
 
+/* Whether a statement edits some rows of a list with an x-key, by their keys. */
+static bool edits_rows(const dc_type *type, const dc_json *json) {
+    return type->key && json->kind == DC_JSON_OBJECT && !dc_json_find(json, "$append") &&
+           !dc_json_find(json, "$remove");
+}
+
 static share share_of_layer(const describer *work, const dc__draft *draft) {
     if (!draft || !statement_by_layer(work, draft)) {
         return NONE;
@@ -49,7 +55,8 @@ static share share_of_layer(const describer *work, const dc__draft *draft) {
                                                             : share_of_layer(work, draft->members);
     }
     const bool merges = draft->form == DC__DRAFT_MEMBERS &&
-                        (draft->type->kind == DC_KIND_STRUCT || draft->type->kind == DC_KIND_MAP);
+                        (draft->type->kind == DC_KIND_STRUCT || draft->type->kind == DC_KIND_MAP ||
+                         edits_rows(draft->type, statement_by_layer(work, draft)->json));
     if (dc__draft_has_expression(draft)) {
         return merges ? SOME : NONE;
     }
@@ -85,7 +92,7 @@ static void add_member(const describer *work, dc__given *given, const char *name
         type = draft->type;
         offset = DC__NONE;
     }
-    if (how_much == SOME && type->kind == DC_KIND_MAP) {
+    if (how_much == SOME && dc__type_has_keys(type)) {
         assert(draft); /* only a layer gives part of a map */
         add_entries(work, &member, draft);
     } else if (how_much == SOME) {
@@ -209,7 +216,7 @@ static dc__given follow_value(dc__arena *arena, const char *name, const dc__give
     }
     const dc_type *type = at.type;
     const bool is_struct = type && dc__kind_has_fields(type->kind);
-    dc__given result = {name, given->whole || !type || (!is_struct && type->kind != DC_KIND_MAP)};
+    dc__given result = {name, given->whole || !type || (!is_struct && !dc__type_has_keys(type))};
     for (uint32_t i = 0; !result.whole && i < given->members.count; i++) {
         const dc__given *member = &given->members.items[i];
         const dc__field *field = is_struct ? dc__type_any_field(type, member->name) : NULL;

@@ -1,5 +1,6 @@
 /* JSON merged over a live component, as one more layer. */
 #include "base/hash.h"
+#include "check/targets.h"
 #include "merge/assertions.h"
 #include "merge/evaluate.h"
 #include "shape/catalog.h"
@@ -24,13 +25,17 @@ static dc_entity link_live(const dc__linker *linker, const dc__instance_node *no
     return dc__stage_find(job->stage, job->entity, path);
 }
 
-static dc_entity find_entity(void *user, dc__name path) {
+static dc_entity find_entity(void *user, const dc_type *type, dc__name path) {
     const merge_job *job = user;
     const dc_entity found = dc__stage_find(job->stage, job->entity, path.text);
     if (!found.bits) {
         dc__error(job->scope, DC_UNKNOWN_ENTITY, path.at, "there is no entity at \"%s\"",
                   path.text);
+        return found;
     }
+    const dc__store *store = job->stage->store;
+    dc__target_has(job->scope, job->stage->project->schemas, type, path,
+                   dc__store_components(store, dc__store_row(store, found).archetype));
     return found;
 }
 
@@ -95,6 +100,7 @@ static void merge_value(dc__scope *scope, merge_job *job, const dc_json *json) {
     }
     const bool enabled = dc__statements_enable(scope, statements, was_enabled);
     dc__draft_check(scope, component, &draft, (dc__assertion_options){.partial = present});
+    dc__targets_check_draft(&(dc__targets){scope, project->catalog}, &draft);
     if (scope->diagnostics.errors) {
         return;
     }

@@ -1,6 +1,7 @@
 #include "spawn/request.h"
 
 #include "base/hash.h"
+#include "check/targets.h"
 #include "check/verify.h"
 #include "resolve/resolve.h"
 #include "shape/catalog.h"
@@ -115,10 +116,19 @@ static void check_layer_path(void *user, const dc__fixup *fixup) {
     const reading *read = user;
     const dc__instance_node node = {.shape = read->layered};
     const dc__name path = fixup->path;
-    if (path.at &&
-        (path.text[0] == '#'
-             ? !dc__stage_find(read->stage, (dc_entity){0}, path.text).bits
-             : dc__instance_node_follow(&node, path.text, false).form == DC__PATH_NOWHERE)) {
+    if (!path.at) {
+        return;
+    }
+    const dc__store *store = read->stage->store;
+    const dc_entity live = path.text[0] == '#'
+                               ? dc__stage_find(read->stage, (dc_entity){0}, path.text)
+                               : (dc_entity){0};
+    const dc__destination end = dc__instance_node_follow(&node, path.text, false);
+    if (live.bits || end.form == DC__PATH_INSIDE) {
+        dc__target_has(read->scope, read->stage->project->schemas, fixup->type, path,
+                       live.bits ? dc__store_components(store, dc__store_row(store, live).archetype)
+                                 : (dc__id_list){end.shape->components, end.shape->part_count});
+    } else if (end.form == DC__PATH_NOWHERE) {
         dc__error(read->scope, DC_UNKNOWN_ENTITY, path.at, "there is no entity at \"%s\"",
                   path.text);
     }
@@ -146,6 +156,10 @@ static const dc__shape *add_layer(reading *read, const dc__shape *shape) {
     shape = dc__variant_bind(resolver, dc__resolve_variant(resolver, shape, read->layer));
     read->layered = shape;
     dc__verify_variant(&resolver->context, shape);
+    dc__targets targets = {read->scope, resolver->catalog};
+    for (uint32_t i = 0; i < shape->part_count; i++) {
+        dc__targets_check_part(&targets, shape->parts[i]);
+    }
     check_layer_paths(read);
     return shape;
 }
