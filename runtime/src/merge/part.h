@@ -50,7 +50,6 @@ struct dc__part {
     bool has_picks;
     bool is_per_instance; /**< each instance's value is worked out, or was recorded, as a whole */
     bool computes_paths;  /**< and so it may refer to any entity */
-    uint32_t result_count;
 
     const char *name;
     const dc_type *type;
@@ -62,6 +61,7 @@ struct dc__part {
     const dc__surroundings *surroundings; /**< in which they were worked out; or null */
     const dc__map *recorded; /**< of a part from a save: its values by instance's key; or null */
     dc__image image;
+    uint32_t result_count;
     atomic_bool unchecked; /**< its one memo: dc__part_check has something left to do */
 };
 

@@ -27,8 +27,10 @@ struct dc__prefab {
     uint32_t id;
     uint32_t extends_depth;
     bool abstract;
-    bool is_past_limit; /**< it, or something that it depends on; nothing builds on its shape */
-    bool reaches_loop;  /**< it depends on one, which makes its depth meaningless */
+    bool is_past_limit;   /**< it, or something that it depends on; nothing builds on its shape */
+    bool reaches_loop;    /**< it depends on one, which makes its depth meaningless */
+    bool has_expressions; /**< its own resolving met some */
+    uint32_t constant_use_count;
     const char *name;
     const char *description;
     const dc__shape *shape;
@@ -36,8 +38,7 @@ struct dc__prefab {
     uint32_t layer_count;
     uint32_t lookup_count;
     const dc__lookup *lookups;
-    bool has_expressions; /**< its own resolving met some */
-    uint32_t constant_use_count;
+
     const dc__constant_use *constant_uses;
     const dc__refresh *refresh; /**< null if it was resolved in full */
 };

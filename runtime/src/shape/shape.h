@@ -62,16 +62,17 @@ struct dc__shape {
     uint32_t weight;             /**< shapes in a walk over its groups; likewise */
     uint32_t depth;              /**< 0 without children */
     uint32_t reach; /**< levels that a path from it or below may climb above it; DC__NONE for any */
-    bool is_plain;  /**< its parts are all enabled and have no fixups */
-    bool has_fixups;             /**< here or below */
-    bool has_deep_fixups;        /**< here or below */
-    bool has_references;         /**< here or below */
-    bool has_open_steps;         /**< a $step here or below takes its index from a count above */
-    bool compares_paths;         /**< a $remove here or below does */
-    bool has_expressions;        /**< here or below */
-    bool is_bound;               /**< they have been worked out (resolve/bind.h) */
-    bool reads_count;            /**< one of them takes its `count` from above */
-    uint32_t parent_reach;       /**< levels that one of them may read above it */
+    uint32_t parent_reach; /**< levels that an expression here or below may read above it */
+    bool is_plain;         /**< its parts are all enabled and have no fixups */
+    bool has_fixups;       /**< here or below */
+    bool has_deep_fixups;  /**< here or below */
+    bool has_references;   /**< here or below */
+    bool has_open_steps;   /**< a $step here or below takes its index from a count above */
+    bool compares_paths;   /**< a $remove here or below does */
+    bool has_expressions;  /**< here or below */
+    bool is_bound;         /**< they have been worked out (resolve/bind.h) */
+    bool reads_count;      /**< one of them takes its `count` from above */
+
     bool is_broken;              /**< layers are missing, because of an error */
     const char *label;           /**< what reports call it */
     const dc__shape *variant_of; /**< the prefab's, if it is that with a spawn's layer */
