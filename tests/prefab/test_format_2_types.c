@@ -113,6 +113,11 @@ static const struct {
     {EFFECT, "{}", "{'heat': -1}", NULL, "invalid-value"},
     {EFFECT, "{}", "{'is': 'call'}", NULL, "missing-field"},
     {EFFECT, "{}", "{'is': 'call', 'what': 'Q'}", NULL, "unknown-prefab"},
+    {EFFECT, "{}", "{'is': {'$expr': 'K'}, 'what': 'P', 'n': {'$expr': 'Two'}}",
+     "{'is': 'call', 'what': 'P', 'n': 2}"},
+    {EFFECT, "{'is': 'call', 'what': 'P'}", "{'is': {'$pick': ['call', 'burn']}}",
+     "{'$pick': [{'is': 'call', 'what': 'P', 'n': 0}, {'is': 'burn', 'heat': 2}]}"},
+    {EFFECT, "{}", "{'is': {'$expr': 'K + K'}}", NULL, "invalid-value"},
     {EFFECT, "{}", "null", NULL, "type-mismatch"},
     {LIST(EFFECT), "[]", "[{'heat': 1}]", NULL, "missing-field"},
     {MAP(EFFECT), "{'a': {'is': 'burn'}}", "{'a': {'heat': 1}}",
@@ -152,8 +157,9 @@ START_TEST(a_root_may_combine_structs_but_not_choose_among_them) {
     test_project *project = project_with(2, INT);
     project_write(project, "schemas/C.json",
                   "{'$defs': {'A': %s}, 'allOf': [{'$ref': '#/$defs/A'}, %s]}", OBJECT("'a': " INT),
-                  OBJECT("'b': " INT));
+                  "{'x-requires': 'Enemy', 'properties': {'b': " INT "}}");
     assert_ok(project_reload(project));
+    assert_prefab(project->world, "P", "components.Enemy", "{}");
     const dc_type *type = dc_component_type(project->world, component_named(project->world, "C"));
     ck_assert_str_eq(dc_type_field(type, 0)->name, "a");
     ck_assert_str_eq(dc_type_field(type, 1)->name, "b");

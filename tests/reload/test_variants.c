@@ -148,6 +148,7 @@ START_TEST(a_value_set_at_run_time_survives_a_change_of_format_both_ways) {
     use_field(project, 2, EFFECT);
     assert_ok(project_reload(project));
     assert_entity(world, set, "components.C.f", "{'type': 'say', 'text': 'hi', 'to': null}");
+    ck_assert_str_eq(project_codes(project), "");
     assert_entity(world, unset, "components.C.f.damage", "2");
     use_field(project, 1, EFFECT);
     assert_ok(project_reload(project));

@@ -64,12 +64,23 @@ static bool fill_operand(dc_json *operand, bool rounds, dc__result_fn *result, v
     return value != NULL;
 }
 
+/* The tag of a union's statement, if that is what it waits for; or null. */
+static const dc_json *awaited_tag(const dc__computed *computed) {
+    const dc_type *type = dc__type_unless_null(computed->merge.type);
+    return type->kind == DC_KIND_UNION ? dc__union_tag(type, computed->json) : NULL;
+}
+
 /* An operator with results for its operands, or null. Each is asked for, even after a miss. */
 static const dc_json *fill_operands(const dc__computed *computed, dc__result_fn *result,
                                     void *user) {
     dc__arena *temp = &computed->merge.context->scope->temp;
     dc_json *object = dc__arena_copy(temp, computed->json, sizeof *object);
     dc_json *operands = copy_items(temp, object);
+    const dc_json *tag = awaited_tag(computed);
+    if (tag) {
+        dc_json *own = &operands[tag - computed->json->items];
+        return fill_operand(own, false, result, user) ? object : NULL;
+    }
     bool is_filled = true;
     for (uint32_t i = 0; i < object->count; i++) {
         const char *key = operands[i].key;
@@ -105,18 +116,21 @@ static const dc_json *check_names(void *user, const dc_json *text) {
     return NULL;
 }
 
-/* An operator without the operands that are expressions: a pick's choices, or a splice's items. */
+/* An operator without the operands that are expressions: a pick's choices, a splice's items, or a
+ * union's fields. */
 static const dc_json *known_operands(const dc__computed *computed) {
     dc__arena *temp = &computed->merge.context->scope->temp;
     dc_json *object = dc__arena_copy(temp, computed->json, sizeof *object);
     dc_json *operands = copy_items(temp, object);
+    const dc_json *tag = awaited_tag(computed);
     object->count = 0;
     for (uint32_t i = 0; i < computed->json->count; i++) {
         const char *key = operands[i].key;
-        if (operands[i].kind == DC_JSON_ARRAY &&
-            (strcmp(key, "$pick") == 0 ||
-             dc__type_unless_null(computed->merge.type)->kind == DC_KIND_LIST) &&
-            strcmp(key, "$weights") != 0) {
+        if (tag ? key != tag->key
+                : operands[i].kind == DC_JSON_ARRAY &&
+                      (strcmp(key, "$pick") == 0 ||
+                       dc__type_unless_null(computed->merge.type)->kind == DC_KIND_LIST) &&
+                      strcmp(key, "$weights") != 0) {
             operands[object->count++] = operands[i];
         }
     }
@@ -271,6 +285,9 @@ bool dc__draft_open_ended(const dc__merge *merge, dc__draft *out) {
             is_replaced = true;
             statement.json = found.first;
             found = dc__merge_operator(merge, &statement);
+        }
+        if (found.form == DC__OPERATOR_NONE) {
+            found = dc__union_tag_operator(merge, &statement);
         }
         if (found.awaits || found.form == DC__OPERATOR_PICK) {
             *out = found.awaits ? defer(merge, index, statement.json)

@@ -133,6 +133,10 @@ dc__draft dc__draft_rows(const dc__merge *merge);
 dc__draft dc__draft_optional(const dc__merge *merge);
 dc__draft dc__draft_union(const dc__merge *merge);
 
+/** What a union's statement amounts to if its tag is an $expr, or a $pick, whose choices are then
+ *  the statement with each tag. Otherwise no operator. */
+dc__operator dc__union_tag_operator(const dc__merge *merge, const dc__statement *statement);
+
 /** What a variant holds, also one that is stored; or null. */
 dc__draft *dc__draft_held(dc__scope *scope, const dc__draft *variant);
 

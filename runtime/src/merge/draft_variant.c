@@ -202,15 +202,46 @@ static void set_strays_aside(const dc__merge *merge, holding *now) {
     }
 }
 
+static const dc_json *with_each_tag(dc__arena *arena, const dc_json *object, const dc_json *tag,
+                                    const dc_json *names) {
+    dc_json *choices = DC__NEW_ARRAY(arena, dc_json, names->count);
+    for (uint32_t i = 0; i < names->count; i++) {
+        dc_json *members = dc__arena_copy(arena, object->items, object->count * sizeof *members);
+        members[tag - object->items] = names->items[i];
+        members[tag - object->items].key = tag->key;
+        choices[i] = *object;
+        choices[i].items = members;
+    }
+    dc_json *array = dc__arena_copy(arena, names, sizeof *names);
+    array->items = choices;
+    return array;
+}
+
+dc__operator dc__union_tag_operator(const dc__merge *merge, const dc__statement *statement) {
+    const dc_type *type = dc__type_unless_null(merge->type);
+    const dc_json *tag = type->kind == DC_KIND_UNION ? dc__union_tag(type, statement->json) : NULL;
+    if (!tag || !statement->layer) {
+        return (dc__operator){DC__OPERATOR_NONE};
+    }
+    dc__scope *scope = merge->context->scope;
+    dc__operator found = dc__operator_read(scope, type->fields[0].base.type, tag, merge->position,
+                                           &(dc__field_path){&merge->field_path, tag->key});
+    if (found.form == DC__OPERATOR_PICK && !found.awaits) {
+        found.first = with_each_tag(&scope->temp, statement->json, tag, found.first);
+        return found;
+    }
+    return found.form == DC__OPERATOR_EXPRESSION ? found : (dc__operator){DC__OPERATOR_NONE};
+}
+
 /* Reports a tag that names no alternative. */
 static void refuse_tag(const dc__merge *merge, const dc__statement *statement, const dc_json *tag) {
     dc__merge inner = *merge;
     inner.type = merge->type->fields[0].base.type;
     inner.field_path = (dc__field_path){&merge->field_path, tag->key};
-    if (dc_json_find(tag, "$pick") || dc_json_find(tag, "$expr")) {
+    if (dc_json_find(tag, "$pick") || dc_json_find(tag, "$replace")) {
         dc__scope *scope = merge->context->scope;
         dc__error(scope, DC_INVALID_OPERATOR, tag->at,
-                  "a tag is a plain name; put the operator on the whole of \"%s\"",
+                  "a tag cannot take this operator; put it on the whole of \"%s\"",
                   dc__field_path_text(&scope->arena, &merge->field_path));
     } else {
         dc__draft_literal(&inner, &(dc__statement){tag, statement->layer});

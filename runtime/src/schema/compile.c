@@ -49,19 +49,6 @@ static void refuse_repeated_comments(dc__scope *scope, const dc_json *value) {
     }
 }
 
-static dc__name_list gather_requirements(dc__arena *arena, const dc__schema_node *root) {
-    DC__LIST(dc__name) all = {0};
-    for (const dc__schema_node *node = root; node;
-         node = dc__schema_node_child(node, DC__KEY_REF)) {
-        const dc__name_list names =
-            dc__json_names(&arena->scope->temp, dc__schema_node_value(node, DC__KEY_X_REQUIRES));
-        for (uint32_t i = 0; i < names.count; i++) {
-            DC__PUSH(arena, &all, names.items[i]);
-        }
-    }
-    return (dc__name_list){all.items, all.count};
-}
-
 static void define(dc__component *component, const dc__schema_node *root, uint32_t byte_limit) {
     dc__arena *arena = &component->region->arena;
     component->was = dc__json_names(arena, dc__schema_node_value(root, DC__KEY_X_WAS));
@@ -70,7 +57,6 @@ static void define(dc__component *component, const dc__schema_node *root, uint32
     }
     const dc__name first = component->was.count ? component->was.items[0] : component->name;
     component->salt = dc__hash_text(0, first.text);
-    component->requires = gather_requirements(arena, root);
     dc__component_derive(component, root, byte_limit ? byte_limit : USUAL_BYTE_LIMIT);
 }
 

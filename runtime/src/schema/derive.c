@@ -325,6 +325,18 @@ dc__derived dc__derive(dc__derivation *work, const dc__type_slot *place) {
     return result;
 }
 
+static dc__name_list gather_requirements(dc__arena *arena, const dc__view *view) {
+    DC__LIST(dc__name) all = {0};
+    for (uint32_t i = 0; i < view->count; i++) {
+        const dc__name_list names = dc__json_names(
+            &arena->scope->temp, dc__schema_node_value(view->items[i]->node, DC__KEY_X_REQUIRES));
+        for (uint32_t j = 0; j < names.count; j++) {
+            DC__PUSH(arena, &all, names.items[j]);
+        }
+    }
+    return (dc__name_list){all.items, all.count};
+}
+
 void dc__component_derive(dc__component *component, const dc__schema_node *root,
                           uint32_t byte_limit) {
     dc__arena *arena = &component->region->arena;
@@ -333,6 +345,7 @@ void dc__component_derive(dc__component *component, const dc__schema_node *root,
     dc__type_slot place = {.label = component->name.text};
     dc__derivation_add(&work, &place.declarations, root, NULL);
     const dc__view view = dc__derivation_view(&work, &place.declarations);
+    component->requires = gather_requirements(arena, &view);
     if (work.stopped || (!is_broken(&view) && !dc__view_check_root(work.scope, &view))) {
         return;
     }

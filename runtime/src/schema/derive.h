@@ -4,9 +4,9 @@
 
 #include "schema/view.h"
 
-/** Sets the component's type and what is known of its assertions, in its region, and reports what
- * is wrong. The type is null past a limit or for a root that is no struct. Uses the scope's `temp`,
- *  which the caller rewinds. */
+/** Sets the component's type, its requirements and what is known of its assertions, in its region,
+ * and reports what is wrong. The type is null past a limit or for a root that is no struct. Uses
+ * the scope's `temp`, which the caller rewinds. */
 void dc__component_derive(dc__component *component, const dc__schema_node *root,
                           uint32_t byte_limit);
 

@@ -95,7 +95,10 @@ static bool convert_field(dc__converter *converter, dc__arena *arena, const dc__
         if (dc__convert(converter, arena, inner, out + field->base.offset)) {
             return true;
         }
-        dc__converter_warn(converter, inner.field_path);
+        /* Nothing is lost where format 2 gives a type to `json` that was never set. */
+        const bool was_unset = old.type->kind == DC_KIND_JSON && !dc__block_at(old.value) &&
+                               dc__type_is_format_2(inner.to);
+        dc__converter_warn(converter, was_unset ? NULL : inner.field_path);
     }
     memcpy(out + field->base.offset, inner.fallback, inner.to->size);
     return false;
