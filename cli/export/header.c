@@ -290,7 +290,7 @@ static void write_definition(header *work, const definition *whole) {
     write_description(&work->out, whole->type, "");
     if (whole->constants) {
         write_enum(&work->out, whole);
-    } else if (dc_type_kind(whole->type) == DC_KIND_UNION) {
+    } else if (whole->fields && dc_type_kind(whole->type) == DC_KIND_UNION) {
         write_union(work, whole);
     } else if (dc_type_size(whole->type) > 0) {
         write_struct(work, whole);

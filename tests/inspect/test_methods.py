@@ -68,6 +68,20 @@ class Methods(InspectedTest):
         self.assertEqual(values["Tag", "mood"]["choices"], ["calm", "angry"])
         self.assertIn(("Enemy", ""), values)
 
+    def test_an_optional_and_a_union_are_each_one_value(self):
+        effect = {"oneOf": [struct(kind={"const": "rest"}),
+                            struct(kind={"const": "chase"}, who={**STRING, "format": "entity"})]}
+        self.manifest(format=2)
+        self.write("schemas/Mind.json", struct(limit={"type": ["integer", "null"]}, plan=effect))
+        self.inspect()
+        self.call("entity.set", entity="/Orc[0]", component="Mind",
+                  value={"plan": {"$replace": {"kind": "chase", "who": "/Hero"}}})
+        values = self.call("inspector.entity", entity="/Orc[0]")["values"]
+        self.assertEqual([(value["keys"], value["editor"], json.loads(value["value"]))
+                          for value in values if value["component"] == "Mind"],
+                         [(["limit"], "whole", None),
+                          (["plan"], "whole", {"kind": "chase", "who": "/Hero"})])
+
     def test_the_view_has_what_touches_its_window_in_the_worlds_frame(self):
         line = {"points": [{"x": 0, "y": 0}, {"x": 0, "y": 3}], "color": "red"}
         self.prefab("Level", {"Position": {"x": 10}}, children={

@@ -150,17 +150,21 @@ static void write_item(explainer *work, const explained_value *at) {
     dc__write_close(writer, '}');
 }
 
+/* A prefab's variant is explained as what it holds, if that has members. */
+static explained_value held_value(explained_value at) {
+    while (!at.live && at.draft && at.draft->held && !at.draft->is_computed &&
+           at.draft->members->form == DC__DRAFT_MEMBERS) {
+        at.draft = at.draft->members;
+        at.type = at.draft->type;
+    }
+    return at;
+}
+
 /* Structs go field by field, as do a prefab's maps and variants. A live one is one value. */
 static void explain_value(explainer *work, const explained_value *at) {
+    const explained_value held = held_value(*at);
+    at = &held;
     const dc_type *type = at->type;
-    if (!at->live && at->draft && at->draft->held && !at->draft->is_computed &&
-        at->draft->members->form == DC__DRAFT_MEMBERS) {
-        explained_value held = *at;
-        held.draft = at->draft->members;
-        held.type = held.draft->type;
-        explain_value(work, &held);
-        return;
-    }
     const bool has_members =
         at->draft && at->draft->form == DC__DRAFT_MEMBERS && (at->live || !at->draft->is_computed);
     const bool by_entry = !at->live && dc__type_has_keys(type) && has_members;
