@@ -87,12 +87,6 @@ static const struct {
       "{'oneOf': [" CALL(REAL) ", " BURN(WHOLE) ", {'type': 'null'}]}"},
      {"{'is': 'burn'}", "{'is': 'call', 'say': 's%d'}", "{'w': {'$add': %d}}",
       "{'is': 'call', 'who': '.', 'w': {'$random': [%d, 9]}}"}},
-    {"ts",
-     {"{'type': 'array', 'items': {'oneOf': [" BURN(WHOLE) ", " CALL(REAL) "]}}",
-      "{'type': 'array', 'items': {'anyOf': [" CALL(WHOLE) ", " BURN(REAL) "]}}"},
-     {"[{'is': 'burn', 'w': %d}]", "{'$append': [{'is': 'call', 'say': '', 'who': '/Fixed'}]}",
-      "{'$remove': [{'is': 'burn', 'w': %d}]}",
-      "[{'$pick': [{'is': 'burn'}, {'is': 'call', 'say': 's%d'}]}]"}},
     {"k",
      {"{'type': 'array', 'x-key': 'id', 'items': {'type': 'object', 'properties': "
       "{'id': {'type': 'integer'}, 'w': {'type': 'integer', 'default': %d}}}}",
@@ -102,6 +96,12 @@ static const struct {
      {"[{'id': %d, 'w': %d}, {'id': 4}, {'id': 5, 'w': 1}]", "{'%d': {'w': {'$add': %d}}, '5': {}}",
       "{'%d': null, '4': {'w': {'$random': [%d, 99]}}}",
       "{'$remove': [%d, 5], '$append': [{'id': 5}]}"}},
+    {"ts",
+     {"{'type': 'array', 'items': {'oneOf': [" BURN(WHOLE) ", " CALL(REAL) "]}}",
+      "{'type': 'array', 'items': {'anyOf': [" CALL(WHOLE) ", " BURN(REAL) "]}}"},
+     {"[{'is': 'burn', 'w': %d}]", "{'$append': [{'is': 'call', 'say': '', 'who': '/Fixed'}]}",
+      "{'$remove': [{'is': 'burn', 'w': %d}]}",
+      "[{'$pick': [{'is': 'burn'}, {'is': 'call', 'say': 's%d'}]}]"}},
 };
 
 enum {
