@@ -269,7 +269,7 @@ dc__draft dc__draft_union(const dc__merge *merge) {
     }
     const dc_json *first = all.count > 0 && all.items[0].layer ? all.items[0].json : NULL;
     const bool lacks_tag =
-        type->needs_tag && !has_tag && !now.is_unknown && dc_json_kind_of(first) == DC_JSON_OBJECT;
+        type->needs_tag && !has_tag && !now.is_unknown && first && first->kind == DC_JSON_OBJECT;
     if (lacks_tag && is_final(merge)) {
         dc__scope *scope = merge->context->scope;
         dc__error(scope, DC_MISSING_FIELD, first->at,
