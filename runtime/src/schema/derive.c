@@ -113,7 +113,7 @@ static void derive_item(dc__derivation *work, const dc__view *view, const char *
                         dc_type *type, dc__derived *result) {
     const bool map = type->kind == DC_KIND_MAP;
     dc__type_slot item = {.policy = type->policy, .label = label};
-    item.is_item = type->kind != DC_KIND_ARRAY && view->items[0]->node->is_format_2;
+    item.is_item = type->kind != DC_KIND_ARRAY && dc__type_is_format_2(type);
     for (uint32_t i = 0; i < view->count; i++) {
         const dc__schema_node *node = dc__schema_node_child(
             view->items[i]->node, map ? DC__KEY_ADDITIONAL_PROPERTIES : DC__KEY_ITEMS);
