@@ -272,6 +272,11 @@ static bool removal_waits(const dc__merge *merge, uint32_t first) {
     return waits && !merge->environment && !is_check;
 }
 
+static dc__operator or_of_tag(const dc__merge *merge, const dc__statement *statement,
+                              dc__operator found) {
+    return found.form == DC__OPERATOR_NONE ? dc__union_tag_operator(merge, statement) : found;
+}
+
 bool dc__draft_open_ended(const dc__merge *merge, dc__draft *out) {
     const dc_kind kind = dc__type_unless_null(merge->type)->kind;
     const dc_json *removal = NULL;
@@ -286,9 +291,7 @@ bool dc__draft_open_ended(const dc__merge *merge, dc__draft *out) {
             statement.json = found.first;
             found = dc__merge_operator(merge, &statement);
         }
-        if (found.form == DC__OPERATOR_NONE) {
-            found = dc__union_tag_operator(merge, &statement);
-        }
+        found = or_of_tag(merge, &statement, found);
         if (found.awaits || found.form == DC__OPERATOR_PICK) {
             *out = found.awaits ? defer(merge, index, statement.json)
                                 : draft_choices(merge, index, statement.json, found);
