@@ -76,7 +76,7 @@ static const dc__field *union_key_field(dc__scope *scope, const dc_type *row, co
 }
 
 static void read_key(dc__scope *scope, dc_type *type, const dc_json *name) {
-    const bool has_rows = type->kind == DC_KIND_LIST &&
+    const bool has_rows = type->kind == DC_KIND_LIST && type->item &&
                           (type->item->kind == DC_KIND_STRUCT || type->item->kind == DC_KIND_UNION);
     if (belongs(scope, type, name, has_rows, "a list of structs or unions, of no fixed length") &&
         is_text(scope, name, name, "a field's name") && !dc__type_is_in_doubt(type->item)) {
