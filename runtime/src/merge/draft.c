@@ -210,13 +210,19 @@ static dc__draft merge_unknown_type(const dc__merge *merge) {
                        .stated = last.layer != NULL};
 }
 
-dc__draft dc__draft_merge(dc__merge merge) {
+/* Only an object can be an operator. Most values end in something else, or are not stated. */
+static bool may_be_open_ended(const dc__merge *merge) {
+    const uint32_t count = merge->statements.count;
+    return count > 0 ? merge->statements.items[count - 1].json->kind == DC_JSON_OBJECT
+                     : merge->base != NULL;
+}
 
+dc__draft dc__draft_merge(dc__merge merge) {
     if (dc__type_is_in_doubt(merge.type)) {
         return merge_unknown_type(&merge);
     }
     dc__draft open_ended;
-    if (dc__draft_open_ended(&merge, &open_ended)) {
+    if (may_be_open_ended(&merge) && dc__draft_open_ended(&merge, &open_ended)) {
         return open_ended;
     }
     const bool is_doubted = skip_to_doubt(&merge);
