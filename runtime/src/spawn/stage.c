@@ -46,6 +46,7 @@ dc_status dc__stage_fail(dc__stage *stage, dc_status status, const char *format,
         va_start(arguments, format);
         (void)vsnprintf(stage->error, sizeof stage->error, format, arguments);
         va_end(arguments);
+        stage->miss = DC_OK;
     }
     return status;
 }

@@ -2,6 +2,7 @@
 #ifndef DIECAST_SPAWN_STAGE_H
 #define DIECAST_SPAWN_STAGE_H
 
+#include "base/suggest.h"
 #include "project/project.h"
 #include "schema/value.h"
 #include "shape/path.h"
@@ -39,6 +40,10 @@ typedef struct dc__stage {
     bool has_scene;    /**< one was spawned, whatever has become of it */
     dc__reservation reservation;
     char error[512];
+    /** If the error is a name that was not found, its status and the name; else DC_OK. The nearest
+     *  name is costly to find, so that waits until someone asks for the error. */
+    dc_status miss;
+    char missed_name[DC__LONGEST_SUGGESTION + 1];
 } dc__stage;
 
 /** Null if memory ran out. The allocator is borrowed. */

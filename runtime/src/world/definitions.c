@@ -4,6 +4,8 @@
 #include "shape/path.h"
 #include "world/world.h"
 
+#include <string.h>
+
 static const dc__names NO_NAMES = {0};
 
 static const dc__names *component_names(const dc_world *world) {
@@ -20,28 +22,45 @@ const dc__prefab *dc__world_prefab(const dc_world *world, dc_prefab prefab) {
                : NULL;
 }
 
-typedef struct search {
-    const dc__names *names;
-    const char *name;
-    const char *noun;
-    dc_status unknown;
-} search;
-
-static void explain_miss(dc__scope *scope, void *context) {
-    const search *wanted = context;
-    dc__names_look_up(scope, wanted->names, (dc__name){wanted->name}, wanted->noun,
-                      wanted->unknown);
+/* `unknown` is DC_UNKNOWN_PREFAB or DC_UNKNOWN_COMPONENT. */
+static const dc__names *names_for(const dc_world *world, dc_status unknown) {
+    return unknown == DC_UNKNOWN_PREFAB ? prefab_names(world) : component_names(world);
 }
 
-static dc_status find_id(dc_world *world, search wanted, uint32_t *out) {
-    if (!world || !wanted.name) {
+static const char *noun_for(dc_status unknown) {
+    return unknown == DC_UNKNOWN_PREFAB ? "prefab" : "component";
+}
+
+static void explain_miss(dc__scope *scope, void *context) {
+    const dc_world *world = context;
+    const dc_status unknown = world->stage->miss;
+    dc__names_look_up(scope, names_for(world, unknown), (dc__name){world->stage->missed_name},
+                      noun_for(unknown), unknown);
+}
+
+const char *dc_world_error(const dc_world *world) {
+    if (world && world->stage->miss != DC_OK && !dc__store_is_locked(world->store)) {
+        (void)dc__stage_try(world->stage, explain_miss, (void *)world);
+    }
+    return world ? dc__stage_error(world->stage) : "";
+}
+
+static dc_status find_id(dc_world *world, const char *name, dc_status unknown, uint32_t *out) {
+    if (!world || !name) {
         return DC_INVALID_ARGUMENT;
     }
-    *out = dc__names_find(wanted.names, wanted.name);
+    *out = dc__names_find(names_for(world, unknown), name);
     if (*out || dc__store_is_locked(world->store)) {
-        return *out ? DC_OK : wanted.unknown;
+        return *out ? DC_OK : unknown;
     }
-    return dc__stage_try(world->stage, explain_miss, &wanted);
+    dc__stage *stage = world->stage;
+    dc__stage_fail(stage, unknown, "there is no %s \"%s\"", noun_for(unknown), name);
+    const size_t size = strlen(name) + 1;
+    if (size <= sizeof stage->missed_name) {
+        memcpy(stage->missed_name, name, size);
+        stage->miss = unknown;
+    }
+    return unknown;
 }
 
 static uint32_t next_id(const dc__names *names, uint32_t previous) {
@@ -54,10 +73,7 @@ static uint32_t next_id(const dc__names *names, uint32_t previous) {
 }
 
 dc_status dc_component_find(dc_world *world, const char *name, dc_component *out) {
-    return out ? find_id(world,
-                         (search){component_names(world), name, "component", DC_UNKNOWN_COMPONENT},
-                         &out->id)
-               : DC_INVALID_ARGUMENT;
+    return out ? find_id(world, name, DC_UNKNOWN_COMPONENT, &out->id) : DC_INVALID_ARGUMENT;
 }
 
 dc_component dc_component_named(const dc_world *world, const char *name) {
@@ -77,9 +93,7 @@ const dc_type *dc_component_type(const dc_world *world, dc_component component) 
 }
 
 dc_status dc_prefab_find(dc_world *world, const char *name, dc_prefab *out) {
-    return out ? find_id(world, (search){prefab_names(world), name, "prefab", DC_UNKNOWN_PREFAB},
-                         &out->id)
-               : DC_INVALID_ARGUMENT;
+    return out ? find_id(world, name, DC_UNKNOWN_PREFAB, &out->id) : DC_INVALID_ARGUMENT;
 }
 
 dc_prefab dc_prefab_next(const dc_world *world, dc_prefab previous) {

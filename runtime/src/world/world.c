@@ -101,10 +101,6 @@ dc_status dc__world_fail(dc_world *world, dc_status status, const char *format, 
     return dc__stage_fail(world->stage, status, "%s", message);
 }
 
-const char *dc_world_error(const dc_world *world) {
-    return world ? dc__stage_error(world->stage) : "";
-}
-
 bool dc__world_is_busy(const dc_world *world) {
     return dc__schedule_is_busy(world->schedule) || dc__store_is_locked(world->store);
 }
