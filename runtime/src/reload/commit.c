@@ -3,6 +3,8 @@
 #include "store/bulk.h"
 #include "store/notify.h"
 
+#include <assert.h>
+
 /* Observers */
 
 static bool notify_removals(dc__store *store, const dc__batch *batch) {
@@ -63,6 +65,7 @@ static void fill_gain(dc__reload_plan *plan, const dc__batch *batch, const dc__g
     const dc__layout *layout = dc__store_layout(store, gain->component);
     const uint32_t column = dc__store_column(store, row.archetype, gain->component);
     char *cells = dc__store_cell(store, row, column);
+    assert(layout->type); /* the plan staged the layouts of all that is gained */
     values.size = layout->type->size;
     if (cells && gain->change) {
         values.part = gain->change->after;
