@@ -46,7 +46,8 @@ install_packages() {
 need_build_packages() {
     need "program:cc=gcc libc6-dev" program:make program:cmake program:pkg-config \
         module:libcjson=libcjson-dev module:libuv=libuv1-dev module:libpcre2-8=libpcre2-dev \
-        module:libmicrohttpd=libmicrohttpd-dev module:libutf8proc=libutf8proc-dev
+        module:libmicrohttpd=libmicrohttpd-dev module:libutf8proc=libutf8proc-dev \
+        module:lua5.4=liblua5.4-dev file:/usr/include/csv.h=libcsv-dev
 }
 
 need_test_packages() {

@@ -90,6 +90,19 @@ static const cli_rule RULES[] = {
          "Correct the name or the order of extends, or delete it."},
     [DC_UNUSED_CONSTANT] = {"Unused constant", "No expression reads this constant.",
                             "Use it, or delete it."},
+    [DC_UNKNOWN_STATE] = {"Unknown state",
+                          "The entity has no such set of states, or the set no such choice.",
+                          "Correct the name. diecast show lists a prefab's sets and choices."},
+    [DC_MISSING_MOD] = {"Missing mod", "A mod requires another, which does not come before it.",
+                        "List the other mod earlier."},
+    [DC_PATCH_CONFLICT] = {"Mods in conflict",
+                           "A mod's plain value discards what another mod stated.",
+                           "Use an operator such as $mul, or list the other mod in requires."},
+    [DC_PATCH_SHADOWED] = {"Patch does not reach heirs",
+                           "Some heirs restate a field, and so escape a patch's operator.",
+                           "Use patch_all, which comes after all of an entity's layers."},
+    [DC_SCRIPT_ERROR] = {"Script error", "A Lua file does not load, or a Lua system fails.",
+                         "Correct the marked line."},
 };
 
 cli_rule cli_rule_of(dc_status code) {

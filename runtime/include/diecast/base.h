@@ -73,7 +73,13 @@ typedef enum dc_status {
     DC_MISSING_COMPONENT,
     DC_MISSING_FILE,
     DC_NO_EFFECT,
-    DC_UNUSED_CONSTANT
+    DC_UNUSED_CONSTANT,
+    DC_UNKNOWN_STATE,
+    DC_MISSING_MOD,
+    DC_PATCH_CONFLICT,
+    DC_PATCH_SHADOWED,
+    DC_SCRIPT_ERROR,
+    DC_EDIT_CONFLICT
 } dc_status;
 
 typedef struct dc_world dc_world;

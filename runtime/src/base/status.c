@@ -52,6 +52,12 @@ const char *dc_status_name(dc_status status) {
         [DC_MISSING_FILE] = "missing-file",
         [DC_NO_EFFECT] = "no-effect",
         [DC_UNUSED_CONSTANT] = "unused-constant",
+        [DC_UNKNOWN_STATE] = "unknown-state",
+        [DC_MISSING_MOD] = "missing-mod",
+        [DC_PATCH_CONFLICT] = "patch-conflict",
+        [DC_PATCH_SHADOWED] = "patch-shadowed",
+        [DC_SCRIPT_ERROR] = "script-error",
+        [DC_EDIT_CONFLICT] = "edit-conflict",
     };
     return (size_t)status < DC__COUNT_OF(names) ? names[status] : "unknown-status";
 }
