@@ -104,9 +104,8 @@ static bool read_folders(dc__arena *arena, const dc_json *value, dc__name_list *
 }
 
 /* Keeps the valid names, and the first of each. */
-static dc__name_list read_names(dc__arena *arena, const dc_json *value, const char *noun) {
+static dc__name_list keep_valid(dc__arena *arena, dc__name_list written, const char *noun) {
     dc__scope *scope = arena->scope;
-    const dc__name_list written = read_strings(arena, value);
     dc__name *names = DC__NEW_ARRAY(arena, dc__name, written.count);
     uint32_t count = 0;
     dc__map places = {0};
@@ -129,12 +128,49 @@ static dc__name_list read_names(dc__arena *arena, const dc_json *value, const ch
     return (dc__name_list){names, count};
 }
 
+/* The name has no text after an error. */
+static dc__name read_group(dc__scope *scope, const dc_json *item, bool *is_manual) {
+    static const char *const group_keys[] = {"name", "manual"};
+    const dc_json *found[DC__COUNT_OF(group_keys)] = {item};
+    if (item->kind == DC_JSON_OBJECT) {
+        dc__json_pick(scope, item, "group", group_keys, DC__COUNT_OF(group_keys), found);
+    } else if (item->kind != DC_JSON_STRING) {
+        dc__error(scope, DC_TYPE_MISMATCH, item->at,
+                  "an item of \"groups\" must be a name or an object, but this is %s",
+                  dc__json_noun(item));
+        return (dc__name){0};
+    }
+    if (!found[0]) {
+        dc__error(scope, DC_MISSING_FIELD, item->at, "this group has no \"name\"");
+    }
+    *is_manual = dc__json_expect(scope, found[1], DC_JSON_BOOL) && found[1]->boolean;
+    return dc__json_expect(scope, found[0], DC_JSON_STRING) ? dc__json_string_name(found[0])
+                                                            : (dc__name){0};
+}
+
 static void read_groups(dc__manifest *manifest, const dc_json *value) {
     dc__arena *arena = &manifest->region->arena;
-    const dc__name_list groups = read_names(arena, value, "group");
+    if (!dc__json_expect(arena->scope, value, DC_JSON_ARRAY)) {
+        return;
+    }
+    DC__LIST(dc__name) written = {0};
+    DC__LIST(dc__name) manual = {0};
+    for (uint32_t i = 0; i < value->count; i++) {
+        bool is_manual = false;
+        const dc__name name = read_group(arena->scope, &value->items[i], &is_manual);
+        if (name.text) {
+            DC__PUSH(arena, &written, name);
+        }
+        if (name.text && is_manual) {
+            DC__PUSH(arena, &manual, name);
+        }
+    }
+    const dc__name_list groups =
+        keep_valid(arena, (dc__name_list){written.items, written.count}, "group");
     if (groups.count > 0) {
         manifest->groups = groups;
-    } else if (dc_json_kind_of(value) == DC_JSON_ARRAY && value->count == 0) {
+        manifest->manual_groups = (dc__name_list){manual.items, manual.count};
+    } else if (value->count == 0) {
         dc__error(arena->scope, DC_INVALID_VALUE, value->at,
                   "\"groups\" needs at least one group; leave it out for the default, \"update\"");
     }
@@ -200,7 +236,7 @@ static void read_settings(dc__scope *scope, dc__manifest *manifest, const dc_jso
     manifest->may_lack_prefabs =
         !read_folders(arena, found[KEY_PREFABS], &manifest->prefab_folders) ||
         is_list_lost(root, found, KEY_PREFABS);
-    manifest->labels = read_names(arena, found[KEY_LABELS], "label");
+    manifest->labels = keep_valid(arena, read_strings(arena, found[KEY_LABELS]), "label");
     manifest->plugins = read_paths(arena, found[KEY_PLUGINS]);
     read_groups(manifest, found[KEY_GROUPS]);
     read_allowed(manifest, found[KEY_ALLOW]);

@@ -20,12 +20,17 @@ typedef struct dc__manifest {
     uint64_t seed;
     dc__name_list plugins;
     dc__name_list groups;
-    const dc_json *systems; /**< an array, for the schedule to read; or null */
-    uint64_t allowed;       /**< a bit for each code of warning that is silenced */
+    dc__name_list manual_groups; /**< those of them that a tick skips */
+    const dc_json *systems;      /**< an array, for the schedule to read; or null */
+    uint64_t allowed;            /**< a bit for each code of warning that is silenced */
 } dc__manifest;
 
 static inline bool dc__manifest_allows(const dc__manifest *manifest, dc_status code) {
     return code < 64 && (manifest->allowed >> code & 1U) != 0;
+}
+
+static inline bool dc__manifest_is_manual(const dc__manifest *manifest, uint32_t group) {
+    return dc__name_list_has(manifest->manual_groups, manifest->groups.items[group].text);
 }
 
 /** `source` may be null. */

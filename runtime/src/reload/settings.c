@@ -28,6 +28,23 @@ static void write_names(dc__writer *writer, const char *key, dc__name_list names
     dc__write_close(writer, ']');
 }
 
+static void write_groups(dc__writer *writer, const dc__manifest *manifest) {
+    dc__write_key(writer, "groups");
+    dc__write_open(writer, '[');
+    for (uint32_t i = 0; i < manifest->groups.count; i++) {
+        if (dc__manifest_is_manual(manifest, i)) {
+            dc__write_open(writer, '{');
+            write_text(writer, "name", manifest->groups.items[i].text);
+            dc__write_key(writer, "manual");
+            dc__write_bool(writer, true);
+            dc__write_close(writer, '}');
+        } else {
+            dc__write_string(writer, manifest->groups.items[i].text);
+        }
+    }
+    dc__write_close(writer, ']');
+}
+
 static void write_object(dc__writer *writer, const char *key, const dc_json *object) {
     dc__write_key(writer, key);
     dc__write_json(writer, object ? object : &(dc_json){.kind = DC_JSON_OBJECT});
@@ -68,7 +85,7 @@ static void make_outline(dc__scope *scope, void *context) {
     dc__write_key(writer, "seed");
     dc__write_uint(writer, manifest->seed);
     write_names(writer, "plugins", manifest->plugins);
-    write_names(writer, "groups", manifest->groups);
+    write_groups(writer, manifest);
     dc__write_key(writer, "systems");
     dc__write_open(writer, '{');
     for (uint32_t i = 0; i < self->systems.count; i++) {

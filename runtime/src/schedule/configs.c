@@ -34,13 +34,23 @@ static uint32_t group_index(dc__name_list groups, const char *name) {
     return DC__NONE;
 }
 
-static uint32_t read_group(dc__scope *scope, dc__name_list groups, const dc_json *value) {
+static uint32_t first_ticked_group(const dc__manifest *manifest) {
+    for (uint32_t i = 0; i < manifest->groups.count; i++) {
+        if (!dc__manifest_is_manual(manifest, i)) {
+            return i;
+        }
+    }
+    return 0;
+}
+
+static uint32_t read_group(dc__scope *scope, const dc__manifest *manifest, const dc_json *value) {
+    const dc__name_list groups = manifest->groups;
     if (groups.count == 0 || (value && !dc__json_expect(scope, value, DC_JSON_STRING))) {
         return DC__NONE;
     }
     const uint32_t index = group_index(groups, value ? value->string : "update");
     if (!value) {
-        return index == DC__NONE ? 0 : index;
+        return index == DC__NONE ? first_ticked_group(manifest) : index;
     }
     if (index == DC__NONE) {
         dc__suggestion suggestion = {.name = value->string};
@@ -86,7 +96,7 @@ static void read_object(dc__scope *scope, const dc__manifest *manifest, const dc
         const dc__name use = dc__json_string_name(found[KEY_USE]);
         config->use = dc__name_check(scope, use, "system") ? use : (dc__name){0};
     }
-    config->group = read_group(scope, manifest->groups, found[KEY_GROUP]);
+    config->group = read_group(scope, manifest, found[KEY_GROUP]);
     config->after = dc__json_names(&scope->arena, found[KEY_AFTER]);
     config->before = dc__json_names(&scope->arena, found[KEY_BEFORE]);
     config->query = of_kind(scope, found[KEY_QUERY], DC_JSON_OBJECT);
@@ -104,7 +114,7 @@ static dc__system_config read_config(dc__scope *scope, const dc__manifest *manif
     if (item->kind == DC_JSON_STRING) {
         config.name = dc__json_string_name(item);
         config.use = config.name;
-        config.group = read_group(scope, manifest->groups, NULL);
+        config.group = read_group(scope, manifest, NULL);
     } else if (item->kind == DC_JSON_OBJECT) {
         read_object(scope, manifest, item, &config);
     } else {
