@@ -151,6 +151,12 @@ START_TEST(a_folders_json_files_are_listed_in_order) {
     project_write(project, "levels/a/deep.JSONC", "{}");
     project_write(project, "levels/.hidden.json", "{}");
     project_write(project, "levels/notes.txt", "{}");
+    dc_text text = {0};
+    project_write(project, "notes/a.txt", "text");
+    assert_ok(dc_world_read_file(project->world, "./notes/a.txt", &text));
+    ck_assert_str_eq(text.data, "text");
+    dc_text_free(&text);
+    assert_status(dc_world_read_file(project->world, "absent", &text), DC_UNREADABLE_FILE);
     assert_ok(dc_world_list_files(project->world, "absent", note_path, list));
     assert_ok(dc_world_list_files(project->world, "./levels/", note_path, list));
     ck_assert_str_eq(list, "levels/a/deep.JSONC levels/b.json ");

@@ -79,7 +79,9 @@ typedef enum dc_status {
     DC_PATCH_CONFLICT,
     DC_PATCH_SHADOWED,
     DC_SCRIPT_ERROR,
-    DC_EDIT_CONFLICT
+    DC_EDIT_CONFLICT,
+    DC_EXPECTATION_FAILED,
+    DC_HIDDEN_STATE
 } dc_status;
 
 typedef struct dc_world dc_world;

@@ -128,6 +128,10 @@ DC_API dc_status dc_world_poll(dc_world *world, dc_report **report);
 DC_API dc_status dc_world_list_files(dc_world *world, const char *folder, dc_entry_fn *entry,
                                      void *sink);
 
+/** Reads any file of the project, into text that is the caller's. Fails with DC_UNREADABLE_FILE, or
+ *  DC_LIMIT_EXCEEDED past `limits.file_bytes`. */
+DC_API dc_status dc_world_read_file(dc_world *world, const char *path, dc_text *out);
+
 /** A report with only the settings in which two worlds' manifests differ. DC_NO_PROJECT unless both
  *  are loaded. */
 DC_API dc_status dc_world_compare_settings(const dc_world *before, dc_world *after,
@@ -145,6 +149,9 @@ DC_API uint64_t dc_world_tick_count(const dc_world *world);
 
 /** The manifest's ticks a second. */
 DC_API double dc_world_tick_rate(const dc_world *world);
+
+/** The seed that the world draws by; 0 until a reload has succeeded. */
+DC_API uint64_t dc_world_seed(const dc_world *world);
 
 /** Equal for worlds with equal entities, ids and values, in any process. */
 DC_API uint64_t dc_world_hash(const dc_world *world);

@@ -58,6 +58,8 @@ const char *dc_status_name(dc_status status) {
         [DC_PATCH_SHADOWED] = "patch-shadowed",
         [DC_SCRIPT_ERROR] = "script-error",
         [DC_EDIT_CONFLICT] = "edit-conflict",
+        [DC_EXPECTATION_FAILED] = "expectation-failed",
+        [DC_HIDDEN_STATE] = "hidden-state",
     };
     return (size_t)status < DC__COUNT_OF(names) ? names[status] : "unknown-status";
 }

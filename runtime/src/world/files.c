@@ -1,4 +1,4 @@
-/* dc_world_list_files: the loader's search of a folder, for a host's own files. */
+/* The loader's search of a folder and its reading of a file, for a host's own files. */
 #include "os/path.h"
 #include "world/world.h"
 
@@ -34,4 +34,38 @@ dc_status dc_world_list_files(dc_world *world, const char *folder, dc_entry_fn *
     }
     return dc__stage_try(world->stage, list_files,
                          &(list_job){&world->file_system, folder, entry, sink});
+}
+
+typedef struct read_job {
+    const dc_world *world;
+    const char *path;
+    dc_text *out;
+} read_job;
+
+static void read_file(dc__scope *scope, void *context) {
+    const read_job *job = context;
+    const dc__file_system *system = &job->world->file_system;
+    const dc__file_contents contents =
+        dc__file_system_read(scope, system, dc__path_normalise(&scope->arena, job->path));
+    if (contents.outcome == DC__READ_OK) {
+        contents.bytes[contents.length] = '\0';
+        *job->out = (dc_text){contents.bytes, contents.length, job->world->desc.allocator};
+    } else if (contents.outcome == DC__READ_TOO_LARGE) {
+        dc__error(scope, DC_LIMIT_EXCEEDED, NULL, "\"%s\" is larger than the limit of %u bytes",
+                  job->path, (unsigned)system->limits.file_bytes);
+    } else {
+        dc__error(scope, DC_UNREADABLE_FILE, NULL, "cannot read \"%s\": %s", job->path,
+                  contents.reason);
+    }
+}
+
+dc_status dc_world_read_file(dc_world *world, const char *path, dc_text *out) {
+    if (!world || !path || !out) {
+        return DC_INVALID_ARGUMENT;
+    }
+    *out = (dc_text){0};
+    if (dc__world_is_busy(world)) {
+        return DC_WORLD_BUSY;
+    }
+    return dc__stage_try(world->stage, read_file, &(read_job){world, path, out});
 }

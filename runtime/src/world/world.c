@@ -126,6 +126,10 @@ uint64_t dc_world_tick_count(const dc_world *world) {
     return world ? world->tick : 0;
 }
 
+uint64_t dc_world_seed(const dc_world *world) {
+    return world && world->stage->project ? world->stage->project->seed : 0;
+}
+
 double dc_world_tick_rate(const dc_world *world) {
     return world && world->stage->project ? world->stage->project->manifest->tick_rate : 0;
 }
