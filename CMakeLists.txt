@@ -7,6 +7,7 @@ option(DIECAST_BUILD_INSPECT "Build diecast::inspect, also without the command" 
 option(DIECAST_BUILD_EXAMPLES "Build the examples, which need the command" ${PROJECT_IS_TOP_LEVEL})
 option(DIECAST_INSTALL "Add the install and packaging rules" ${PROJECT_IS_TOP_LEVEL})
 option(DIECAST_WITH_PCRE2 "Support JSON Schema's `pattern` through PCRE2" ON)
+option(DIECAST_PORTABLE "Do without the extensions of GCC and Clang, as MSVC must" OFF)
 option(DIECAST_WERROR "Treat warnings as errors" OFF)
 set(DIECAST_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

@@ -11,7 +11,7 @@ set_target_properties(diecast_cli PROPERTIES OUTPUT_NAME diecast EXPORT_NAME cli
 # The static inspector also brings the helpers of inspect/shared/.
 target_include_directories(diecast_cli PRIVATE . ${PROJECT_SOURCE_DIR}/inspect)
 target_link_libraries(diecast_cli PRIVATE diecast::inspect_static PkgConfig::CJSON PkgConfig::LIBUV
-                                          PkgConfig::UTF8PROC m)
+                                          PkgConfig::UTF8PROC ${DIECAST_LIBM})
 diecast_host_plugins(diecast_cli)
 
 # What `diecast init` writes.

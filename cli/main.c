@@ -1,11 +1,9 @@
 /* The entry point: picks the command, and makes sure that its output arrives. */
-#include <fcntl.h>
-#include <signal.h>
 #include <string.h>
-#include <unistd.h>
 #include <uv.h>
 
 #include "commands.h"
+#include "common/console.h"
 #include "common/memory.h"
 
 static const cli_command *const COMMANDS[] = {
@@ -66,23 +64,10 @@ static int dispatch(cli_call *call, int count, char **words) {
     return CLI_FINE;
 }
 
-/* Makes output that cannot be written an error like any other. A closed standard stream is filled
- * with one that takes no writes, or the next file to be opened would get its number. */
-static void prepare_streams(void) {
-    int file = open("/dev/null", O_RDONLY);
-    while (file >= 0 && file <= STDERR_FILENO) {
-        file = open("/dev/null", O_RDONLY);
-    }
-    if (file >= 0) {
-        close(file);
-    }
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
-}
-
 int main(int argc, char **argv) {
-    prepare_streams();
-    cli_call call = {.out = cli_stream_to(STDOUT_FILENO), .err = cli_stream_to(STDERR_FILENO)};
+    cli_console_open();
+    cli_call call = {.out = cli_stream_to(CLI_STANDARD_OUTPUT),
+                     .err = cli_stream_to(CLI_STANDARD_ERROR)};
     call.out.by_line = call.out.terminal;
     call.err.by_line = true;
     int status = dispatch(&call, argc - 1, argv + 1);
@@ -96,5 +81,6 @@ int main(int argc, char **argv) {
     cli_stream_flush(&call.err);
     cli_stream_free(&call.out);
     cli_stream_free(&call.err);
+    cli_console_close();
     return status;
 }

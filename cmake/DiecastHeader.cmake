@@ -9,8 +9,8 @@
 # no plugins, so <target> may be one of the project's own.
 
 if(CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)
-  execute_process(COMMAND "${DIECAST}" export header "${FOLDER}" OUTPUT_FILE "${HEADER}.new"
-                  RESULT_VARIABLE status)
+  execute_process(COMMAND ${EMULATOR} "${DIECAST}" export header "${FOLDER}"
+                  OUTPUT_FILE "${HEADER}.new" RESULT_VARIABLE status)
   if(status EQUAL 0)
     file(COPY_FILE "${HEADER}.new" "${HEADER}" ONLY_IF_DIFFERENT)
   endif()
@@ -40,6 +40,7 @@ function(diecast_generate_header target)
     add_custom_target(${step}
                       COMMAND ${CMAKE_COMMAND} "-DDIECAST=$<TARGET_FILE:diecast::cli>"
                               "-DFOLDER=${folder}" "-DHEADER=${header}"
+                              "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
                               -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
                       BYPRODUCTS "${header}"
                       COMMENT "Checking that ${arg_OUTPUT} matches the schemas"

@@ -1,14 +1,15 @@
 # Building plugins, and programs that load them.
 
 # diecast_add_plugin(game game.c ...) builds libgame, for a manifest's "plugins". It does not link
-# the library: its dc_ functions come from the program that loads it.
+# the library: its dc_ functions come from the program that loads it. A DLL must name where they
+# come from, so on Windows plugins and their hosts both link diecast.dll.
 function(diecast_add_plugin name)
   add_library(${name} MODULE ${ARGN})
   target_include_directories(${name} PRIVATE
                              $<TARGET_PROPERTY:diecast::diecast,INTERFACE_INCLUDE_DIRECTORIES>)
   set_target_properties(${name} PROPERTIES C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden
                                            PREFIX lib SUFFIX ${CMAKE_SHARED_LIBRARY_SUFFIX})
-  target_link_libraries(${name} PRIVATE m)
+  target_link_libraries(${name} PRIVATE $<IF:$<BOOL:${WIN32}>,diecast::shared,m>)
   if(APPLE)
     target_link_options(${name} PRIVATE LINKER:-undefined,dynamic_lookup)
   elseif(UNIX)
@@ -21,6 +22,11 @@ endfunction()
 # whole API in it, also the functions that the program itself never calls.
 function(diecast_host_plugins target)
   get_target_property(type diecast::diecast TYPE)
+  if(WIN32)
+    set_target_properties(${target} PROPERTIES DIECAST_HOSTS_PLUGINS ON)
+    target_link_libraries(${target} PRIVATE diecast::shared)
+    return()
+  endif()
   if(type STREQUAL "STATIC_LIBRARY")
     set(archive $<TARGET_FILE:diecast::diecast>)
     if(APPLE)

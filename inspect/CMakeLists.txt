@@ -4,7 +4,8 @@ pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.74)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
-set(dependencies PkgConfig::CJSON PkgConfig::LIBUV PkgConfig::MICROHTTPD PkgConfig::UTF8PROC m)
+set(dependencies PkgConfig::CJSON PkgConfig::LIBUV PkgConfig::MICROHTTPD PkgConfig::UTF8PROC
+                 ${DIECAST_LIBM})
 
 file(GLOB sources CONFIGURE_DEPENDS shared/*.c src/*.c)
 add_library(diecast_inspect_objects OBJECT ${sources})
@@ -32,8 +33,10 @@ foreach(kind IN ITEMS static shared)
                                               OUTPUT_NAME diecast-inspect)
   target_include_directories(${library} INTERFACE
                              $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-  target_link_libraries(${library} PUBLIC diecast_${kind} PRIVATE ${dependencies})
+  target_link_libraries(${library} PUBLIC ${DIECAST_RUNTIME_${kind}} PRIVATE ${dependencies})
 endforeach()
 set_target_properties(diecast_inspect_shared PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH $ORIGIN)
-add_library(diecast::inspect ALIAS diecast_inspect_static)
+set_target_properties(diecast_inspect_static PROPERTIES
+                      OUTPUT_NAME diecast-inspect${DIECAST_STATIC_SUFFIX})
+add_library(diecast::inspect ALIAS diecast_inspect_${DIECAST_DEFAULT_KIND})

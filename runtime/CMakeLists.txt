@@ -3,7 +3,7 @@
 find_package(Threads REQUIRED)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
-set(dependencies PkgConfig::CJSON PkgConfig::LIBUV Threads::Threads m ${CMAKE_DL_LIBS})
+set(dependencies PkgConfig::CJSON PkgConfig::LIBUV Threads::Threads ${DIECAST_LIBM} ${CMAKE_DL_LIBS})
 if(DIECAST_WITH_PCRE2)
   pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
   list(APPEND dependencies PkgConfig::PCRE2)
@@ -22,7 +22,8 @@ target_compile_definitions(diecast_objects PRIVATE
 target_compile_options(diecast_objects PRIVATE $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
 
 add_library(diecast_static STATIC $<TARGET_OBJECTS:diecast_objects>)
-set_target_properties(diecast_static PROPERTIES EXPORT_NAME static OUTPUT_NAME diecast)
+set_target_properties(diecast_static PROPERTIES EXPORT_NAME static
+                                                OUTPUT_NAME diecast${DIECAST_STATIC_SUFFIX})
 
 add_library(diecast_shared SHARED $<TARGET_OBJECTS:diecast_objects>)
 set_target_properties(diecast_shared PROPERTIES EXPORT_NAME shared OUTPUT_NAME diecast
@@ -34,7 +35,7 @@ foreach(library IN ITEMS diecast_static diecast_shared)
   target_link_libraries(${library} PRIVATE ${dependencies})
 endforeach()
 
-add_library(diecast ALIAS diecast_static)
-add_library(diecast::diecast ALIAS diecast_static)
+add_library(diecast ALIAS diecast_${DIECAST_DEFAULT_KIND})
+add_library(diecast::diecast ALIAS diecast_${DIECAST_DEFAULT_KIND})
 add_library(diecast::static ALIAS diecast_static)
 add_library(diecast::shared ALIAS diecast_shared)

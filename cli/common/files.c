@@ -37,7 +37,35 @@ char *cli_real_path(const char *path) {
     uv_fs_t request;
     char *real = uv_fs_realpath(NULL, &request, path, NULL) == 0 ? cli_copy(request.ptr) : NULL;
     uv_fs_req_cleanup(&request);
-    return real;
+    return cli_path_with_slashes(real);
+}
+
+char *cli_path_with_slashes(char *path) {
+#ifdef _WIN32
+    for (char *at = path; at && (at = strchr(at, '\\'));) {
+        *at = '/';
+    }
+#endif
+    return path;
+}
+
+size_t cli_path_drive_length(const char *path) {
+#ifdef _WIN32
+    if (path[0] && path[1] == ':') {
+        return 2;
+    }
+    if (strspn(path, "/\\") == 2) {
+        size_t length = 2 + strcspn(path + 2, "/\\"); /* the server, and then its share */
+        length += path[length] != '\0';
+        return length + strcspn(path + length, "/\\");
+    }
+#endif
+    (void)path;
+    return 0;
+}
+
+bool cli_path_is_absolute(const char *path) {
+    return path[0] == '/' || cli_path_drive_length(path) > 0;
 }
 
 int cli_file_read(const char *path, size_t limit, cli_stream *out) {
@@ -67,7 +95,8 @@ int cli_file_read(const char *path, size_t limit, cli_stream *out) {
 }
 
 const char *cli_path_below(const char *folder, const char *path) {
-    const size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    const size_t drive = cli_path_drive_length(folder);
+    const size_t length = strcmp(folder + drive, "/") == 0 ? drive : strlen(folder);
     if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/')) {
         return NULL;
     }
@@ -75,7 +104,7 @@ const char *cli_path_below(const char *folder, const char *path) {
 }
 
 void cli_folders_make(const char *path) {
-    char *folder = cli_copy(path);
+    char *folder = cli_path_with_slashes(cli_copy(path));
     for (char *slash = strchr(folder, '/'); slash; slash = strchr(slash + 1, '/')) {
         uv_fs_t request;
         *slash = '\0';

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "compiler.h"
 #include "diecast/base.h"
 
 #define CLI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -28,7 +29,7 @@ void *cli_reserve(void *items, size_t *capacity, size_t wanted, size_t size);
 char *cli_copy(const char *text);
 
 /* As sprintf, into memory that the caller frees. */
-char *cli_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+char *cli_format(const char *format, ...) DC__PRINTF(1, 2);
 
 /* As qsort, but `items` may be null when there are none. */
 void cli_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));

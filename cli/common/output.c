@@ -2,8 +2,11 @@
 
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 #include <uv.h>
+
+#ifndef _WIN32
+#include <unistd.h>
+#endif
 
 #include "common/files.h"
 

@@ -42,7 +42,8 @@ const char *cli_repository_path(cli_repository *repository, const char *file) {
     if (repository->file && strcmp(repository->file, file) == 0) {
         return repository->path;
     }
-    char *named = file[0] == '/' ? cli_copy(file) : cli_format("%s/%s", repository->project, file);
+    char *named = cli_path_is_absolute(file) ? cli_copy(file)
+                                             : cli_format("%s/%s", repository->project, file);
     char *real = cli_real_path(named);
     const char *path = real ? cli_path_below(repository->root, real) : NULL;
     path = path ? path : cli_path_below(repository->root, named);

@@ -7,6 +7,7 @@
 #include <utf8proc.h>
 #include <uv.h>
 
+#include "common/console.h"
 #include "common/memory.h"
 
 enum {
@@ -20,8 +21,7 @@ static bool is_set(const char *variable) {
 }
 
 cli_stream cli_stream_to(int file) {
-    const char *kind = getenv("TERM");
-    const bool terminal = uv_guess_handle(file) == UV_TTY && !(kind && strcmp(kind, "dumb") == 0);
+    const bool terminal = cli_console_is_terminal(file);
     return (cli_stream){.has_file = true,
                         .file = file,
                         .terminal = terminal,

@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "common/escape.h"
+#include "compiler.h"
 #include "diecast/output.h"
 
 typedef enum cli_style {
@@ -49,12 +50,12 @@ const char *cli_stream_text(const cli_stream *stream);
 void cli_stream_free(cli_stream *stream);
 
 /* As printf, without `*`, and with no width or precision on %s. */
-void cli_write(cli_stream *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void cli_write(cli_stream *stream, const char *format, ...) DC__PRINTF(2, 3);
 void cli_write_list(cli_stream *stream, const char *format, va_list arguments);
 
 /* As cli_write, in a style if the stream has colour. */
 void cli_write_styled(cli_stream *stream, cli_style style, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    DC__PRINTF(3, 4);
 
 /* These two do not escape. */
 void cli_write_bytes(cli_stream *stream, const char *bytes, size_t length);

@@ -24,7 +24,7 @@ typedef enum node_kind {
  * without links. */
 typedef struct node {
     struct node *parent;
-    char *path;       /* absolute, and "" for the top of the disk */
+    char *path;       /* absolute, and "" for the top, which on Windows holds the drives */
     const char *name; /* its last part */
     node_kind kind;
     cli_git *git; /* that holds it; null on the disk */
@@ -61,8 +61,10 @@ static void note_lost(cli_commit *commit, const node *at) {
 /* Puts a child at `index` among its parent's. */
 static node *add_node(cli_commit *commit, node *parent, size_t index, const char *name) {
     node *made = cli_allocate(1, sizeof *made);
-    *made = (node){parent, cli_format("%s/%s", parent->path, name), .older = commit->newest};
-    made->name = made->path + strlen(parent->path) + 1;
+    const char *slash = !parent->parent && cli_path_drive_length(name) > 0 ? "" : "/";
+    *made =
+        (node){parent, cli_format("%s%s%s", parent->path, slash, name), .older = commit->newest};
+    made->name = made->path + strlen(parent->path) + strlen(slash);
     commit->newest = made;
     parent->children = (node **)cli_reserve((void *)parent->children, &parent->capacity,
                                             parent->count + 1, sizeof(node *));
@@ -154,7 +156,7 @@ static node_kind kind_on_disk(const char *path) {
     if (error) {
         return NODE_MISSING;
     }
-    if (S_ISLNK(mode)) {
+    if ((mode & S_IFMT) == S_IFLNK) {
         return NODE_LINK;
     }
     return S_ISDIR(mode) ? NODE_FOLDER : NODE_FILE;
@@ -177,7 +179,7 @@ static node *child_of(cli_commit *commit, node *folder, const char *name) {
         return NULL;
     }
     node *child = add_node(commit, folder, low, name);
-    child->kind = kind_on_disk(child->path);
+    child->kind = cli_path_drive_length(name) > 0 ? NODE_FOLDER : kind_on_disk(child->path);
     return child;
 }
 
@@ -225,10 +227,17 @@ static node *step(search *work, node *folder, const char *name) {
 
 /* Null if the path leads nowhere. */
 static node *follow(search *work, node *from, const char *path) {
-    node *at = path[0] == '/' ? work->commit->top : from;
-    char *parts = cli_copy(path);
+    char *parts = cli_path_with_slashes(cli_copy(path));
+    node *at = cli_path_is_absolute(parts) ? work->commit->top : from;
+    const size_t drive = cli_path_drive_length(parts);
+    if (drive > 0) {
+        char *name = cli_format("%.*s", (int)drive, parts);
+        at = child_of(work->commit, at, name);
+        free(name);
+    }
     char *rest = NULL;
-    for (char *name = strtok_r(parts, "/", &rest); name && at; name = strtok_r(NULL, "/", &rest)) {
+    for (char *name = strtok_r(parts + drive, "/", &rest); name && at;
+         name = strtok_r(NULL, "/", &rest)) {
         at = at->kind == NODE_FOLDER ? step(work, at, name) : NULL;
     }
     free(parts);

@@ -3,11 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "common/console.h"
 #include "common/files.h"
 
+#ifndef _WIN32
 extern char **environ;
+#endif
 
 enum {
     MOST_WORDS = 8,
@@ -76,7 +78,7 @@ static int spawn(process *git, const command *what, uv_file input, uv_file outpu
     uv_stdio_container_t streams[] = {
         {UV_INHERIT_FD, {.fd = input}},
         {UV_INHERIT_FD, {.fd = output}},
-        {what->is_quiet ? UV_IGNORE : UV_INHERIT_FD, {.fd = STDERR_FILENO}}};
+        {what->is_quiet ? UV_IGNORE : UV_INHERIT_FD, {.fd = CLI_STANDARD_ERROR}}};
     const uv_process_options_t options = {.exit_cb = on_git_exit,
                                           .file = "git",
                                           .args = (char **)words,
@@ -103,14 +105,14 @@ static int start(process *git, const command *what) {
     if (error) {
         return error;
     }
-    git->input = fdopen(input[1], "w");
+    git->input = fdopen(input[1], "wb");
     error = uv_pipe(output, 0, 0);
     if (!error) {
-        git->output = fdopen(output[0], "r");
+        git->output = fdopen(output[0], "rb");
         error = git->input && git->output ? spawn(git, what, input[0], output[1]) : UV_ENOMEM;
-        close(output[1]);
+        cli_file_close(output[1]);
     }
-    close(input[0]);
+    cli_file_close(input[0]);
     return error;
 }
 
@@ -208,22 +210,31 @@ typedef struct object {
     size_t size;
 } object;
 
+/* Without its end. False if it has none. */
+static bool read_line(FILE *from, cli_stream *line) {
+    int byte = fgetc(from);
+    for (; byte != EOF && byte != '\n'; byte = fgetc(from)) {
+        cli_write_bytes(line, &(char){(char)byte}, 1);
+    }
+    return byte != EOF;
+}
+
 /* The answer is "ID TYPE SIZE", or "NAME missing". If it returns true, read the body next. */
 static bool ask(cli_git *git, const char *name, object *out) {
     if (git->broken || strchr(name, '\n')) {
         return false;
     }
-    char *line = NULL;
-    size_t capacity = 0;
+    cli_stream answer = {0};
     git->broken = fprintf(git->batch.input, "%s\n", name) < 0 || fflush(git->batch.input) != 0 ||
-                  getline(&line, &capacity, git->batch.output) < 0;
+                  !read_line(git->batch.output, &answer);
+    const char *line = cli_stream_text(&answer);
     const char *size = git->broken ? NULL : strrchr(line, ' ');
     const bool found = size && size[1] >= '0' && size[1] <= '9';
     if (found) {
         out->size = strtoull(size + 1, NULL, 10);
         (void)snprintf(out->id, sizeof out->id, "%.*s", (int)strcspn(line, " "), line);
     }
-    free(line);
+    cli_stream_free(&answer);
     return found;
 }
 

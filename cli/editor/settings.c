@@ -42,7 +42,7 @@ static void append_name(cli_stream *out, const char *name, size_t length) {
 }
 
 static folder_pattern pattern_of(const char *path) {
-    folder_pattern folder = {.is_outside = path[0] == '/'};
+    folder_pattern folder = {.is_outside = cli_path_is_absolute(path)};
     cli_stream *out = &folder.text;
     cli_write_raw(out, "/");
     while (*path) {

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <uv.h>
 
+#include "common/console.h"
 #include "common/json.h"
 #include "common/memory.h"
 
@@ -111,7 +112,8 @@ static int open_stream(cli_server *server, uv_handle_type type) {
         error = uv_tty_init(&server->events, &server->input.tty, 0, 1);
     } else {
         uv_pipe_init(&server->events, &server->input.pipe, 0);
-        error = uv_pipe_open(&server->input.pipe, 0);
+        const int pipe = cli_console_input_pipe();
+        error = pipe < 0 ? pipe : uv_pipe_open(&server->input.pipe, pipe);
     }
     server->is_stream = !error;
     server->input.stream.data = server;

@@ -1,4 +1,4 @@
-/* How SIGINT, SIGTERM and SIGHUP end `diecast run`. */
+/* How SIGINT, SIGTERM and SIGHUP, or the events of a Windows console, end `diecast run`. */
 #ifndef CLI_SIGNALS_H
 #define CLI_SIGNALS_H
 

@@ -6,6 +6,7 @@
 #include "common/diagnostics.h"
 #include "common/repository.h"
 #include "common/stream.h"
+#include "compiler.h"
 #include "diecast/schema.h"
 
 typedef struct cli_scenario {
@@ -79,7 +80,7 @@ void cli_scenario_report(cli_scenario *scenario, const dc_diagnostic *diagnostic
 
 /* As cli_scenario_report, at a value or its key. */
 void cli_scenario_error(cli_scenario *scenario, dc_status code, const dc_json *at, bool key,
-                        const char *format, ...) __attribute__((format(printf, 5, 6)));
+                        const char *format, ...) DC__PRINTF(5, 6);
 
 /* Says that there is no such entity, and suggests a path. The caller frees it. */
 char *cli_scenario_explain_miss(const cli_scenario *scenario, const char *path);

@@ -8,6 +8,7 @@
 #include <cJSON.h>
 #include <stdarg.h>
 
+#include "compiler.h"
 #include "diecast/json.h"
 
 /* Takes over `item` and returns it, or null. Either node may be null, after an earlier failure. */
@@ -24,8 +25,7 @@ void dc__put_vformat(cJSON *parent, const char *key, const char *format, va_list
 /* These make raw nodes, since cJSON's numbers are doubles. A null `json` adds nothing. */
 void dc__put_raw(cJSON *parent, const char *key, const char *json);
 void dc__put_count(cJSON *parent, const char *key, uint64_t count);
-void dc__put_number(cJSON *parent, const char *key, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+void dc__put_number(cJSON *parent, const char *key, const char *format, ...) DC__PRINTF(3, 4);
 
 /* A raw node for one of the library's values. */
 cJSON *dc__raw_value(const dc_json *value);

@@ -2,6 +2,7 @@
 #ifndef DIECAST_INSPECT_CALL_H
 #define DIECAST_INSPECT_CALL_H
 
+#include "compiler.h"
 #include "shared/message.h"
 #include "state.h"
 
@@ -23,12 +24,10 @@ typedef struct dc__rpc_call {
 } dc__rpc_call;
 
 /* Answers with one of JSON-RPC's own errors. */
-void dc__rpc_refuse(dc__rpc_call *call, int code, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+void dc__rpc_refuse(dc__rpc_call *call, int code, const char *format, ...) DC__PRINTF(3, 4);
 
 /* Answers with DC__RPC_FAILED and the status as `data.code`, in place of any result. */
-void dc__rpc_fail(dc__rpc_call *call, dc_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+void dc__rpc_fail(dc__rpc_call *call, dc_status status, const char *format, ...) DC__PRINTF(3, 4);
 
 /* For a call of the library that took a name, a path or JSON: true for DC_OK, and otherwise it
  * fails with the world's message. */

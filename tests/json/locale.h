@@ -6,9 +6,15 @@
 #include <locale.h>
 #include <stdlib.h>
 
+#ifdef _WIN32
+#define GERMAN "German"
+#else
+#define GERMAN "de_DE.UTF-8"
+#endif
+
 static inline void use_locale(int german) {
     ck_assert_int_eq(setenv("LOCPATH", BINARY_DIR "/tests/locales", 1), 0);
-    ck_assert_msg(setlocale(LC_ALL, german ? "de_DE.UTF-8" : "C"), "run this suite through CTest");
+    ck_assert_msg(setlocale(LC_ALL, german ? GERMAN : "C"), "run this suite through CTest");
     ck_assert_str_eq(localeconv()->decimal_point, german ? "," : ".");
 }
 

@@ -9,9 +9,12 @@
 
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#ifndef _WIN32
+#include <sys/resource.h>
+#endif
 
 /* No allocation fails in this suite, so the scope needs no task to jump out of. */
 static const dc_allocator c_library;
@@ -80,6 +83,7 @@ START_TEST(a_write_replaces_the_file_behind_a_link_and_keeps_its_mode) {
     ck_assert_uint_eq(entry_count("saves"), 1);
 }
 
+#ifndef _WIN32
 START_TEST(a_failed_write_leaves_the_old_file_and_nothing_else) {
     static const char large[1U << 20U];
     disk_write("save", "old");
@@ -95,6 +99,7 @@ START_TEST(a_failed_write_leaves_the_old_file_and_nothing_else) {
     assert_holds("save", "old");
     ck_assert_uint_eq(entry_count("."), 1);
 }
+#endif
 
 START_TEST(an_output_takes_its_place_only_when_it_is_kept) {
     dc_output *output = NULL;
@@ -124,7 +129,9 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, an_output_takes_its_place_only_when_it_is_kept, 0, 2);
     tcase_add_test(tests, an_output_that_cannot_be_made_says_why);
     tcase_add_test(tests, a_file_past_the_limit_takes_no_memory);
-    tcase_add_test(tests, a_pipe_is_neither_read_nor_replaced);
-    tcase_add_test(tests, a_write_replaces_the_file_behind_a_link_and_keeps_its_mode);
+    add_posix_test(tests, a_pipe_is_neither_read_nor_replaced);
+    add_posix_test(tests, a_write_replaces_the_file_behind_a_link_and_keeps_its_mode);
+#ifndef _WIN32
     tcase_add_test(tests, a_failed_write_leaves_the_old_file_and_nothing_else);
+#endif
 }

@@ -275,7 +275,9 @@ START_TEST(each_allocation_may_fail) {
     load_two_prefabs();
     disk_write("manifest.json", "{\"labels\": [\"A\"], \"plugins\": [\"game\"]}");
     disk_write("prefabs/deep/c.json", "{\"a\": \"\\n\"}");
+#ifndef _WIN32
     disk_link("prefabs/link", "deep");
+#endif
     dc_status status = DC_OUT_OF_MEMORY;
     for (long nth = 1; status != DC_OK; nth++) {
         counting_allocator_fail(&memory, nth);
@@ -289,8 +291,8 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, only_visible_json_files_count);
     tcase_add_test(tests, a_named_folder_belongs_to_its_own_entry);
-    tcase_add_test(tests, a_linked_folder_is_visited_once_and_by_its_real_path);
-    tcase_add_test(tests, each_unreadable_file_is_reported_each_time);
+    add_posix_test(tests, a_linked_folder_is_visited_once_and_by_its_real_path);
+    add_posix_test(tests, each_unreadable_file_is_reported_each_time);
     tcase_add_test(tests, a_folder_without_any_of_the_three_is_no_project);
     tcase_add_loop_test(tests, a_manifest_is_checked, 0, DC__COUNT_OF(manifests));
     tcase_add_test(tests, an_unchanged_file_is_the_same_object);

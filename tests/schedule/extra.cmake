@@ -21,6 +21,16 @@ add_test_plugin(nameless faulty.c NAME=NULL RESULT=DC_OK)
 add_test_plugin(usurper faulty.c NAME="movement" RESULT=DC_OK)
 diecast_host_plugins(schedule_plugins)
 
+if(WIN32)
+  # A DLL cannot leave a symbol open, so this one imports it from a diecast.dll that lacks it.
+  set(imports ${CMAKE_CURRENT_BINARY_DIR}/unresolved)
+  file(WRITE ${imports}.def "LIBRARY diecast.dll\nEXPORTS\nno_such_function\n")
+  add_custom_command(OUTPUT ${imports}.a COMMAND ${CMAKE_DLLTOOL} -d ${imports}.def -l ${imports}.a
+                     VERBATIM)
+  target_sources(plugin_unresolved PRIVATE ${imports}.a)
+  target_link_libraries(plugin_unresolved PRIVATE ${imports}.a)
+endif()
+
 if(TARGET diecast_cli AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_test(NAME schedule.plugin_builds
            COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_LIST_DIR}/plugin_builds.py)

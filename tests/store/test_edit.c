@@ -76,7 +76,7 @@ START_TEST(bulk_rows_span_blocks_and_share_their_text) {
         assert_ok(dc__store_reserve_entities(store, COUNT / 10, false));
         dc__store_place_many(store, COUNT / 10, archetype, images, (dc__tag){1, done}, NULL);
     }
-    ck_assert_uint_eq(text->references, COUNT + 1);
+    ck_assert_uint_eq(atomic_load(&text->references), COUNT + 1);
     dc__block_release(&allocator, text);
     set_text(dc__entity_make(0, 1), "own");
     uint32_t good = 0;

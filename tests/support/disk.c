@@ -2,18 +2,21 @@
 
 #include <check.h>
 #include <errno.h>
-#include <ftw.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <uv.h>
 
 static char root[4096];
 
 void disk_enter(void) {
-    const char *temporary = getenv("TMPDIR");
-    (void)snprintf(root, sizeof root, "%s/diecast-test-XXXXXX", temporary ? temporary : "/tmp");
+    char temporary[2048];
+    size_t length = sizeof temporary;
+    ck_assert_int_eq(uv_os_tmpdir(temporary, &length), 0);
+    (void)snprintf(root, sizeof root, "%s/diecast-test-XXXXXX", temporary);
     ck_assert_ptr_nonnull(mkdtemp(root));
     ck_assert_int_eq(chdir(root), 0);
 }
@@ -53,13 +56,20 @@ void disk_link(const char *path, const char *target) {
     ck_assert_int_eq(symlink(target, path), 0);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status;
-    (void)kind;
-    (void)walk;
-    return remove(path);
-}
-
 void disk_remove(const char *path) {
-    ck_assert_int_eq(nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS), 0);
+    uv_fs_t request;
+    const bool was_file = uv_fs_unlink(NULL, &request, path, NULL) == 0;
+    uv_fs_req_cleanup(&request);
+    if (was_file) {
+        return;
+    }
+    uv_dirent_t entry;
+    ck_assert_int_ge(uv_fs_scandir(NULL, &request, path, 0, NULL), 0);
+    while (uv_fs_scandir_next(&request, &entry) == 0) {
+        char below[4096];
+        (void)snprintf(below, sizeof below, "%s/%s", path, entry.name);
+        disk_remove(below);
+    }
+    uv_fs_req_cleanup(&request);
+    ck_assert_int_eq(rmdir(path), 0);
 }

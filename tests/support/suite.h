@@ -6,6 +6,13 @@
 
 void add_tests(TCase *tests);
 
+/** For a test that needs symbolic links, FIFOs or limits, which Wine does not have. */
+#ifdef _WIN32
+#define add_posix_test(tests, name) (void)(name)
+#else
+#define add_posix_test tcase_add_test
+#endif
+
 /** Compares statuses by name, so that a failure is readable. */
 #define assert_status(actual, expected)                                                            \
     ck_assert_str_eq(dc_status_name(actual), dc_status_name(expected))

@@ -1,11 +1,10 @@
 #include "support/disk.h"
 #include "support/project.h"
 
-#include <fcntl.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#include <utime.h>
 
 /* In naps. Patience only ends a test that would hang; calm outlasts the watcher's idle survey. */
 enum {
@@ -112,12 +111,11 @@ START_TEST(a_file_that_a_value_names_is_seen_to_come_and_go) {
 }
 
 START_TEST(an_edit_before_watching_is_seen_though_size_and_time_are_the_same) {
+    const struct utimbuf times = {1000000000, 1000000000};
+    ck_assert_int_eq(utime("game/prefabs/Orc.json", &times), 0);
     assert_ok(dc_world_reload(world, NULL, NULL));
-    struct stat before;
-    ck_assert_int_eq(stat("game/prefabs/Orc.json", &before), 0);
     write_orc("game/prefabs/Orc.json", 2);
-    const struct timespec times[] = {before.st_atim, before.st_mtim};
-    ck_assert_int_eq(utimensat(AT_FDCWD, "game/prefabs/Orc.json", times, 0), 0);
+    ck_assert_int_eq(utime("game/prefabs/Orc.json", &times), 0);
     assert_ok(dc_world_watch(world));
     await_armor(2);
 }
@@ -290,7 +288,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_dry_run_does_not_use_up_an_edit);
     tcase_add_test(tests, a_project_that_is_broken_at_start_loads_when_it_is_fixed);
     tcase_add_test(tests, folders_may_be_deleted_and_made_again);
-    tcase_add_test(tests, linked_and_referenced_files_are_watched);
+    add_posix_test(tests, linked_and_referenced_files_are_watched);
     tcase_add_test(tests, the_watcher_outlives_failed_allocations);
     tcase_add_loop_test(tests, constant_saving_does_not_hold_edits_back, 0, 3);
     tcase_add_test(tests, no_edit_is_lost_whenever_it_arrives);

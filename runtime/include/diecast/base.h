@@ -24,10 +24,19 @@ extern "C" {
 #define DC_VERSION_MINOR 0
 #define DC_VERSION_PATCH 0
 
-#if defined(__GNUC__)
-#define DC_API __attribute__((visibility("default")))
+#if defined(_WIN32)
+#define DC_EXPORT __declspec(dllexport)
+#elif defined(__GNUC__)
+#define DC_EXPORT __attribute__((visibility("default")))
 #else
+#define DC_EXPORT
+#endif
+
+/* A function needs no dllimport, so one header serves the DLL and the static library. */
+#if defined(_WIN32) && !defined(DIECAST_EXPORTING)
 #define DC_API
+#else
+#define DC_API DC_EXPORT
 #endif
 
 /** The result of a call, and the code of a diagnostic. New codes are only ever appended. */

@@ -11,7 +11,8 @@
  * `start` hook and is undone in its `stop` hook. If it or any registration fails, the reload is
  * rejected with DC_PLUGIN_ERROR. A rebuilt plugin starts with fresh static variables.
  *
- * A plugin does not link the library: it takes the dc_ functions from the program that loads it. */
+ * A plugin does not link the library: it takes the dc_ functions from the program that loads it.
+ * On Windows, both link diecast.dll. */
 #ifndef DIECAST_PLUGIN_H
 #define DIECAST_PLUGIN_H
 
@@ -21,9 +22,9 @@
 #define DC_PLUGIN_ABI 1
 
 #ifdef __cplusplus
-#define DC_PLUGIN_EXPORT extern "C" DC_API
+#define DC_PLUGIN_EXPORT extern "C" DC_EXPORT
 #else
-#define DC_PLUGIN_EXPORT extern DC_API
+#define DC_PLUGIN_EXPORT extern DC_EXPORT
 #endif
 
 /** Begins the definition of a plugin's one entry point. `world` names its parameter. */

@@ -4,11 +4,10 @@
 #define DIECAST_BASE_ARENA_H
 
 #include "base/abandon.h"
+#include "compiler.h"
 
 #include <stdarg.h>
 #include <string.h>
-
-#define DC__PRINTF(text, first) __attribute__((format(printf, text, first)))
 
 typedef struct dc__arena_page dc__arena_page;
 typedef struct dc__cleanup dc__cleanup;

@@ -7,8 +7,7 @@
 #define DIECAST_BASE_BLOCK_H
 
 #include "base/arena.h"
-
-#include <stdatomic.h>
+#include "compiler.h"
 
 typedef struct dc__block {
     atomic_uint references; /**< 0 if borrowed */

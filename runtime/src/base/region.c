@@ -20,8 +20,8 @@ dc__region *dc__region_new(dc__scope *scope) {
     *region = (dc__region){
         .arena = {.scope = scope, .next = bytes, .end = bytes + INLINE_BYTES},
         .allocator = *scope->allocator,
-        .references = 1,
     };
+    atomic_init(&region->references, 1);
     dc__arena_defer(&scope->arena, release_deferred, region);
     return region;
 }

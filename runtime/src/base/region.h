@@ -5,8 +5,7 @@
 #define DIECAST_BASE_REGION_H
 
 #include "base/arena.h"
-
-#include <stdatomic.h>
+#include "compiler.h"
 
 typedef struct dc__region dc__region;
 

@@ -167,7 +167,7 @@ static void check_paths(verifier *verify, const dc__shape *shape) {
 }
 
 static bool needs_checking(const dc__shape *shape) {
-    return !shape->memo.checked || shape->has_open_steps || shape->reach > 0;
+    return !atomic_load(&shape->memo.checked) || shape->has_open_steps || shape->reach > 0;
 }
 
 static void check_tree(verifier *verify, const frame *at) {
@@ -190,7 +190,7 @@ static void check_tree(verifier *verify, const frame *at) {
     }
     verify->current = at->parent;
     if (verify->scope->diagnostics.errors == errors && !at->lenient) {
-        dc__shape_memo_of(shape)->checked = true;
+        atomic_store(&dc__shape_memo_of(shape)->checked, true);
     }
 }
 

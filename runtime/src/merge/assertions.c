@@ -260,7 +260,7 @@ void dc__draft_check(dc__scope *scope, const dc__component *component, const dc_
 }
 
 void dc__part_check(dc__context *context, const dc__part *part, dc__assertion_options options) {
-    if (!part->unchecked) {
+    if (!atomic_load(&part->unchecked)) {
         return;
     }
     dc__scope *scope = context->scope;
@@ -271,7 +271,7 @@ void dc__part_check(dc__context *context, const dc__part *part, dc__assertion_op
     const bool passed = scope->diagnostics.errors == errors && !options.skip_results;
     dc__large_values_checked(context->large, passed && !part->has_deep_fixups);
     if (passed && !part->has_steps) {
-        ((dc__part *)part)->unchecked = false;
+        atomic_store(&((dc__part *)part)->unchecked, false);
     }
     dc__arena_rewind(&scope->temp, mark);
 }

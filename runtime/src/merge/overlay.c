@@ -120,7 +120,7 @@ const dc__part *dc__part_overlay(dc__context *context, const dc__part *below,
         .value = dc__arena_copy(temp, below->image.bytes, below->type->size),
         .result_count = below->result_count,
         .has_assertions = below->component->has_assertions,
-        .is_good = !below->unchecked,
+        .is_good = !atomic_load(&below->unchecked),
     };
     if (work.result_count > 0) {
         work.results = dc__arena_copy(temp, below->results, work.result_count * sizeof(dc__result));

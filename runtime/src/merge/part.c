@@ -106,7 +106,6 @@ static const dc__part *build(dc__context *context, uint32_t id, const dc__compon
         .enabled = dc__statements_enable(scope, statements, true),
         .has_formulas = has_formulas,
         .names_prefabs = context->lookups.count != lookups,
-        .unchecked = stack && (component->has_assertions || has_formulas),
         .name = component->name.text,
         .type = component->type,
         .component = component,
@@ -118,6 +117,7 @@ static const dc__part *build(dc__context *context, uint32_t id, const dc__compon
         .image =
             dc__image_keep(&context->region->arena, component->type, dc__image_of(scope, &draft)),
     };
+    atomic_init(&part->unchecked, stack && (component->has_assertions || has_formulas));
     if (has_formulas) {
         keep_results(&context->region->arena, &draft, part);
     }

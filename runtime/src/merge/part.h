@@ -2,9 +2,8 @@
 #ifndef DIECAST_MERGE_PART_H
 #define DIECAST_MERGE_PART_H
 
+#include "compiler.h"
 #include "merge/image.h"
-
-#include <stdatomic.h>
 
 /** The statements about a component, latest first. */
 typedef struct dc__stack {

@@ -1,20 +1,22 @@
-/* This calls dlopen itself, since uv_dlopen binds lazily: a missing symbol would then end the
- * process at its first call. */
 #include "os/library.h"
 
-#include "os/elf.h"
+#include "os/loader.h"
+#include "os/request.h"
 
-#include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <uv.h>
 
 enum {
-    WRITE_SIZE = 1024 * 1024,
+/* How long the copies of a dead process stay. A core dump needs them, but on Windows a process is
+ * more often ended from outside, and nothing clears the temporary folder. */
+#ifdef _WIN32
+    SECONDS_KEPT = 0
+#else
     SECONDS_KEPT = 24 * 60 * 60
+#endif
 };
 
 /* A copy's name goes on with the id of its process, "-" and six letters. */
@@ -23,8 +25,7 @@ static const char PREFIX[] = "diecast-plugin-";
 static int write_all(uv_file file, const char *bytes, size_t length) {
     while (length > 0) {
         uv_fs_t request;
-        const uv_buf_t piece =
-            uv_buf_init((char *)bytes, (unsigned)(length < WRITE_SIZE ? length : WRITE_SIZE));
+        const uv_buf_t piece = dc__request_buffer(bytes, length);
         const int written = uv_fs_write(NULL, &request, file, &piece, 1, -1, NULL);
         uv_fs_req_cleanup(&request);
         if (written <= 0) {
@@ -34,12 +35,6 @@ static int write_all(uv_file file, const char *bytes, size_t length) {
         length -= (size_t)written;
     }
     return 0;
-}
-
-static void remove_copy(const char *path) {
-    uv_fs_t request;
-    (void)uv_fs_unlink(NULL, &request, path, NULL);
-    uv_fs_req_cleanup(&request);
 }
 
 static bool has_lost_its_process(const char *name) {
@@ -54,12 +49,11 @@ static bool has_lost_its_process(const char *name) {
 static bool is_old(const char *path) {
     uv_fs_t request;
     const bool old = uv_fs_lstat(NULL, &request, path, NULL) == 0 &&
-                     request.statbuf.st_mtim.tv_sec < time(NULL) - SECONDS_KEPT;
+                     request.statbuf.st_mtim.tv_sec <= time(NULL) - SECONDS_KEPT;
     uv_fs_req_cleanup(&request);
     return old;
 }
 
-/* A process that crashed leaves its copies, which its core dump needs for a while. */
 static void remove_stale_copies(const char *folder) {
     uv_fs_t listing;
     uv_dirent_t entry;
@@ -69,7 +63,7 @@ static void remove_stale_copies(const char *folder) {
         if (has_lost_its_process(entry.name) &&
             snprintf(path, sizeof path, "%s/%s", folder, entry.name) < (int)sizeof path &&
             is_old(path)) {
-            remove_copy(path);
+            (void)dc__request_remove(path);
         }
     }
     uv_fs_req_cleanup(&listing);
@@ -96,51 +90,38 @@ static int write_copy(const char *bytes, size_t length, char path[DC__LIBRARY_PA
         return file;
     }
     error = write_all(file, bytes, length);
-    (void)uv_fs_close(NULL, &request, file, NULL);
-    uv_fs_req_cleanup(&request);
+    dc__request_close(file);
     if (error != 0) {
-        remove_copy(path);
+        (void)dc__request_remove(path);
     }
     return error;
 }
 
-/* The loader's complaint, less the copy's name, which means nothing to anyone. */
-static const char *loader_error(const char *path) {
-    const char *text = dlerror();
-    const size_t length = strlen(path);
-    if (!text) {
-        return "the loader refused it";
-    }
-    return strncmp(text, path, length) == 0 ? text + length + strspn(text + length, ": ") : text;
-}
-
 bool dc__library_open(dc__library *library, char *bytes, size_t length,
                       dc__library_problem *problem) {
-    if (!dc__elf_is_whole(bytes, length)) {
+    if (!dc__loader_prepare(bytes, length)) {
         (void)snprintf(problem->text, sizeof problem->text,
                        "it is only half written, or not a shared library for this machine");
         return false;
     }
-    dc__elf_weaken_unique_symbols(bytes);
     const int error = write_copy(bytes, length, library->path);
     if (error != 0) {
         (void)snprintf(problem->text, sizeof problem->text,
                        "it cannot be copied to the temporary folder: %s", uv_strerror(error));
         return false;
     }
-    library->handle = dlopen(library->path, RTLD_NOW | RTLD_LOCAL);
+    library->handle = dc__loader_open(library->path, problem->text, sizeof problem->text);
     if (!library->handle) {
-        (void)snprintf(problem->text, sizeof problem->text, "%s", loader_error(library->path));
-        remove_copy(library->path);
+        (void)dc__request_remove(library->path);
     }
     return library->handle != NULL;
 }
 
 void *dc__library_symbol(const dc__library *library, const char *name) {
-    return dlsym(library->handle, name);
+    return dc__loader_symbol(library->handle, name);
 }
 
 void dc__library_close(dc__library *library) {
-    (void)dlclose(library->handle);
-    remove_copy(library->path);
+    dc__loader_close(library->handle);
+    (void)dc__request_remove(library->path);
 }

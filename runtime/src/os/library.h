@@ -4,7 +4,9 @@
 
 #include "base/memory.h"
 
-#ifdef __APPLE__
+#if defined(_WIN32)
+#define DC__LIBRARY_SUFFIX ".dll"
+#elif defined(__APPLE__)
 #define DC__LIBRARY_SUFFIX ".dylib"
 #else
 #define DC__LIBRARY_SUFFIX ".so"

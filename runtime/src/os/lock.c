@@ -1,4 +1,21 @@
+/* libuv's mutex would need a call to set it up. */
 #include "os/lock.h"
+
+#ifdef _WIN32
+
+#include <windows.h>
+
+static SRWLOCK lock = SRWLOCK_INIT;
+
+void dc__process_lock(void) {
+    AcquireSRWLockExclusive(&lock);
+}
+
+void dc__process_unlock(void) {
+    ReleaseSRWLockExclusive(&lock);
+}
+
+#else
 
 #include <pthread.h>
 
@@ -11,3 +28,5 @@ void dc__process_lock(void) {
 void dc__process_unlock(void) {
     pthread_mutex_unlock(&lock);
 }
+
+#endif

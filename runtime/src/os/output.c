@@ -9,7 +9,10 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+#ifndef _WIN32
 #include <sys/file.h>
+#endif
 
 #define PREFIX ".diecast-"
 #define SUFFIX ".tmp"
@@ -33,17 +36,35 @@ struct dc_output {
     replacement replacement;
 };
 
-/* Ends a request, and remembers its failure. Returns its result. */
-static int note(replacement *work, uv_fs_t *request, int result) {
+/* Remembers a failure, and passes the result on. */
+static int note(replacement *work, int result) {
     if (result < 0 && !work->reason) {
         work->reason = uv_strerror(result);
     }
-    return dc__request_finish(request, result);
+    return result;
 }
 
-static void remove_file(const char *path) {
-    uv_fs_t request;
-    (void)dc__request_finish(&request, uv_fs_unlink(NULL, &request, path, NULL));
+/* A writer shows that it is alive by a lock, or on Windows by having the file open. */
+static void mark_in_use(uv_file file) {
+#ifdef _WIN32
+    (void)file;
+#else
+    (void)flock(file, LOCK_EX | LOCK_NB);
+#endif
+}
+
+static bool is_in_use(const char *path) {
+#ifdef _WIN32
+    const uv_file file = dc__request_open(path, UV_FS_O_RDONLY | UV_FS_O_EXLOCK, 0);
+    const bool is_free = file >= 0;
+#else
+    const uv_file file = dc__request_open(path, UV_FS_O_RDONLY, 0);
+    const bool is_free = file >= 0 && flock(file, LOCK_SH | LOCK_NB) == 0;
+#endif
+    if (file >= 0) {
+        dc__request_close(file);
+    }
+    return !is_free;
 }
 
 /* The process that a temporary file is named for, or 0 if the name is not of that form. */
@@ -59,7 +80,7 @@ static int writer_of(const char *name) {
 }
 
 /* A process id may have been used again, so age counts too. It may also be another container's or
- * another machine's, so a writer holds a lock. */
+ * another machine's, so the file must also be unused. */
 static void remove_if_stale(const char *path, int writer) {
     uv_stat_t status;
     uv_timeval64_t now;
@@ -68,15 +89,8 @@ static void remove_if_stale(const char *path, int writer) {
         return;
     }
     const bool is_old = now.tv_sec - status.st_mtim.tv_sec > LONGEST_PAUSE_SECONDS;
-    if (!is_old && uv_kill(writer, 0) != UV_ESRCH) {
-        return;
-    }
-    const uv_file file = dc__request_open(path, UV_FS_O_RDONLY, 0);
-    if (file >= 0) {
-        if (flock(file, LOCK_SH | LOCK_NB) == 0) {
-            remove_file(path);
-        }
-        dc__request_close(file);
+    if ((is_old || uv_kill(writer, 0) == UV_ESRCH) && !is_in_use(path)) {
+        (void)dc__request_remove(path);
     }
 }
 
@@ -105,8 +119,9 @@ static void begin(dc__scope *scope, void *context) {
     work->path = target ? target : dc__arena_strdup(arena, work->path);
     work->folder = dc__path_parent(arena, work->path);
     remove_stale_files(arena, work->folder);
-    const char *temporary = dc__arena_format(arena, "%s/" PREFIX "%ld-%" PRIx64 SUFFIX,
-                                             work->folder, (long)uv_os_getpid(), uv_hrtime());
+    const char *temporary = dc__path_join(
+        arena, work->folder,
+        dc__arena_format(arena, PREFIX "%ld-%" PRIx64 SUFFIX, (long)uv_os_getpid(), uv_hrtime()));
     const int mode = found == 0 ? (int)(old.st_mode & PERMISSION_BITS) : NEW_FILE_MODE;
     work->file = dc__request_open(
         temporary, (unsigned)UV_FS_O_WRONLY | (unsigned)UV_FS_O_CREAT | (unsigned)UV_FS_O_EXCL,
@@ -117,7 +132,7 @@ static void begin(dc__scope *scope, void *context) {
     }
     work->temporary = temporary;
     /* Some file systems have neither locks nor modes. The umask may have narrowed this one. */
-    (void)flock(work->file, LOCK_EX | LOCK_NB);
+    mark_in_use(work->file);
     if (found == 0) {
         uv_fs_t request;
         (void)dc__request_finish(&request, uv_fs_fchmod(NULL, &request, work->file, mode, NULL));
@@ -128,8 +143,9 @@ static void append(replacement *work, const char *bytes, size_t length) {
     while (length > 0 && !work->reason) {
         const uv_buf_t buffer = dc__request_buffer(bytes, length);
         uv_fs_t request;
-        const int count = uv_fs_write(NULL, &request, work->file, &buffer, 1, -1, NULL);
-        if (note(work, &request, count == 0 ? UV_EIO : count) > 0) {
+        const int count = dc__request_finish(
+            &request, uv_fs_write(NULL, &request, work->file, &buffer, 1, -1, NULL));
+        if (note(work, count == 0 ? UV_EIO : count) > 0) {
             bytes += count;
             length -= (size_t)count;
         }
@@ -152,15 +168,15 @@ static void end(replacement *work, bool keep) {
         return;
     }
     uv_fs_t request;
-    keep =
-        keep && !work->reason &&
-        note(work, &request, uv_fs_fsync(NULL, &request, work->file, NULL)) == 0 &&
-        note(work, &request, uv_fs_rename(NULL, &request, work->temporary, work->path, NULL)) == 0;
+    keep = keep && !work->reason &&
+           note(work,
+                dc__request_finish(&request, uv_fs_fsync(NULL, &request, work->file, NULL))) == 0 &&
+           note(work, dc__request_rename(work->temporary, work->path)) == 0;
     dc__request_close(work->file);
     if (keep) {
         sync_folder(work->folder);
     } else {
-        remove_file(work->temporary);
+        (void)dc__request_remove(work->temporary);
     }
 }
 

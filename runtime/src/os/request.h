@@ -2,6 +2,8 @@
 #ifndef DIECAST_OS_REQUEST_H
 #define DIECAST_OS_REQUEST_H
 
+#include "compiler.h"
+
 #include <uv.h>
 
 /** Ends a request, and passes its result on. */
@@ -17,10 +19,47 @@ static inline int dc__request_stat(const char *path, uv_stat_t *out) {
     return dc__request_finish(&request, result);
 }
 
+/** Pauses, and asks for another try, after the result that Windows gives while an editor or a virus
+ *  scanner holds the file. `waited` starts at zero, and counts milliseconds. */
+static inline bool dc__request_is_held(int result, unsigned *waited) {
+#ifdef _WIN32
+    const unsigned patience = 1000;
+#else
+    const unsigned patience = 0;
+#endif
+    const unsigned pause = 10;
+    if ((result != UV_EBUSY && result != UV_EPERM) || *waited + pause > patience) {
+        return false;
+    }
+    uv_sleep(pause);
+    *waited += pause;
+    return true;
+}
+
 /** Returns the file, or an error. */
 static inline uv_file dc__request_open(const char *path, unsigned flags, int mode) {
     uv_fs_t request;
     return dc__request_finish(&request, uv_fs_open(NULL, &request, path, (int)flags, mode, NULL));
+}
+
+static inline int dc__request_remove(const char *path) {
+    int result = 0;
+    unsigned waited = 0;
+    do {
+        uv_fs_t request;
+        result = dc__request_finish(&request, uv_fs_unlink(NULL, &request, path, NULL));
+    } while (dc__request_is_held(result, &waited));
+    return result;
+}
+
+static inline int dc__request_rename(const char *from, const char *to) {
+    int result = 0;
+    unsigned waited = 0;
+    do {
+        uv_fs_t request;
+        result = dc__request_finish(&request, uv_fs_rename(NULL, &request, from, to, NULL));
+    } while (dc__request_is_held(result, &waited));
+    return result;
 }
 
 static inline void dc__request_close(uv_file file) {

@@ -29,12 +29,18 @@ dc__thread *dc__thread_create(const dc_allocator *allocator) {
 }
 
 bool dc__thread_start(dc__thread *thread, void (*run)(void *argument), void *argument) {
+#ifdef _WIN32
+    /* It would else get the host's size, often 1 MiB. */
+    const uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, 8U << 20U};
+    thread->is_started = uv_thread_create_ex(&thread->handle, &options, run, argument) == 0;
+#else
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     thread->is_started = uv_thread_create(&thread->handle, run, argument) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+#endif
 #ifdef __linux__
     /* Waking a batch thread does not push the host's off its core. */
     if (thread->is_started) {

@@ -51,7 +51,7 @@ static inline uint32_t take_untouched(char *live, size_t stride, defined_values 
     memcpy(&after, values.after, size);
     const uint32_t count = before != after ? values.count : 0;
     char *at = live;
-#pragma GCC unroll 8
+    DC__UNROLL_8
     for (uint32_t i = 0; i < count; i++, at += stride) {
         if (memcmp(at, &before, size) != 0) {
             break;

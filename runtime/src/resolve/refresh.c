@@ -74,7 +74,7 @@ static const dc__prefab *replace_groups(dc__resolver *resolver, const dc__refres
     resolved->children =
         dc__arena_copy(arena, resolved->children, entry->child_count * sizeof(const dc__shape *));
     shape->groups = groups;
-    bool checked = base->shape->memo.checked && !shape->has_references;
+    bool checked = atomic_load(&base->shape->memo.checked) && !shape->has_references;
     for (uint32_t i = 0; i < refresh->groups.count; i++) {
         dc__group *group = &groups[refresh->groups.items[i]];
         const dc__child *child = &layer->children[refresh->groups.items[i]];
@@ -87,7 +87,7 @@ static const dc__prefab *replace_groups(dc__resolver *resolver, const dc__refres
         }
         group->shape = fresh;
         resolved->children[child->number] = fresh;
-        checked = checked && fresh->memo.checked && !fresh->has_open_steps;
+        checked = checked && atomic_load(&fresh->memo.checked) && !fresh->has_open_steps;
     }
     atomic_init(&shape->memo.checked, checked);
     prefab->region = resolver->context.region;

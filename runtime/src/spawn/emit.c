@@ -9,8 +9,7 @@ void dc__reservation_clear(dc__stage *stage) {
     }
 }
 
-__attribute__((cold)) static void widen_reservation(dc__scope *scope, dc__stage *stage,
-                                                    uint32_t size) {
+DC__COLD static void widen_reservation(dc__scope *scope, dc__stage *stage, uint32_t size) {
     dc__reservation *reservation = &stage->reservation;
     if (!dc__reserve(stage->allocator, &reservation->rows, &reservation->capacity, size,
                      sizeof *reservation->rows) ||

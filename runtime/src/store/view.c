@@ -42,7 +42,7 @@ static uint32_t find_bit(const uint64_t *words, uint32_t start, uint32_t end, bo
     for (uint32_t at = start; at < end; at += 64 - at % 64) {
         const uint64_t rest = (value ? words[at / 64] : ~words[at / 64]) >> (at % 64);
         if (rest != 0) {
-            const uint32_t found = at + (uint32_t)__builtin_ctzll(rest);
+            const uint32_t found = at + dc__trailing_zeros(rest);
             return found < end ? found : end;
         }
     }

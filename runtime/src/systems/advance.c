@@ -1,12 +1,14 @@
 #include "systems/advance.h"
 
-#include <string.h>
+#include "compiler.h"
+
+#ifdef DC__VECTOR
 
 /* Defines a function that does as many whole vectors as there are, and returns how many floats that
  * was. Compilers do not reliably vectorise this themselves at -O2. */
 #define DEFINE_ADVANCE(name, bytes, target)                                                        \
     static target size_t name(float *values, const float *rates, size_t count, float dt) {         \
-        typedef float vector __attribute__((vector_size(bytes)));                                  \
+        typedef float vector DC__VECTOR(bytes);                                                    \
         const size_t lanes = sizeof(vector) / sizeof(float);                                       \
         size_t done = 0;                                                                           \
         for (; done + lanes <= count; done += lanes) {                                             \
@@ -20,33 +22,23 @@
         return done;                                                                               \
     }
 
-#ifdef __x86_64__
-#define WITH_AVX __attribute__((target("avx")))
-#define WITH_AVX512 __attribute__((target("avx512f")))
-#else
-#define WITH_AVX
-#define WITH_AVX512
-#endif
-
 DEFINE_ADVANCE(advance_128, 16, )
-DEFINE_ADVANCE(advance_256, 32, WITH_AVX)
-DEFINE_ADVANCE(advance_512, 64, WITH_AVX512)
+DEFINE_ADVANCE(advance_256, 32, DC__WITH_AVX)
+DEFINE_ADVANCE(advance_512, 64, DC__WITH_AVX512)
+
+#endif
 
 dc__vector_width dc__vector_widest(void) {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f")) {
+    if (DC__HAS_AVX512) {
         return DC__VECTOR_512;
     }
-    if (__builtin_cpu_supports("avx")) {
-        return DC__VECTOR_256;
-    }
-#endif
-    return DC__VECTOR_128;
+    return DC__HAS_AVX ? DC__VECTOR_256 : DC__VECTOR_128;
 }
 
 void dc__advance(dc__vector_width width, float *values, const float *rates, size_t count,
                  float dt) {
     size_t done = 0;
+#ifdef DC__VECTOR
     if (width == DC__VECTOR_512) {
         done = advance_512(values, rates, count, dt);
     } else if (width == DC__VECTOR_256) {
@@ -54,6 +46,9 @@ void dc__advance(dc__vector_width width, float *values, const float *rates, size
     } else if (width == DC__VECTOR_128) {
         done = advance_128(values, rates, count, dt);
     }
+#else
+    (void)width;
+#endif
     for (; done < count; done++) {
         values[done] += rates[done] * dt;
     }

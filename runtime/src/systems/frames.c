@@ -142,7 +142,7 @@ void dc_matrix_direction(const float matrix[16], const float direction[3], float
     const dc__float4 frame[3] = {dc__matrix_column(matrix, 0), dc__matrix_column(matrix, 1),
                                  dc__matrix_column(matrix, 2)};
     const dc__float4 turned =
-        dc__frames_turn(frame, (dc__float4){direction[0], direction[1], direction[2]});
+        dc__frames_turn(frame, dc__float4_of(direction[0], direction[1], direction[2], 0));
     memcpy(out, &turned, 3 * sizeof *out);
 }
 

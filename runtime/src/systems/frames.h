@@ -2,6 +2,7 @@
 #ifndef DIECAST_SYSTEMS_FRAMES_H
 #define DIECAST_SYSTEMS_FRAMES_H
 
+#include "compiler.h"
 #include "diecast/base.h"
 
 #include <string.h>
@@ -42,35 +43,39 @@ bool dc__frames_pose(const dc__frames *frames, const dc_world *world, dc_entity 
 dc_status dc__frames_to_world(const dc__frames *frames, const dc_world *world, dc_entity entity,
                               float *matrix);
 
-typedef float dc__float4 __attribute__((vector_size(16)));
-
 static inline float dc__axis(const dc__axes *axes, const char *component, int axis) {
     return *(const float *)(component + axes->offsets[axis]);
 }
 
 /** Sets the three columns of a pose's rotate × scale. */
 static inline void dc__frames_basis(const dc__frames *frames, dc__pose pose, dc__float4 *basis) {
-    basis[0] = (dc__float4){1, 0, 0, 0};
-    basis[1] = (dc__float4){0, 1, 0, 0};
-    basis[2] = (dc__float4){0, 0, 1, 0};
+    basis[0] = dc__float4_of(1, 0, 0, 0);
+    basis[1] = dc__float4_of(0, 1, 0, 0);
+    basis[2] = dc__float4_of(0, 0, 1, 0);
     if (pose.rotation) {
         const float x = dc__axis(&frames->rotation, pose.rotation, 0);
         const float y = dc__axis(&frames->rotation, pose.rotation, 1);
         const float z = dc__axis(&frames->rotation, pose.rotation, 2);
         const float w = dc__axis(&frames->rotation, pose.rotation, 3);
-        basis[0] = (dc__float4){1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)};
-        basis[1] = (dc__float4){2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)};
-        basis[2] = (dc__float4){2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)};
+        basis[0] =
+            dc__float4_of(1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w), 0);
+        basis[1] =
+            dc__float4_of(2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w), 0);
+        basis[2] =
+            dc__float4_of(2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y), 0);
     }
     if (pose.scale) {
-        basis[0] *= dc__axis(&frames->scale, pose.scale, 0);
-        basis[1] *= dc__axis(&frames->scale, pose.scale, 1);
-        basis[2] *= dc__axis(&frames->scale, pose.scale, 2);
+        basis[0] = dc__float4_scale(basis[0], dc__axis(&frames->scale, pose.scale, 0));
+        basis[1] = dc__float4_scale(basis[1], dc__axis(&frames->scale, pose.scale, 1));
+        basis[2] = dc__float4_scale(basis[2], dc__axis(&frames->scale, pose.scale, 2));
     }
 }
 
 static inline dc__float4 dc__frames_turn(const dc__float4 *frame, dc__float4 direction) {
-    return frame[0] * direction[0] + frame[1] * direction[1] + frame[2] * direction[2];
+    const dc__float4 x = dc__float4_scale(frame[0], dc__float4_lane(direction, 0));
+    const dc__float4 y = dc__float4_scale(frame[1], dc__float4_lane(direction, 1));
+    const dc__float4 z = dc__float4_scale(frame[2], dc__float4_lane(direction, 2));
+    return dc__float4_add(dc__float4_add(x, y), z);
 }
 
 static inline dc__float4 dc__matrix_column(const float *matrix, size_t index) {
@@ -81,7 +86,7 @@ static inline dc__float4 dc__matrix_column(const float *matrix, size_t index) {
 
 /** Adding zero turns -0 into 0, which is easier on whoever reads a matrix. */
 static inline void dc__matrix_set_column(float *matrix, size_t index, dc__float4 column) {
-    column += 0.0F;
+    column = dc__float4_add(column, dc__float4_of(0, 0, 0, 0));
     memcpy(matrix + 4 * index, &column, sizeof column);
 }
 
@@ -90,16 +95,16 @@ static inline void dc__frames_compose(const dc__frames *frames, const float *par
                                       float *out) {
     dc__float4 local[4];
     dc__frames_basis(frames, pose, local);
-    local[3] = (dc__float4){dc__axis(&frames->position, pose.position, 0),
-                            dc__axis(&frames->position, pose.position, 1),
-                            dc__axis(&frames->position, pose.position, 2), 1};
+    local[3] = dc__float4_of(dc__axis(&frames->position, pose.position, 0),
+                             dc__axis(&frames->position, pose.position, 1),
+                             dc__axis(&frames->position, pose.position, 2), 1);
     if (parent) {
         const dc__float4 frame[4] = {dc__matrix_column(parent, 0), dc__matrix_column(parent, 1),
                                      dc__matrix_column(parent, 2), dc__matrix_column(parent, 3)};
         local[0] = dc__frames_turn(frame, local[0]);
         local[1] = dc__frames_turn(frame, local[1]);
         local[2] = dc__frames_turn(frame, local[2]);
-        local[3] = dc__frames_turn(frame, local[3]) + frame[3];
+        local[3] = dc__float4_add(dc__frames_turn(frame, local[3]), frame[3]);
     }
     dc__matrix_set_column(out, 0, local[0]);
     dc__matrix_set_column(out, 1, local[1]);

@@ -1,0 +1,113 @@
+/* Defines what windows/include/posix.h declares. */
+#include "windows/include/posix.h"
+
+#ifdef _WIN32
+
+#include "os/request.h"
+
+#include <errno.h>
+
+#undef fflush
+#undef fclose
+
+enum {
+    MOST_STREAMS = 16
+};
+
+/* A temporary file stands in for the memory. */
+static struct memory_stream {
+    FILE *file;
+    char **text;
+    size_t *length;
+} streams[MOST_STREAMS];
+
+char *stpcpy(char *to, const char *from) {
+    const size_t length = strlen(from);
+    return (char *)memcpy(to, from, length + 1) + length;
+}
+
+char *strndup(const char *text, size_t most) {
+    const size_t length = strnlen(text, most);
+    char *copy = calloc(length + 1, 1);
+    return copy ? memcpy(copy, text, length) : NULL;
+}
+
+char *mkdtemp(char *pattern) {
+    uv_fs_t request;
+    const bool is_made = uv_fs_mkdtemp(NULL, &request, pattern, NULL) == 0;
+    if (is_made) {
+        stpcpy(pattern, request.path);
+    }
+    uv_fs_req_cleanup(&request);
+    return is_made ? pattern : NULL;
+}
+
+int setenv(const char *name, const char *value, int overwrite) {
+    return overwrite || !getenv(name) ? _putenv_s(name, value) : 0;
+}
+
+int link(const char *target, const char *path) {
+    return CreateHardLinkA(path, target, NULL) ? 0 : -1;
+}
+
+int symlink(const char *target, const char *path) {
+    (void)target;
+    return mkfifo(path, 0);
+}
+
+int mkfifo(const char *path, int mode) {
+    (void)path;
+    (void)mode;
+    errno = ENOSYS;
+    return -1;
+}
+
+static struct memory_stream *find_stream(const FILE *file) {
+    for (size_t i = 0; i < MOST_STREAMS; i++) {
+        if (streams[i].file == file) {
+            return &streams[i];
+        }
+    }
+    return NULL;
+}
+
+FILE *open_memstream(char **text, size_t *length) {
+    struct memory_stream *stream = find_stream(NULL);
+    char folder[MAX_PATH];
+    char path[MAX_PATH];
+    if (!stream || !GetTempPathA(sizeof folder, folder) ||
+        !GetTempFileNameA(folder, "dc", 0, path)) {
+        return NULL;
+    }
+    *text = NULL;
+    *stream = (struct memory_stream){fopen(path, "w+bTD"), text, length};
+    return stream->file;
+}
+
+int posix_fflush(FILE *file) {
+    const struct memory_stream *stream = file ? find_stream(file) : NULL;
+    if (!stream) {
+        return fflush(file);
+    }
+    const size_t length = (size_t)ftell(file);
+    free(*stream->text);
+    *stream->text = calloc(length + 1, 1);
+    rewind(file);
+    *stream->length = fread(*stream->text, 1, length, file);
+    return fseek(file, 0, SEEK_END) == 0 && *stream->length == length ? 0 : EOF;
+}
+
+int posix_fclose(FILE *file) {
+    struct memory_stream *stream = find_stream(file);
+    const int result = stream ? posix_fflush(file) : 0;
+    if (stream) {
+        stream->file = NULL;
+    }
+    return fclose(file) == 0 ? result : EOF;
+}
+
+int posix_rename(const char *from, const char *to) {
+    return dc__request_rename(from, to) == 0 ? 0 : -1;
+}
+
+#endif
