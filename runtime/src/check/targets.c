@@ -172,6 +172,9 @@ void dc__targets_check_catalog(dc__targets *targets) {
         const dc__prefab *prefab = dc__catalog_prefab(catalog, id);
         if (prefab && !prefab->abstract && !prefab->is_past_limit) {
             check_shape(targets, prefab->shape);
+            for (uint32_t i = 0; i < prefab->alternative_count; i++) {
+                check_shape(targets, prefab->alternatives[i]);
+            }
         }
     }
 }

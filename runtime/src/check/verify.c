@@ -5,7 +5,6 @@
 #include "check/targets.h"
 #include "layer/index.h"
 #include "merge/assertions.h"
-#include "shape/instance_node.h"
 
 #include <inttypes.h>
 
@@ -21,7 +20,7 @@ typedef struct verifier {
     dc__context *context;
     dc__fault_history *history;
     dc__scope *scope;
-    const dc__prefab *prefab;
+    const dc__prefab *prefab; /* null for a variant */
     bool is_scene;
     const frame *current;
     dc__map layered;
@@ -91,6 +90,9 @@ static void check_entity(dc__context *context, const dc__shape *shape,
     for (uint32_t i = 0; i < shape->part_count; i++) {
         dc__part_check(context, shape->parts[i], options);
     }
+    if (shape->states && !options.skip_results) {
+        dc__states_check(scope, shape->states, shape->label);
+    }
     for (const dc__deferred_error *deferred = shape->deferred_errors; deferred;
          deferred = deferred->next) {
         if (deferred->component) {
@@ -155,7 +157,7 @@ static void check_path(const verifier *verify, const frame *at, const dc__fixup 
 
 static void check_fixup(void *user, const dc__fixup *fixup) {
     const verifier *verify = user;
-    if (fixup->path.at) {
+    if (fixup->path.at && (verify->prefab || fixup->path.text[0] != '#')) {
         check_path(verify, verify->current, fixup);
     }
 }
@@ -208,6 +210,17 @@ void dc__verify_prefab(dc__context *context, dc__fault_history *history, const d
                         .lenient = prefab->shape->is_broken || context->index->may_lack_patch});
     diagnostics->filter = NULL;
     diagnostics->filter_user = NULL;
+}
+
+void dc__verify_at(dc__context *context, const dc__instance_node *node, const dc__shape *shape) {
+    while (node->slot && dc__instance_node_group(node)->count == DC__NONE) {
+        node = dc__instance_node_above(node);
+    }
+    const uint32_t copies = node->slot ? dc__instance_node_group(node)->count : 0;
+    verifier verify = {context, .scope = context->scope};
+    check_tree(&verify, &(frame){.node.shape = shape,
+                                 .last_copy = copies - (copies > 0),
+                                 .lenient = shape->is_broken});
 }
 
 void dc__verify_variant(dc__context *context, const dc__shape *shape) {

@@ -4,6 +4,7 @@
 #define DIECAST_CHECK_VERIFY_H
 
 #include "shape/catalog.h"
+#include "shape/instance_node.h"
 
 /** What the checks of one load share, so that heirs do not repeat a fault. Zero is ready. */
 typedef struct dc__fault_history {
@@ -17,5 +18,8 @@ void dc__verify_prefab(dc__context *context, dc__fault_history *history, const d
 
 /** As dc__verify_prefab, for the shape's own entity and without its entity paths. */
 void dc__verify_variant(dc__context *context, const dc__shape *shape);
+
+/** As dc__verify_prefab, for a shape that takes a node's place. An id passes as a path. */
+void dc__verify_at(dc__context *context, const dc__instance_node *node, const dc__shape *shape);
 
 #endif

@@ -2,6 +2,7 @@
 #include "describe/describe.h"
 #include "merge/image_text.h"
 #include "resolve/apply.h"
+#include "resolve/choose.h"
 #include "spawn/emit.h"
 #include "json/cursor.h"
 
@@ -195,7 +196,8 @@ static void explain_value(explainer *work, const explained_value *at) {
 /* A member agrees with its group on all that expressions read, and so shares their results. */
 static const dc__shape *resolve_member(explainer *work, const dc__group *group,
                                        const dc__slot *slot) {
-    const dc__shape *own = dc__resolve_member(&work->resolver, group, slot);
+    const dc__shape *own =
+        dc__shape_start(&work->resolver, dc__resolve_member(&work->resolver, group, slot));
     if (!group->shape->has_expressions) {
         return own;
     }

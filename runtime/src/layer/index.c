@@ -101,6 +101,34 @@ static void doubt_misspelt_targets(const builder *build) {
     }
 }
 
+typedef struct state_list {
+    dc__arena *arena;
+    DC__LIST(dc__name) names; /* in pairs */
+} state_list;
+
+static void list_state(void *user, dc__name set, dc__name choice) {
+    state_list *list = user;
+    DC__PUSH(list->arena, &list->names, set);
+    DC__PUSH(list->arena, &list->names, choice);
+}
+
+static void index_states(const builder *build, const dc__index *previous) {
+    state_list list = {&build->scope->temp};
+    for (uint32_t i = 0; i < build->place_count; i++) {
+        dc__entry_each_state(dc__entry_at(build->files, build->places[i]), list_state, &list);
+    }
+    dc__index *index = build->index;
+    index->state_names =
+        dc__names_assign(build->arena, previous ? &previous->state_names : &(dc__names){0}, NULL, 0,
+                         (dc__name_list){list.names.items, list.names.count}, "state");
+    for (uint32_t i = 0; i < list.names.count; i += 2) {
+        const uint64_t key =
+            dc__state_key(dc__names_id(&index->state_names, list.names.items[i].text),
+                          dc__names_id(&index->state_names, list.names.items[i + 1].text));
+        dc__map_put_copy(build->arena, &index->states, &key, sizeof key)->number = key;
+    }
+}
+
 const dc__index *dc__index_build(dc__scope *scope, const dc__index *previous,
                                  dc__prefab_files files, dc__name_list mentioned, bool incomplete) {
     dc__region *region = dc__region_new(scope);
@@ -120,6 +148,7 @@ const dc__index *dc__index_build(dc__scope *scope, const dc__index *previous,
     build.prefab_count = build.place_count;
     list_places(&build, true);
     assign_ids(&build, previous, mentioned);
+    index_states(&build, previous);
     for (uint32_t i = 0; i < files.count; i++) {
         find_references(&build, i);
     }

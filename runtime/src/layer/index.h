@@ -39,9 +39,16 @@ typedef struct dc__index {
     dc__names names;
     const dc__indexed_prefab *prefabs; /**< by id */
     const dc__entry_ids *const *ids;   /**< by file and entry */
+    dc__names state_names;             /**< of every set and choice that there has been */
+    dc__map states;                    /**< those that there are, by dc__state_key */
     bool incomplete;     /**< a file did not parse, so an unknown prefab may be in it */
     bool may_lack_patch; /**< any prefab may, since a file with a patch did not parse */
 } dc__index;
+
+/** A choice of a set, from the ids of their names. */
+static inline uint64_t dc__state_key(uint32_t set, uint32_t choice) {
+    return (uint64_t)set << 32U | choice;
+}
 
 /** `previous` may be null. `mentioned` is as for dc__names_assign. */
 const dc__index *dc__index_build(dc__scope *scope, const dc__index *previous,

@@ -25,27 +25,35 @@ typedef enum key {
     COMPONENTS,
     CHILDREN,
     OVERRIDES,
+    STATES,
+    START_IN,
     KEY_COUNT
 } key;
 
-static const char *const KEYS[KEY_COUNT] = {"name",     "abstract", "was",         "extends",
-                                            "count",    "patch",    "description", "components",
-                                            "children", "overrides"};
+static const char *const KEYS[KEY_COUNT] = {"name",     "abstract",  "was",         "extends",
+                                            "count",    "patch",     "description", "components",
+                                            "children", "overrides", "states",      "start_in"};
 
 /* The keys that one sort of object takes. */
 typedef struct grammar {
     const char *noun;
     size_t count;
-    key keys[KEY_COUNT];
+    key keys[KEY_COUNT]; /* if it has STATES and START_IN, they come last */
 } grammar;
 
 static const grammar PREFAB = {
-    "prefab", 8, {COMPONENTS, NAME, EXTENDS, CHILDREN, ABSTRACT, DESCRIPTION, OVERRIDES, WAS}};
+    "prefab",
+    10,
+    {COMPONENTS, NAME, EXTENDS, CHILDREN, ABSTRACT, DESCRIPTION, OVERRIDES, WAS, STATES, START_IN}};
 static const grammar PATCH_ENTRY = {
-    "patch", 5, {COMPONENTS, PATCH, CHILDREN, OVERRIDES, DESCRIPTION}};
+    "patch", 7, {COMPONENTS, PATCH, CHILDREN, OVERRIDES, DESCRIPTION, STATES, START_IN}};
 static const grammar CHILD = {
-    "child", 7, {EXTENDS, COMPONENTS, CHILDREN, COUNT, OVERRIDES, DESCRIPTION, WAS}};
-static const grammar OVERRIDE = {"override", 4, {COMPONENTS, CHILDREN, OVERRIDES, COUNT}};
+    "child",
+    9,
+    {EXTENDS, COMPONENTS, CHILDREN, COUNT, OVERRIDES, DESCRIPTION, WAS, STATES, START_IN}};
+static const grammar OVERRIDE = {
+    "override", 6, {COMPONENTS, CHILDREN, OVERRIDES, COUNT, STATES, START_IN}};
+static const grammar CHOICE = {"choice", 5, {COMPONENTS, CHILDREN, OVERRIDES, DESCRIPTION, WAS}};
 
 typedef struct reader {
     dc__scope *scope;
@@ -54,6 +62,7 @@ typedef struct reader {
     bool share;
     dc__prefab_file file;
     const char *author;
+    bool is_in_choice;
     DC__LIST(dc__name) references; /* of the entry being read */
     uint32_t child_count;          /* likewise */
     const dc__layer *layers;       /* likewise */
@@ -66,8 +75,13 @@ typedef struct members {
     bool has_misspelt; /* an unknown key was probably meant as one that bears on the result */
 } members;
 
-static const char *advise_on_key(const void *schemas, const char *name) {
-    return dc__names_find(&((const dc__schemas *)schemas)->names, name)
+static const char *advise_on_key(const void *context, const char *name) {
+    const reader *read = context;
+    if (read->is_in_choice &&
+        (strcmp(name, KEYS[STATES]) == 0 || strcmp(name, KEYS[START_IN]) == 0)) {
+        return "; nothing inside a choice may have it";
+    }
+    return dc__names_find(&read->schemas->names, name)
                ? "; it is a component, and belongs inside \"components\""
                : NULL;
 }
@@ -75,18 +89,20 @@ static const char *advise_on_key(const void *schemas, const char *name) {
 static members pick(const reader *read, const dc_json *object, const grammar *rules) {
     const char *names[KEY_COUNT];
     const dc_json *found[KEY_COUNT];
-    for (size_t i = 0; i < rules->count; i++) {
+    const bool lacks_states = read->is_in_choice && rules->keys[rules->count - 1] == START_IN;
+    const size_t count = lacks_states ? rules->count - 2 : rules->count;
+    for (size_t i = 0; i < count; i++) {
         names[i] = KEYS[rules->keys[i]];
     }
     const uint64_t errors = read->scope->diagnostics.errors;
-    dc__json_pick_advised(read->scope, object, rules->noun, names, rules->count, found,
-                          (dc__key_adviser){advise_on_key, read->schemas});
+    dc__json_pick_advised(read->scope, object, rules->noun, names, count, found,
+                          (dc__key_adviser){advise_on_key, read});
     members picked = {.has_unknown = read->scope->diagnostics.errors != errors};
-    for (size_t i = 0; picked.has_unknown && i < rules->count; i++) {
+    for (size_t i = 0; picked.has_unknown && i < count; i++) {
         picked.has_misspelt |=
-            rules->keys[i] != DESCRIPTION && dc__json_misspells(object, names, rules->count, i);
+            rules->keys[i] != DESCRIPTION && dc__json_misspells(object, names, count, i);
     }
-    for (size_t i = 0; i < rules->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         picked.of[rules->keys[i]] = found[i];
     }
     return picked;
@@ -121,7 +137,7 @@ static void doubt_nearest(const reader *read, const dc_json *object, const dc_js
 }
 
 static uint32_t look_up_component(const reader *read, const dc_json *member) {
-    static const key MISPLACED[] = {EXTENDS, CHILDREN, OVERRIDES};
+    static const key MISPLACED[] = {EXTENDS, CHILDREN, OVERRIDES, STATES, START_IN};
     for (size_t i = 0; i < DC__COUNT_OF(MISPLACED); i++) {
         const char *name = KEYS[MISPLACED[i]];
         if (member->key[0] == name[0] && strcmp(member->key, name) == 0 &&
@@ -260,7 +276,7 @@ static void read_children(reader *read, const dc_json *object, dc__layer *layer)
     keys->slots = dc__arena_take(read->arena, object->count * sizeof *keys->slots);
     dc__arena_defer(read->arena, release_keys, keys);
     dc__packer packer = {.scope = read->scope, .schemas = read->schemas};
-    const bool share = read->share && object->count >= MANY_CHILDREN;
+    const bool share = read->share && !read->is_in_choice && object->count >= MANY_CHILDREN;
     DC__LIST(dc__child) children = {0};
     for (uint32_t i = 0; i < object->count; i++) {
         const dc_json *member = &object->items[i];
@@ -316,6 +332,21 @@ static void read_overrides(reader *read, const dc_json *object, dc__layer *layer
     }
 }
 
+static void read_choice(void *context, const char *set, const dc_json *json,
+                        dc__stated_choice *choice) {
+    reader *read = context;
+    const char *author = read->author;
+    read->author = dc__choice_author(read->arena, author, set, choice->name.text);
+    read->is_in_choice = true;
+    const members found = typed(read, json, DC_JSON_OBJECT) ? pick(read, json, &CHOICE)
+                                                            : (members){.has_misspelt = true};
+    choice->was = read_earlier_names(read, found.of[WAS], "choice");
+    choice->description = dc_json_string(typed(read, found.of[DESCRIPTION], DC_JSON_STRING));
+    choice->layer = read_layer(read, &found);
+    read->is_in_choice = false;
+    read->author = author;
+}
+
 static const dc__layer *read_layer(reader *read, const members *found) {
     dc__layer *layer = DC__NEW(read->arena, dc__layer);
     layer->next_in_entry = read->layers;
@@ -331,6 +362,8 @@ static const dc__layer *read_layer(reader *read, const members *found) {
     const dc_json *components = typed(read, found->of[COMPONENTS], DC_JSON_OBJECT);
     const dc_json *children = typed(read, found->of[CHILDREN], DC_JSON_OBJECT);
     const dc_json *overrides = typed(read, found->of[OVERRIDES], DC_JSON_OBJECT);
+    const dc_json *states = typed(read, found->of[STATES], DC_JSON_OBJECT);
+    const dc_json *start_in = typed(read, found->of[START_IN], DC_JSON_OBJECT);
     /* A misspelt "extends" or "children" must not make what it would have brought seem missing. */
     layer->extends_is_faulty = found->has_misspelt || read->scope->diagnostics.errors != errors;
     if (found->of[COUNT]) {
@@ -344,6 +377,9 @@ static const dc__layer *read_layer(reader *read, const members *found) {
     }
     if (overrides) {
         read_overrides(read, overrides, layer);
+    }
+    if (states || start_in) {
+        layer->states = dc__states_read(read->arena, states, start_in, read_choice, read);
     }
     return layer;
 }
@@ -417,6 +453,26 @@ static const dc__entry *keep_or_read_entry(reader *read, const dc__map *kept,
     return entry;
 }
 
+static void each_choice(const dc__stated_set *set, dc__state_fn *visit, void *user) {
+    for (uint32_t i = 0; i < set->count; i++) {
+        const dc__stated_choice *choice = &set->choices[i];
+        if (choice->layer) {
+            visit(user, set->name, choice->name);
+        }
+        for (uint32_t j = 0; j < choice->was.count; j++) {
+            visit(user, set->name, choice->was.items[j]);
+        }
+    }
+}
+
+void dc__entry_each_state(const dc__entry *entry, dc__state_fn *visit, void *user) {
+    for (const dc__layer *layer = entry->layers; layer; layer = layer->next_in_entry) {
+        for (uint32_t i = 0; layer->states && i < layer->states->set_count; i++) {
+            each_choice(&layer->states->sets[i], visit, user);
+        }
+    }
+}
+
 static uint64_t hash_names(uint64_t hash, dc__name_list names) {
     for (uint32_t i = 0; i < names.count; i++) {
         hash = dc__hash_text(hash, names.items[i].text);
@@ -424,7 +480,13 @@ static uint64_t hash_names(uint64_t hash, dc__name_list names) {
     return dc__hash_mix(hash, names.count);
 }
 
+static void hash_state(void *context, dc__name set, dc__name choice) {
+    uint64_t *hash = context;
+    *hash = dc__hash_text(dc__hash_text(*hash, set.text), choice.text);
+}
+
 static uint64_t hash_outline(uint64_t hash, const dc__entry *entry) {
+    dc__entry_each_state(entry, hash_state, &hash);
     hash = dc__hash_text(hash, entry->name.text ? entry->name.text : "");
     hash = hash_names(hash_names(hash, entry->was), entry->references);
     return dc__hash_mix(hash, entry->is_patch ? 2U : entry->abstract);
@@ -496,6 +558,6 @@ const dc__layer *dc__layer_of_member(dc__region *region, const dc__schemas *sche
 const dc__layer *dc__layer_of_components(dc__region *region, const dc__schemas *schemas,
                                          const dc_json *components) {
     reader read = {region->arena.scope, &region->arena, schemas,
-                   .author = dc__arena_strdup(&region->arena, "a spawn")};
+                   .author = dc__arena_strdup(&region->arena, DC__SPAWN_AUTHOR)};
     return read_layer(&read, &(members){.of[COMPONENTS] = components});
 }

@@ -4,6 +4,7 @@
 
 #include "expression/constants.h"
 #include "layer/slots.h"
+#include "layer/states.h"
 #include "schema/schema.h"
 #include "json/reader.h"
 
@@ -16,7 +17,7 @@ typedef struct dc__stated_component {
 typedef struct dc__child dc__child;
 typedef struct dc__override dc__override;
 
-/** What a prefab, a patch, a child or an override says. */
+/** What a prefab, a patch, a child, an override or a choice says. */
 typedef struct dc__layer {
     const char *author; /**< the name of the prefab that it belongs to */
     dc__name_list extends;
@@ -27,6 +28,7 @@ typedef struct dc__layer {
     const dc__slots *slots;    /**< null if it has no children */
     const dc__child *children; /**< one for each group of the slots */
     const dc__override *overrides;
+    const dc__stated_states *states; /**< null if it says nothing of them */
     uint32_t component_count;
     uint32_t child_count;
     uint32_t override_count;
@@ -83,11 +85,18 @@ const dc__prefab_file *dc__prefab_file_read(dc__scope *scope, const dc__source *
                                             const dc__schemas *schemas, bool share,
                                             const dc__map *kept);
 
+typedef void dc__state_fn(void *user, dc__name set, dc__name choice);
+
+/** Visits each name and earlier name of the choices that an entry states, at any depth. */
+void dc__entry_each_state(const dc__entry *entry, dc__state_fn *visit, void *user);
+
 /** The layer of one member of a shared group, for when an override sets it apart. */
 const dc__layer *dc__layer_of_member(dc__region *region, const dc__schemas *schemas,
                                      const dc__group *group, const dc__slot *slot);
 
-/** A layer that is just a `components` object. */
+#define DC__SPAWN_AUTHOR "a spawn"
+
+/** A layer that is just a `components` object. Its author is DC__SPAWN_AUTHOR. */
 const dc__layer *dc__layer_of_components(dc__region *region, const dc__schemas *schemas,
                                          const dc_json *components);
 

@@ -4,6 +4,7 @@
 #include "merge/overlay.h"
 #include "resolve/count.h"
 #include "resolve/overwrites.h"
+#include "resolve/sets.h"
 #include "shape/path.h"
 
 static void add_deferred(const dc__layering *work, dc__builder *builder,
@@ -17,6 +18,15 @@ static void add_removal(const dc__layering *work, dc__builder *builder, dc__remo
     removal.earlier = builder->shape.removals;
     builder->shape.removals =
         dc__arena_copy(&work->resolver->context.region->arena, &removal, sizeof removal);
+}
+
+/* Remembers a layer of a child's own, for when it becomes another prefab or changes its state. */
+static void add_own_layer(const dc__layering *work, dc__builder *builder, dc__applied_layer layer) {
+    layer.earlier = builder->shape.own_layers;
+    layer.resolved = work->resolved;
+    layer.is_chosen = work->start != NULL;
+    builder->shape.own_layers =
+        dc__arena_copy(&work->resolver->context.region->arena, &layer, sizeof layer);
 }
 
 static void remove_component(const dc__layering *work, dc__builder *builder,
@@ -153,7 +163,7 @@ static dc__builder *inherit(dc__resolver *resolver, const dc__layer *layer,
                             dc__prefab_list parents) {
     const uint32_t base = find_base(parents);
     dc__builder *builder = dc__builder_open(resolver->context.scope,
-                                            parents.count ? parents.items[base]->shape : NULL);
+                                            parents.count ? parents.items[base]->inherited : NULL);
     const dc__prefab_list lineage =
         parents.count > base + 1 ? dc__lineage(&resolver->context, &resolver->ancestry, parents)
                                  : (dc__prefab_list){0};
@@ -184,9 +194,9 @@ const dc__shape *dc__resolve_child(const dc__layering *work, const dc__layer *la
     dc__context *context = &work->resolver->context;
     const dc__prefab_list parents = find_parents(work, layer);
     const bool adds_nothing = !layer->component_count && !layer->child_count &&
-                              !layer->override_count && !layer->extends_is_faulty;
+                              !layer->override_count && !layer->states && !layer->extends_is_faulty;
     if (adds_nothing && parents.count == 1 && layer->extends.count == 1) {
-        return parents.items[0]->shape;
+        return parents.items[0]->inherited;
     }
     const dc__arena_mark mark = dc__arena_save(&context->scope->temp);
     dc__builder *builder = inherit(work->resolver, layer, parents);
@@ -195,6 +205,7 @@ const dc__shape *dc__resolve_child(const dc__layering *work, const dc__layer *la
     builder->shape.label =
         last ? last->name
              : dc__arena_format(&context->region->arena, "%s/%s", layer->author, slot->key->data);
+    add_own_layer(work, builder, (dc__applied_layer){.layer = layer});
     dc__layer_apply(work, builder, layer);
     const dc__shape *shape = dc__builder_finish(context, builder);
     dc__arena_rewind(&context->scope->temp, mark);
@@ -215,7 +226,7 @@ static dc__group resolve_group(const dc__layering *work, const dc__layer *layer,
         *shape = dc__resolve_child(work, child->layer, &layer->slots->items[child->group.slot]);
     }
     dc__group group = child->group;
-    group.shape = *shape;
+    group.shape = work->start ? work->start(work->resolver, *shape) : *shape;
     if (child->layer->count_expression) {
         dc__count_state(&work->resolver->context, &group, child->layer);
     }
@@ -252,6 +263,7 @@ static void check_inherited_claims(dc__builder *builder, const dc__layer *layer,
 static void apply_children(const dc__layering *work, dc__builder *builder, const dc__layer *layer) {
     /* The first children of a builder keep their layer's slots, however many there are. */
     const bool adopts = !builder->owns_slots && !builder->shape.slots;
+    const bool is_checked = !work->again || (work->start && !work->may_dangle);
     uint32_t first_group = 0;
     for (uint32_t i = 0; i < layer->child_count; i++) {
         dc__group group = resolve_group(work, layer, &layer->children[i]);
@@ -266,7 +278,7 @@ static void apply_children(const dc__layering *work, dc__builder *builder, const
         dc__slot slot = layer->slots->items[i];
         const uint32_t taken =
             dc__builder_find_slot(builder, slot.key->data, slot.key->count, false);
-        if (taken != DC__NONE && !work->again && !layer->children[slot.group].replaces) {
+        if (taken != DC__NONE && is_checked && !layer->children[slot.group].replaces) {
             refuse_second_child(builder->scope, &slot, dc__builder_slot(builder, taken));
             continue;
         }
@@ -285,6 +297,7 @@ static dc__builder_group *open_child(const dc__layering *work, dc__builder *buil
     const dc__group shared = dc__builder_group_at(builder, slot.group)->group;
     if (shared.placement) {
         const dc__shape *shape = dc__resolve_member(work->resolver, &shared, &slot);
+        shape = work->start ? work->start(work->resolver, shape) : shape;
         slot.group = dc__builder_add_group(
             builder, (dc__group){shape, .count = DC__NONE, .author = shared.author});
         slot.row = 0;
@@ -304,7 +317,9 @@ static const char *nearest_key(dc__builder *builder, dc__step step) {
 
 /* Follows an override's path. Returns the slot, and changes `*parent` to the builder that has it.
  */
-static uint32_t find_target(const dc__layering *work, dc__builder **parent, dc__name path) {
+static uint32_t find_target(const dc__layering *work, dc__builder **parent,
+                            const dc__override *override, const char *author) {
+    const dc__name path = override->path;
     dc__builder *root = *parent;
     for (const char *rest = path.text;;) {
         const dc__step step = dc__path_next(&rest);
@@ -313,7 +328,7 @@ static uint32_t find_target(const dc__layering *work, dc__builder **parent, dc__
         const uint32_t index =
             is_key ? dc__builder_find_slot(*parent, step.key, step.length, true) : DC__NONE;
         if (index == DC__NONE) {
-            if (!(*parent)->shape.is_broken) {
+            if (!(*parent)->shape.is_broken && !work->may_dangle) {
                 add_deferred(
                     work, root,
                     (dc__deferred_error){.name = path, .near = nearest_key(*parent, step)});
@@ -329,6 +344,8 @@ static uint32_t find_target(const dc__layering *work, dc__builder **parent, dc__
             return index;
         }
         *parent = open_child(work, *parent, index)->open;
+        add_own_layer(work, *parent,
+                      (dc__applied_layer){NULL, override->layer, {rest, path.at}, author});
     }
 }
 
@@ -345,10 +362,17 @@ static void claim_target(dc__map *reached, const dc__builder *parent, uint32_t i
     entry->constant = path.text;
 }
 
+/* Checks a layer that does not apply here, and resolves its children for where it does. */
+static void apply_to_nothing(const dc__layering *work, const dc__layer *layer) {
+    dc__builder *nowhere = dc__builder_open(work->resolver->context.scope, NULL);
+    nowhere->shape.is_broken = true;
+    dc__layer_apply(work, nowhere, layer);
+}
+
 static void apply_override(const dc__layering *work, dc__builder *builder,
                            const dc__override *override, const char *author, dc__map *reached) {
     const dc__layer *layer = override->layer;
-    const uint32_t index = find_target(work, &builder, override->path);
+    const uint32_t index = find_target(work, &builder, override, author);
     if (index != DC__NONE && reached) {
         claim_target(reached, builder, index, override->path);
     }
@@ -363,13 +387,24 @@ static void apply_override(const dc__layering *work, dc__builder *builder,
             target->group.count_author = layer->author;
         }
         target->open->shape.is_broken |= layer->extends_is_faulty;
+        add_own_layer(work, target->open, (dc__applied_layer){.layer = layer});
         dc__layer_apply(work, target->open, layer);
     } else if (layer && !work->again) {
-        /* It is still checked, and its children resolved for an heir in which the path leads
-         * somewhere. */
-        dc__builder *nowhere = dc__builder_open(builder->scope, NULL);
-        nowhere->shape.is_broken = true;
-        dc__layer_apply(work, nowhere, layer);
+        apply_to_nothing(work, layer);
+    }
+}
+
+static void apply_states(const dc__layering *work, dc__builder *builder,
+                         const dc__stated_states *stated) {
+    builder->shape.states =
+        dc__sets_merge(&work->resolver->context.region->arena, builder->shape.states, stated,
+                       work->resolved, work->may_dangle);
+    for (uint32_t i = 0; !work->again && i < stated->set_count; i++) {
+        for (uint32_t j = 0; j < stated->sets[i].count; j++) {
+            if (stated->sets[i].choices[j].layer) {
+                apply_to_nothing(work, stated->sets[i].choices[j].layer);
+            }
+        }
     }
 }
 
@@ -382,5 +417,29 @@ void dc__layer_apply(const dc__layering *work, dc__builder *builder, const dc__l
     for (uint32_t i = 0; i < layer->override_count; i++) {
         apply_override(work, builder, &layer->overrides[i], layer->author,
                        layer->override_count > 1 ? &reached : NULL);
+    }
+    if (layer->states) {
+        apply_states(work, builder, layer->states);
+    }
+}
+
+void dc__layers_apply_again(const dc__layering *work, dc__builder *builder,
+                            const dc__applied_layer *layers, bool is_chosen) {
+    DC__LIST(const dc__applied_layer *) list = {0};
+    for (const dc__applied_layer *at = layers; at; at = at->earlier) {
+        if (at->is_chosen == is_chosen) {
+            DC__PUSH(&builder->scope->temp, &list, at);
+        }
+    }
+    dc__layering each = *work;
+    while (list.count > 0) {
+        const dc__applied_layer *at = list.items[--list.count];
+        each.resolved = at->resolved;
+        if (at->path.text) {
+            apply_override(&each, builder, &(dc__override){at->path, at->layer}, at->author, NULL);
+        } else {
+            builder->shape.is_broken |= at->layer->extends_is_faulty;
+            dc__layer_apply(&each, builder, at->layer);
+        }
     }
 }

@@ -2,10 +2,9 @@
 
 #include "merge/assertions.h"
 #include "merge/evaluate.h"
-#include "resolve/apply.h"
+#include "resolve/choose.h"
 #include "resolve/count.h"
-
-#include <string.h>
+#include "resolve/split.h"
 
 typedef struct binder {
     dc__resolver *resolver;
@@ -25,58 +24,22 @@ typedef struct place {
 
 /* Shared groups */
 
-/* The placed fields of a group that its expressions may read. */
-static dc__placement read_fields(dc__arena *arena, const dc__group *group) {
-    const dc__placement *placement = group->placement;
-    DC__LIST(dc__placed_field) fields = {0};
-    uint32_t size = 0;
-    for (uint32_t i = 0; placement && i < placement->field_count; i++) {
-        if (dc__shape_reads(group->shape, placement->fields[i].component)) {
-            DC__PUSH(arena, &fields, placement->fields[i]);
-            size += placement->fields[i].size;
-        }
-    }
-    return (dc__placement){fields.items, fields.count, size};
-}
-
 /* Members go on sharing a group only if they agree on all that is read of them. */
-static void split_group(const binder *work, dc__builder *builder, uint32_t number,
-                        dc__placement read) {
-    dc__arena *temp = &builder->scope->temp;
-    const dc__slots *slots = builder->base->slots;
-    const dc__group *shared = &builder->base->groups[number];
-    char *values = dc__arena_take(temp, read.stride);
-    dc__map groups = {0};
-    for (uint32_t rank = 0; rank < shared->members; rank++) {
-        const dc__slot *member = dc__slots_member(slots, number, rank);
-        for (uint32_t i = 0, size = 0; i < read.field_count; size += read.fields[i++].size) {
-            memcpy(values + size,
-                   dc__placement_row(shared->placement, member) + read.fields[i].source,
-                   read.fields[i].size);
-        }
-        dc__map_entry *alike = dc__map_put_copy(temp, &groups, values, read.stride);
-        if (!alike->number) {
-            dc__group group = *shared;
-            group.shape = dc__resolve_member(work->resolver, shared, member);
-            group.members = 0;
-            alike->number = dc__builder_add_group(builder, group);
-        }
-        dc__slot slot = *member;
-        slot.group = (uint32_t)alike->number;
-        dc__builder_put_slot(builder, (uint32_t)(member - slots->items), slot);
-    }
-}
-
 static const dc__shape *split_groups(const binder *work, const dc__shape *shape) {
     dc__scope *scope = work->context->scope;
     const dc__arena_mark mark = dc__arena_save(&scope->temp);
     dc__builder *builder = NULL;
     for (uint32_t i = 0; i < shape->group_count; i++) {
-        const dc__placement read = read_fields(&scope->temp, &shape->groups[i]);
+        const dc__placement read =
+            dc__placement_filter(&scope->temp, &shape->groups[i], dc__shape_reads, true);
         if (read.field_count > 0) {
             builder = builder ? builder : dc__builder_open(scope, shape);
-            split_group(work, builder, i, read);
+            dc__split_group(work->resolver, builder, i, read);
         }
+    }
+    for (uint32_t i = shape->group_count; builder && i < builder->groups.count; i++) {
+        dc__group *group = &builder->groups.items[i].group;
+        group->shape = dc__shape_start(work->resolver, group->shape);
     }
     shape = builder ? dc__builder_finish(work->context, builder) : shape;
     dc__arena_rewind(&scope->temp, mark);
@@ -203,5 +166,14 @@ const dc__shape *dc__shape_bind(dc__resolver *resolver, const dc__shape *shape, 
     binder work = {resolver, &resolver->context};
     place root = place_of(&(place){&work, .is_lenient = is_lenient}, shape,
                           shape->label ? shape->label : "a spawn");
+    return bind_tree(&root);
+}
+
+const dc__shape *dc__shape_bind_below(dc__resolver *resolver, const dc__shape *shape,
+                                      const dc__surroundings *parent, uint32_t copies) {
+    binder work = {resolver, &resolver->context};
+    place root = place_of(&(place){&work}, shape, shape->label ? shape->label : DC__SPAWN_AUTHOR);
+    root.surroundings->parent = parent;
+    root.surroundings->copies = copies;
     return bind_tree(&root);
 }

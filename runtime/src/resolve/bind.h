@@ -9,4 +9,8 @@
  *  prefab, an expression that fails stays as it is without a word. */
 const dc__shape *dc__shape_bind(dc__resolver *resolver, const dc__shape *shape, bool is_lenient);
 
+/** As dc__shape_bind, for a descendant with this `count`, whose ancestors are bound. */
+const dc__shape *dc__shape_bind_below(dc__resolver *resolver, const dc__shape *shape,
+                                      const dc__surroundings *parent, uint32_t copies);
+
 #endif

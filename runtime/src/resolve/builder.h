@@ -54,6 +54,10 @@ const char *dc__builder_suggest_key(dc__builder *builder, const char *key);
 
 const dc__slot *dc__builder_slot(const dc__builder *builder, uint32_t index);
 
+static inline uint32_t dc__builder_group_count(const dc__builder *builder) {
+    return builder->owns_groups ? builder->groups.count : builder->shape.group_count;
+}
+
 /** A group, to change. It moves when another is added. */
 dc__builder_group *dc__builder_group_at(dc__builder *builder, uint32_t index);
 

@@ -82,7 +82,8 @@ static const dc__prefab *replace_groups(dc__resolver *resolver, const dc__refres
             dc__resolve_child(&(dc__layering){resolver, resolved, false, references}, child->layer,
                               &layer->slots->items[group->slot]);
         if (resolver->context.has_expressions || !have_same_outline(group->shape, fresh) ||
-            fresh->compares_paths || group->counts || dc__shape_needs_binding(fresh)) {
+            fresh->compares_paths || fresh->has_states || group->counts ||
+            dc__shape_needs_binding(fresh)) {
             return NULL;
         }
         group->shape = fresh;
@@ -92,6 +93,7 @@ static const dc__prefab *replace_groups(dc__resolver *resolver, const dc__refres
     atomic_init(&shape->memo.checked, checked);
     prefab->region = resolver->context.region;
     prefab->shape = shape;
+    prefab->inherited = shape;
     prefab->layers = resolved;
     prefab->refresh = dc__arena_copy(arena, refresh, sizeof *refresh);
     dc__region_hold(prefab->region, base->region);
@@ -107,7 +109,8 @@ const dc__prefab *dc__refresh_prefab(dc__resolver *resolver, const dc__prefab *b
     const bool has_own_groups = before->shape->slots == layer->slots &&
                                 layer->override_count == 0 && before->layer_count == 1;
     if (entry != before->layers[0].entry || !has_own_groups || before->shape->compares_paths ||
-        before->has_expressions || layer->child_count < SHARE) {
+        before->has_expressions || before->shape->has_states || layer->states ||
+        layer->child_count < SHARE) {
         return NULL;
     }
     dc__context_restart(context);

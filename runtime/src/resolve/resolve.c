@@ -3,6 +3,7 @@
 #include "check/limits.h"
 #include "resolve/apply.h"
 #include "resolve/bind.h"
+#include "resolve/choose.h"
 #include "resolve/removals.h"
 #include "shape/catalog.h"
 
@@ -34,13 +35,20 @@ static const uint32_t *references_at(const dc__context *context, dc__entry_place
     return context->index->ids[place.file][place.entry].references;
 }
 
+static bool can_be_walked(const dc__resolver *resolver, const dc__shape *shape) {
+    const dc_limits *limits = &resolver->catalog->limits;
+    return !resolver->met_limit && shape->depth <= limits->child_depth &&
+           shape->weight <= limits->prefab_entities;
+}
+
 /* The steps that walk the tree. They may change its counts, but must not start on one that is too
  * deep or too wide to walk. */
 static const dc__shape *finish_tree(dc__resolver *resolver, const dc__prefab *prefab) {
-    const dc_limits *limits = &resolver->catalog->limits;
     const dc__shape *shape = prefab->shape;
-    if (resolver->met_limit || shape->depth > limits->child_depth ||
-        shape->weight > limits->prefab_entities) {
+    if (can_be_walked(resolver, shape)) {
+        shape = dc__shape_choose(resolver, shape, (dc__selection){0}, false);
+    }
+    if (!can_be_walked(resolver, shape)) {
         return shape;
     }
     shape = dc__removals_follow_renames(&resolver->context, shape);
@@ -81,12 +89,9 @@ const dc__prefab *dc__resolve_prefab(dc__resolver *resolver, uint32_t id, dc__pr
     }
     prefab->reaches_loop = resolver->met_loop;
     prefab->shape = finish_tree(resolver, prefab);
+    prefab->inherited = dc__shape_unchosen(prefab->shape);
     prefab->is_past_limit = resolver->met_limit ||
                             !dc__limits_check(context->scope, prefab, &resolver->catalog->limits);
-    prefab->has_expressions = context->has_expressions;
-    prefab->constant_uses = context->constant_uses.items;
-    prefab->constant_use_count = context->constant_uses.count;
-    prefab->lookups = context->lookups.items;
-    prefab->lookup_count = context->lookups.count;
+    dc__prefab_note_uses(prefab, context);
     return prefab;
 }

@@ -176,7 +176,7 @@ void dc__instance_node_fix(const dc__instance_node *node, const dc__part *part,
 
 void dc__environment_place(dc__environment *environment, const dc__instance_node *node) {
     for (const dc__instance_node *at = node; environment && at;
-         environment = environment->parent, at = at->parent) {
+         environment = environment->parent, at = dc__instance_node_above(at)) {
         environment->is_instance = true;
         environment->key = at->key;
         environment->copy = at->copy;

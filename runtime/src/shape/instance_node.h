@@ -16,7 +16,18 @@ typedef struct dc__instance_node {
     uint32_t index;                 /**< in the instance */
     uint32_t copy;                  /**< the index of the nearest copy, for $step */
     uint64_t key; /**< which instance it is, for $random; 0 if it has no fixups below */
+    const struct dc__instance_node *host; /**< of a branch's root: its parent in another instance */
 } dc__instance_node;
+
+/** The node of the parent that its definition gives it, in any instance; or null. */
+static inline const dc__instance_node *dc__instance_node_above(const dc__instance_node *node) {
+    return node->parent ? node->parent : node->host;
+}
+
+/** The node must have a slot. */
+static inline const dc__group *dc__instance_node_group(const dc__instance_node *node) {
+    return &dc__instance_node_above(node)->shape->groups[node->slot->group];
+}
 
 /** How an instance's references become entities. */
 typedef struct dc__linker {

@@ -34,6 +34,9 @@ struct dc__prefab {
     const char *name;
     const char *description;
     const dc__shape *shape;
+    const dc__shape *inherited; /**< what heirs and children build on: it has no choices applied */
+    const dc__shape *const *alternatives; /**< it or a descendant in each other choice, to check */
+    uint32_t alternative_count;
     dc__resolved_layer *layers;
     uint32_t layer_count;
     uint32_t lookup_count;
@@ -42,6 +45,15 @@ struct dc__prefab {
     const dc__constant_use *constant_uses;
     const dc__refresh *refresh; /**< null if it was resolved in full */
 };
+
+/** Takes over what a context has noted while the prefab was resolved. */
+static inline void dc__prefab_note_uses(dc__prefab *prefab, const dc__context *context) {
+    prefab->has_expressions = context->has_expressions;
+    prefab->constant_uses = context->constant_uses.items;
+    prefab->constant_use_count = context->constant_uses.count;
+    prefab->lookups = context->lookups.items;
+    prefab->lookup_count = context->lookups.count;
+}
 
 /** What walks over ancestors share. Zero is ready. */
 typedef struct dc__ancestry {

@@ -49,6 +49,7 @@ static void take_in_group(dc__shape *shape, const dc__group *group) {
     if (child->reach > 0) {
         shape->reach = larger(shape->reach, child->reach == DC__NONE ? DC__NONE : child->reach - 1);
     }
+    shape->has_states |= child->has_states;
     shape->has_fixups |= child->has_fixups;
     shape->has_deep_fixups |= child->has_deep_fixups;
     shape->has_references |= child->has_references;
@@ -87,6 +88,10 @@ dc__shape dc__shape_unsealed(const dc__shape *shape) {
         .parents = shape->parents,
         .deferred_errors = shape->deferred_errors,
         .removals = shape->removals,
+        .states = shape->states,
+        .chosen = shape->chosen,
+        .unchosen = shape->unchosen,
+        .own_layers = shape->own_layers,
     };
 }
 
@@ -96,6 +101,7 @@ void dc__shape_seal(dc__arena *arena, dc__shape *shape, dc__group *groups) {
     shape->components = components;
     shape->images = images;
     shape->is_plain = true;
+    shape->has_states = shape->states || shape->unchosen;
     shape->size = 1;
     shape->weight = 1;
     for (uint32_t i = 0; i < shape->part_count; i++) {

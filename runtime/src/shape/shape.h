@@ -8,6 +8,7 @@
 
 #include "layer/slots.h"
 #include "merge/part.h"
+#include "shape/states.h"
 
 typedef struct dc__prefab dc__prefab;
 
@@ -71,6 +72,7 @@ struct dc__shape {
     bool compares_paths;   /**< a $remove here or below does */
     bool has_expressions;  /**< here or below */
     bool is_bound;         /**< they have been worked out (resolve/bind.h) */
+    bool has_states;       /**< here or below, or it had before its choices */
     bool reads_count;      /**< one of them takes its `count` from above */
 
     bool is_broken;              /**< layers are missing, because of an error */
@@ -79,6 +81,10 @@ struct dc__shape {
     dc__prefab_list parents;
     const dc__deferred_error *deferred_errors;
     const dc__removal *removals;
+    const dc__states *states;            /**< its own entity's; or null */
+    const uint32_t *chosen;              /**< by set; null until its choices are applied */
+    const dc__shape *unchosen;           /**< the tree before that; null if that is itself */
+    const dc__applied_layer *own_layers; /**< of a child, beyond what it extends; latest first */
     dc__shape_memo memo;
 };
 
@@ -97,6 +103,15 @@ uint32_t dc__shape_find_slot(const dc__shape *shape, const char *key, size_t len
 
 /** The group that holds an index, counted from the shape's own entity and above 0. */
 uint32_t dc__shape_group_at(const dc__shape *shape, uint32_t index);
+
+static inline const dc__shape *dc__shape_unchosen(const dc__shape *shape) {
+    return shape->unchosen ? shape->unchosen : shape;
+}
+
+/** The choice that it is in, of the set at an index. */
+static inline const dc__choice *dc__shape_choice(const dc__shape *shape, uint32_t set) {
+    return &shape->states->sets[set].choices[shape->chosen[set]];
+}
 
 static inline dc__shape_memo *dc__shape_memo_of(const dc__shape *shape) {
     return &((dc__shape *)shape)->memo;
