@@ -210,5 +210,6 @@ const cli_command cli_list_command = {
     .most_arguments = 1,
     .options = {{"--json", NULL, "print JSON"},
                 {"--dot", NULL, "print the prefabs as a graph for Graphviz"},
-                {"--no-plugins", NULL, "load no code, and skip the systems that are unknown"}},
+                {"--no-plugins", NULL, "load no code, and skip the systems that are unknown"},
+                CLI_PROJECT_OPTIONS},
     .run = run_list};

@@ -114,9 +114,11 @@ static void write_heading(cli_stream *out, const dc_world *world, dc_prefab pref
     }
 }
 
-static const char *layer_name(const dc_json *layer) {
+static char *layer_name(const dc_json *layer) {
     const char *name = dc__member_text(layer, "layer");
-    return name ? name : "default";
+    const char *mod = dc__member_text(layer, "mod");
+    name = name ? name : "default";
+    return mod ? cli_format("%s (mod %s)", name, mod) : cli_copy(name);
 }
 
 static void write_column(cli_stream *out, cli_style style, const char *text, size_t width) {
@@ -137,22 +139,24 @@ static size_t widen(size_t width, const char *text) {
 }
 
 static void write_layers(cli_stream *out, const dc_json *layers) {
+    cli_strings names = {0};
     cli_strings places = {0};
     size_t name_width = 0;
     size_t place_width = 0;
     for (size_t i = 0; i < dc_json_count(layers); i++) {
         const dc_json *layer = dc_json_item(layers, i);
-        name_width = widen(name_width, layer_name(layer));
+        name_width = widen(name_width, cli_strings_take(&names, layer_name(layer)));
         place_width = widen(place_width, cli_strings_take(&places, layer_place(layer)));
     }
     for (size_t i = 0; i < places.count; i++) {
         const dc_json *layer = dc_json_item(layers, i);
         cli_write(out, "      ");
-        write_column(out, CLI_PLAIN, layer_name(layer), name_width);
+        write_column(out, CLI_PLAIN, names.items[i], name_width);
         write_column(out, CLI_DIM, places.items[i], place_width);
         cli_json_show(out, dc_json_find(layer, "stated"));
         cli_write(out, "\n");
     }
+    cli_strings_free(&names);
     cli_strings_free(&places);
 }
 
@@ -352,5 +356,6 @@ const cli_command cli_show_command = {
     .most_arguments = 2,
     .options = {{"--explain", NULL, "give the file and line of each layer behind each value"},
                 {"--json", NULL, "print JSON"},
-                {"--no-plugins", NULL, "load no code, and skip the systems that are unknown"}},
+                {"--no-plugins", NULL, "load no code, and skip the systems that are unknown"},
+                CLI_PROJECT_OPTIONS},
     .run = show};

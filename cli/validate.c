@@ -104,5 +104,6 @@ const cli_command cli_validate_command = {
     .most_arguments = 1,
     .options = {{"--format", "text|json|github|sarif", "how to print the problems (default: text)"},
                 {"--strict", NULL, "fail on warnings too"},
-                {"--no-plugins", NULL, "load no code, and skip the systems that are unknown"}},
+                {"--no-plugins", NULL, "load no code, and skip the systems that are unknown"},
+                CLI_PROJECT_OPTIONS},
     .run = validate};

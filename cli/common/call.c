@@ -69,6 +69,11 @@ const char *cli_call_option(const cli_call *call, const char *name) {
     return index < CLI_MOST_OPTIONS ? call->values[index] : NULL;
 }
 
+cli_strings cli_call_list(const cli_call *call, const char *name) {
+    const size_t index = find_option(call->command, name, strlen(name));
+    return index < CLI_MOST_OPTIONS ? call->lists[index] : (cli_strings){0};
+}
+
 bool cli_call_number(cli_call *call, const char *name, uint64_t least, uint64_t most,
                      uint64_t *out) {
     const char *text = cli_call_option(call, name);
@@ -188,6 +193,7 @@ static int read_option(cli_call *call, int count, char **words, int *at) {
                               option->value);
     }
     call->values[index] = value;
+    cli_strings_take(&call->lists[index], cli_copy(value));
     return strchr(option->value, '|') ? check_choice(call, option, value) : CLI_FINE;
 }
 
@@ -200,7 +206,7 @@ static bool asks_for_help(int count, char **words) {
     return false;
 }
 
-int cli_call_run(cli_call *call, int count, char **words) {
+static int read_and_run(cli_call *call, int count, char **words) {
     const cli_command *command = call->command;
     if (asks_for_help(count, words)) {
         write_help(&call->out, command);
@@ -225,4 +231,12 @@ int cli_call_run(cli_call *call, int count, char **words) {
                               command->usage);
     }
     return command->run(call);
+}
+
+int cli_call_run(cli_call *call, int count, char **words) {
+    const int status = read_and_run(call, count, words);
+    for (size_t i = 0; i < CLI_MOST_OPTIONS; i++) {
+        cli_strings_free(&call->lists[i]);
+    }
+    return status;
 }

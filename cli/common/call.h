@@ -2,6 +2,7 @@
 #ifndef CLI_CALL_H
 #define CLI_CALL_H
 
+#include "common/memory.h"
 #include "common/stream.h"
 
 /* The exit statuses. */
@@ -42,6 +43,7 @@ struct cli_call {
     const cli_command *command;
     const char *arguments[CLI_MOST_ARGUMENTS]; /* null past the last */
     const char *values[CLI_MOST_OPTIONS];      /* by option; "" if given without a value */
+    cli_strings lists[CLI_MOST_OPTIONS];       /* by option: each value, where that has the last */
 };
 
 /* Reads the words after the command's name and runs it, or prints its help. */
@@ -49,6 +51,9 @@ int cli_call_run(cli_call *call, int count, char **words);
 
 /* The option's value: "" for a switch, null if it was not given. */
 const char *cli_call_option(const cli_call *call, const char *name);
+
+/* Every value that an option was given, in order. */
+cli_strings cli_call_list(const cli_call *call, const char *name);
 
 /* Leaves `out` alone if the option was not given. False, with a message, if it is out of range. */
 bool cli_call_number(cli_call *call, const char *name, uint64_t least, uint64_t most,

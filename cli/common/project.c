@@ -17,6 +17,34 @@ dc_world_desc cli_project_definitions(const cli_call *call, const char *folder) 
                            .no_plugins = cli_call_option(call, "--no-plugins") != NULL};
 }
 
+/* Its last part stays as it was typed, since that names the mod even if it is a link. */
+static char *absolute_folder(const char *path) {
+    char *typed = cli_copy(path);
+    for (size_t end = strlen(typed); end > 1 && typed[end - 1] == '/'; end--) {
+        typed[end - 1] = '\0';
+    }
+    const char *slash = strrchr(typed, '/');
+    const char *name = slash ? slash + 1 : typed;
+    char *above = cli_format("%.*s.", (int)(name - typed), typed);
+    char *real = cli_real_path(name[strspn(name, ".")] ? above : typed);
+    char *folder =
+        real && name[strspn(name, ".")] ? cli_format("%s/%s", real, name) : cli_copy(real);
+    free(real);
+    free(above);
+    free(typed);
+    return folder;
+}
+
+cli_strings cli_project_mods(const cli_call *call) {
+    const cli_strings given = cli_call_list(call, "--with");
+    cli_strings mods = {0};
+    for (size_t i = 0; i < given.count; i++) {
+        char *folder = cli_file_exists(given.items[i]) ? absolute_folder(given.items[i]) : NULL;
+        cli_strings_take(&mods, folder ? folder : cli_copy(given.items[i]));
+    }
+    return mods;
+}
+
 static void log_diagnostic(void *user, const dc_diagnostic *diagnostic) {
     cli_diagnostic_write(user, diagnostic, NULL);
 }
@@ -27,8 +55,17 @@ dc_world *cli_project_create(cli_call *call, dc_world_desc desc) {
         desc.log = log_diagnostic;
         desc.log_user = &call->err;
     }
+    cli_strings mods = cli_project_mods(call);
+    if (!desc.mods) {
+        desc.mods = (const char *const *)mods.items;
+        desc.mod_count = mods.count;
+    }
+    const cli_strings constants = cli_call_list(call, "--const");
+    desc.constants = (const char *const *)constants.items;
+    desc.constant_count = constants.count;
     dc_world *world = NULL;
     const dc_status status = dc_world_create(&desc, &world);
+    cli_strings_free(&mods);
     if (status != DC_OK) {
         cli_call_fail(call, "cannot make a world [%s]", dc_status_name(status));
         return NULL;

@@ -6,10 +6,21 @@
 #include "diecast/json.h"
 #include "diecast/world.h"
 
+/* What every command that loads a project takes, among its `options`. */
+#define CLI_PROJECT_OPTIONS                                                                        \
+    {"--with", "FOLDER", "add this mod after the manifest's; may be repeated"}, {                  \
+        "--const", "NAME=VALUE", "restate a constant after all mods; may be repeated"              \
+    }
+
+/* The folders of --with, as a descriptor takes them. One that is not there from the current folder
+ * is left to start in the project's. The caller frees them. */
+cli_strings cli_project_mods(const cli_call *call);
+
 /* A world for a tool: it spawns nothing, and honours --no-plugins. */
 dc_world_desc cli_project_definitions(const cli_call *call, const char *folder);
 
-/* Makes an empty world that logs to standard error. Null, with a message, if it cannot. */
+/* Makes an empty world that logs to standard error, with --const, and with --with unless the
+ * descriptor has `mods`. Null, with a message, if it cannot. */
 dc_world *cli_project_create(cli_call *call, dc_world_desc desc);
 
 /* CLI_FINE if a load got far enough to judge the project, and so has a report. Otherwise it says

@@ -313,6 +313,11 @@ void cli_commit_serve(cli_commit *commit, dc_world_desc *desc) {
     desc->identify_folder = identify_folder;
 }
 
+char *cli_commit_relative(const cli_commit *commit, const char *path) {
+    const char *below = cli_path_below(commit->project, path);
+    return cli_copy(below ? below : path);
+}
+
 const char *cli_commit_problem(const cli_commit *commit) {
     return commit->problem;
 }

@@ -19,6 +19,10 @@ void cli_commit_serve(cli_commit *commit, dc_world_desc *desc);
 /* Why something that seemed missing may not be; or null. */
 const char *cli_commit_problem(const cli_commit *commit);
 
+/* An absolute path in the project's folder as seen from there, or else a copy. The caller frees it.
+ */
+char *cli_commit_relative(const cli_commit *commit, const char *path);
+
 /* Null is allowed. */
 void cli_commit_close(cli_commit *commit);
 

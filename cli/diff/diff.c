@@ -13,14 +13,38 @@ static dc_world_desc describe_side(const cli_call *call, const char *folder) {
     return desc;
 }
 
+static void ignore_entry(void *sink, const char *name, bool is_folder) {
+    (void)sink;
+    (void)name;
+    (void)is_folder;
+}
+
+/* A mod of --with that the commit lacks is new, and so is on the new side alone. */
+static cli_strings mods_in_commit(const cli_call *call, const dc_files *files) {
+    cli_strings given = cli_project_mods(call);
+    cli_strings kept = {(char **)cli_allocate(1, sizeof(char *)), .capacity = 1};
+    for (size_t i = 0; i < given.count; i++) {
+        if (files->list(files->user, given.items[i], ignore_entry, NULL)) {
+            cli_strings_take(&kept, cli_commit_relative(files->user, given.items[i]));
+        }
+    }
+    cli_strings_free(&given);
+    return kept;
+}
+
 /* The old side's warnings are history, and are not repeated. A commit from before the project
  * leaves `*world` null. */
 static int load_old(cli_call *call, const char *name, cli_commit *commit, dc_world **world) {
     dc_world_desc desc = describe_side(call, commit ? "." : name);
+    cli_strings mods = {0};
     if (commit) {
         cli_commit_serve(commit, &desc);
+        mods = mods_in_commit(call, &desc.files);
+        desc.mods = (const char *const *)mods.items;
+        desc.mod_count = mods.count;
     }
     *world = cli_project_create(call, desc);
+    cli_strings_free(&mods);
     if (!*world) {
         return CLI_PROBLEM;
     }
@@ -95,5 +119,6 @@ const cli_command cli_diff_command = {
     .most_arguments = 2,
     .options = {{"--git", "REV", "compare DIR with that commit; the work tree is not touched"},
                 {"--format", "text|json|markdown", "how to print the changes (default: text)"},
-                {"--all", NULL, "cut no list or value short"}},
+                {"--all", NULL, "cut no list or value short"},
+                CLI_PROJECT_OPTIONS},
     .run = run_diff};

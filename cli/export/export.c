@@ -50,5 +50,6 @@ const cli_command cli_export_command = {
                "  editor-schema    lets an editor complete and check this project's prefabs\n",
     .least_arguments = 1,
     .most_arguments = 2,
-    .options = {{"--output", "FILE", "write here; a project with errors leaves it alone"}},
+    .options = {{"--output", "FILE", "write here; a project with errors leaves it alone"},
+                CLI_PROJECT_OPTIONS},
     .run = run_export};

@@ -8,6 +8,7 @@
 #include "commands.h"
 #include "common/files.h"
 #include "common/output.h"
+#include "common/project.h"
 #include "diecast/entity.h"
 #include "diecast/save.h"
 #include "run/loop.h"
@@ -174,5 +175,6 @@ const cli_command cli_run_command = {
                 {"--dump", "FILE", "write every entity as JSON at the end (- likewise)"},
                 {"--rpc", NULL, "serve JSON-RPC on standard input; tick only when asked"},
                 {"--inspect", "PORT", "serve the inspector on loopback, and print its address",
-                 .value_is_optional = true}},
+                 .value_is_optional = true},
+                CLI_PROJECT_OPTIONS},
     .run = run};

@@ -1,6 +1,7 @@
 /* `diecast test`: finds the scenarios, and restarts one world for each. */
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <uv.h>
 
 #include "commands.h"
@@ -156,7 +157,10 @@ static int run_scenarios(cli_call *call, dc_world *world, const cli_strings *fil
 
 static void add_file(void *files, const char *path, bool is_folder) {
     (void)is_folder;
-    cli_strings_take(files, cli_copy(path));
+    /* A folder of the manifest's `lua` may hold the scenarios. */
+    if (strcasecmp(strrchr(path, '.'), ".lua") != 0) {
+        cli_strings_take(files, cli_copy(path));
+    }
 }
 
 void cli_scenarios_validate(dc_world *world, const char *folder, cli_findings *findings) {
@@ -227,5 +231,6 @@ const cli_command cli_test_command = {
                "     \"components\": {\"Health\": {\"current\": {\"$between\": [1, 50]}}}}]}\n",
     .most_arguments = 1,
     .options = {{"--only", "TEXT", "run the scenarios that have this in their path"},
-                {"--junit", "FILE", "also write the results as JUnit XML"}},
+                {"--junit", "FILE", "also write the results as JUnit XML"},
+                CLI_PROJECT_OPTIONS},
     .run = test};

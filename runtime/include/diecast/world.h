@@ -60,6 +60,12 @@ typedef struct dc_world_desc {
      *  one folder, or 0 if there is none; and whether the path's last part is a link. A folder is
      *  then read once, and under the name that it would have on a disk. */
     uint64_t (*identify_folder)(void *user, const char *path, bool *is_link);
+    /** Mods to come after the manifest's: their folders, absolute or from the project's. */
+    const char *const *mods;
+    size_t mod_count;
+    /** Each "NAME=VALUE" restates a constant, after all mods. VALUE is JSON, or a bare word. */
+    const char *const *constants;
+    size_t constant_count;
 } dc_world_desc;
 
 typedef struct dc_reload_desc {
@@ -124,7 +130,8 @@ DC_API dc_status dc_world_reload_start(dc_world *world, const dc_reload_desc *de
 DC_API dc_status dc_world_poll(dc_world *world, dc_report **report);
 
 /** Gives `entry` the path of each JSON file in and below a folder of the project, sorted, and found
- *  as prefabs are. A missing folder has none. DC_UNREADABLE_FILE if a folder cannot be listed. */
+ *  as prefabs are, and of each Lua file there that the project has loaded. A missing folder has
+ * none. DC_UNREADABLE_FILE if a folder cannot be listed. */
 DC_API dc_status dc_world_list_files(dc_world *world, const char *folder, dc_entry_fn *entry,
                                      void *sink);
 

@@ -12,6 +12,7 @@ typedef struct explainer {
     dc__resolver resolver;
     dc__value_style style;
     dc__source_list sources;
+    const dc__files *files;
     dc__map locations;    /* by place */
     dc__line_ends *lines; /* by source; empty until it is needed */
     const char *entity;   /* null for a live one */
@@ -32,8 +33,12 @@ typedef struct explained_value {
 
 static explainer open_explainer(dc__scope *scope, dc__writer *writer, const dc__stage *stage) {
     const dc__project *project = stage->project;
-    explainer work = {scope, writer, dc__catalog_resolver(project->catalog, dc__region_new(scope)),
-                      dc__stage_style(stage), dc__files_sources(scope, project->files)};
+    explainer work = {scope,
+                      writer,
+                      dc__catalog_resolver(project->catalog, dc__region_new(scope)),
+                      dc__stage_style(stage),
+                      dc__files_sources(scope, project->files),
+                      project->files};
     work.lines = DC__NEW_ARRAY(&scope->arena, dc__line_ends, work.sources.count);
     return work;
 }
@@ -64,6 +69,11 @@ static void write_place(explainer *work, const char *at) {
     dc__write_string(work->writer, location.file);
     dc__write_key(work->writer, "line");
     dc__write_uint(work->writer, location.line);
+    const dc__mod *mod = location.file ? dc__files_mod_of(work->files, location.file) : NULL;
+    if (mod) {
+        dc__write_key(work->writer, "mod");
+        dc__write_string(work->writer, mod->name);
+    }
 }
 
 /* What the expressions in a value read, each thing once. */

@@ -2,6 +2,7 @@
 
 #include "base/dictionary.h"
 #include "base/suggest.h"
+#include "expression/restate.h"
 
 const dc__constant *dc__constants_find(const dc__constants *constants, const char *name) {
     const dc__map_entry *entry = dc__map_find_text(&constants->by_name, name);
@@ -89,12 +90,30 @@ typedef struct builder {
     dc__constants *constants;
     state *states;
     uint32_t current;
-    const dc_json *text; /* of the expression at hand */
+    const dc_json *text;      /* of the expression at hand */
+    dc__restater *restater;   /* null unless it is in a statement that restates */
+    const dc_json *inherited; /* then, the value below it; or null */
+    bool is_discarded;        /* a later statement replaces the one at hand */
 } builder;
+
+static dc__operand read_inherited(const builder *build, const dc__reference *reference) {
+    if (reference->need == DC__NOT_NEEDED) {
+        return (dc__operand){DC__UNKNOWN};
+    }
+    if (dc_json_kind_of(build->inherited) == DC_JSON_ABSENT) {
+        return dc__operand_failure(build->scope, DC_INVALID_EXPRESSION, reference->offset,
+                                   "this is a new member, so nothing is inherited");
+    }
+    return dc__reference_follow(build->scope, dc__operand_of(*build->inherited), reference, 0);
+}
 
 static dc__operand read_constant(void *user, const dc__reference *reference) {
     builder *build = user;
     dc__scope *scope = build->scope;
+    if (build->restater && reference->parents == 0 && !reference->is_quoted &&
+        reference->form != DC__REFERS_TO_PRESENCE && strcmp(reference->name, "inherited") == 0) {
+        return read_inherited(build, reference);
+    }
     if (reference->parents > 0 || reference->form == DC__REFERS_TO_PRESENCE ||
         (!reference->is_quoted && dc__is_reserved(reference->name))) {
         return dc__operand_failure(
@@ -106,8 +125,8 @@ static dc__operand read_constant(void *user, const dc__reference *reference) {
         return dc__constants_refuse(scope, build->constants, NULL, reference);
     }
     state *current = &build->states[build->current];
-    if (current->progress == WAITING) {
-        constant->is_read = true;
+    constant->is_read = true;
+    if (current->progress == WAITING && !build->is_discarded) {
         DC__PUSH(&scope->arena, &current->uses,
                  (use){(uint32_t)(constant - build->constants->all.items),
                        dc__expression_place(build->text, reference->offset)});
@@ -166,13 +185,48 @@ static dc_json work_out(builder *build, const dc_json *value, dc__need need) {
     return result;
 }
 
+static dc_json work_out_restated(void *user, const dc_json *value, const dc_json *inherited) {
+    builder *build = user;
+    build->inherited = inherited;
+    const bool only_visits = build->restater->only_visits || build->restater->has_failed;
+    const dc_json result = work_out(build, value, only_visits ? DC__NOT_NEEDED : DC__NEEDED);
+    build->restater->has_failed |= build->states[build->current].is_faulty;
+    return result;
+}
+
+/* The current constant, through all of its statements. */
+static dc_json work_out_layers(builder *build, dc__need need) {
+    const dc__constant *constant = &build->constants->all.items[build->current];
+    state *own = &build->states[build->current];
+    uint32_t first = constant->layers.count - 1;
+    while (first > 0 && !dc__statement_is_whole(constant->layers.items[first].json)) {
+        first--;
+    }
+    dc__restater restater = {&build->constants->region->arena, constant->stated->key,
+                             work_out_restated, build, need != DC__NEEDED};
+    dc_json value = {0};
+    for (uint32_t i = need == DC__NEEDED ? first : 0; i < constant->layers.count; i++) {
+        const dc_json *statement = constant->layers.items[i].json;
+        build->is_discarded = i < first;
+        build->restater = i > 0 ? &restater : NULL;
+        restater.has_failed = own->is_faulty;
+        value =
+            i > 0 ? dc__restate(&restater, &value, statement) : work_out(build, statement, need);
+        own->is_faulty |= restater.has_failed;
+        if (need == DC__NEEDED && (own->is_faulty || !dc__result_fits(&value))) {
+            break;
+        }
+    }
+    build->restater = NULL;
+    return value;
+}
+
 static void finish(builder *build, uint32_t index) {
     dc__constant *constant = &build->constants->all.items[index];
     state *own = &build->states[index];
     build->current = index;
     own->progress = DONE;
-    const dc_json value =
-        own->is_faulty ? (dc_json){0} : work_out(build, constant->stated, DC__NEEDED);
+    const dc_json value = own->is_faulty ? (dc_json){0} : work_out_layers(build, DC__NEEDED);
     if (!own->is_faulty && !dc__result_fits(&value)) {
         dc__error(build->scope, DC_LIMIT_EXCEEDED, constant->stated->at,
                   "the constant \"%s\" is larger than %d bytes, or nested too deep",
@@ -224,15 +278,46 @@ static void finish_after_uses(builder *build, uint32_t first) {
     }
 }
 
+/* A mod states each constant once. The host may do it again. */
+static void restate(dc__scope *scope, dc__constants *constants, dc__constant *constant,
+                    const dc__constants_source *source, const dc_json *member) {
+    const dc__mod_statement last = constant->layers.items[constant->layers.count - 1];
+    if (source->is_hosts || source->mod != last.mod) {
+        DC__PUSH(&constants->region->arena, &constant->layers,
+                 (dc__mod_statement){member, source->mod});
+        return;
+    }
+    dc__diagnose_as(scope,
+                    (dc__diagnostic){DC_SEVERITY_ERROR, DC_DUPLICATE_NAME, dc__json_key_at(member),
+                                     dc__json_key_at(last.json)},
+                    "another constant is already named \"%s\"", member->key);
+}
+
+static bool only_restates(const dc__constants_source *source, const dc_json *member) {
+    return source->is_hosts || (source->mod && dc__has_operator(member));
+}
+
+static void refuse_unknown(dc__scope *scope, const dc__constants *constants,
+                           const dc_json *member) {
+    if (!constants->incomplete) {
+        const char *near = dc__suggest(
+            scope, (dc__candidates){constants, constants->all.count, name_at}, member->key);
+        dc__error(scope, DC_UNKNOWN_CONSTANT, dc__json_key_at(member),
+                  "there is no constant \"%s\" to restate%s", member->key,
+                  dc__did_you_mean(scope, near));
+    }
+}
+
 static void define(dc__scope *scope, dc__constants *constants, const dc__names *components,
-                   const dc_json *member) {
+                   const dc__constants_source *source, const dc_json *member) {
     const char *at = dc__json_key_at(member);
-    const dc__constant *other = dc__constants_find(constants, member->key);
+    dc__constant *other = (dc__constant *)dc__constants_find(constants, member->key);
     if (other) {
-        dc__diagnose_as(scope,
-                        (dc__diagnostic){DC_SEVERITY_ERROR, DC_DUPLICATE_NAME, at,
-                                         dc__json_key_at(other->stated)},
-                        "another constant is already named \"%s\"", member->key);
+        restate(scope, constants, other, source, member);
+        return;
+    }
+    if (only_restates(source, member)) {
+        refuse_unknown(scope, constants, member);
         return;
     }
     if (!dc__is_identifier(member->key)) {
@@ -246,7 +331,10 @@ static void define(dc__scope *scope, dc__constants *constants, const dc__names *
     } else if (dc__names_find(components, member->key)) {
         dc__error(scope, DC_DUPLICATE_NAME, at, "a component is already named \"%s\"", member->key);
     }
-    DC__PUSH(&constants->region->arena, &constants->all, (dc__constant){member});
+    const dc__mod_statement first = {member, source->mod};
+    const dc__constant constant = {
+        member, .layers = {dc__arena_copy(&constants->region->arena, &first, sizeof first), 1, 1}};
+    DC__PUSH(&constants->region->arena, &constants->all, constant);
     dc__map_put_text(&constants->region->arena, &constants->by_name, member->key)->number =
         constants->all.count;
 }
@@ -256,19 +344,22 @@ const dc__constants *dc__constants_build(dc__scope *scope, const dc__constants_i
     dc__constants *constants = DC__NEW(&region->arena, dc__constants);
     constants->region = region;
     constants->incomplete = input->incomplete;
+    if (input->mods_region) {
+        dc__region_hold(region, input->mods_region);
+    }
     for (uint32_t i = 0; i < input->source_count; i++) {
         const dc_json *object = input->sources[i].object;
         dc__region_hold(region, input->sources[i].region);
         DC__PUSH(&region->arena, &constants->sources, input->sources[i]);
         for (uint32_t j = 0; j < object->count; j++) {
             if (!dc__json_is_comment(object->items[j].key)) {
-                define(scope, constants, input->components, &object->items[j]);
+                define(scope, constants, input->components, &input->sources[i], &object->items[j]);
             }
         }
     }
     builder build = {scope, constants, DC__NEW_ARRAY(&scope->arena, state, constants->all.count)};
     for (build.current = 0; build.current < constants->all.count; build.current++) {
-        work_out(&build, constants->all.items[build.current].stated, DC__NOT_NEEDED);
+        work_out_layers(&build, DC__NOT_NEEDED);
     }
     for (uint32_t i = 0; i < constants->all.count; i++) {
         if (build.states[i].progress == WAITING) {

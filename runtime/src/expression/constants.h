@@ -2,20 +2,30 @@
 #ifndef DIECAST_EXPRESSION_CONSTANTS_H
 #define DIECAST_EXPRESSION_CONSTANTS_H
 
+#include "base/mod.h"
 #include "base/region.h"
 #include "expression/expression.h"
+
+/** What is said of a value, and by which mod, if by any. */
+typedef struct dc__mod_statement {
+    const dc_json *json;
+    const dc__mod *mod;
+} dc__mod_statement;
 
 typedef struct dc__constant {
     const dc_json *stated; /**< its member of `constants`, which has its name and place */
     const dc_json *value;  /**< null if working it out failed */
     uint64_t hash;         /**< of the value */
     bool is_read;          /**< by another constant */
+    DC__LIST(dc__mod_statement) layers; /**< `stated`, and then what restates it */
 } dc__constant;
 
 /** A `constants` object, and the region that owns it. */
 typedef struct dc__constants_source {
     const dc_json *object;
     dc__region *region;
+    const dc__mod *mod; /**< whose it is, or null */
+    bool is_hosts;      /**< it only restates, after all the others */
 } dc__constants_source;
 
 /** Immutable. */
@@ -31,6 +41,7 @@ typedef struct dc__constants_input {
     const dc__constants_source *sources;
     uint32_t source_count;
     const dc__names *components; /**< whose names are taken */
+    dc__region *mods_region;     /**< owns the sources' mods; or null */
     bool incomplete;
 } dc__constants_input;
 

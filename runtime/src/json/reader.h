@@ -20,7 +20,7 @@ typedef struct dc__source {
     const char *path; /**< relative to the project, with "/" */
     const char *text; /**< UTF-8 without a BOM, then a zero byte; never null. Places point here */
     size_t length;
-    const dc_json *root; /**< null if the file could not be read or parsed */
+    const dc_json *root; /**< null if the file could not be read or parsed, or is code */
     bool faulty; /**< reading it raised an error, which a repeated key does while leaving a root */
     dc__diagnostic_list problems; /**< what reading it found; good only in the scope that read it */
     const dc__fragment *fragments; /**< in order of address; none unless items were kept */
@@ -36,6 +36,7 @@ typedef struct dc__read_options {
     uint32_t max_depth; /**< 0 means 512 */
     bool plain;         /**< no comments or trailing commas */
     bool quiet;         /**< a source's problems are left for dc__source_raise */
+    bool is_code;       /**< it is no JSON: the text is decoded, and there is no root */
     uint8_t wrapping;   /**< further levels, for a file that wraps values read under the limit */
 } dc__read_options;
 

@@ -57,7 +57,7 @@ typedef struct parsing {
 static void decode_and_read(dc__scope *scope, void *context) {
     const parsing *job = context;
     dc__source *source = job->source;
-    if (decode(scope, source, job->options.plain)) {
+    if (decode(scope, source, job->options.plain) && !job->options.is_code) {
         source->root =
             dc__json_read(&source->region->arena, source->text, source->length, job->options);
     }

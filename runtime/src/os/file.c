@@ -65,6 +65,19 @@ const char *dc__file_link_target(dc__arena *arena, const char *path) {
     return target;
 }
 
+const char *dc__file_real_path(dc__arena *arena, const char *path) {
+    uv_fs_t *request = new_request(arena);
+    if (uv_fs_realpath(NULL, request, path, NULL) < 0) {
+        return NULL;
+    }
+#ifdef _WIN32
+    for (char *slash = request->ptr; (slash = strchr(slash, '\\'));) {
+        *slash = '/';
+    }
+#endif
+    return dc__arena_strdup(arena, request->ptr);
+}
+
 static dc__file_contents failure(int error) {
     const bool missing = error == UV_ENOENT || error == UV_ENOTDIR || error == UV_ENAMETOOLONG;
     return (dc__file_contents){missing ? DC__READ_MISSING : DC__READ_FAILED, uv_strerror(error)};

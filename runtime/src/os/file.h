@@ -51,6 +51,9 @@ dc__file_info dc__file_stat(const char *path);
 /** Where a chain of symbolic links ends, or null if the path is not one. */
 const char *dc__file_link_target(dc__arena *arena, const char *path);
 
+/** The absolute path without links, with "/" between its parts; null if it leads nowhere. */
+const char *dc__file_real_path(dc__arena *arena, const char *path);
+
 /** Reads a regular file of at most `limit` bytes. It never waits for a pipe or a device. */
 dc__file_contents dc__file_read(const dc_allocator *allocator, const char *path, size_t limit);
 

@@ -59,6 +59,9 @@ static dc__file_contents read_from_host(const dc_allocator *allocator,
 
 dc__file_contents dc__file_system_read(dc__scope *scope, const dc__file_system *system,
                                        const char *path) {
+    if (dc__path_escapes(&scope->arena, dc__bounds_of(system), path)) {
+        return (dc__file_contents){DC__READ_FAILED, "it " DC__OUT_OF_BOUNDS};
+    }
     const dc__file_contents contents =
         system->host.read
             ? read_from_host(scope->allocator, system, path)
@@ -97,6 +100,7 @@ typedef struct scanner {
     dc__arena *arena;
     const dc__file_system *system;
     dc__scan scan;
+    dc__search search;
     dc__map visited;
     DC__LIST(dc__scan_entry) links; /* folders that wait until all the real ones are visited */
 } scanner;
@@ -117,6 +121,9 @@ static dc__file_info stat_path(const scanner *s, const char *path) {
 
 const char *dc__file_system_list(dc__arena *arena, const dc__file_system *system, const char *path,
                                  dc__folder_entries *entries) {
+    if (dc__path_escapes(arena, dc__bounds_of(system), path)) {
+        return "it " DC__OUT_OF_BOUNDS;
+    }
     if (!system->host.read) {
         return dc__folder_list(arena, dc__path_join(arena, system->root, path), entries);
     }
@@ -130,7 +137,11 @@ const char *dc__file_system_list(dc__arena *arena, const dc__file_system *system
     return found ? NULL : "no such folder";
 }
 
-static bool is_project_root(const scanner *s, const char *folder) {
+static bool has_manifest(const scanner *s, const char *folder) {
+    const char *mod = dc__mod_around(dc__bounds_of(s->system), folder);
+    if (mod && strcmp(mod, folder) == 0) {
+        return true;
+    }
     if (has_only_names(s)) {
         return strcmp(folder, ".") == 0;
     }
@@ -139,26 +150,31 @@ static bool is_project_root(const scanner *s, const char *folder) {
     return id.device == root.device && id.inode == root.inode;
 }
 
+/* How often a folder has been come to. Null if it is not on the disk. */
+static dc__map_entry *visits_of(scanner *s, const char *folder) {
+    if (has_only_names(s)) {
+        return dc__map_put_text(s->arena, &s->visited, folder);
+    }
+    const dc__file_info info = stat_path(s, folder);
+    return info.is_folder ? dc__map_put_copy(s->arena, &s->visited, &info.id, sizeof info.id)
+                          : NULL;
+}
+
 /* Queues a folder unless it has been before. False if it is not on the disk. */
 static bool enqueue(scanner *s, dc__scan_entry folder) {
-    dc__map_entry *visits = NULL;
-    if (has_only_names(s)) {
-        visits = dc__map_put_text(s->arena, &s->visited, folder.path);
-    } else {
-        const dc__file_info info = stat_path(s, folder.path);
-        if (!info.is_folder) {
-            return false;
-        }
-        visits = dc__map_put_copy(s->arena, &s->visited, &info.id, sizeof info.id);
-    }
-    if (visits->number++ == 0) {
+    dc__map_entry *visits = visits_of(s, folder.path);
+    if (visits && visits->number++ == 0) {
         DC__PUSH(s->arena, &s->scan.folders, folder);
     }
-    return true;
+    return visits != NULL;
+}
+
+static bool is_sought(const scanner *s, const char *name) {
+    return s->search == DC__FIND_LUA ? dc__path_is_lua(name) : dc__path_is_json(name);
 }
 
 static void add_entry(scanner *s, dc__scan_entry folder, dc__folder_entry entry) {
-    if (entry.name[0] == '.' || (entry.kind == DC__ENTRY_FILE && !dc__path_is_json(entry.name))) {
+    if (entry.name[0] == '.' || (entry.kind == DC__ENTRY_FILE && !is_sought(s, entry.name))) {
         return;
     }
     const dc__scan_entry found = {dc__path_join(s->arena, folder.path, entry.name), folder.root};
@@ -173,7 +189,7 @@ static void add_entry(scanner *s, dc__scan_entry folder, dc__folder_entry entry)
             /* It was listed, so it must not pass for absent: listing it will give the reason. */
             DC__PUSH(s->arena, &s->scan.folders, found);
         }
-    } else if (strcmp(entry.name, DC__MANIFEST_PATH) != 0 || !is_project_root(s, folder.path)) {
+    } else if (strcmp(entry.name, DC__MANIFEST_PATH) != 0 || !has_manifest(s, folder.path)) {
         DC__PUSH(s->arena, &s->scan.files, found);
     }
 }
@@ -205,27 +221,52 @@ static void visit(scanner *s, uint32_t index, bool is_root) {
     }
 }
 
-dc__scan dc__file_system_scan(dc__arena *arena, const dc__file_system *system,
-                              const char *const *roots, uint32_t root_count) {
-    scanner s = {.arena = arena, .system = system};
-    s.scan.missing = DC__NEW_ARRAY(arena, bool, root_count);
-    for (uint32_t i = 0; i < root_count; i++) {
-        s.scan.missing[i] = !enqueue(&s, (dc__scan_entry){roots[i], i});
+/* Keeps the search out of a mod's folder. False if there is no such folder. */
+static bool fence_off(scanner *s, const char *mod) {
+    dc__map_entry *visits = visits_of(s, mod);
+    if (!visits) {
+        return false;
     }
-    const uint32_t queued_roots = s.scan.folders.count;
-    uint32_t next_folder = 0;
-    uint32_t next_link = 0;
-    while (next_folder < s.scan.folders.count || next_link < s.links.count) {
-        if (next_folder < s.scan.folders.count) {
-            visit(&s, next_folder, next_folder < queued_roots);
-            next_folder++;
-        } else {
-            (void)enqueue(&s, s.links.items[next_link++]);
+    visits->number++;
+    return !has_only_names(s) ||
+           !dc__file_system_list(s->arena, s->system, mod, &(dc__folder_entries){0});
+}
+
+static void search_for(scanner *s, dc__search search, dc__scan_roots roots) {
+    uint32_t next_folder = s->scan.folders.count;
+    uint32_t next_link = s->links.count;
+    s->search = search;
+    s->visited = (dc__map){0};
+    for (uint32_t i = 0; i < roots.count; i++) {
+        if (roots.items[i].search == search) {
+            s->scan.missing[i] = !enqueue(s, (dc__scan_entry){roots.items[i].path, i});
         }
     }
+    for (uint32_t i = 0; i < roots.count; i++) {
+        if (roots.items[i].search == DC__FIND_MOD) {
+            s->scan.missing[i] = !fence_off(s, roots.items[i].path);
+        }
+    }
+    const uint32_t queued_roots = s->scan.folders.count;
+    while (next_folder < s->scan.folders.count || next_link < s->links.count) {
+        if (next_folder < s->scan.folders.count) {
+            visit(s, next_folder, next_folder < queued_roots);
+            next_folder++;
+        } else {
+            (void)enqueue(s, s->links.items[next_link++]);
+        }
+    }
+}
+
+dc__scan dc__file_system_scan(dc__arena *arena, const dc__file_system *system,
+                              dc__scan_roots roots) {
+    scanner s = {.arena = arena, .system = system};
+    s.scan.missing = DC__NEW_ARRAY(arena, bool, roots.count);
+    search_for(&s, DC__FIND_JSON, roots);
+    search_for(&s, DC__FIND_LUA, roots);
     if (s.scan.files.count > 0) {
         qsort(s.scan.files.items, s.scan.files.count, sizeof *s.scan.files.items, compare_paths);
     }
-    s.scan.outline = dc__hash_bytes(s.scan.outline, s.scan.missing, root_count * sizeof(bool));
+    s.scan.outline = dc__hash_bytes(s.scan.outline, s.scan.missing, roots.count * sizeof(bool));
     return s.scan;
 }

@@ -3,6 +3,7 @@
 #define DIECAST_OS_FILE_SYSTEM_H
 
 #include "diecast/world.h"
+#include "os/confine.h"
 #include "os/file.h"
 
 #define DC__MANIFEST_PATH "manifest.json"
@@ -13,7 +14,27 @@ typedef struct dc__file_system {
     dc_files host;
     dc_limits limits; /**< with defaults filled in */
     uint64_t (*identify_folder)(void *user, const char *path, bool *is_link); /**< or null */
+    dc__paths added_mods;      /**< the descriptor's `mods` */
+    dc__paths added_constants; /**< and its `constants` */
+    dc__paths mods;            /**< in the copy that one load has: the mods' folders */
 } dc__file_system;
+
+static inline dc__bounds dc__bounds_of(const dc__file_system *system) {
+    return (dc__bounds){system->host.read ? NULL : system->root, system->mods};
+}
+
+typedef enum dc__search {
+    DC__FIND_JSON,
+    DC__FIND_LUA,
+    DC__FIND_MOD /**< only whether the folder is there; no other search goes down into it */
+} dc__search;
+
+typedef struct dc__scan_root {
+    const char *path;
+    dc__search search;
+} dc__scan_root;
+
+typedef DC__LIST(dc__scan_root) dc__scan_roots;
 
 /** A file or a folder, and which of the folders that were searched it lies in. */
 typedef struct dc__scan_entry {
@@ -37,9 +58,9 @@ dc__file_contents dc__file_system_read(dc__scope *scope, const dc__file_system *
 const char *dc__file_system_list(dc__arena *arena, const dc__file_system *system, const char *path,
                                  dc__folder_entries *entries);
 
-/** Finds the JSON files in and below some folders, less hidden ones and the manifest. A folder is
- *  visited once: as one of the roots if it is one, else by a path without links if it has one. */
+/** Finds the files in and below some folders, less hidden ones and manifests. Each search visits a
+ *  folder once: as one of the roots if it is one, else by a path without links if it has one. */
 dc__scan dc__file_system_scan(dc__arena *arena, const dc__file_system *system,
-                              const char *const *roots, uint32_t root_count);
+                              dc__scan_roots roots);
 
 #endif

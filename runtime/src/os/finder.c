@@ -63,7 +63,8 @@ static const char *follow(dc__finder *finder, const char *path, bool mends) {
 
 bool dc__finder_has(dc__finder *finder, const char *path) {
     const dc__arena_mark mark = dc__arena_save(&finder->scope->temp);
-    const bool found = follow(finder, path, false) != NULL;
+    const bool found = follow(finder, path, false) != NULL &&
+                       !dc__path_escapes(&finder->scope->temp, dc__bounds_of(finder->system), path);
     dc__arena_rewind(&finder->scope->temp, mark);
     return found;
 }

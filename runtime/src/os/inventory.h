@@ -2,7 +2,7 @@
 #ifndef DIECAST_OS_INVENTORY_H
 #define DIECAST_OS_INVENTORY_H
 
-#include "base/arena.h"
+#include "os/file_system.h"
 
 typedef struct dc__file_record {
     const char *path;
@@ -14,10 +14,8 @@ typedef struct dc__file_record {
 /** Sorted by path. */
 typedef DC__LIST(dc__file_record) dc__file_records;
 
-typedef DC__LIST(const char *) dc__paths;
-
 typedef struct dc__inventory {
-    dc__paths roots;         /**< the folders that were searched */
+    dc__scan_roots roots;    /**< the folders that were searched */
     uint64_t outline;        /**< as in dc__scan */
     dc__file_records found;  /**< the files in them */
     dc__file_records sought; /**< files that were asked for by path: the manifest, plugins, $refs */

@@ -34,8 +34,16 @@ const char *dc__path_normalise(dc__arena *arena, const char *path) {
     return length > 0 ? out : ".";
 }
 
+bool dc__path_is_absolute(const char *path) {
+#ifdef _WIN32
+    return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
+#else
+    return path[0] == '/';
+#endif
+}
+
 const char *dc__path_join(dc__arena *arena, const char *folder, const char *path) {
-    if (path[0] == '/' || folder[0] == '\0' || strcmp(folder, ".") == 0) {
+    if (dc__path_is_absolute(path) || folder[0] == '\0' || strcmp(folder, ".") == 0) {
         return dc__arena_strdup(arena, path);
     }
     char *joined = dc__arena_take(arena, strlen(folder) + 1 + strlen(path) + 1);
@@ -52,6 +60,22 @@ const char *dc__path_parent(dc__arena *arena, const char *path) {
     return length > 0 ? dc__arena_strndup(arena, path, length) : ".";
 }
 
+const char *dc__path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *dc__path_within(const char *folder, const char *path) {
+    if (strcmp(folder, ".") == 0) {
+        return dc__path_is_absolute(path) || dc__path_within("..", path) ? NULL : path;
+    }
+    const size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/')) {
+        return NULL;
+    }
+    return path + length + (path[length] == '/');
+}
+
 /* Not through tolower, which follows the locale. */
 static bool equals_in_any_case(const char *text, const char *lower_letters) {
     while (*lower_letters && ((unsigned char)*text | 0x20U) == (unsigned char)*lower_letters) {
@@ -66,9 +90,13 @@ bool dc__path_is_json(const char *path) {
     return dot && (equals_in_any_case(dot + 1, "json") || equals_in_any_case(dot + 1, "jsonc"));
 }
 
+bool dc__path_is_lua(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && equals_in_any_case(dot + 1, "lua");
+}
+
 const char *dc__path_stem(dc__arena *arena, const char *path, const char *kind) {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = dc__path_name(path);
     const char *extension = strrchr(name, '.');
     const size_t length = extension ? (size_t)(extension - name) : strlen(name);
     char *stem = dc__arena_strndup(arena, name, length);

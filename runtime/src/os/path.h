@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+typedef DC__LIST(const char *) dc__paths;
+
 /** Drops empty parts and ".", and each ".." that follows a name, with that name. What is left of
  *  an empty path is ".". */
 const char *dc__path_normalise(dc__arena *arena, const char *path);
@@ -14,11 +16,23 @@ const char *dc__path_join(dc__arena *arena, const char *folder, const char *path
 /** The folder that holds a path. */
 const char *dc__path_parent(dc__arena *arena, const char *path);
 
+bool dc__path_is_absolute(const char *path);
+
+/** The last part of a path. */
+const char *dc__path_name(const char *path);
+
+/** What follows a folder in a path: "" for the folder itself, null for a path elsewhere. Both are
+ *  normalised. */
+const char *dc__path_within(const char *folder, const char *path);
+
 /** A JSON file's name, less its extension and a `.kind` before that, in any letter case. `kind` is
  * in lower case. */
 const char *dc__path_stem(dc__arena *arena, const char *path, const char *kind);
 
 /** Whether a path ends in .json or .jsonc, in any letter case. */
 bool dc__path_is_json(const char *path);
+
+/** Likewise for .lua. */
+bool dc__path_is_lua(const char *path);
 
 #endif

@@ -87,13 +87,13 @@ static void add_assets(const snapshot_builder *s, const dc__paths *assets) {
 }
 
 dc__snapshot *dc__snapshot_take(dc__scope *scope, const dc__file_system *system,
-                                const dc__paths *roots, const dc__paths *sought,
+                                dc__scan_roots roots, const dc__paths *sought,
                                 const dc__paths *assets, const dc__snapshot *previous) {
     dc__region *region = dc__region_new(scope);
     dc__snapshot *snapshot = DC__NEW(&region->arena, dc__snapshot);
     snapshot->region = region;
     const snapshot_builder s = {scope, system, previous, snapshot};
-    const dc__scan scan = dc__file_system_scan(&scope->arena, system, roots->items, roots->count);
+    const dc__scan scan = dc__file_system_scan(&scope->arena, system, roots);
     snapshot->inventory.outline = scan.outline;
     for (uint32_t i = 0; i < scan.files.count; i++) {
         add_file(&s, &snapshot->inventory.found, scan.files.items[i].path);
@@ -105,8 +105,8 @@ dc__snapshot *dc__snapshot_take(dc__scope *scope, const dc__file_system *system,
         add_file(&s, &snapshot->inventory.sought, sought->items[i]);
         add_ancestors(&s, sought->items[i]);
     }
-    for (uint32_t i = 0; i < roots->count; i++) {
-        add_ancestors(&s, roots->items[i]);
+    for (uint32_t i = 0; i < roots.count; i++) {
+        add_ancestors(&s, roots.items[i].path);
     }
     add_assets(&s, assets);
     dc__paths_sort(&snapshot->folders);

@@ -19,7 +19,7 @@ typedef struct dc__snapshot {
 /** Searches the roots, and looks at the `sought` files and for the `assets`. `previous` may be
  *  null. */
 dc__snapshot *dc__snapshot_take(dc__scope *scope, const dc__file_system *system,
-                                const dc__paths *roots, const dc__paths *sought,
+                                dc__scan_roots roots, const dc__paths *sought,
                                 const dc__paths *assets, const dc__snapshot *previous);
 
 #endif

@@ -69,7 +69,8 @@ struct dc__watcher {
 typedef struct snapshot_job {
     dc__watcher *watcher;
     uint64_t generation;
-    dc__paths roots;
+    dc__file_system system; /* with the baseline's mods */
+    dc__scan_roots roots;
     dc__paths sought;
     dc__paths assets;
     double taken_at;
@@ -94,7 +95,7 @@ static void snapshot_soon(dc__watcher *watcher) {
 /* Writes to other files, such as a log in the project's folder, are left to the idle snapshot. */
 static void on_event(uv_fs_event_t *watch, const char *name, int events, int status) {
     if (status < 0 || !name || events != UV_CHANGE || dc__path_is_json(name) ||
-        strstr(name, DC__LIBRARY_SUFFIX)) {
+        dc__path_is_lua(name) || strstr(name, DC__LIBRARY_SUFFIX)) {
         snapshot_soon(watch->loop->data);
     }
 }
@@ -135,8 +136,14 @@ static void copy_targets(dc__scope *scope, void *context) {
     snapshot_job *job = context;
     const dc__inventory *baseline = job->watcher->baseline;
     job->generation = job->watcher->generation;
+    job->system = *job->watcher->system;
     for (uint32_t i = 0; i < baseline->roots.count; i++) {
-        dc__paths_add_copy(&scope->arena, &job->roots, baseline->roots.items[i]);
+        dc__scan_root root = baseline->roots.items[i];
+        root.path = dc__arena_strdup(&scope->arena, root.path);
+        DC__PUSH(&scope->arena, &job->roots, root);
+        if (root.search == DC__FIND_MOD) {
+            DC__PUSH(&scope->arena, &job->system.mods, root.path);
+        }
     }
     for (uint32_t i = 0; i < baseline->sought.count; i++) {
         dc__paths_add_copy(&scope->arena, &job->sought, baseline->sought.items[i].path);
@@ -166,8 +173,8 @@ static void take_snapshot(dc__scope *scope, void *context) {
     dc__watcher *watcher = job->watcher;
     dc__snapshot *previous = watcher->snapshot;
     const double start = dc__clock_seconds();
-    dc__snapshot *snapshot = dc__snapshot_take(scope, watcher->system, &job->roots, &job->sought,
-                                               &job->assets, previous);
+    dc__snapshot *snapshot =
+        dc__snapshot_take(scope, &job->system, job->roots, &job->sought, &job->assets, previous);
     const bool agree = previous && snapshots_agree(scope, previous, snapshot);
     renew_watches(watcher, &snapshot->folders);
     dc__region_retain(snapshot->region);

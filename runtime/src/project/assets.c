@@ -11,15 +11,6 @@ typedef struct assets {
     dc__map found; /* by path: whether it is there */
 } assets;
 
-/* What follows a folder in a path; null if the path is not in it. */
-static const char *within(const char *folder, const char *path) {
-    const size_t length = strlen(folder);
-    if (strcmp(folder, ".") == 0) {
-        return path[0] == '/' || strncmp(path, "../", 3) == 0 ? NULL : path;
-    }
-    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
-}
-
 static bool is_there(assets *all, const char *path) {
     dc__arena *arena = &all->finder.scope->arena;
     dc__map_entry *entry = dc__map_find_text(&all->found, path);
@@ -31,12 +22,30 @@ static bool is_there(assets *all, const char *path) {
     return entry->number != 0;
 }
 
+/* A mod's folder stands in for the project's. */
+static const char *in_mod(const assets *all, uint32_t index, const char *path) {
+    return dc__path_join(&all->finder.scope->temp, all->finder.system->mods.items[index], path);
+}
+
+static bool is_in_a_mod(assets *all, const char *path) {
+    bool found = false;
+    for (uint32_t i = 0; !found && i < all->finder.system->mods.count; i++) {
+        found = dc__path_within(".", path) && is_there(all, in_mod(all, i, path));
+    }
+    return found;
+}
+
 static const char *hint_for(assets *all, const char *folder, const char *path) {
     if (strchr(path, '\\')) {
         return "; paths are written with /";
     }
+    const dc__paths mods = all->finder.system->mods;
     const char *near = dc__finder_suggest(&all->finder, path);
-    const char *spelt = near ? within(folder, near) : NULL;
+    for (uint32_t i = 0; !near && dc__path_within(".", path) && i < mods.count; i++) {
+        near = dc__finder_suggest(&all->finder, in_mod(all, i, path));
+        near = near ? dc__path_within(mods.items[i], near) : NULL;
+    }
+    const char *spelt = near ? dc__path_within(folder, near) : NULL;
     return dc__did_you_mean(all->finder.scope, spelt ? spelt : near);
 }
 
@@ -47,8 +56,8 @@ static bool check_file(void *user, const char *folder, dc__name file) {
     folder = dc__path_normalise(&scope->temp, folder);
     const char *path =
         dc__path_normalise(&scope->temp, dc__path_join(&scope->temp, folder, file.text));
-    const bool is_inside = within(".", path) || within(folder, path);
-    const bool found = is_inside && is_there(all, path);
+    const bool is_inside = dc__path_within(".", path) || dc__path_within(folder, path);
+    const bool found = is_inside && (is_there(all, path) || is_in_a_mod(all, path));
     if (!found && file.at) {
         dc__error(scope, DC_MISSING_FILE, file.at, "there is no file \"%s\"%s", path,
                   is_inside ? hint_for(all, folder, path) : " in the project");

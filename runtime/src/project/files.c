@@ -3,6 +3,7 @@
 #include "base/scope.h"
 #include "os/library.h"
 #include "os/path.h"
+#include "project/mods.h"
 #include "project/named_paths.h"
 #include "json/fragment.h"
 
@@ -11,6 +12,7 @@ struct dc__files_rest {
     bool partial;              /* every other file was taken from the committed ones */
     bool clean;                /* every folder could be searched */
     dc__files_request request; /* good only during the load */
+    dc__file_system system;    /* likewise: the request's, with the mods */
     dc__path_matcher matcher;  /* likewise */
 };
 
@@ -19,10 +21,11 @@ static const dc__file_record *find_record(const dc__files *files, const char *pa
 }
 
 /* A faulty source is parsed again, which raises its errors again. */
-static const dc__source *reusable(const dc__files *files, const char *path, uint64_t hash) {
+static const dc__source *reusable(const dc__files *files, const char *path, uint64_t hash,
+                                  bool is_code) {
     const dc__file_record *record = find_record(files, path);
     const dc__source *source = record && record->hash == hash ? record->source : NULL;
-    return source && !source->faulty ? source : NULL;
+    return source && !source->faulty && !source->root == is_code ? source : NULL;
 }
 
 static const dc__source *unreadable(dc__scope *scope, const dc__file_system *system,
@@ -50,11 +53,18 @@ static bool is_lfs_pointer(const dc__file_contents *contents) {
            memcmp(contents->bytes, START, strlen(START)) == 0;
 }
 
-/* Reads a file. The record has no source if there is no such file, unless one was `listed`. */
+typedef enum purpose {
+    FOR_REFERENCE, /* it is JSON, whatever it is called */
+    FOR_UPDATE,    /* it was found in a folder before */
+    FOR_LISTING    /* it has just been, so it is an error if it is not there */
+} purpose;
+
+/* Reads a file. The record has no source if there is no such file. */
 static dc__file_record load(dc__scope *scope, const dc__files *files, const char *path,
-                            bool listed) {
+                            purpose why) {
     const dc__files_request *request = &files->rest->request;
-    const dc__file_system *system = request->system;
+    const dc__file_system *system = &files->rest->system;
+    const bool is_code = why != FOR_REFERENCE && dc__path_is_lua(path);
     dc__file_contents contents = dc__file_system_read(scope, system, path);
     dc__file_record record = {.path = path, .hash = dc__file_hash(&contents)};
     if (is_lfs_pointer(&contents)) {
@@ -63,16 +73,17 @@ static dc__file_record load(dc__scope *scope, const dc__files *files, const char
                                                         "contents, which \"git lfs pull\" fetches"};
     }
     if (contents.outcome == DC__READ_OK) {
-        record.source = reusable(request->committed, path, record.hash);
+        record.source = reusable(request->committed, path, record.hash, is_code);
         if (!record.source) {
-            record.source = reusable(request->latest, path, record.hash);
+            record.source = reusable(request->latest, path, record.hash, is_code);
         }
         if (record.source) {
             dc__free(scope->allocator, contents.bytes);
         } else {
             /* The manifest's format decides whether its problems count. */
             const dc__read_options options = {.max_depth = system->limits.json_depth,
-                                              .quiet = strcmp(path, DC__MANIFEST_PATH) == 0};
+                                              .quiet = strcmp(path, DC__MANIFEST_PATH) == 0,
+                                              .is_code = is_code};
             record.source = dc__source_adopt(scope, path, contents.bytes, contents.length, options);
             const dc__file_record *old = find_record(request->committed, path);
             record.source =
@@ -81,7 +92,7 @@ static dc__file_record load(dc__scope *scope, const dc__files *files, const char
     } else if (contents.outcome == DC__READ_MISSING && is_broken_link(scope, system, path)) {
         contents.reason = "it is a link that leads nowhere";
         record.source = unreadable(scope, system, path, &contents);
-    } else if (contents.outcome != DC__READ_MISSING || listed) {
+    } else if (contents.outcome != DC__READ_MISSING || why == FOR_LISTING) {
         record.source = unreadable(scope, system, path, &contents);
     }
     if (record.source) {
@@ -91,7 +102,7 @@ static dc__file_record load(dc__scope *scope, const dc__files *files, const char
 }
 
 const dc__file_system *dc__files_system(const dc__files *files) {
-    return files->rest->request.system;
+    return &files->rest->system;
 }
 
 bool dc__files_may_have_changed(const dc__files *files, const char *path) {
@@ -131,11 +142,12 @@ static bool was_read_as_json(const dc__file_record *record) {
 const dc__source *dc__files_open(dc__scope *scope, dc__files *files, const char *path) {
     const dc__file_record *known = find_record(files, path);
     if (was_read_as_json(known)) {
-        return known->source;
+        const bool is_code = known->source && !known->source->root && !known->source->faulty;
+        return is_code ? NULL : known->source;
     }
     known = trusted(files, path);
     const dc__file_record record =
-        was_read_as_json(known) ? *known : load(scope, files, path, false);
+        was_read_as_json(known) ? *known : load(scope, files, path, FOR_REFERENCE);
     put_sought(files, record);
     return record.source;
 }
@@ -169,9 +181,9 @@ static void choose_candidates(dc__scope *scope, dc__files *files) {
         return;
     }
     dc__paths candidates = {0};
-    rest->matcher =
-        (dc__path_matcher){&scope->arena, request->system, &request->committed->inventory,
-                           latest ? &latest->inventory : NULL};
+    rest->system.mods = request->committed->manifest->mod_folders;
+    rest->matcher = (dc__path_matcher){&scope->arena, &rest->system, &request->committed->inventory,
+                                       latest ? &latest->inventory : NULL};
     for (size_t i = 0; rest->partial && i < request->path_count; i++) {
         if (request->paths[i]) {
             const char *path = dc__path_match(&rest->matcher, request->paths[i]);
@@ -202,50 +214,62 @@ static void set_manifest(dc__files *files, const dc__manifest *manifest) {
 
 static void read_manifest(dc__scope *scope, dc__files *files) {
     const dc__files *committed = files->rest->request.committed;
+    const dc__manifest *before = committed ? committed->manifest : NULL;
+    dc__file_system *system = &files->rest->system;
     const dc__source *source = dc__files_open(scope, files, DC__MANIFEST_PATH);
-    const bool unchanged = committed && committed->manifest->source == source;
-    set_manifest(files, unchanged ? committed->manifest : dc__manifest_read(scope, source));
+    const dc__manifest *own =
+        before && before->source == source ? before->own : dc__manifest_read(scope, source);
+    if (own->unusable) {
+        set_manifest(files, own);
+        return;
+    }
+    const dc__mod_list mods = dc__mods_list(scope, system, own);
+    system->mods = dc__mods_folders(&scope->arena, mods);
+    for (uint32_t i = 0; i < mods.count; i++) {
+        mods.items[i].manifest = dc__files_open(
+            scope, files, dc__path_join(&scope->arena, mods.items[i].folder, DC__MANIFEST_PATH));
+    }
+    const bool is_same = before && before->own == own && dc__mods_are_same(before->mods, mods);
+    set_manifest(files, is_same ? before : dc__mods_combine(scope, system, own, mods));
 }
 
-/* The schema folders come first among the roots, and then the prefab folders. */
-static dc__name root_folder(const dc__manifest *manifest, uint32_t root) {
-    const dc__name_list schemas = manifest->schema_folders;
-    return root < schemas.count ? schemas.items[root]
-                                : manifest->prefab_folders.items[root - schemas.count];
+static const dc__folder *root_folder(const dc__files *files, uint32_t root) {
+    return &files->manifest->folders.items[root];
 }
 
 static void list_roots(dc__files *files) {
-    const dc__manifest *manifest = files->manifest;
-    const uint32_t count = manifest->schema_folders.count + manifest->prefab_folders.count;
-    for (uint32_t i = 0; i < count; i++) {
-        DC__PUSH(&files->region->arena, &files->inventory.roots, root_folder(manifest, i).text);
+    static const dc__search SEARCHES[] = {[DC__SCHEMA_FOLDER] = DC__FIND_JSON,
+                                          [DC__PREFAB_FOLDER] = DC__FIND_JSON,
+                                          [DC__LUA_FOLDER] = DC__FIND_LUA,
+                                          [DC__MOD_FOLDER] = DC__FIND_MOD};
+    for (uint32_t i = 0; i < files->manifest->folders.count; i++) {
+        const dc__folder *folder = root_folder(files, i);
+        DC__PUSH(&files->region->arena, &files->inventory.roots,
+                 (dc__scan_root){folder->path.text, SEARCHES[folder->kind]});
     }
 }
 
-static bool same_folders(dc__name_list a, dc__name_list b) {
-    bool same = a.count == b.count;
-    for (uint32_t i = 0; same && i < a.count; i++) {
-        same = strcmp(a.items[i].text, b.items[i].text) == 0 && !a.items[i].at == !b.items[i].at;
+static bool searches_as_before(const dc__manifest *now, const dc__manifest *before) {
+    bool same = !now->source == !before->source && now->folders.count == before->folders.count;
+    for (uint32_t i = 0; same && i < now->folders.count; i++) {
+        const dc__folder *a = &now->folders.items[i];
+        const dc__folder *b = &before->folders.items[i];
+        same = a->kind == b->kind && strcmp(a->path.text, b->path.text) == 0 &&
+               !a->path.at == !b->path.at;
     }
     return same;
 }
 
-static bool searches_as_before(const dc__manifest *now, const dc__manifest *before) {
-    return !now->source == !before->source &&
-           same_folders(now->schema_folders, before->schema_folders) &&
-           same_folders(now->prefab_folders, before->prefab_folders);
-}
-
 static void report_folder(dc__scope *scope, dc__files *files, dc__scan_entry folder) {
-    const bool holds_schemas = folder.root < files->manifest->schema_folders.count;
-    const bool is_root = strcmp(folder.path, files->inventory.roots.items[folder.root]) == 0;
-    files->schemas_incomplete |= holds_schemas;
-    files->prefabs_incomplete |= !holds_schemas;
+    const dc__folder *root = root_folder(files, folder.root);
+    const char *at = strcmp(folder.path, root->path.text) == 0 ? root->path.at : NULL;
+    const bool is_mod = root->kind == DC__MOD_FOLDER;
+    files->schemas_incomplete |= is_mod || root->kind == DC__SCHEMA_FOLDER;
+    files->prefabs_incomplete |= is_mod || root->kind == DC__PREFAB_FOLDER;
     files->rest->clean = false;
-    dc__error(scope, DC_UNREADABLE_FILE,
-              is_root ? root_folder(files->manifest, folder.root).at : NULL,
-              "cannot read the folder \"%s\": %s%s", folder.path, folder.failure,
-              strchr(folder.path, '\\') ? "; paths are written with /" : "");
+    dc__error(scope, is_mod ? DC_MISSING_MOD : DC_UNREADABLE_FILE, at,
+              "cannot read the %s \"%s\": %s%s", is_mod ? "mod" : "folder", folder.path,
+              folder.failure, strchr(folder.path, '\\') ? "; paths are written with /" : "");
 }
 
 static void report_no_project(dc__scope *scope, dc__files *files) {
@@ -264,18 +288,20 @@ static void report_no_project(dc__scope *scope, dc__files *files) {
 
 /* Lists the folders, and reports those that cannot be. */
 static dc__scan search(dc__scope *scope, dc__files *files) {
-    const dc__paths *roots = &files->inventory.roots;
+    const dc__scan_roots roots = files->inventory.roots;
     const struct dc__files_rest *rest = files->rest;
-    const dc__scan scan =
-        rest->partial && rest->matcher.has_scan
-            ? rest->matcher.scan
-            : dc__file_system_scan(&scope->arena, rest->request.system, roots->items, roots->count);
+    const dc__scan scan = rest->partial && rest->matcher.has_scan
+                              ? rest->matcher.scan
+                              : dc__file_system_scan(&scope->arena, &rest->system, roots);
     files->inventory.outline = scan.outline;
     bool is_project = files->manifest->source != NULL;
-    for (uint32_t i = 0; i < roots->count; i++) {
-        is_project |= !scan.missing[i];
-        if (scan.missing[i] && root_folder(files->manifest, i).at) {
-            report_folder(scope, files, (dc__scan_entry){roots->items[i], i, "no such folder"});
+    for (uint32_t i = 0; i < roots.count; i++) {
+        is_project |= !scan.missing[i] && !root_folder(files, i)->mod;
+    }
+    for (uint32_t i = 0; is_project && i < roots.count; i++) {
+        const dc__folder *root = root_folder(files, i);
+        if (scan.missing[i] && (root->path.at || root->kind == DC__MOD_FOLDER)) {
+            report_folder(scope, files, (dc__scan_entry){root->path.text, i, "no such folder"});
         }
     }
     for (uint32_t i = 0; i < scan.folders.count; i++) {
@@ -306,7 +332,7 @@ static void read_all(dc__scope *scope, dc__files *files) {
     reserve_found(files, scan.files.count);
     for (uint32_t i = 0; i < scan.files.count; i++) {
         const dc__scan_entry *entry = &scan.files.items[i];
-        add_found(files, load(scope, files, entry->path, true), entry->root);
+        add_found(files, load(scope, files, entry->path, FOR_LISTING), entry->root);
     }
 }
 
@@ -341,16 +367,16 @@ static void read_candidate(dc__scope *scope, dc__files *files, lazy_scan *lazy, 
     const dc__files_request *request = &files->rest->request;
     const dc__file_record *old = dc__records_find(&request->committed->inventory.found, path);
     if (old && !lazy->done && is_still_a_file(scope, request->system, path)) {
-        const dc__file_record record = load(scope, files, path, false);
+        const dc__file_record record = load(scope, files, path, FOR_UPDATE);
         if (record.source) {
             add_found(files, record, old->root);
             return;
         }
     }
-    if (dc__path_is_json(path) && strcmp(path, DC__MANIFEST_PATH) != 0) {
+    if ((dc__path_is_json(path) || dc__path_is_lua(path)) && strcmp(path, DC__MANIFEST_PATH) != 0) {
         const dc__scan_entry *entry = look_up(scope, files, lazy, path);
         if (entry) {
-            add_found(files, load(scope, files, path, true), entry->root);
+            add_found(files, load(scope, files, path, FOR_LISTING), entry->root);
         }
     }
 }
@@ -380,37 +406,70 @@ static void read_candidates(dc__scope *scope, dc__files *files) {
     keep_records(files, old, next, old->count);
 }
 
-/* All the schema folders share the first bucket, and each prefab folder has its own. */
-static uint32_t bucket_of(const dc__file_record *record, uint32_t schema_roots) {
-    return record->root < schema_roots ? 0 : 1 + record->root - schema_roots;
+/* By root. Each prefab folder has a bucket, and one manifest's other folders of a kind share one.
+ */
+static const uint32_t *number_buckets(dc__scope *scope, const dc__files *files) {
+    uint32_t *buckets = DC__NEW_ARRAY(&scope->arena, uint32_t, files->manifest->folders.count);
+    for (uint32_t i = 1; i < files->manifest->folders.count; i++) {
+        const dc__folder *folder = root_folder(files, i);
+        const dc__folder *before = root_folder(files, i - 1);
+        buckets[i] = buckets[i - 1] + (folder->kind == DC__PREFAB_FOLDER ||
+                                       folder->kind != before->kind || folder->mod != before->mod);
+    }
+    return buckets;
 }
 
 /* A counting sort, which keeps each bucket in order of path. */
-static void group_sources(dc__scope *scope, dc__files *files) {
+static const dc__file_record **sort_by_bucket(dc__scope *scope, const dc__files *files) {
     const dc__file_records *found = &files->inventory.found;
-    const uint32_t schema_roots = files->manifest->schema_folders.count;
-    const uint32_t buckets = 1 + files->manifest->prefab_folders.count;
-    uint32_t *starts = DC__NEW_ARRAY(&scope->arena, uint32_t, buckets + 1);
+    const uint32_t count = files->manifest->folders.count;
+    const uint32_t *buckets = number_buckets(scope, files);
+    uint32_t *starts = DC__NEW_ARRAY(&scope->arena, uint32_t, count + 1);
     for (uint32_t i = 0; i < found->count; i++) {
-        starts[bucket_of(&found->items[i], schema_roots) + 1]++;
+        starts[buckets[found->items[i].root] + 1]++;
     }
-    for (uint32_t i = 1; i < buckets; i++) {
+    for (uint32_t i = 1; i < count; i++) {
         starts[i] += starts[i - 1];
     }
-    const dc__source **sources =
-        (const dc__source **)dc__arena_take(&files->region->arena, found->count * sizeof *sources);
-    files->schemas = (dc__source_list){sources, starts[1]};
-    files->prefabs = (dc__source_list){sources + starts[1], found->count - starts[1]};
+    const dc__file_record **sorted =
+        DC__NEW_ARRAY(&scope->arena, const dc__file_record *, found->count);
     for (uint32_t i = 0; i < found->count; i++) {
-        sources[starts[bucket_of(&found->items[i], schema_roots)]++] = found->items[i].source;
+        sorted[starts[buckets[found->items[i].root]]++] = &found->items[i];
     }
+    return sorted;
+}
+
+static void group_sources(dc__scope *scope, dc__files *files) {
+    dc__arena *arena = &files->region->arena;
+    const uint32_t count = files->inventory.found.count;
+    const dc__file_record **records = sort_by_bucket(scope, files);
+    const dc__source **sources = DC__NEW_ARRAY(arena, const dc__source *, count);
+    const dc__mod **mods =
+        files->manifest->mods.count ? DC__NEW_ARRAY(arena, const dc__mod *, count) : NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        const dc__folder *folder = root_folder(files, records[i]->root);
+        sources[i] = records[i]->source;
+        if (folder->kind == DC__SCHEMA_FOLDER) {
+            files->schemas.count++;
+        } else if (folder->kind == DC__LUA_FOLDER) {
+            DC__PUSH(arena, &files->lua,
+                     (dc__code_file){sources[i], folder->mod, folder->path.text});
+        } else if (mods) {
+            mods[files->prefabs.count++] = folder->mod;
+        } else {
+            files->prefabs.count++;
+        }
+    }
+    files->schemas.items = sources;
+    files->prefabs.items = sources + files->schemas.count;
+    files->prefab_mods = mods;
 }
 
 dc__files *dc__files_read(dc__scope *scope, const dc__files_request *request) {
     dc__region *region = dc__region_new(scope);
     dc__files *files = DC__NEW(&region->arena, dc__files);
     struct dc__files_rest *rest = DC__NEW(&region->arena, struct dc__files_rest);
-    *rest = (struct dc__files_rest){.clean = true, .request = *request};
+    *rest = (struct dc__files_rest){.clean = true, .request = *request, .system = *request->system};
     *files = (dc__files){.region = region, .rest = rest};
     choose_candidates(scope, files);
     read_manifest(scope, files);
@@ -431,6 +490,11 @@ dc__files *dc__files_read(dc__scope *scope, const dc__files_request *request) {
     return files;
 }
 
+const dc__mod *dc__files_mod_of(const dc__files *files, const char *path) {
+    const dc__file_record *record = dc__records_find(&files->inventory.found, path);
+    return record ? root_folder(files, record->root)->mod : NULL;
+}
+
 static uint32_t copy_sources(const dc__file_records *records, const dc__source **out) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < records->count; i++) {
@@ -443,11 +507,15 @@ static uint32_t copy_sources(const dc__file_records *records, const dc__source *
 
 dc__source_list dc__files_sources(dc__scope *scope, const dc__files *files) {
     const dc__inventory *inventory = &files->inventory;
-    const size_t most = (size_t)inventory->found.count + inventory->sought.count;
+    const size_t most =
+        (size_t)inventory->found.count + inventory->sought.count + files->manifest->restated.count;
     const dc__source **sources =
         (const dc__source **)dc__arena_take(&scope->arena, most * sizeof *sources);
     uint32_t count = copy_sources(&inventory->found, sources);
     count += copy_sources(&inventory->sought, sources + count);
+    for (uint32_t i = 0; i < files->manifest->restated.count; i++) {
+        sources[count++] = files->manifest->restated.items[i];
+    }
     return (dc__source_list){sources, count};
 }
 

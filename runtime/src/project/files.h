@@ -7,12 +7,21 @@
 #include "project/manifest.h"
 #include "json/report.h"
 
+/** A Lua file. Its source has text, and no root. */
+typedef struct dc__code_file {
+    const dc__source *source;
+    const dc__mod *mod; /**< null for the project's own */
+    const char *folder; /**< the one in a manifest's `lua` that it was found in */
+} dc__code_file;
+
 /** Its region holds the manifest and every source. It changes only during its load. */
 typedef struct dc__files {
     dc__region *region;
     const dc__manifest *manifest;
-    dc__source_list schemas; /**< sorted by path */
+    dc__source_list schemas; /**< the project's and then each mod's, sorted by path */
     dc__source_list prefabs; /**< sorted by manifest folder, then path: the order of patches */
+    const dc__mod *const *prefab_mods; /**< whose each of those is; null if there are no mods */
+    DC__LIST(dc__code_file) lua;       /**< in the order of `schemas` */
     bool schemas_incomplete; /**< a folder could not be searched, so any name may be defined */
     bool prefabs_incomplete; /**< likewise */
     dc__inventory inventory;
@@ -42,6 +51,9 @@ bool dc__files_may_have_changed(const dc__files *files, const char *path);
 
 /** Any file of the project by normalised path, or null if there is none; with the same rules. */
 const dc__source *dc__files_open(dc__scope *scope, dc__files *files, const char *path);
+
+/** The mod that one of its files belongs to, or null. */
+const dc__mod *dc__files_mod_of(const dc__files *files, const char *path);
 
 /** Every source, the manifest's included, in the scope's arena. */
 dc__source_list dc__files_sources(dc__scope *scope, const dc__files *files);

@@ -11,24 +11,31 @@ enum {
     DEFAULT_TICK_RATE = 60
 };
 
+/* A project's keys and a mod's overlap in the middle. */
 typedef enum manifest_key {
-    KEY_FORMAT,
-    KEY_SCHEMAS,
-    KEY_PREFABS,
-    KEY_LABELS,
     KEY_SCENE,
     KEY_TICK_RATE,
     KEY_SEED,
     KEY_PLUGINS,
     KEY_GROUPS,
-    KEY_SYSTEMS,
     KEY_ALLOW,
-    KEY_COUNT
+    KEY_MODS,
+    KEY_FORMAT,
+    KEY_SCHEMAS,
+    KEY_PREFABS,
+    KEY_LABELS,
+    KEY_LUA,
+    KEY_SYSTEMS,
+    KEY_DESCRIPTION,
+    KEY_REQUIRES,
+    KEY_COUNT,
+    FIRST_MOD_KEY = KEY_FORMAT,
+    PROJECT_KEY_COUNT = KEY_DESCRIPTION
 } manifest_key;
 
-static const char *const keys[KEY_COUNT] = {"format", "schemas",   "prefabs", "labels",
-                                            "scene",  "tick_rate", "seed",    "plugins",
-                                            "groups", "systems",   "allow"};
+static const char *const keys[KEY_COUNT] = {
+    "scene",   "tick_rate", "seed",   "plugins", "groups",  "allow",       "mods",    "format",
+    "schemas", "prefabs",   "labels", "lua",     "systems", "description", "requires"};
 
 static const dc__name default_schema_folder = {"schemas"};
 static const dc__name default_prefab_folder = {"prefabs"};
@@ -199,8 +206,9 @@ static void read_seed(dc__scope *scope, dc__manifest *manifest, const dc_json *v
 }
 
 static void read_allowed(dc__manifest *manifest, const dc_json *value) {
-    static const dc_status WARNINGS[] = {DC_UNKNOWN_KEYWORD, DC_RENAMED,   DC_ORPHANED_INSTANCES,
-                                         DC_VALUE_RESET,     DC_NO_EFFECT, DC_UNUSED_CONSTANT};
+    static const dc_status WARNINGS[] = {
+        DC_UNKNOWN_KEYWORD, DC_RENAMED,         DC_ORPHANED_INSTANCES, DC_VALUE_RESET,
+        DC_NO_EFFECT,       DC_UNUSED_CONSTANT, DC_PATCH_CONFLICT,     DC_PATCH_SHADOWED};
     dc__arena *arena = &manifest->region->arena;
     const dc__name_list codes = read_strings(arena, value);
     for (uint32_t i = 0; i < codes.count; i++) {
@@ -226,10 +234,10 @@ static bool is_list_lost(const dc_json *root, const dc_json *const *found, manif
                       : dc__json_misspells(root, keys, KEY_COUNT, key);
 }
 
-static void read_settings(dc__scope *scope, dc__manifest *manifest, const dc_json *root) {
+/* What a project and a mod may both bring. */
+static void read_contents(dc__manifest *manifest, const dc_json *root,
+                          const dc_json *const *found) {
     dc__arena *arena = &manifest->region->arena;
-    const dc_json *found[KEY_COUNT];
-    dc__json_pick(scope, root, "manifest", keys, KEY_COUNT, found);
     manifest->may_lack_components =
         !read_folders(arena, found[KEY_SCHEMAS], &manifest->schema_folders) ||
         is_list_lost(root, found, KEY_SCHEMAS) || is_list_lost(root, found, KEY_LABELS);
@@ -237,6 +245,22 @@ static void read_settings(dc__scope *scope, dc__manifest *manifest, const dc_jso
         !read_folders(arena, found[KEY_PREFABS], &manifest->prefab_folders) ||
         is_list_lost(root, found, KEY_PREFABS);
     manifest->labels = keep_valid(arena, read_strings(arena, found[KEY_LABELS]), "label");
+    manifest->lua_folders = read_paths(arena, found[KEY_LUA]);
+    if (dc__json_expect(arena->scope, found[KEY_SYSTEMS], DC_JSON_ARRAY)) {
+        manifest->systems = found[KEY_SYSTEMS];
+    }
+}
+
+static void read_settings(dc__scope *scope, dc__manifest *manifest, const dc_json *root) {
+    dc__arena *arena = &manifest->region->arena;
+    const dc_json *found[KEY_COUNT] = {0};
+    dc__json_pick(scope, root, "manifest", keys, PROJECT_KEY_COUNT, found);
+    read_contents(manifest, root, found);
+    if (!read_folders(arena, found[KEY_MODS], &manifest->listed_mods) ||
+        is_list_lost(root, found, KEY_MODS)) {
+        manifest->may_lack_components = true;
+        manifest->may_lack_prefabs = true;
+    }
     manifest->plugins = read_paths(arena, found[KEY_PLUGINS]);
     read_groups(manifest, found[KEY_GROUPS]);
     read_allowed(manifest, found[KEY_ALLOW]);
@@ -245,12 +269,9 @@ static void read_settings(dc__scope *scope, dc__manifest *manifest, const dc_jso
     if (dc__json_expect(scope, found[KEY_SCENE], DC_JSON_STRING)) {
         manifest->scene = dc__json_string_name(found[KEY_SCENE]);
     }
-    if (dc__json_expect(scope, found[KEY_SYSTEMS], DC_JSON_ARRAY)) {
-        manifest->systems = found[KEY_SYSTEMS];
-    }
 }
 
-dc__manifest *dc__manifest_read(dc__scope *scope, const dc__source *source) {
+static dc__manifest *new_manifest(dc__scope *scope, const dc__source *source) {
     dc__region *region = dc__region_new(scope);
     dc__manifest *manifest = DC__NEW(&region->arena, dc__manifest);
     *manifest = (dc__manifest){
@@ -262,10 +283,58 @@ dc__manifest *dc__manifest_read(dc__scope *scope, const dc__source *source) {
         .tick_rate = DEFAULT_TICK_RATE,
         .groups = {&default_group, 1},
     };
+    if (source) {
+        dc__region_hold(region, source->region);
+    }
+    return manifest;
+}
+
+static const char *advise_on_mod_key(const void *user, const char *key) {
+    (void)user;
+    if (strcmp(key, keys[KEY_PLUGINS]) == 0) {
+        return "; a mod cannot load native code, but it may have \"lua\"";
+    }
+    for (size_t i = 0; i < FIRST_MOD_KEY; i++) {
+        if (strcmp(key, keys[i]) == 0) {
+            return "; only the project's own manifest has it";
+        }
+    }
+    return NULL;
+}
+
+static bool has_format(dc__scope *scope, const dc_json *stated, uint32_t format) {
+    if (!expect_whole_number(scope, stated) || dc_json_number(stated) == (double)format) {
+        return true;
+    }
+    dc__error(scope, DC_UNSUPPORTED_FORMAT, stated->at,
+              "this mod has \"format\" %s, but the project has format %u",
+              dc__json_brief(scope, stated), (unsigned)format);
+    return false;
+}
+
+dc__manifest *dc__manifest_read_mod(dc__scope *scope, const dc__source *source, uint32_t format) {
+    dc__manifest *manifest = new_manifest(scope, source);
+    manifest->unusable =
+        source && !(dc__json_expect(scope, source->root, DC_JSON_OBJECT) &&
+                    has_format(scope, dc_json_find(source->root, keys[KEY_FORMAT]), format));
+    if (!source || manifest->unusable) {
+        return manifest;
+    }
+    const dc_json *found[KEY_COUNT] = {0};
+    dc__json_pick_advised(scope, source->root, "mod's manifest", keys + FIRST_MOD_KEY,
+                          KEY_COUNT - FIRST_MOD_KEY, found + FIRST_MOD_KEY,
+                          (dc__key_adviser){advise_on_mod_key});
+    read_contents(manifest, source->root, found);
+    dc__json_expect(scope, found[KEY_DESCRIPTION], DC_JSON_STRING);
+    manifest->required_mods = read_strings(&manifest->region->arena, found[KEY_REQUIRES]);
+    return manifest;
+}
+
+dc__manifest *dc__manifest_read(dc__scope *scope, const dc__source *source) {
+    dc__manifest *manifest = new_manifest(scope, source);
     if (!source) {
         return manifest;
     }
-    dc__region_hold(region, source->region);
     const dc_json *root = source->root;
     /* Nothing is judged in a newer format, not even a repeated key. */
     manifest->unusable = !read_format(scope, manifest, dc_json_find(root, keys[KEY_FORMAT]));

@@ -2,9 +2,27 @@
 #ifndef DIECAST_PROJECT_MANIFEST_H
 #define DIECAST_PROJECT_MANIFEST_H
 
-#include "json/reader.h"
+#include "base/mod.h"
+#include "os/file_system.h"
+#include "json/report.h"
 
-/** Immutable, with defaults filled in. Its region holds its source's. */
+typedef enum dc__folder_kind {
+    DC__SCHEMA_FOLDER,
+    DC__PREFAB_FOLDER,
+    DC__LUA_FOLDER,
+    DC__MOD_FOLDER
+} dc__folder_kind;
+
+typedef struct dc__folder {
+    dc__name path; /**< from the project's folder */
+    dc__folder_kind kind;
+    const dc__mod *mod; /**< whose it is, or null */
+} dc__folder;
+
+typedef DC__LIST(dc__mod) dc__mod_list;
+
+/** Immutable, with defaults filled in. Its region holds its source's. In the one that a project
+ * has, `labels` and `systems` have those of its mods too. */
 typedef struct dc__manifest {
     dc__region *region;
     const dc__source *source; /**< null if there is no such file */
@@ -12,7 +30,10 @@ typedef struct dc__manifest {
     uint32_t format;
     dc__name_list schema_folders; /**< normalised; a default has no place, and need not exist */
     dc__name_list prefab_folders;
-    bool may_lack_components; /**< because of an error in a key that brings them */
+    dc__name_list lua_folders;
+    dc__name_list listed_mods;   /**< their folders */
+    dc__name_list required_mods; /**< their names, in a mod's manifest */
+    bool may_lack_components;    /**< because of an error in a key that brings them */
     bool may_lack_prefabs;
     dc__name_list labels;
     dc__name scene; /**< null text if there is none */
@@ -23,6 +44,13 @@ typedef struct dc__manifest {
     dc__name_list manual_groups; /**< those of them that a tick skips */
     const dc_json *systems;      /**< an array, for the schedule to read; or null */
     uint64_t allowed;            /**< a bit for each code of warning that is silenced */
+
+    /* These come from dc__mods_combine. */
+    const struct dc__manifest *own; /**< the project's file alone */
+    dc__mod_list mods;
+    dc__paths mod_folders;
+    DC__LIST(dc__folder) folders; /**< by kind, and then the project's and each mod's */
+    dc__source_list restated;     /**< the host's constants */
 } dc__manifest;
 
 static inline bool dc__manifest_allows(const dc__manifest *manifest, dc_status code) {
@@ -35,5 +63,8 @@ static inline bool dc__manifest_is_manual(const dc__manifest *manifest, uint32_t
 
 /** `source` may be null. */
 dc__manifest *dc__manifest_read(dc__scope *scope, const dc__source *source);
+
+/** Likewise for a mod's, in a project of that format. */
+dc__manifest *dc__manifest_read_mod(dc__scope *scope, const dc__source *source, uint32_t format);
 
 #endif

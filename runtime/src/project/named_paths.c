@@ -13,13 +13,12 @@ static bool is_project_file(dc__path_matcher *matcher, const char *path) {
         (matcher->latest && dc__inventory_find(matcher->latest, path))) {
         return true;
     }
-    if (!dc__path_is_json(path)) {
+    if (!dc__path_is_json(path) && !dc__path_is_lua(path)) {
         return false;
     }
     if (!matcher->has_scan) {
-        const dc__paths *roots = &matcher->committed->roots;
         matcher->scan =
-            dc__file_system_scan(matcher->arena, matcher->system, roots->items, roots->count);
+            dc__file_system_scan(matcher->arena, matcher->system, matcher->committed->roots);
         matcher->has_scan = true;
     }
     const dc__scan *scan = &matcher->scan;

@@ -29,6 +29,7 @@ static const dc__schemas *load_schemas(dc__scope *scope, const dc__project_reque
         .format = files->manifest->format,
         .open = open_file,
         .user = &from,
+        .bounds = dc__bounds_of(dc__files_system(files)),
         .component_bytes = request->limits.component_bytes,
         .incomplete = files->schemas_incomplete,
     };
@@ -71,6 +72,9 @@ const dc__project *dc__project_load(dc__scope *scope, const dc__project_request 
                    .previous = request->previous ? request->previous->catalog : NULL,
                    .schemas = schemas,
                    .sources = files->prefabs,
+                   .mods = files->prefab_mods,
+                   .mods_region = files->manifest->region,
+                   .restated = files->manifest->restated,
                    .limits = request->limits,
                    .mentioned = request->mentioned,
                    .incomplete = files->prefabs_incomplete,

@@ -28,9 +28,17 @@ static void mark_expressions(usage *work, const dc_json *value) {
     }
 }
 
-/* Null if the project gets no such warnings: a plugin may read any constant. */
+static bool has_code(const dc__manifest *manifest) {
+    bool found = manifest->plugins.count > 0;
+    for (uint32_t i = 0; i < manifest->folders.count; i++) {
+        found |= manifest->folders.items[i].kind == DC__LUA_FOLDER;
+    }
+    return found;
+}
+
+/* Null if the project gets no such warnings: code may read any constant. */
 static const bool *find_read(dc__scope *scope, dc__readers readers) {
-    if (!readers.catalog || readers.manifest->format < 2 || readers.manifest->plugins.count > 0 ||
+    if (!readers.catalog || readers.manifest->format < 2 || has_code(readers.manifest) ||
         readers.catalog->constants->all.count == 0) {
         return NULL;
     }

@@ -78,6 +78,8 @@ static void make_outline(dc__scope *scope, void *context) {
     dc__write_open(writer, '{');
     write_names(writer, "schemas", manifest->schema_folders);
     write_names(writer, "prefabs", manifest->prefab_folders);
+    write_names(writer, "lua", manifest->lua_folders);
+    write_names(writer, "mods", manifest->listed_mods);
     write_names(writer, "labels", manifest->labels);
     write_text(writer, "scene", manifest->scene.text);
     dc__write_key(writer, "tick_rate");

@@ -102,27 +102,48 @@ static void read_files(loader *load) {
     load->catalog->files = (dc__prefab_files){files, count};
 }
 
-static const dc__constants *load_constants(dc__scope *scope, const dc__catalog *catalog,
-                                           const dc__catalog *previous) {
-    const dc__constants *before = previous ? previous->constants : NULL;
-    bool is_same = before && previous->schemas == catalog->schemas &&
-                   before->incomplete == catalog->index->incomplete;
-    DC__LIST(dc__constants_source) sources = {0};
-    for (uint32_t i = 0; i < catalog->files.count; i++) {
-        const dc__prefab_file *file = catalog->files.items[i];
+typedef DC__LIST(dc__constants_source) constants_sources;
+
+static constants_sources list_constants(const loader *load) {
+    const dc__catalog_request *request = load->request;
+    constants_sources sources = {0};
+    for (uint32_t i = 0; i < load->catalog->files.count; i++) {
+        const dc__prefab_file *file = load->catalog->files.items[i];
         for (uint32_t j = 0; j < file->constants.count; j++) {
-            is_same =
-                is_same && sources.count < before->sources.count &&
-                before->sources.items[sources.count].object == file->constants.items[j].object;
-            DC__PUSH(&scope->arena, &sources, file->constants.items[j]);
+            dc__constants_source source = file->constants.items[j];
+            source.mod = request->mods ? request->mods[i] : NULL;
+            DC__PUSH(&load->scope->arena, &sources, source);
         }
     }
-    if (is_same && sources.count == before->sources.count) {
+    for (uint32_t i = 0; i < request->restated.count; i++) {
+        const dc__source *given = request->restated.items[i];
+        if (given->root) {
+            DC__PUSH(&load->scope->arena, &sources,
+                     (dc__constants_source){given->root, given->region, .is_hosts = true});
+        }
+    }
+    return sources;
+}
+
+static const dc__constants *load_constants(const loader *load) {
+    const dc__catalog *catalog = load->catalog;
+    const dc__catalog *previous = load->request->previous;
+    const dc__constants *before = previous ? previous->constants : NULL;
+    const constants_sources sources = list_constants(load);
+    bool is_same = before && previous->schemas == catalog->schemas &&
+                   before->incomplete == catalog->index->incomplete &&
+                   before->sources.count == sources.count;
+    for (uint32_t i = 0; is_same && i < sources.count; i++) {
+        is_same = before->sources.items[i].object == sources.items[i].object &&
+                  before->sources.items[i].mod == sources.items[i].mod;
+    }
+    if (is_same) {
         return before;
     }
-    return dc__constants_build(scope, &(dc__constants_input){sources.items, sources.count,
-                                                             &catalog->schemas->names,
-                                                             catalog->index->incomplete});
+    return dc__constants_build(load->scope, &(dc__constants_input){sources.items, sources.count,
+                                                                   &catalog->schemas->names,
+                                                                   load->request->mods_region,
+                                                                   catalog->index->incomplete});
 }
 
 static void mark_stale(loader *load, uint32_t id) {
@@ -298,7 +319,7 @@ static loader load_catalog(dc__scope *scope, const dc__catalog_request *request,
     catalog->index = same_index ? index
                                 : dc__index_build(scope, index, catalog->files, request->mentioned,
                                                   request->incomplete);
-    catalog->constants = load_constants(scope, catalog, previous);
+    catalog->constants = load_constants(&load);
     const bool same_defaults = same_index && previous->schemas == request->schemas;
     catalog->defaults = same_defaults ? previous->defaults : build_defaults(scope, catalog);
     dc__region_hold(region, catalog->schemas->region);

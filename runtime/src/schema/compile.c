@@ -78,6 +78,7 @@ static void compile(dc__compiled *compiled, const dc__schema_input *input,
     dc__graph graph = {component->region, input};
     const dc__schema_node *root = dc__graph_build(&graph, source);
     dc__choices_index(&graph);
+    dc__graph_confine_folders(&graph);
     if (component->name.text) {
         define(component, root, input ? input->component_bytes : 0);
     }

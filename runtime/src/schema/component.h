@@ -2,6 +2,7 @@
 #ifndef DIECAST_SCHEMA_COMPONENT_H
 #define DIECAST_SCHEMA_COMPONENT_H
 
+#include "os/confine.h"
 #include "schema/type.h"
 #include "json/reader.h"
 
@@ -22,7 +23,7 @@ typedef struct dc__component {
 } dc__component;
 
 typedef struct dc__schema_input {
-    const dc__source *const *files; /**< those of the schema folders, sorted by path */
+    const dc__source *const *files; /**< those of the schema folders, in the project's order */
     uint32_t file_count;
     dc__name_list labels;
     dc__region *labels_region; /**< owns the labels' text; null if there is no manifest */
@@ -30,6 +31,7 @@ typedef struct dc__schema_input {
      *  is the same object as in the load that made `previous`. */
     const dc__source *(*open)(void *user, const char *path);
     void *user;
+    dc__bounds bounds;
     uint32_t format; /**< the manifest's */
     uint32_t component_bytes;
     bool incomplete; /**< a folder could not be searched */

@@ -85,6 +85,9 @@ dc__schema_base dc__graph_enter(dc__graph *graph, dc__schema_base outer, const d
  *  an error unless the file has one of its own. */
 const dc_json *dc__graph_resolve(dc__graph *graph, dc__schema_base *base, const dc_json *ref);
 
+/** Reports each x-folder of a mod's that leads where the mod may not read. */
+void dc__graph_confine_folders(const dc__graph *graph);
+
 /** Reports and cuts each loop of schemas that apply to one and the same value. */
 void dc__graph_cut_loops(dc__graph *graph);
 

@@ -1,6 +1,7 @@
 /* From the text of a $ref to the value that it names. */
 #include "base/scope.h"
 #include "base/suggest.h"
+#include "os/path.h"
 #include "schema/node.h"
 
 enum {
@@ -36,34 +37,34 @@ static char *percent_decode(dc__arena *arena, const char *text, size_t length) {
     return decoded;
 }
 
-/* Removes "." and ".." in place. False if the path leaves the folder that it starts in. */
-static bool normalise(char *path) {
-    char *out = path;
-    for (const char *in = path; *in;) {
-        const size_t length = strcspn(in, "/");
-        const char *next = in + length + (in[length] == '/');
-        if (length == 2 && strncmp(in, "..", 2) == 0) {
-            if (out == path) {
-                return false;
-            }
-            do {
-                out--;
-            } while (out > path && *out != '/');
-        } else if (length > 1 || (length == 1 && *in != '.')) {
-            if (out > path) {
-                *out++ = '/';
-            }
-            memmove(out, in, length);
-            out += length;
-        }
-        in = next;
-    }
-    *out = '\0';
-    return true;
-}
-
 static bool has_scheme(const char *address) {
     return address[strcspn(address, ":/#")] == ':';
+}
+
+/* The folder of the mod that a file lies in, or null. */
+static const char *mod_of(const dc__graph *graph, const dc__source *source) {
+    return graph->input ? dc__mod_around(graph->input->bounds, source->path) : NULL;
+}
+
+/* The normalised path; null if the file may not name it. */
+static const char *confine(const dc__graph *graph, const dc__source *from, const char *path) {
+    dc__arena *temp = &graph->region->arena.scope->temp;
+    const char *mod = mod_of(graph, from);
+    path = dc__path_normalise(temp, path);
+    return mod ? dc__path_confine(temp, graph->input->bounds, mod, path)
+               : dc__path_within(".", path);
+}
+
+void dc__graph_confine_folders(const dc__graph *graph) {
+    for (uint32_t i = 0; dc__graph_is_format_2(graph) && i < graph->nodes.count; i++) {
+        const dc__source *from = graph->bases.items[i].source;
+        const dc_json *folder =
+            mod_of(graph, from) ? dc_json_find(graph->nodes.items[i]->json, "x-folder") : NULL;
+        if (dc_json_string(folder) && !confine(graph, from, folder->string)) {
+            dc__error(graph->region->arena.scope, DC_INVALID_SCHEMA, folder->at,
+                      "\"x-folder\" " DC__OUT_OF_BOUNDS);
+        }
+    }
 }
 
 static const dc__source *open_file(dc__graph *graph, dc__schema_base base, const dc_json *ref,
@@ -81,16 +82,20 @@ static const dc__source *open_file(dc__graph *graph, dc__schema_base base, const
     }
     const char *slash = strrchr(from->path, '/');
     const int folder = slash ? (int)(slash + 1 - from->path) : 0;
-    char *path =
-        dc__arena_format(&scope->temp, "%.*s%s%s", folder, from->path, base.folder, relative);
-    if (from->path[0] == '/' || !normalise(path)) {
-        return refuse(scope, ref, "leads out of the project's folder");
+    const char *path = confine(
+        graph, from,
+        dc__arena_format(&scope->temp, "%.*s%s%s", folder, from->path, base.folder, relative));
+    if (!path) {
+        return refuse(scope, ref,
+                      mod_of(graph, from) ? DC__OUT_OF_BOUNDS
+                                          : "leads out of the project's folder");
     }
     const dc__map_entry *known = dc__map_find_text(&graph->sources_by_path, path);
     if (known) {
         return known->constant;
     }
-    const dc__source *source = *path ? graph->input->open(graph->input->user, path) : NULL;
+    const dc__source *source =
+        strcmp(path, ".") != 0 ? graph->input->open(graph->input->user, path) : NULL;
     if (!source) {
         return refuse(
             scope, ref,

@@ -4,6 +4,7 @@
 
 typedef struct list_job {
     const dc__file_system *system;
+    const dc__files *loaded; /* or null */
     const char *folder;
     dc_entry_fn *entry;
     void *sink;
@@ -12,7 +13,8 @@ typedef struct list_job {
 static void list_files(dc__scope *scope, void *context) {
     const list_job *job = context;
     const char *top = dc__path_normalise(&scope->arena, job->folder);
-    const dc__scan scan = dc__file_system_scan(&scope->arena, job->system, &top, 1);
+    const dc__scan scan = dc__file_system_scan(
+        &scope->arena, job->system, (dc__scan_roots){&(dc__scan_root){top, DC__FIND_JSON}, 1});
     for (uint32_t i = 0; i < scan.folders.count; i++) {
         if (scan.folders.items[i].failure) {
             dc__error(scope, DC_UNREADABLE_FILE, NULL, "cannot read the folder \"%s\": %s",
@@ -20,8 +22,19 @@ static void list_files(dc__scope *scope, void *context) {
             return;
         }
     }
+    dc__paths paths = {0};
     for (uint32_t i = 0; i < scan.files.count; i++) {
-        job->entry(job->sink, scan.files.items[i].path, false);
+        DC__PUSH(&scope->arena, &paths, scan.files.items[i].path);
+    }
+    for (uint32_t i = 0; job->loaded && i < job->loaded->lua.count; i++) {
+        const char *path = job->loaded->lua.items[i].source->path;
+        if (dc__path_within(top, path)) {
+            DC__PUSH(&scope->arena, &paths, path);
+        }
+    }
+    dc__paths_sort(&paths);
+    for (uint32_t i = 0; i < paths.count; i++) {
+        job->entry(job->sink, paths.items[i], false);
     }
 }
 
@@ -32,8 +45,10 @@ dc_status dc_world_list_files(dc_world *world, const char *folder, dc_entry_fn *
     if (dc__world_is_busy(world)) {
         return DC_WORLD_BUSY;
     }
-    return dc__stage_try(world->stage, list_files,
-                         &(list_job){&world->file_system, folder, entry, sink});
+    const dc__project *project = world->stage->project;
+    return dc__stage_try(
+        world->stage, list_files,
+        &(list_job){&world->file_system, project ? project->files : NULL, folder, entry, sink});
 }
 
 typedef struct read_job {

@@ -30,6 +30,35 @@ static uint32_t entity_limit(const dc_world_desc *desc) {
     return limit < INT32_MAX ? limit : INT32_MAX - 1;
 }
 
+static bool is_text_list(const char *const *items, size_t count) {
+    bool is_good = count == 0 || (items && count <= UINT32_MAX);
+    for (size_t i = 0; is_good && i < count; i++) {
+        is_good = items[i] != NULL;
+    }
+    return is_good;
+}
+
+/* One allocation holds the list and its text. False if there is no memory for it. */
+static bool copy_texts(const dc_allocator *allocator, const char *const *items, size_t count,
+                       dc__paths *out) {
+    size_t size = count * sizeof *items;
+    for (size_t i = 0; i < count; i++) {
+        size += strlen(items[i]) + 1;
+    }
+    const char **copies = count ? (const char **)dc__alloc(allocator, size) : NULL;
+    if (!copies) {
+        return count == 0;
+    }
+    char *text = (char *)(copies + count);
+    for (size_t i = 0; i < count; i++) {
+        const size_t length = strlen(items[i]) + 1;
+        copies[i] = memcpy(text, items[i], length);
+        text += length;
+    }
+    *out = (dc__paths){copies, (uint32_t)count};
+    return true;
+}
+
 static dc_status set_up(dc_world *world) {
     dc_world_desc *desc = &world->desc;
     world->project = dc__strdup(&desc->allocator, desc->project ? desc->project : ".");
@@ -45,6 +74,14 @@ static dc_status set_up(dc_world *world) {
     desc->limits = complete_limits(desc->limits);
     world->file_system = (dc__file_system){world->project, desc->files, desc->limits,
                                            desc->files.read ? desc->identify_folder : NULL};
+    dc__file_system *system = &world->file_system;
+    if (!copy_texts(&desc->allocator, desc->mods, desc->mod_count, &system->added_mods) ||
+        !copy_texts(&desc->allocator, desc->constants, desc->constant_count,
+                    &system->added_constants)) {
+        return DC_OUT_OF_MEMORY;
+    }
+    desc->mods = system->added_mods.items;
+    desc->constants = system->added_constants.items;
     world->stage = dc__stage_create(&desc->allocator, entity_limit(desc));
     if (!world->stage) {
         return DC_OUT_OF_MEMORY;
@@ -61,6 +98,10 @@ dc_status dc_world_create(const dc_world_desc *desc, dc_world **world) {
     }
     *world = NULL;
     if (!dc__desc_read(&ours, sizeof ours, desc) || !ours.files.list != !ours.files.read) {
+        return DC_INVALID_ARGUMENT;
+    }
+    if (!is_text_list(ours.mods, ours.mod_count) ||
+        !is_text_list(ours.constants, ours.constant_count)) {
         return DC_INVALID_ARGUMENT;
     }
     dc_world *made = dc__alloc(&ours.allocator, sizeof *made);
@@ -87,6 +128,8 @@ void dc_world_destroy(dc_world *world) {
     dc__stage_free(world->stage);
     dc__region_release(world->latest_files ? world->latest_files->region : NULL);
     dc__region_release(world->scene_options.region);
+    dc__free(&allocator, (void *)world->file_system.added_mods.items);
+    dc__free(&allocator, (void *)world->file_system.added_constants.items);
     dc__free(&allocator, world->project);
     dc__free(&allocator, world->scene);
     dc__free(&allocator, world);
