@@ -15,6 +15,7 @@
 #include "diecast/report.h"
 #include "diecast/save.h"
 #include "diecast/schema.h"
+#include "diecast/state.h"
 #include "diecast/system.h"
 #include "diecast/transform.h"
 #include "diecast/value.h"

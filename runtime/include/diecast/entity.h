@@ -26,6 +26,11 @@ typedef struct dc_spawn_value {
     size_t stride;    /**< from one instance's bytes to the next; 0 gives all the same */
 } dc_spawn_value;
 
+/** A choice of a set of states (state.h). Zero is null. */
+typedef struct dc_state {
+    uint64_t bits;
+} dc_state;
+
 typedef struct dc_spawn_desc {
     size_t size;
     dc_prefab prefab; /**< null starts from no components */
@@ -34,6 +39,8 @@ typedef struct dc_spawn_desc {
     const char *components; /**< JSON as in a prefab: one more layer, checked like any other */
     const dc_spawn_value *values; /**< applied last, unchecked; an absent component is added */
     size_t value_count;
+    const dc_state *states; /**< its other sets are as the prefab starts */
+    size_t state_count;
 } dc_spawn_desc;
 
 /** Structural. Makes an entity with no components. `out` may be null. */
@@ -153,7 +160,8 @@ DC_API dc_status dc_entity_path(const dc_world *world, dc_entity entity, dc_text
 /** Writes the id that dc_entity_find reads back, and returns `buffer`. */
 DC_API const char *dc_entity_id(dc_entity entity, char buffer[DC_ENTITY_ID_SIZE]);
 
-/** JSON: {"id", "name", "path", "prefab", "parent", "children", "components", "disabled"}. */
+/** JSON: {"id", "name", "path", "prefab", "parent", "children", "components", "disabled",
+ * "states"}. */
 DC_API dc_status dc_entity_describe(dc_world *world, dc_entity entity, dc_text *out);
 
 /** As dc_prefab_explain, for the fields of the entity's own components, without "entity". "value"

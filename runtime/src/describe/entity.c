@@ -1,5 +1,6 @@
 /* A live entity, with its place in the tree and its components. */
 #include "describe/describe.h"
+#include "spawn/selection.h"
 #include "store/path.h"
 #include "store/tree.h"
 
@@ -59,5 +60,8 @@ void dc__describe_entity(dc__scope *scope, dc__writer *writer, const dc__describ
     }
     dc__write_close(writer, ']');
     write_components(scope, writer, stage, dc__store_row(store, about->entity));
+    dc__write_key(writer, "states");
+    dc__write_choices(
+        writer, dc__provenance_shape(dc__provenance_of(&stage->origins, store, about->entity)));
     dc__write_close(writer, '}');
 }

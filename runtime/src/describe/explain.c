@@ -4,6 +4,7 @@
 #include "resolve/apply.h"
 #include "resolve/choose.h"
 #include "spawn/emit.h"
+#include "spawn/variant.h"
 #include "json/cursor.h"
 
 typedef struct explainer {
@@ -405,6 +406,18 @@ void dc__explain_removals(dc__scope *scope, dc__writer *writer, const dc__descri
     dc__write_close(writer, ']');
 }
 
+/* A branch that shares its origin with other placed children has statements of its own too. */
+static const dc__shape *own_shape_of_branch(const explainer *work, dc__provenance from) {
+    dc__arena *arena = &work->scope->arena;
+    const dc__instance *host = &from.origins->instances[from.instance->host - 1];
+    const dc__recipe recipe = {
+        dc__instance_site(arena, dc__instance_root(arena, from.origins, host),
+                          from.instance->serial),
+        from.origin->region, from.origin->given ? from.origin->given : &(dc__kept_given){0},
+        .is_personal = true, .is_lenient = true};
+    return dc__variant_new(work->scope, work->resolver.catalog, recipe).shape;
+}
+
 static void explain_components(explainer *work, const dc__stage *stage, dc_entity entity) {
     const dc__store *store = stage->store;
     dc__arena *temp = &work->scope->temp;
@@ -413,6 +426,8 @@ static void explain_components(explainer *work, const dc__stage *stage, dc_entit
     const dc__shape *shape = node ? node->shape : NULL;
     if (node && node->parent) {
         shape = own_shape(work, node->parent->shape, node->slot);
+    } else if (node && node->placement) {
+        shape = own_shape_of_branch(work, from);
     }
     const dc__instance_linker links =
         node ? dc__instance_linker_at(stage, from.entities, from.origin->is_scene)

@@ -2,6 +2,7 @@
 #include "describe/describe.h"
 #include "merge/image_text.h"
 #include "shape/instance_node.h"
+#include "spawn/selection.h"
 
 #include <stdlib.h>
 
@@ -77,6 +78,10 @@ static void write_entity(describer *work, const dc__instance_node *node) {
     dc__json_builder *builder = work->writer->builder;
     dc__arena *arena = &work->scope->arena;
     write_components(work->scope, work->writer, node, &work->style);
+    if (node->shape->states) {
+        dc__write_key(work->writer, "states");
+        dc__write_choices(work->writer, node->shape);
+    }
     dc__write_key(work->writer, "children");
     if (!builder || !node->shape->slots) {
         write_children(work, node);

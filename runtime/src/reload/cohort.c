@@ -15,12 +15,14 @@ const dc__instance_node *dc__cohort_node(const dc__reload_plan *plan, const dc__
     *links =
         dc__instance_linker_at(plan->stage, list + (size_t)member * shape->size, cohort->is_scene);
     links->pending_names = &plan->pending_names;
-    *chain = dc__instance_node_root(shape, is_new ? plan->project->seed : cohort->old_seed,
-                                    cohort->members[member].detail);
+    if (!cohort->is_single) {
+        *chain = dc__instance_node_root(shape, is_new ? plan->project->seed : cohort->old_seed,
+                                        cohort->members[member].detail);
+    }
     return dc__instance_node_at(chain, index % shape->size);
 }
 
-static void give_new_lists(dc__reload_plan *plan, dc__cohort *cohort, const dc__shape *shape) {
+void dc__plan_new_lists(dc__reload_plan *plan, dc__cohort *cohort, const dc__shape *shape) {
     dc__scope *scope = plan->scope;
     const size_t bytes = shape->size * sizeof(dc_entity);
     dc__scope_require_ok(
@@ -52,7 +54,7 @@ static void walk_cohort(dc__reload_plan *plan, dc__cohort *cohort) {
         dc__instance_chain_new(arena, (dc__instance_node){.shape = transition->after});
     plan->has_outward_paths |= !cohort->is_scene && transition->after->reach > 0;
     if (!transition->same_tree) {
-        give_new_lists(plan, cohort, transition->after);
+        dc__plan_new_lists(plan, cohort, transition->after);
     }
     dc__run roots = {transition,
                      cohort,
@@ -159,7 +161,7 @@ static void add_scene(dc__reload_plan *plan) {
     dc__cohort *scene = DC__NEW(arena, dc__cohort);
     *scene = (dc__cohort){.count = 1, .is_scene = true, .members = DC__NEW(arena, dc__tag)};
     scene->new_chain = dc__instance_chain_new(arena, (dc__instance_node){.shape = shape});
-    give_new_lists(plan, scene, shape);
+    dc__plan_new_lists(plan, scene, shape);
     plan->new_scene = scene;
 }
 

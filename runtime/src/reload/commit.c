@@ -207,6 +207,7 @@ static void commit(dc__reload_plan *plan) {
     stage->project = plan->project;
     stage->has_scene = plan->has_scene;
     switch_origins(plan, before.origins.count);
+    dc__commit_reassignments(plan);
     edit_rows(plan, true);
     dc__commit_tree(plan);
     /* Not after any other reload, so that a restored world iterates as the one that was saved. */
@@ -219,9 +220,18 @@ static void commit(dc__reload_plan *plan) {
         dc__region_release(plan->origins[i].retired);
         dc__region_release(plan->origins[i].retired_given);
     }
-    dc__origins_sweep(&stage->origins);
+    dc__stage_sweep(stage);
+    dc__stage_set_preview(stage, NULL);
     dc__region_release(before.layouts.region);
     dc__region_release(before.project ? before.project->region : NULL);
+}
+
+void dc__commit_alone(dc__reload_plan *plan) {
+    plan->committed = true;
+    dc__commit_reassignments(plan);
+    edit_rows(plan, true);
+    dc__commit_tree(plan);
+    notify_events(plan);
 }
 
 void dc__reload_finish(dc__reload_plan *plan, bool dry_run) {

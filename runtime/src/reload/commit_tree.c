@@ -28,12 +28,10 @@ static void install_lists(const dc__reload_plan *plan, const dc__cohort *cohort)
         const dc_entity *entities = cohort->after + (size_t)member * size;
         dc_entity *list = cohort->lists[member];
         instance_for(plan, cohort, &cohort->members[member])->entities = list;
-        const uint32_t owner = cohort->members[member].owner;
+        const uint32_t instance = cohort->members[member].owner - DC__INSTANCE_TAG;
         for (uint32_t i = 0; i < size; i++) {
             list[i] = entities[i];
-            if (dc__store_is_alive(store, entities[i])) {
-                *dc__store_tag_at(store, dc__store_row(store, entities[i])) = (dc__tag){owner, i};
-            }
+            dc__instance_adopt(&plan->stage->origins, store, instance, i);
         }
     }
 }
@@ -87,13 +85,15 @@ static void spawn_child(dc__reload_plan *plan, const dc__child_spawn *spawn, voi
 }
 
 /* Puts the defined children of the entity at the start of `entities` in their shape's order. */
-static void arrange(dc__store *store, const dc__shape *shape, const dc_entity *entities) {
+static void arrange(dc__stage *stage, const dc__shape *shape, const dc_entity *entities) {
+    dc__store *store = stage->store;
     const dc_entity parent = entities[0];
     dc_entity previous = {0};
     for (uint32_t i = 0; dc__store_is_alive(store, parent) && i < shape->slots->count; i++) {
         dc__slot_copies copy = {&shape->slots->items[i]};
         for (; copy.first < dc__group_copies(&shape->groups[copy.slot->group]); copy.first++) {
-            const dc_entity child = entities[dc__copies_offset(shape, &copy)];
+            const dc_entity child =
+                dc__link_follow(&stage->origins, entities[dc__copies_offset(shape, &copy)]);
             if (!dc__store_is_alive(store, child) || !dc__tree_is_defined(store, child) ||
                 dc__tree_parent(store, child).bits != parent.bits) {
                 continue;
@@ -123,8 +123,24 @@ static void release_names(const dc__reload_plan *plan) {
     }
 }
 
+/* It goes on as an entity that came from no prefab, with children that came at run time. */
+static void disown(dc__stage *stage, dc_entity entity) {
+    dc__store *store = stage->store;
+    dc__tag *tag = dc__store_tag_at(store, dc__store_row(store, entity));
+    dc__origins_forget(&stage->origins, *tag);
+    *tag = (dc__tag){0};
+    const dc_entity last = dc__tree_last_child(store, entity);
+    for (dc_entity child = {0}; child.bits != last.bits;) {
+        child = dc__tree_first_child(store, entity);
+        dc__tree_append(store, entity, child, false);
+    }
+}
+
 void dc__commit_tree(dc__reload_plan *plan) {
     dc__store *store = plan->stage->store;
+    for (uint32_t i = 0; i < plan->disowned.count; i++) {
+        disown(plan->stage, plan->disowned.items[i]);
+    }
     for (uint32_t i = 0; i < plan->relisted.count; i++) {
         install_lists(plan, plan->relisted.items[i]);
     }
@@ -133,7 +149,7 @@ void dc__commit_tree(dc__reload_plan *plan) {
     for (uint32_t i = 0; i < plan->parents.count; i++) {
         const dc__parents *parents = &plan->parents.items[i];
         for (uint32_t j = 0; parents->transition->children.reorders && j < parents->count; j++) {
-            arrange(store, parents->transition->after,
+            arrange(plan->stage, parents->transition->after,
                     parents->cohort->after + dc__series_at(parents->index, j));
         }
     }

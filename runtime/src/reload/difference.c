@@ -1,5 +1,6 @@
 #include "reload/difference.h"
 
+#include "reload/authors.h"
 #include "schema/member.h"
 #include "schema/rows.h"
 #include "spawn/given.h"
@@ -24,9 +25,34 @@ static dc__difference *append(const position *at, dc__difference difference) {
     return added;
 }
 
+static dc__authors authors_at(const position *at, const dc__part *part) {
+    return dc__authors_of(at->comparison->converter->context.scope, part, &at->field_path);
+}
+
+/* Whether a value that was given at spawn counts as a layer like any other: in a switch, and where
+ * a choice states it. A save does not say what its choices stated, but nothing else can change a
+ * plain value. */
+static bool is_mere_layer(const position *at) {
+    const dc__comparison *comparison = at->comparison;
+    if (!comparison->before || !(comparison->is_switch || comparison->has_states)) {
+        return false;
+    }
+    const dc__authors old = authors_at(at, comparison->before);
+    const dc__authors now = authors_at(at, comparison->after);
+    const bool is_saved = !comparison->before->component;
+    return (old.by_spawn || now.by_spawn) &&
+           (comparison->is_switch || old.by_choice || now.by_choice ||
+            (is_saved && !now.by_spawn_operator));
+}
+
 static dc__reload_rule rule_at(const position *at, dc__policy policy) {
-    if (at->given) {
+    if (at->given && !is_mere_layer(at)) {
         return DC__KEEP_GIVEN;
+    }
+    if (at->comparison->is_switch) {
+        const bool is_careful = policy == DC__RELOAD_NEVER || policy == DC__RELOAD_UNTOUCHED ||
+                                authors_at(at, at->comparison->after).only_follows;
+        return is_careful ? DC__TAKE_IF_UNTOUCHED : DC__TAKE;
     }
     if (policy == DC__RELOAD_NEVER) {
         return DC__KEEP;

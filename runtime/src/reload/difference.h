@@ -56,8 +56,11 @@ typedef struct dc__comparison {
     /** Null, or the old and the new side, when the values are images that nodes have yet to fix. */
     const dc__variation *variations;
     /* What comparing such images finds. */
-    bool needs_entities;   /**< an edited field cannot be worked out by column */
-    bool has_other_fixups; /**< some field cannot, edited or not */
+    bool needs_entities;    /**< an edited field cannot be worked out by column */
+    bool has_other_fixups;  /**< some field cannot, edited or not */
+    const dc__part *before; /**< or null */
+    bool is_switch;
+    bool has_states; /**< the entity does, before or after */
 } dc__comparison;
 
 /** The differences between two values of a component. `given` is what was given of it, or null. */
@@ -74,6 +77,10 @@ void dc__change_count_kept(dc_change *change, dc__reload_rule rule, uint64_t ent
 /** Whether a live value, null for an absent entry, takes a whole difference. It is counted for each
  *  of the `holders`. */
 bool dc__difference_is_taken(const dc__difference *difference, const void *live, uint32_t holders);
+
+/** Writes a whole difference into a live component with counted blocks, if it takes it. */
+bool dc__difference_write(const dc_allocator *allocator, const dc__difference *difference,
+                          void *component);
 
 /** Whether a live variant holds the field that a difference is about. If not, it is counted. */
 bool dc__difference_is_held(const dc__difference *difference, const void *live, uint32_t holders);

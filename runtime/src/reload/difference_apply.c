@@ -34,6 +34,25 @@ bool dc__difference_is_taken(const dc__difference *difference, const void *live,
     return takes;
 }
 
+bool dc__difference_write(const dc_allocator *allocator, const dc__difference *difference,
+                          void *component) {
+    const dc_type *type = difference->type;
+    char *live = (char *)component + difference->offset;
+    if (type->kind < DC_KIND_ARRAY && type->size == sizeof(uint32_t) &&
+        difference->rule == DC__TAKE) {
+        const bool differs = memcmp(live, difference->after, sizeof(uint32_t)) != 0;
+        memcpy(live, difference->after, sizeof(uint32_t));
+        return differs;
+    }
+    if (!dc__difference_is_taken(difference, live, 1)) {
+        return false;
+    }
+    dc__value_retain(type, difference->after);
+    dc__value_release(allocator, type, live);
+    memcpy(live, difference->after, type->size);
+    return true;
+}
+
 static void count_removed(const dc__difference *difference, uint32_t holders) {
     if (difference->change && difference->after) {
         dc__change_count_kept(difference->change, difference->rule, holders);

@@ -1,5 +1,6 @@
 /* Which components the rows of an archetype gain and lose, by their definition and by the schemas.
  */
+#include "reload/authors.h"
 #include "reload/plan.h"
 
 #include <stdlib.h>
@@ -144,6 +145,24 @@ static void sort_out_old(mover *work) {
     }
 }
 
+/* A reset leaves what the definition has, and what the spawn brought. */
+static void drop_undefined(mover *work) {
+    const dc__kept_given *given = work->transition->given;
+    for (uint32_t column = 0; column < work->had.count; column++) {
+        const uint32_t id = work->had.items[column];
+        bool stays = dc__shape_part(work->transition->after, id) != NULL;
+        for (uint32_t i = 0; !stays && given && i < given->defaults.count; i++) {
+            stays = given->defaults.items[i]->id == id &&
+                    !dc__choice_removes(work->transition->after, id);
+        }
+        if (stays) {
+            keep(work, id);
+        } else {
+            DC__PUSH(work->arena, &work->move.losses, id);
+        }
+    }
+}
+
 static bool was_required(const mover *work, uint32_t holder, uint32_t component) {
     const dc__id_list old = dc__store_layout(work->plan->stage->store, holder)->required;
     for (uint32_t i = 0; i < old.count; i++) {
@@ -189,7 +208,7 @@ static const dc__move *work_out(dc__reload_plan *plan, const dc__transition *tra
                   dc__store_components(store, archetype),
                   .move.target = archetype};
     add_defined(&work);
-    sort_out_old(&work);
+    (plan->resets ? drop_undefined : sort_out_old)(&work);
     if (plan->changes_schemas) {
         add_newly_required(&work);
     }
@@ -210,7 +229,7 @@ static const dc__move *work_out(dc__reload_plan *plan, const dc__transition *tra
 
 const dc__move *dc__plan_move(dc__reload_plan *plan, const dc__transition *transition,
                               uint32_t archetype) {
-    if (!plan->changes_schemas && !transition->has_presence) {
+    if (!plan->changes_schemas && !plan->resets && !transition->has_presence) {
         return NULL;
     }
     const uintptr_t key[] = {(uintptr_t)transition, archetype};

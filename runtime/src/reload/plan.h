@@ -8,6 +8,7 @@
 #define DIECAST_RELOAD_PLAN_H
 
 #include "diecast/observer.h"
+#include "reload/next_origin.h"
 #include "reload/reload.h"
 #include "shape/node_range.h"
 #include "spawn/emit.h"
@@ -30,6 +31,7 @@ typedef struct dc__cohort {
     uint32_t origin; /**< 0 for a new scene */
     uint32_t count;
     bool is_scene;
+    bool is_single; /**< it is one instance, whose roots are in its chains already */
     uint64_t old_seed;
     const dc_entity *before;
     dc_entity *after;  /**< null if the lists stay as they are */
@@ -38,6 +40,40 @@ typedef struct dc__cohort {
     dc__instance_node *old_chain; /**< for dc__cohort_node */
     dc__instance_node *new_chain;
 } dc__cohort;
+
+/** One instance that is planned by itself, with its root's old and new node. */
+typedef struct dc__single {
+    dc__tag member; /**< as a cohort's; its owner is 0 for a bare entity */
+    dc_entity lone; /**< if it has no list */
+    dc__instance_node before;
+    dc__instance_node after;
+} dc__single;
+
+static inline dc__transition_key dc__single_key(const dc__single *single,
+                                                const dc__kept_given *given) {
+    return (dc__transition_key){single->before.shape,
+                                single->after.shape,
+                                single->before.placement,
+                                single->after.placement,
+                                given,
+                                given};
+}
+
+/** A single instance that moves to another origin. */
+typedef struct dc__reassignment {
+    const dc__cohort *cohort;
+    dc__next_origin *next;
+} dc__reassignment;
+
+/** An instance as the plan leaves it, for its branches to follow. */
+typedef struct dc__host {
+    const dc_entity *entities;
+    uint32_t size;
+    const dc__instance_node *root; /**< null if its definition stays as it is */
+    dc__region *region;
+} dc__host;
+
+typedef DC__LIST(dc_entity) dc__entity_list;
 
 /** Entities at even steps in a cohort's lists, which share a transition. */
 typedef struct dc__run {
@@ -146,19 +182,25 @@ struct dc__reload_plan {
     bool has_outward_paths; /**< some run-time spawn that is walked may refer beyond itself */
     bool renames_moved;     /**< some child that is renamed was moved at run time */
     bool spawns_deep_fixups;
+    bool is_alone; /**< it is for one entity, and must cost no more than that (alone.h) */
+    bool resets;   /**< what its transitions add is all that the entities are to have */
     bool committed;
 
-    dc__origin_change *origins;
+    dc__origin_change *origins; /**< null if it is alone */
+    dc__next_origins *next_origins;
+    DC__LIST(dc__reassignment) reassignments;
     dc__cohort *new_scene;
     DC__LIST(dc__cohort *) relisted; /**< those with new lists */
     DC__LIST(dc__run) runs;
     DC__LIST(dc__parents) parents;
-    DC__LIST(dc_entity) destroys;
+    dc__entity_list destroys;
+    dc__entity_list disowned; /**< they leave their instances */
     DC__LIST(dc__renaming) renamings;
     DC__LIST(dc_entity) name_losses; /**< run-time children that lose their names */
     dc__map pending_names;           /**< filled only for outward paths, or for moved children */
     dc__prepared prepared;
-    uint8_t *marks; /**< by entity index; null until one is set */
+    uint8_t *marks;    /**< by entity index; null until one is set */
+    dc__map few_marks; /**< in their place, if it is alone */
 
     dc__map moves; /**< by transition and archetype */
     DC__LIST(dc__batch) batches;
@@ -178,6 +220,10 @@ struct dc__reload_plan {
 static inline bool dc__plan_is_marked(const dc__reload_plan *plan, dc_entity entity,
                                       unsigned mark) {
     const uint32_t index = dc__entity_index(entity);
+    if (plan->few_marks.count > 0) {
+        const dc__map_entry *entry = dc__map_find(&plan->few_marks, &index, sizeof index);
+        return entry && (entry->number & mark) != 0;
+    }
     return plan->marks && index < plan->index_count && (plan->marks[index] & mark) != 0;
 }
 
@@ -204,6 +250,28 @@ const dc__shape *dc__shape_prune(dc__region *region, const dc__schemas *schemas,
 /** cohort.c: gathers the instances that the edit reaches, and has each cohort walked. */
 void dc__plan_cohorts(dc__reload_plan *plan);
 
+/** Gives a cohort's instances empty new lists for a shape. */
+void dc__plan_new_lists(dc__reload_plan *plan, dc__cohort *cohort, const dc__shape *shape);
+
+/** single.c: has every branch follow its host, once the cohorts are walked; or those of one host.
+ */
+void dc__plan_branches(dc__reload_plan *plan);
+void dc__plan_branches_of(dc__reload_plan *plan, const dc__host *host);
+
+/** The cohort of a single instance, not yet walked. */
+dc__cohort *dc__plan_single(dc__reload_plan *plan, const dc__single *single);
+
+/** Walks a single instance to another origin, and then its branches. */
+void dc__plan_reassign(dc__reload_plan *plan, const dc__single *single, dc__next_origin *next,
+                       const dc__transition *transition);
+
+/** prepare.c: gives DC_ORPHANED_INSTANCES, unless the origin was an orphan before. */
+void dc__plan_warn_of_orphan(const dc__reload_plan *plan, const dc__origin *origin,
+                             uint32_t prefab);
+
+/** prepare.c: all the steps that follow the walks. */
+void dc__plan_complete(dc__reload_plan *plan);
+
 /** The node at an index of a cohort's new or old lists, which lasts until the next call for them,
  * and what links its references. */
 const dc__instance_node *dc__cohort_node(const dc__reload_plan *plan, const dc__cohort *cohort,
@@ -212,8 +280,14 @@ const dc__instance_node *dc__cohort_node(const dc__reload_plan *plan, const dc__
 /** walk.c: goes down a cohort's definition, and fills in runs, parents, destroys and renamings. */
 void dc__plan_walk(dc__reload_plan *plan, const dc__run *roots);
 
-/** Lists those of the entities that are alive, to be destroyed. */
-void dc__plan_destroy(dc__reload_plan *plan, const dc_entity *entities, uint32_t count);
+/** Adds to a list those of the entities that are alive, and those of their branches. */
+void dc__plan_list_alive(dc__reload_plan *plan, const dc_entity *entities, uint32_t count,
+                         dc__entity_list *list);
+
+static inline void dc__plan_destroy(dc__reload_plan *plan, const dc_entity *entities,
+                                    uint32_t count) {
+    dc__plan_list_alive(plan, entities, count, &plan->destroys);
+}
 
 /** population.c: settles who is destroyed and who is spawned, under which ids and names. */
 void dc__plan_population(dc__reload_plan *plan);
@@ -292,6 +366,12 @@ void dc__plan_columns(dc__reload_plan *plan);
 
 /** columns.c: counts a batch's edited values and, with `write`, writes them. */
 void dc__batch_apply(dc__reload_plan *plan, const dc__batch *batch, bool write);
+
+/** single.c: adds the origins that are new, and moves instances to them. */
+void dc__commit_reassignments(const dc__reload_plan *plan);
+
+/** commit.c: the whole commit of a plan that is alone. */
+void dc__commit_alone(dc__reload_plan *plan);
 
 /** commit_tree.c: installs the new lists, and spawns, renames, orders and destroys. */
 void dc__commit_tree(dc__reload_plan *plan);

@@ -3,9 +3,13 @@
 #include "spawn/variant.h"
 #include "store/notify.h"
 
-#include <string.h>
-
 void dc__plan_mark(dc__reload_plan *plan, dc_entity entity, unsigned mark) {
+    if (plan->is_alone) {
+        const uint32_t index = dc__entity_index(entity);
+        dc__map_put_copy(&plan->scope->arena, &plan->few_marks, &index, sizeof index)->number |=
+            mark;
+        return;
+    }
     if (!plan->marks) {
         plan->marks = DC__NEW_ARRAY(&plan->scope->arena, uint8_t, plan->index_count);
     }
@@ -19,9 +23,10 @@ static const dc__kept_given *follow_given(dc__reload_plan *plan, const dc__kept_
     }
     const dc__given_change change = {&plan->transitions->converter.context,
                                      plan->stage->layouts.layouts, target ? target->shape : NULL};
-    const dc__given followed = dc__given_follow(&given->root, &change);
-    const char *layer = given->layer ? dc__layer_follow(change.context, given->layer) : NULL;
-    return dc__given_keep(plan->scope, &followed, layer, plan->project->catalog);
+    dc__kept_given followed = *given;
+    followed.root = dc__given_follow(&given->root, &change);
+    followed.layer = given->layer ? dc__layer_follow(change.context, given->layer) : NULL;
+    return dc__given_keep(plan->scope, &followed, plan->project->catalog);
 }
 
 static void prune_orphan(const dc__reload_plan *plan, const dc__origin *origin,
@@ -35,60 +40,83 @@ static void prune_orphan(const dc__reload_plan *plan, const dc__origin *origin,
     }
 }
 
-/* The prefab under the layer of an origin's spawns, if expressions may read that. */
-static const dc__prefab *under_layer(const dc__reload_plan *plan, const dc__origin *origin,
-                                     const dc__origin_change *change) {
+/* Turns a change's target into its variant, if the origin needs one. */
+static void follow_variant(const dc__reload_plan *plan, const dc__origin *origin,
+                           dc__origin_change *change) {
     const dc__prefab *target = change->target;
     const dc__catalog *catalog = plan->project->catalog;
-    if (!change->given || !change->given->layer ||
-        !(target->shape->has_expressions || origin->shape->variant_of ||
-          strstr(change->given->layer, "$expr"))) {
-        return target;
+    if (!origin->shape->variant_of && !dc__needs_variant(change->given, target->shape)) {
+        return;
     }
     const bool is_current = origin->shape->variant_of == target->shape &&
                             change->given == origin->given &&
                             plan->stage->project->catalog->constants == catalog->constants &&
                             plan->stage->project->catalog->index == catalog->index;
-    if (is_current) {
-        const dc__prefab same = {origin->region, .shape = origin->shape};
-        return dc__arena_copy(&plan->scope->arena, &same, sizeof same);
+    dc__variant variant = {origin->shape, origin->region, change->given};
+    if (!is_current) {
+        const dc__recipe recipe = {&(dc__instance_node){.shape = target->shape}, target->region,
+                                   change->given};
+        variant = dc__variant_follow(plan->scope, catalog, recipe, plan->next_origins->restoring);
     }
-    const dc__prefab *variant = dc__variant_new(plan->scope, catalog, target, change->given->layer);
     if (plan->scope->diagnostics.errors) {
         dc__scope_abandon(plan->scope, DC_INVALID_EXPRESSION);
     }
-    return variant;
+    const dc__prefab followed = {variant.region, .shape = variant.shape};
+    change->target = dc__arena_copy(&plan->scope->arena, &followed, sizeof followed);
+    change->given = variant.given;
+}
+
+void dc__plan_warn_of_orphan(const dc__reload_plan *plan, const dc__origin *origin,
+                             uint32_t prefab) {
+    const dc__project *project = plan->project;
+    if (!origin->orphaned) {
+        dc__diagnose_as(
+            plan->scope,
+            (dc__diagnostic){DC_SEVERITY_WARNING, DC_ORPHANED_INSTANCES,
+                             .subject = dc__names_follow(project->prefab_names, prefab)},
+            "the prefab \"%s\" is %s, so its live instances stay as they are",
+            dc__names_text(project->prefab_names, prefab),
+            dc__catalog_prefab(project->catalog, prefab) ? "abstract now" : "gone");
+    }
+}
+
+/* 0 for a branch, which is an orphan until it has been found to follow its host. */
+static uint32_t prefab_of(const dc__project *project, const dc__origin *origin) {
+    if (origin->given && origin->given->became && !origin->is_branch) {
+        return origin->given->became;
+    }
+    return origin->is_scene ? project->scene : origin->prefab;
 }
 
 static dc__origin_change plan_origin(dc__reload_plan *plan, const dc__origin *origin) {
     const dc__project *project = plan->project;
-    const dc__prefab *target =
-        dc__catalog_prefab(project->catalog, origin->is_scene ? project->scene : origin->prefab);
+    const uint32_t id = prefab_of(project, origin);
+    const dc__prefab *target = dc__catalog_prefab(project->catalog, id);
     dc__origin_change change = {target && !target->abstract ? target : NULL,
                                 follow_given(plan, origin->given, target)};
     if (!change.target) {
-        if (!origin->is_scene && !origin->orphaned) {
-            dc__diagnose_as(plan->scope,
-                            (dc__diagnostic){
-                                DC_SEVERITY_WARNING, DC_ORPHANED_INSTANCES,
-                                .subject = dc__names_follow(project->prefab_names, origin->prefab)},
-                            "the prefab \"%s\" is %s, so its live instances stay as they are",
-                            dc__names_text(project->prefab_names, origin->prefab),
-                            target ? "abstract now" : "gone");
+        if (id) {
+            dc__plan_warn_of_orphan(plan, origin, id);
         }
-        if (!origin->is_scene && plan->changes_schemas) {
+        if ((id || origin->is_branch) && plan->changes_schemas) {
             prune_orphan(plan, origin, &change);
         }
         return change;
     }
-    target = under_layer(plan, origin, &change);
-    change.target = target;
+    follow_variant(plan, origin, &change);
+    target = change.target;
+    /* Choices that have come to build on a spawn's layer are compared with the values that it gave.
+     */
+    const dc__shape *before =
+        target->shape->states && plan->stage->project
+            ? dc__origin_layered(plan->scope, plan->stage->project->catalog, origin)
+            : origin->shape;
     /* A seed that changed while it was an orphan is caught up with when the prefab returns. */
     change.redraws = origin->seed != project->seed && origin->shape->has_fixups;
     if (origin->shape != target->shape || change.redraws || change.given != origin->given) {
         const dc__transition *transition = dc__transition_between(
             plan->transitions,
-            (dc__transition_key){origin->shape, target->shape, .old_given = origin->given,
+            (dc__transition_key){before, target->shape, .old_given = origin->given,
                                  .new_given = change.given});
         change.transition = transition->has_work || change.redraws ? transition : NULL;
     }
@@ -124,7 +152,15 @@ static void reserve(dc__reload_plan *plan) {
     for (uint32_t i = 0; i < plan->relisted.count; i++) {
         instances += plan->relisted.items[i]->count;
     }
-    if (!dc__origins_reserve(&stage->origins, 0, instances)) {
+    size_t origins = 0;
+    uint32_t prefab = 0;
+    for (uint32_t i = 0; i < plan->reassignments.count; i++) {
+        const dc__next_origin *next = plan->reassignments.items[i].next;
+        origins += !next->number && origins < plan->next_origins->known.count;
+        prefab = next->origin.prefab > prefab ? next->origin.prefab : prefab;
+    }
+    if (!dc__origins_reserve(&stage->origins, prefab, instances) ||
+        !dc__origins_reserve_many(&stage->origins, origins)) {
         dc__scope_abandon(plan->scope, DC_OUT_OF_MEMORY);
     }
     if (dc__notify_wanted(stage->store)) {
@@ -147,6 +183,13 @@ static void plan_values(dc__scope *scope, void *context) {
     dc__plan_columns(plan);
 }
 
+void dc__plan_complete(dc__reload_plan *plan) {
+    dc__plan_population(plan);
+    dc__plan_batches(plan);
+    reserve(plan);
+    plan_values(plan->scope, plan);
+}
+
 void dc__reload_prepare(dc__candidate *candidate, dc__stage *stage, bool without_scene,
                         dc__reload_plan **out) {
     dc__scope *scope = &candidate->scope;
@@ -164,6 +207,8 @@ void dc__reload_prepare(dc__candidate *candidate, dc__stage *stage, bool without
         .has_scene = project->scene && !without_scene,
     };
     *out = plan;
+    plan->next_origins = DC__NEW(&scope->arena, dc__next_origins);
+    *plan->next_origins = (dc__next_origins){scope, project, candidate->request.restoring};
     if (project->scene && without_scene) {
         const dc__instance_node root = dc__instance_node_root(
             dc__catalog_prefab(project->catalog, project->scene)->shape, project->seed, 0);
@@ -178,10 +223,8 @@ void dc__reload_prepare(dc__candidate *candidate, dc__stage *stage, bool without
         }
     }
     dc__plan_cohorts(plan);
-    dc__plan_population(plan);
-    dc__plan_batches(plan);
-    reserve(plan);
-    plan_values(scope, plan);
+    dc__plan_branches(plan);
+    dc__plan_complete(plan);
 }
 
 void dc__reload_refresh(dc__reload_plan *plan) {

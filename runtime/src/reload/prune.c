@@ -66,8 +66,13 @@ static const dc__shape *copy_pruned(pruner *work, const dc__shape *shape) {
     const dc__part **parts = DC__NEW_ARRAY(work->arena, const dc__part *, shape->part_count);
     dc__group *groups = DC__NEW_ARRAY(work->arena, dc__group, shape->group_count);
     dc__shape *copy = DC__NEW(work->arena, dc__shape);
-    *copy = (dc__shape){parts, .group_count = shape->group_count, .slots = shape->slots,
-                        .prefab = shape->prefab, .label = shape->label};
+    *copy = (dc__shape){parts,
+                        .group_count = shape->group_count,
+                        .slots = shape->slots,
+                        .prefab = shape->prefab,
+                        .label = shape->label,
+                        .states = shape->states,
+                        .chosen = shape->chosen};
     for (uint32_t i = 0; i < shape->part_count; i++) {
         dc__part *part = dc__part_copy(work->arena, shape->parts[i]);
         part->id = lasting_id(work, shape, shape->parts[i]);

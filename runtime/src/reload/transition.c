@@ -1,5 +1,7 @@
 #include "reload/transition.h"
 
+#include "reload/authors.h"
+
 #include <assert.h>
 
 dc__comparison dc__transition_comparison(dc__transitions *transitions,
@@ -12,7 +14,10 @@ dc__comparison dc__transition_comparison(dc__transitions *transitions,
                             transition->after->label,
                             varies,
                             change->is_behind,
-                            change->after};
+                            change->after,
+                            .before = change->before,
+                            .is_switch = transitions->is_switch,
+                            .has_states = transition->before->states || transition->after->states};
 }
 
 static bool varies(dc__variation side) {
@@ -123,7 +128,7 @@ static void add_part_change(dc__transitions *transitions, dc__transition *transi
     const dc__component *current = dc__schemas_component(transitions->schemas, part->id);
     const dc_type *live =
         part->id < transitions->live.count ? transitions->live.items[part->id].type : NULL;
-    change.given = current && key->new_given
+    change.given = current && key->new_given && !dc__choice_removes(key->after, part->id)
                        ? dc__given_member(&key->new_given->root, current->name.text)
                        : NULL;
     change.migrates = after && live && !dc__type_same_layout(live, after->type);
@@ -225,6 +230,7 @@ const dc__transition *dc__transition_between(dc__transitions *transitions, dc__t
     dc__transition *transition = DC__NEW(arena, dc__transition);
     transition->before = key.before;
     transition->after = key.after;
+    transition->given = key.new_given;
     compare_entity(transitions, transition, &key);
     if (key.old_given != key.new_given) {
         compare_given_defaults(transitions, transition, &key);

@@ -30,6 +30,7 @@ struct dc__transition {
     const dc__shape *after;
     DC__LIST(dc__part_change) parts;
     dc__children_change children;
+    const dc__kept_given *given; /**< or null */
 
     /* Of its own entity. */
     bool has_writes;   /**< even where its node is the same */
@@ -62,6 +63,7 @@ typedef struct dc__transitions {
     dc__converter converter;
     dc__change_log change_log;
     dc__map known;
+    bool is_switch; /**< they follow its rules in place of a reload's */
 } dc__transitions;
 
 /** The id that an old component has now, or 0. One that only a save knows has an id past the

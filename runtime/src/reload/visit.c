@@ -1,4 +1,5 @@
 /* Entities whose change is their own: each gets a list of writes, with its new values ready. */
+#include "reload/authors.h"
 #include "reload/plan.h"
 
 #include <assert.h>
@@ -138,6 +139,27 @@ static void edit_component(editor *work, const dc__part_change *change, uint32_t
     }
 }
 
+/* A field that was given at spawn and is in no layer has no other value to go back to. */
+static void reset_component(editor *work, const dc__part_change *change, uint32_t column) {
+    dc__scope *scope = work->plan->scope;
+    const dc_type *type = change->after->type;
+    const char *live = dc__store_value(work->store, work->batch->row, column);
+    char *value = dc__arena_copy(&scope->temp, resolved_value(work, change), type->size);
+    for (uint32_t i = 0; change->given && i < type->count; i++) {
+        const dc_field *field = &type->fields[i].base;
+        const dc__field_path path = {&(dc__field_path){.name = change->name}, field->name};
+        if (dc__given_member(change->given, field->name) &&
+            !dc__authors_of(scope, change->after, &path).by_spawn) {
+            memcpy(value + field->offset, live + field->offset, field->type->size);
+        }
+    }
+    const bool enabled = change->after->enabled;
+    const bool differs = !dc__value_equal(type, value, live);
+    if (differs || enabled != dc__store_is_enabled(work->store, work->batch->row, column)) {
+        add_write(work, (dc__write){change->id, differs ? value : NULL, enabled, true}, type);
+    }
+}
+
 static void add_gain(editor *work, const dc__gain *gain) {
     const dc__stage_layouts *layouts = &work->plan->layouts;
     const dc__layout *layout = &layouts->layouts.items[gain->component];
@@ -164,7 +186,7 @@ static void edit_entity(dc__reload_plan *plan, const dc__batch *batch) {
         const uint32_t column =
             change->after ? dc__plan_find_column(plan, batch->row.archetype, change->id) : DC__NONE;
         if (column != DC__NONE) {
-            edit_component(&work, change, column);
+            (plan->resets ? reset_component : edit_component)(&work, change, column);
         }
     }
     for (uint32_t i = 0; batch->move && i < batch->move->gains.count; i++) {

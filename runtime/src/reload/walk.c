@@ -2,10 +2,16 @@
 #include "reload/plan.h"
 #include "store/tree.h"
 
-void dc__plan_destroy(dc__reload_plan *plan, const dc_entity *entities, uint32_t count) {
+void dc__plan_list_alive(dc__reload_plan *plan, const dc_entity *entities, uint32_t count,
+                         dc__entity_list *list) {
+    const dc__origins *origins = &plan->stage->origins;
     for (uint32_t i = 0; i < count; i++) {
         if (dc__store_is_alive(plan->stage->store, entities[i])) {
-            DC__PUSH(&plan->scope->arena, &plan->destroys, entities[i]);
+            DC__PUSH(&plan->scope->arena, list, entities[i]);
+        } else if (dc__is_link(entities[i])) {
+            const dc__instance *branch = &origins->instances[dc__link_target(entities[i])];
+            dc__plan_list_alive(plan, branch->entities, origins->items[branch->origin].shape->size,
+                                list);
         }
     }
 }
@@ -28,7 +34,8 @@ static bool relinks(const dc__cohort *cohort, const dc__shape *shape) {
 static void add_renamings(dc__reload_plan *plan, const dc__run *run) {
     const dc__store *store = plan->stage->store;
     for (uint32_t i = 0; i < run->count; i++) {
-        const dc_entity entity = run->cohort->before[dc__series_at(run->before.index, i)];
+        const dc_entity entity = dc__link_follow(
+            &plan->stage->origins, run->cohort->before[dc__series_at(run->before.index, i)]);
         const uint32_t position = dc__series_at(run->after.position, i);
         const dc__slot *slot = dc__group_slot(run->after.parent, run->after.group, position);
         if (dc__store_is_alive(store, entity)) {
@@ -115,6 +122,8 @@ void dc__plan_walk(dc__reload_plan *plan, const dc__run *roots) {
                           (run.nodes_differ || relinks(run.cohort, transition->after)));
     if (transition->parts.count > 0 &&
         (transition->has_writes || run.nodes_differ || run.needs_entities)) {
+        /* A range cannot stand for the root of a branch, and one entity is not worth a batch. */
+        run.needs_entities |= plan->is_alone || (run.cohort->is_single && !run.after.parent);
         DC__PUSH(&plan->scope->arena, &plan->runs, run);
     }
     carry_over(&run, 1);

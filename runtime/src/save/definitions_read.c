@@ -1,6 +1,7 @@
 /* Reads a save's tables of types, parts and shapes back into definitions. */
 #include "save/definitions.h"
 #include "save/expect.h"
+#include "save/states.h"
 #include "schema/member.h"
 #include "shape/catalog.h"
 
@@ -380,6 +381,7 @@ static const dc__shape *read_shape(const dc__saved_definitions *saved, const dc_
     dc__shape *shape = DC__NEW(arena, dc__shape);
     *shape = (dc__shape){parts, .part_count = count,
                          .prefab = prefab ? dc__names_id(saved->project->prefab_names, prefab) : 0};
+    dc__save_read_choices(arena, json, shape);
     dc__shape_seal(arena, shape, read_children(saved, json, shape));
     const dc_limits *limits = &saved->project->catalog->limits;
     const bool fits = shape->size <= limits->prefab_entities &&

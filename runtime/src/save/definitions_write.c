@@ -1,5 +1,6 @@
 /* Gathers the definitions that a stage's entities follow, and writes them as a save's tables. */
 #include "save/definitions.h"
+#include "save/states.h"
 #include "schema/member.h"
 
 /* Rows count from 1 here, so that a new entry is 0. */
@@ -241,6 +242,7 @@ static void write_shape(dc__definition_tables *tables, dc__writer *writer, const
     dc__write_open(writer, '{');
     dc__write_key(writer, "prefab");
     dc__write_string(writer, dc__names_text(tables->stage->project->prefab_names, shape->prefab));
+    dc__save_write_choices(writer, shape);
     dc__write_key(writer, "parts");
     dc__write_open(writer, '[');
     for (uint32_t i = 0; i < shape->part_count; i++) {

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "schema/member.h"
+#include "spawn/branch.h"
 #include "store/tree.h"
 
 #include <math.h>
@@ -57,11 +58,27 @@ static uint64_t hash_value(const dc__stage *stage, const dc_type *type, const vo
     return sum;
 }
 
+/* Its choices and a changed prefab: 0 if it has neither. */
+static uint64_t hash_definition(const dc__stage *stage, dc_entity entity) {
+    const dc__provenance from = dc__provenance_of(&stage->origins, stage->store, entity);
+    const dc__shape *shape =
+        from.origin && from.origin->shape->has_states ? dc__provenance_shape(from) : NULL;
+    uint64_t sum = 0;
+    for (uint32_t i = 0; shape && shape->states && i < shape->states->count; i++) {
+        sum += dc__hash_text(hash_name(shape->states->sets[i].name.text),
+                             dc__shape_choice(shape, i)->name);
+    }
+    if (dc__has_changed_prefab(stage, from)) {
+        sum += hash_name(dc__names_text(stage->project->prefab_names, from.origin->given->became));
+    }
+    return sum;
+}
+
 static uint64_t hash_entity(const dc__stage *stage, dc_entity entity) {
     const dc__store *store = stage->store;
     const dc__row row = dc__store_row(store, entity);
     const dc__id_list components = dc__store_components(store, row.archetype);
-    uint64_t sum = 0;
+    uint64_t sum = hash_definition(stage, entity);
     for (uint32_t column = 0; column < components.count; column++) {
         const dc__component *component =
             stage->project->schemas->components[components.items[column]];

@@ -1,6 +1,7 @@
 /* Builds a stage from a save, and checks that it is one that could have been saved. */
 #include "save/definitions.h"
 #include "save/expect.h"
+#include "save/states.h"
 #include "spawn/emit.h"
 #include "store/tree.h"
 
@@ -90,11 +91,18 @@ static void restore_ids(const restorer *work) {
 /* Format 1 did not record the defaults, so today's stand in for them. */
 static const dc__kept_given *read_given(const restorer *work, const dc_json *json) {
     dc__scope *scope = work->scope;
-    dc__given given =
-        dc__given_read(&scope->arena, dc__save_member(scope, json, "given", DC_JSON_OBJECT));
-    given.name = "";
-    dc__kept_given *kept = dc__given_keep(
-        scope, &given, dc_json_string(dc_json_find(json, "layer")), work->saved.project->catalog);
+    const dc_json *became = dc_json_find(json, "became");
+    dc__kept_given given = {
+        .root =
+            dc__given_read(&scope->arena, dc__save_member(scope, json, "given", DC_JSON_OBJECT)),
+        .layer = dc_json_string(dc_json_find(json, "layer")),
+        .selection = dc__save_read_selection(&scope->arena, json),
+        .became =
+            became ? dc__names_id(work->saved.project->prefab_names, dc__save_string(scope, became))
+                   : 0};
+    dc__save_require(scope, !became || given.became, became, "an origin has no prefab");
+    given.root.name = "";
+    dc__kept_given *kept = dc__given_keep(scope, &given, work->saved.project->catalog);
     if (work->saved.version == 1) {
         return kept;
     }
@@ -122,12 +130,14 @@ static void restore_origins(restorer *work) {
         const char *prefab = dc_json_string(dc__save_member(scope, json, "prefab", DC_JSON_ABSENT));
         const uint32_t shape = dc__save_index(
             scope, dc__save_member(scope, json, "shape", DC_JSON_NUMBER), work->saved.shapes.count);
+        const char *branch = prefab ? NULL : dc_json_string(dc_json_find(json, "branch"));
         dc__origin origin = {work->saved.shapes.items[shape], work->saved.region,
-                             .is_scene = !prefab};
+                             .is_scene = !prefab && !branch, .is_branch = branch != NULL,
+                             .is_placed = branch && strcmp(branch, "placed") == 0};
         origin.seed = dc__save_number(scope, dc__save_member(scope, json, "seed", DC_JSON_NUMBER));
         origin.prefab = prefab ? dc__names_id(work->saved.project->prefab_names, prefab) : 0;
-        dc__save_require(scope, prefab ? origin.prefab != 0 : work->stage->has_scene, json,
-                         "an origin has no prefab");
+        dc__save_require(scope, prefab ? origin.prefab != 0 : branch || work->stage->has_scene,
+                         json, "an origin has no prefab");
         if (dc_json_find(json, "given")) {
             origin.given = read_given(work, json);
         }
@@ -191,7 +201,7 @@ static void restore_row(const restorer *work, uint32_t archetype, const uint32_t
                      "an entity has the wrong number of values");
     const dc__tag tag = dc_json_find(json, "origin") ? read_origin(work, json) : (dc__tag){0};
     const dc__origin *origin = tag.owner ? &work->stage->origins.items[tag.owner] : NULL;
-    dc__save_require(scope, !origin || (origin->shape->size == 1 && !origin->is_scene), json,
+    dc__save_require(scope, !origin || (origin->shape->size == 1 && origin->prefab), json,
                      "an entity is not a whole instance");
     const void **images = DC__NEW_ARRAY(&scope->temp, const void *, components.count);
     for (uint32_t i = 0; i < components.count; i++) {
@@ -292,16 +302,17 @@ static void restore_tree(restorer *work) {
 }
 
 /* The descendants of a node that hang where it defines them, under the names that it gives. */
-static uint64_t count_defined(const dc__store *store, const dc_entity *entities,
+static uint64_t count_defined(const dc__stage *stage, const dc_entity *entities,
                               const dc__instance_node *node) {
+    const dc__store *store = stage->store;
     const dc__shape *shape = node->shape;
     uint64_t count = 0;
     for (uint32_t i = 0; i < dc__slots_count(shape->slots); i++) {
         const dc__slot *slot = &shape->slots->items[i];
         for (uint32_t copy = 0; copy < dc__group_copies(&shape->groups[slot->group]); copy++) {
             const dc__instance_node child = dc__instance_node_child(node, slot, copy);
-            const dc_entity entity = entities[child.index];
-            count += count_defined(store, entities, &child);
+            const dc_entity entity = dc__link_follow(&stage->origins, entities[child.index]);
+            count += count_defined(stage, entities, &child);
             if (dc__store_is_alive(store, entity) && dc__tree_is_defined(store, entity)) {
                 const dc__child_name name = dc__tree_name(store, entity);
                 count += dc__tree_parent(store, entity).bits == entities[node->index].bits &&
@@ -313,39 +324,63 @@ static uint64_t count_defined(const dc__store *store, const dc_entity *entities,
     return count;
 }
 
-static void restore_instance(restorer *work, const dc_json *json) {
+static uint32_t restore_instance(restorer *work, const dc_json *json, uint32_t host,
+                                 uint32_t depth);
+
+/* An item of an instance's list: an id, null, or a branch. */
+static void restore_listed(restorer *work, const dc_json *json, uint32_t instance, uint32_t index,
+                           uint32_t depth) {
+    dc__scope *scope = work->scope;
+    dc__origins *origins = &work->stage->origins;
+    const dc__store *store = work->stage->store;
+    dc_entity listed = {0};
+    if (json->kind == DC_JSON_OBJECT) {
+        dc__save_require(scope,
+                         index > 0 && depth < work->saved.project->catalog->limits.child_depth,
+                         json, "a branch is out of place");
+        listed = dc__link_to(restore_instance(work, json, instance + 1, depth + 1));
+    } else if (json->kind != DC_JSON_NULL) {
+        listed = dc__save_id(scope, json);
+        dc__save_require(
+            scope,
+            dc__store_is_past(store, listed) ||
+                dc__store_tag_at(store, dc__store_row(store, live_entity(work, json)))->owner == 0,
+            json, "an entity has two origins");
+    }
+    origins->instances[instance].entities[index] = listed;
+    origins->instances[instance].live += dc__instance_adopt(origins, store, instance, index);
+}
+
+/* `host` is as an instance's. Returns its number. */
+static uint32_t restore_instance(restorer *work, const dc_json *json, uint32_t host,
+                                 uint32_t depth) {
     dc__scope *scope = work->scope;
     dc__origins *origins = &work->stage->origins;
     const dc__tag from = read_origin(work, json);
     const dc_json *ids = dc__save_member(scope, json, "entities", DC_JSON_ARRAY);
-    const bool is_scene = origins->items[from.owner].is_scene;
+    const dc__origin origin = origins->items[from.owner];
     dc__save_require(scope,
-                     ids->count == origins->items[from.owner].shape->size &&
-                         !(is_scene && work->has_scene_instance),
+                     ids->count == origin.shape->size && origin.is_branch == (host != 0) &&
+                         !(origin.is_scene && work->has_scene_instance),
                      json, "an instance does not match its origin");
-    work->has_scene_instance |= is_scene;
+    work->has_scene_instance |= origin.is_scene;
     dc__scope_require_ok(scope, dc__origins_reserve(origins, 0, 1) ? DC_OK : DC_OUT_OF_MEMORY);
     dc_entity *entities =
         dc__scope_require(scope, dc__alloc_zeroed(scope->allocator, ids->count * sizeof *entities));
-    const uint32_t owner =
-        dc__origins_add_instance(origins, (dc__instance){entities, from.owner, from.detail});
-    dc__instance *instance = &origins->instances[owner - DC__INSTANCE_TAG];
-    for (uint32_t i = 0; i < ids->count; i++) {
-        entities[i] = ids->items[i].kind == DC_JSON_NULL ? (dc_entity){0}
-                                                         : dc__save_id(scope, &ids->items[i]);
-        if (ids->items[i].kind != DC_JSON_NULL &&
-            !dc__store_is_past(work->stage->store, entities[i])) {
-            entities[i] = live_entity(work, &ids->items[i]);
-            dc__tag *tag = dc__store_tag_at(work->stage->store,
-                                            dc__store_row(work->stage->store, entities[i]));
-            dc__save_require(scope, tag->owner == 0, &ids->items[i], "an entity has two origins");
-            *tag = (dc__tag){owner, i};
-            instance->live++;
+    const dc__instance instance = {entities, from.owner, from.detail, .host = host};
+    const uint32_t number = dc__origins_add_instance(origins, instance) - DC__INSTANCE_TAG;
+    for (uint32_t i = 0, branch_end = 0; i < ids->count; i++) {
+        dc__save_require(scope, i >= branch_end || ids->items[i].kind == DC_JSON_NULL,
+                         &ids->items[i], "an entity is listed below a branch");
+        restore_listed(work, &ids->items[i], number, i, depth);
+        if (dc__is_link(entities[i])) {
+            branch_end = i + dc__provenance_shape((dc__provenance){&origin, .index = i})->size;
         }
     }
-    dc__save_require(scope, instance->live > 0, json, "an instance has no entity");
-    const dc__instance_node root = {.shape = origins->items[from.owner].shape};
-    work->matched_count += count_defined(work->stage->store, entities, &root);
+    dc__save_require(scope, origins->instances[number].live > 0, json, "an instance has no entity");
+    work->matched_count +=
+        count_defined(work->stage, entities, &(dc__instance_node){.shape = origin.shape});
+    return number;
 }
 
 /* Shapes may remember archetypes of either stage, so the one that goes on gets an epoch of its own.
@@ -378,7 +413,7 @@ static void fill_stage(restorer *work, dc__save *save, const dc__project *projec
     restore_tree(work);
     const dc_json *instances = dc__save_member(scope, root, "instances", DC_JSON_ARRAY);
     for (uint32_t i = 0; i < instances->count; i++) {
-        restore_instance(work, &instances->items[i]);
+        restore_instance(work, &instances->items[i], 0, 0);
     }
     dc__save_require(scope, work->matched_count == work->defined_count, instances,
                      "a child is not the one that its parent defines");

@@ -1,6 +1,7 @@
 /* Writes a stage: its ids, origins, instances and rows, then the definitions that those used. */
 #include "save/check.h"
 #include "save/definitions.h"
+#include "save/states.h"
 #include "spawn/linker.h"
 #include "store/tree.h"
 
@@ -66,6 +67,11 @@ static void write_given(saver *save, const dc__kept_given *given) {
         dc__write_key(writer, "layer");
         dc__write_string(writer, given->layer);
     }
+    dc__save_write_selection(writer, given->selection);
+    if (given->became) {
+        dc__write_key(writer, "became");
+        dc__write_string(writer, dc__names_text(save->stage->project->prefab_names, given->became));
+    }
     open_array(writer, "defaults");
     for (uint32_t i = 0; i < given->defaults.count; i++) {
         dc__write_uint(writer, dc__definitions_add_part(&save->tables, given->defaults.items[i]));
@@ -89,6 +95,10 @@ static void write_origins(saver *save) {
                          dc__names_text(save->stage->project->prefab_names, origin->prefab));
         write_count(writer, "shape", dc__definitions_add_shape(&save->tables, origin->shape));
         write_count(writer, "seed", origin->seed);
+        if (origin->is_branch) {
+            dc__write_key(writer, "branch");
+            dc__write_string(writer, origin->is_placed ? "placed" : "own");
+        }
         if (origin->given) {
             write_given(save, origin->given);
         }
@@ -97,26 +107,35 @@ static void write_origins(saver *save) {
     dc__write_close(writer, ']');
 }
 
-static void write_instances(const saver *save) {
+/* A branch is written where its link is. */
+static void write_instance(const saver *save, const dc__instance *instance) {
     dc__writer *writer = save->writer;
     const dc__origins *origins = &save->stage->origins;
-    open_array(writer, "instances");
-    for (uint32_t i = 0; i < origins->instance_count; i++) {
-        const dc__instance *instance = &origins->instances[i];
-        if (!instance->entities) {
-            continue;
+    dc__write_open(writer, '{');
+    write_count(writer, "origin", save->origin_rows[instance->origin]);
+    write_count(writer, "serial", instance->serial);
+    open_array(writer, "entities");
+    for (uint32_t i = 0; i < origins->items[instance->origin].shape->size; i++) {
+        const dc_entity listed = instance->entities[i];
+        if (dc__is_link(listed)) {
+            write_instance(save, &origins->instances[dc__link_target(listed)]);
+        } else {
+            dc__write_entity(writer, listed);
         }
-        dc__write_open(writer, '{');
-        write_count(writer, "origin", save->origin_rows[instance->origin]);
-        write_count(writer, "serial", instance->serial);
-        open_array(writer, "entities");
-        for (uint32_t j = 0; j < origins->items[instance->origin].shape->size; j++) {
-            dc__write_entity(writer, instance->entities[j]);
-        }
-        dc__write_close(writer, ']');
-        dc__write_close(writer, '}');
     }
     dc__write_close(writer, ']');
+    dc__write_close(writer, '}');
+}
+
+static void write_instances(const saver *save) {
+    const dc__origins *origins = &save->stage->origins;
+    open_array(save->writer, "instances");
+    for (uint32_t i = 0; i < origins->instance_count; i++) {
+        if (origins->instances[i].entities && !origins->instances[i].host) {
+            write_instance(save, &origins->instances[i]);
+        }
+    }
+    dc__write_close(save->writer, ']');
 }
 
 static void write_links(const saver *save, dc_entity entity) {
@@ -210,8 +229,7 @@ static void write_archetype(saver *save, uint32_t archetype) {
 /* What picks and expressions gave one entity: rows of a part, the instance's key and the value. */
 static void record_entity(saver *save, dc__provenance from) {
     dc__scope *scope = save->tables.scope;
-    const dc__instance_node root =
-        dc__instance_node_root(from.origin->shape, from.origin->seed, from.serial);
+    const dc__instance_node root = dc__provenance_root(&scope->temp, from);
     const dc__instance_node *node =
         dc__instance_node_at(dc__instance_chain_new(&scope->temp, root), from.index);
     const dc__instance_linker links =

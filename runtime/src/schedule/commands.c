@@ -166,6 +166,24 @@ dc_status dc_commands_reparent(dc_commands *commands, dc_entity entity, dc_entit
     return record(commands, command, NULL, 0);
 }
 
+dc_status dc__commands_switch(dc_commands *commands, dc_entity entity, dc__switch_fn *play,
+                              const void *to, size_t size) {
+    dc__command *drafted = NULL;
+    const dc_status status =
+        draft(commands, (dc__command){.verb = DC__VERB_SWITCH, .entity = entity},
+              sizeof(dc__switch_command) + size, &drafted);
+    if (status != DC_OK) {
+        return status;
+    }
+    dc__switch_command *change = (dc__switch_command *)(drafted + 1);
+    *change = (dc__switch_command){play, size};
+    if (size > 0) {
+        memcpy(change->to, to, size);
+    }
+    keep(commands, drafted);
+    return DC_OK;
+}
+
 dc_status dc_commands_add(dc_commands *commands, dc_entity entity, dc_component component) {
     return record_on_component(commands, DC__VERB_ADD, entity, component, NULL);
 }
@@ -298,6 +316,12 @@ static dc_status fill_spawn(dc_commands *commands, dc__command *command, const d
         }
         at += (uint32_t)dc__align((size_t)type->size * givens[i].count, 8);
     }
+    if (desc->state_count > 0) {
+        spawn->states_at = at;
+        spawn->state_count = (uint32_t)desc->state_count;
+        memcpy((char *)command + at, desc->states, desc->state_count * sizeof(dc_state));
+        at += spawn->state_count * (uint32_t)sizeof(dc_state);
+    }
     spawn->name_at = copy_text(command, desc->name, &at);
     spawn->components_at = copy_text(command, desc->components, &at);
     return DC_OK;
@@ -309,7 +333,8 @@ static dc_status draft_spawn(dc_commands *commands, const dc_spawn_desc *desc, u
     if (status != DC_OK) {
         return status;
     }
-    size_t size = sizeof(dc__spawn_command) + text_size(desc->name) + text_size(desc->components);
+    size_t size = sizeof(dc__spawn_command) + text_size(desc->name) + text_size(desc->components) +
+                  desc->state_count * sizeof(dc_state);
     status = measure_values(commands, desc, count, &size);
     if (status != DC_OK) {
         return status;
@@ -334,7 +359,8 @@ dc_status dc_commands_spawn_with(dc_commands *commands, const dc_spawn_desc *des
                                  dc_entity *out) {
     dc_spawn_desc whole;
     if (!commands || !desc || !dc__desc_read(&whole, sizeof whole, desc) ||
-        (whole.value_count > 0 && !whole.values) || (whole.name && count > 1)) {
+        (whole.value_count > 0 && !whole.values) || (whole.state_count > 0 && !whole.states) ||
+        whole.state_count > DC__MOST_STATES || (whole.name && count > 1)) {
         return DC_INVALID_ARGUMENT;
     }
     if (count == 0) {

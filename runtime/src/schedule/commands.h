@@ -18,10 +18,12 @@ typedef enum dc__verb {
     DC__VERB_REMOVE,
     DC__VERB_ENABLE,
     DC__VERB_DISABLE,
-    DC__VERB_REPARENT
+    DC__VERB_REPARENT,
+    DC__VERB_SWITCH
 } dc__verb;
 
-/** A set is followed by its value, a merge by its JSON, and a spawn by a dc__spawn_command. */
+/** A set is followed by its value, a merge by its JSON, a spawn by a dc__spawn_command, and a
+ *  switch by a dc__switch_command. */
 typedef struct dc__command {
     dc__verb verb;
     uint32_t size;    /**< with what follows; a multiple of 8 */
@@ -31,6 +33,15 @@ typedef struct dc__command {
     const dc_type *type; /**< of a set's value, which has references of its own to its blocks */
 } dc__command;
 
+/** Changes an entity's definition. That is the job of a later module, so the command brings it. */
+typedef dc_status dc__switch_fn(dc__stage *stage, dc_entity entity, const void *to, size_t size);
+
+typedef struct dc__switch_command {
+    dc__switch_fn *play;
+    size_t size;
+    uint64_t to[];
+} dc__switch_command;
+
 /** Whole components, zero but for the fields that a dc_spawn_value gives; they own their blocks. */
 typedef struct dc__carried_value {
     const dc_type *type;
@@ -38,12 +49,15 @@ typedef struct dc__carried_value {
     uint32_t count; /**< 1, or one for each instance */
 } dc__carried_value;
 
-/** Followed by a dc__carried_value for each value, then by their components and the texts. */
+/** Followed by a dc__carried_value for each value, then by their components, the states and the
+ * texts. */
 typedef struct dc__spawn_command {
     dc_prefab prefab;
     uint32_t count;
     uint32_t name_at;       /**< bytes from the command's start, or 0 */
     uint32_t components_at; /**< likewise */
+    uint32_t states_at;     /**< likewise */
+    uint32_t state_count;
     uint32_t value_count;
     dc_spawn_value values[]; /**< without their `data`, since records move */
 } dc__spawn_command;
@@ -85,6 +99,10 @@ static inline void dc__commands_begin_call(dc_commands *commands) {
 
 /** Remembers the first failure, and returns `status`. */
 dc_status dc__commands_fail(dc_commands *commands, dc_status status);
+
+/** Records a switch, with a copy of the bytes that `play` is to get. */
+dc_status dc__commands_switch(dc_commands *commands, dc_entity entity, dc__switch_fn *play,
+                              const void *to, size_t size);
 
 /** Drops the commands, played or not, and keeps the room. */
 void dc__commands_clear(dc_commands *commands, uint32_t serial);

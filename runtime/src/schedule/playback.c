@@ -85,6 +85,8 @@ static dc_status play_spawn(dc__updater *updater, dc_commands *commands, dc__com
         .components = text_at(command, spawn->components_at),
         .values = spawn->values,
         .value_count = spawn->value_count,
+        .states = (const dc_state *)text_at(command, spawn->states_at),
+        .state_count = spawn->state_count,
     };
     dc_entity *out = &commands->spawned[dc__entity_index(command->entity) & ~DC__PROVISIONAL];
     dc_text copy = {0};
@@ -150,6 +152,10 @@ static dc_status play_command(dc__updater *updater, dc_commands *commands, dc__c
         return dc__edit_enable(store, entity, command->component, command->verb == DC__VERB_ENABLE);
     case DC__VERB_REPARENT:
         return dc__edit_reparent(store, entity, parent);
+    case DC__VERB_SWITCH: {
+        const dc__switch_command *change = (const dc__switch_command *)(command + 1);
+        return change->play(stage, entity, change->to, change->size);
+    }
     }
     return DC_OK;
 }
@@ -157,11 +163,11 @@ static dc_status play_command(dc__updater *updater, dc_commands *commands, dc__c
 /* Failures that differ only in their entity are one kind. */
 static void log_failure(const dc__stage *stage, dc__error_log *log, const dc_commands *commands,
                         const dc__command *command, dc_status status) {
-    static const char *const VERBS[] = {"spawn",  "destroy", "add",     "set",     "merge",
-                                        "remove", "enable",  "disable", "reparent"};
-    const bool is_explained =
-        (command->verb == DC__VERB_SPAWN || command->verb == DC__VERB_MERGE) &&
-        status != DC_OUT_OF_MEMORY;
+    static const char *const VERBS[] = {"spawn",  "destroy", "add",     "set",      "merge",
+                                        "remove", "enable",  "disable", "reparent", "switch"};
+    const bool is_explained = (command->verb == DC__VERB_SPAWN || command->verb == DC__VERB_MERGE ||
+                               command->verb == DC__VERB_SWITCH) &&
+                              status != DC_OUT_OF_MEMORY;
     const char *reason = is_explained ? dc__stage_error(stage) : dc_status_name(status);
     const uint64_t kind = dc__hash_text(dc__hash_mix(command->verb, command->component), reason);
     if (dc__error_log_count(log, kind, status)) {

@@ -1,5 +1,7 @@
 #include "spawn/given.h"
 
+#include "spawn/selection.h"
+
 #include <assert.h>
 
 const dc__given *dc__given_member(const dc__given *given, const char *name) {
@@ -279,13 +281,16 @@ static void keep_default(dc__kept_given *kept, const dc__part *part) {
     }
 }
 
-dc__kept_given *dc__given_keep(dc__scope *scope, const dc__given *root, const char *layer,
+dc__kept_given *dc__given_keep(dc__scope *scope, const dc__kept_given *given,
                                const dc__catalog *catalog) {
+    const dc__given *root = &given->root;
     dc__region *region = dc__region_new(scope);
     dc__kept_given *kept = DC__NEW(&region->arena, dc__kept_given);
     kept->region = region;
     kept->root = copy(&region->arena, root);
-    kept->layer = layer ? dc__arena_strdup(&region->arena, layer) : NULL;
+    kept->layer = given->layer ? dc__arena_strdup(&region->arena, given->layer) : NULL;
+    kept->selection = dc__selection_copy(&region->arena, given->selection);
+    kept->became = given->became;
     dc__region_hold(region, catalog->defaults->region);
     for (uint32_t i = 0; i < root->members.count; i++) {
         const uint32_t id = dc__names_find(&catalog->schemas->names, root->members.items[i].name);

@@ -16,11 +16,13 @@ typedef struct dc__given {
     DC__LIST(struct dc__given) members;
 } dc__given;
 
-/** A tree that outlasts the scope that made it. */
+/** A tree that outlasts the scope that made it, with all else that run time says of a root. */
 typedef struct dc__kept_given {
     dc__region *region;
     dc__given root;
-    const char *layer; /**< the spawn's, as JSON, for expressions to read; or null */
+    const char *layer;       /**< the spawn's, as JSON, for expressions to read; or null */
+    dc__selection selection; /**< what its spawn and its switches named */
+    uint32_t became;         /**< the prefab that it has become, or 0 */
     /** The defaults of the components that it names or that those require, which they follow where
      *  the prefab does not have them. */
     DC__LIST(const dc__part *) defaults;
@@ -41,8 +43,8 @@ typedef struct dc__given_change {
  *  given one. It is in the scope's arena. */
 dc__given dc__given_follow(const dc__given *root, const dc__given_change *change);
 
-/** Copies a tree into a new region, with a catalog's defaults. */
-dc__kept_given *dc__given_keep(dc__scope *scope, const dc__given *root, const char *layer,
+/** Copies one that has no region or defaults yet into a new region, with a catalog's defaults. */
+dc__kept_given *dc__given_keep(dc__scope *scope, const dc__kept_given *given,
                                const dc__catalog *catalog);
 
 bool dc__given_equal(const dc__given *a, const dc__given *b);

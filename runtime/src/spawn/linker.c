@@ -1,6 +1,7 @@
 #include "spawn/linker.h"
 
 #include "base/hash.h"
+#include "spawn/branch.h"
 #include "store/tree.h"
 
 uint64_t dc__pending_name_key(dc_entity parent, const char *key, size_t length, uint32_t copy) {
@@ -17,10 +18,20 @@ static const dc__pending_name *find_pending(const dc__instance_linker *links, dc
     return entry ? entry->constant : NULL;
 }
 
+/* The entity at an index of the instance that a node is in. */
+static dc_entity entity_at(const dc__instance_linker *links, const dc__instance_node *node,
+                           uint32_t index) {
+    while (node->parent) {
+        node = node->parent;
+    }
+    return dc__listed_entity(&links->stage->origins, node->shape, links->entities, index);
+}
+
 /* The rest of a path, from an entity that is in no tree yet. */
 static dc_entity follow_unspawned(const dc__pending_name *pending, const char *rest) {
     const dc__destination end = dc__instance_node_follow(pending->node, *rest ? rest : ".", false);
-    return end.form == DC__PATH_INSIDE ? pending->links->entities[end.index] : (dc_entity){0};
+    return end.form == DC__PATH_INSIDE ? entity_at(pending->links, pending->node, end.index)
+                                       : (dc_entity){0};
 }
 
 static bool leads_to_root(const dc__instance_linker *links, dc_entity from, dc__step step) {
@@ -69,7 +80,7 @@ static dc_entity link_relative(const dc__linker *linker, const dc__instance_node
     while (path) {
         const dc__destination end = dc__instance_node_follow(node, path, links->is_scene);
         if (end.form != DC__PATH_OUTSIDE) {
-            return end.form == DC__PATH_INSIDE ? links->entities[end.index] : (dc_entity){0};
+            return end.form == DC__PATH_INSIDE ? entity_at(links, node, end.index) : (dc_entity){0};
         }
         path = follow_outside(links, end.rest, &outside);
         while (node->parent) {

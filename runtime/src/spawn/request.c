@@ -6,6 +6,7 @@
 #include "resolve/resolve.h"
 #include "shape/catalog.h"
 #include "shape/instance_node.h"
+#include "spawn/selection.h"
 #include "spawn/variant.h"
 #include "store/tree.h"
 
@@ -15,7 +16,9 @@ typedef struct reading {
     const dc_spawn_desc *desc;
     dc__resolver resolver; /* without a region until it is needed */
     const dc__layer *layer;
-    const dc__shape *layered; /* the shape with that layer */
+    dc__selection selection;
+    const dc__shape *stated;  /* the shape with that layer, and no choices */
+    const dc__shape *layered; /* and with them */
 } reading;
 
 static dc__resolver *resolver_of(reading *read) {
@@ -26,16 +29,13 @@ static dc__resolver *resolver_of(reading *read) {
     return &read->resolver;
 }
 
-static const dc__prefab *read_prefab(const reading *read) {
-    const dc__project *project = read->stage->project;
-    const uint32_t id = read->desc->prefab.id;
+const dc__prefab *dc__spawnable_prefab(dc__scope *scope, const dc__project *project, uint32_t id) {
     const dc__prefab *prefab = dc__catalog_prefab(project->catalog, id);
     if (!prefab) {
         const char *name = dc__names_text(project->prefab_names, id);
-        dc__error(read->scope, DC_UNKNOWN_PREFAB, NULL, "there is no prefab \"%s\"",
-                  name ? name : "");
+        dc__error(scope, DC_UNKNOWN_PREFAB, NULL, "there is no prefab \"%s\"", name ? name : "");
     } else if (prefab->abstract) {
-        dc__error(read->scope, DC_ABSTRACT_PREFAB, NULL,
+        dc__error(scope, DC_ABSTRACT_PREFAB, NULL,
                   "the prefab \"%s\" is abstract: it can be extended, but not spawned",
                   prefab->name);
     }
@@ -92,7 +92,7 @@ const dc_spawn_desc *dc__spawn_desc_follow(dc__arena *arena, const dc__store *st
     return copy;
 }
 
-/* Returns a hash of which fields the values give. */
+/* Returns a hash of which fields the values give, and of the states. */
 static uint64_t check_values(const reading *read) {
     uint64_t key = 0;
     for (size_t i = 0; i < read->desc->value_count; i++) {
@@ -108,6 +108,9 @@ static uint64_t check_values(const reading *read) {
         }
         key = dc__hash_mix(dc__hash_mix(key, value->component.id),
                            (uint64_t)value->offset << 32U | value->size);
+    }
+    for (size_t i = 0; i < read->desc->state_count; i++) {
+        key = dc__hash_mix(key, read->desc->states[i].bits);
     }
     return key;
 }
@@ -153,7 +156,10 @@ static const dc__shape *add_layer(reading *read, const dc__shape *shape) {
     }
     read->layer =
         dc__layer_of_components(resolver->context.region, resolver->context.schemas, json);
-    shape = dc__variant_bind(resolver, dc__resolve_variant(resolver, shape, read->layer));
+    const dc__variant_desc desc = {&(dc__instance_node){.shape = shape}, .layer = read->layer,
+                                   .selection = read->selection};
+    read->stated = dc__variant_unchosen(resolver, &desc);
+    shape = dc__variant_finish(resolver, &desc, read->stated);
     read->layered = shape;
     dc__verify_variant(&resolver->context, shape);
     dc__targets targets = {read->scope, resolver->catalog};
@@ -178,7 +184,8 @@ static const dc__shape *add_absent_components(reading *read, const dc__shape *sh
 }
 
 static bool needs_variant(const reading *read, const dc__prefab *prefab) {
-    return read->layer && (prefab->shape->has_expressions || read->layered->has_expressions);
+    return read->layer && (prefab->shape->has_expressions || prefab->shape->has_states ||
+                           read->layered->has_expressions);
 }
 
 /* A later edit may bring expressions that read any of a layer. But spawns can only share an origin
@@ -188,45 +195,55 @@ static const char *layer_to_keep(reading *read, const dc__prefab *prefab) {
         return read->layer ? read->desc->components : NULL;
     }
     return needs_variant(read, prefab)
-               ? dc__layer_narrow(&read->resolver.context, read->layer, read->layered)
+               ? dc__layer_narrow(&read->resolver.context, read->layer, read->layered, prefab)
                : NULL;
 }
 
-static uint32_t find_origin(reading *read, const dc__prefab *prefab, const dc__shape *shape,
-                            uint64_t values_key) {
+/* Returns 0 if its variant is invalid. */
+static uint32_t add_origin(const reading *read, const dc__prefab *prefab,
+                           const dc__kept_given *given) {
+    dc__scope *scope = read->scope;
     dc__origins *origins = &read->stage->origins;
-    const bool gives = read->layer || read->desc->value_count > 0;
+    /* What is given can differ without end, by a map's keys, so the unused ones go before the
+     * table grows. */
+    if (!origins->first_free && origins->count + 2 > origins->capacity) {
+        dc__stage_sweep(read->stage);
+    }
+    const dc__catalog *catalog = read->stage->project->catalog;
+    const dc__recipe recipe = {&(dc__instance_node){.shape = prefab->shape}, prefab->region, given};
+    const dc__variant followed = dc__needs_variant(given, prefab->shape)
+                                     ? dc__variant_new(scope, catalog, recipe)
+                                     : (dc__variant){prefab->shape, prefab->region};
+    const dc__origin origin = {followed.shape, followed.region,
+                               given ? dc__given_keep(scope, given, catalog) : NULL,
+                               .seed = dc__stage_seed(read->stage), .prefab = prefab->id};
+    dc__scope_require_ok(scope,
+                         dc__origins_reserve(origins, prefab->id, 0) ? DC_OK : DC_OUT_OF_MEMORY);
+    return scope->diagnostics.errors ? 0 : dc__origins_add(origins, origin);
+}
+
+static uint32_t find_origin(reading *read, const dc__prefab *prefab, uint64_t values_key) {
+    dc__origins *origins = &read->stage->origins;
     values_key = read->layer ? 0 : values_key;
-    uint32_t index =
-        read->layer ? 0 : dc__origins_find(origins, prefab->id, NULL, NULL, values_key);
+    uint32_t index = read->layer ? 0 : dc__origins_find(origins, prefab->id, NULL, values_key);
     if (index) {
         return index;
     }
-    const dc__given tree =
-        gives ? dc__given_of_spawn(&resolver_of(read)->context, shape, read->layer, read->desc)
-              : (dc__given){0};
-    const dc__given *given = gives ? &tree : NULL;
-    const char *layer = layer_to_keep(read, prefab);
-    index = dc__origins_find(origins, prefab->id, given, layer, 0);
-    if (!index) {
-        /* What is given can differ without end, by a map's keys, so the unused ones go before the
-         * table grows. */
-        if (!origins->first_free && origins->count + 2 > origins->capacity) {
-            dc__origins_sweep(origins);
-        }
-        const dc__catalog *catalog = read->stage->project->catalog;
-        const dc__prefab *followed = needs_variant(read, prefab)
-                                         ? dc__variant_new(read->scope, catalog, prefab, layer)
-                                         : prefab;
-        const dc__origin origin = {followed->shape, followed->region,
-                                   given ? dc__given_keep(read->scope, given, layer, catalog)
-                                         : NULL,
-                                   .seed = dc__stage_seed(read->stage), .prefab = prefab->id};
-        dc__scope_require_ok(
-            read->scope, dc__origins_reserve(origins, prefab->id, 0) ? DC_OK : DC_OUT_OF_MEMORY);
-        index = dc__origins_add(origins, origin);
+    dc__kept_given draft = {.root = {""}, .selection = read->selection};
+    const bool states_values = read->layer || read->desc->value_count > 0;
+    if (states_values) {
+        const dc__shape *stated = add_absent_components(
+            read, read->layer ? read->stated : dc__shape_unchosen(prefab->shape));
+        draft.root =
+            dc__given_of_spawn(&resolver_of(read)->context, stated, read->layer, read->desc);
+        draft.layer = layer_to_keep(read, prefab);
     }
-    origins->items[index].values_key = values_key;
+    const dc__kept_given *given = states_values || read->selection.count > 0 ? &draft : NULL;
+    index = dc__origins_find(origins, prefab->id, given, 0);
+    index = index ? index : add_origin(read, prefab, given);
+    if (index) {
+        origins->items[index].values_key = values_key;
+    }
     return index;
 }
 
@@ -234,7 +251,8 @@ dc__spawn_request dc__spawn_request_read(dc__scope *scope, dc__stage *stage,
                                          const dc_spawn_desc *desc, const dc__shape *bare) {
     reading read = {scope, stage, desc};
     dc__spawn_request order = {0};
-    if (!stage->project && (desc->prefab.id || desc->components || desc->value_count > 0)) {
+    if (!stage->project &&
+        (desc->prefab.id || desc->components || desc->value_count > 0 || desc->state_count > 0)) {
         dc__error(scope, DC_NO_PROJECT, NULL, "no project is loaded");
         return order;
     }
@@ -242,18 +260,27 @@ dc__spawn_request dc__spawn_request_read(dc__scope *scope, dc__stage *stage,
         dc__error(scope, DC_UNKNOWN_ENTITY, NULL, "the parent is not alive");
         return order;
     }
-    const dc__prefab *prefab = desc->prefab.id ? read_prefab(&read) : NULL;
+    const dc__prefab *prefab =
+        desc->prefab.id ? dc__spawnable_prefab(scope, stage->project, desc->prefab.id) : NULL;
     const dc__shape *shape = prefab ? prefab->shape : bare;
     const uint64_t values_key = check_values(&read);
     if (desc->name) {
         order.name = read_name(&read);
     }
+    if (desc->state_count > 0 && !scope->diagnostics.errors) {
+        read.selection = dc__selection_add(scope, stage->project->catalog->index, shape,
+                                           read.selection, desc->states, desc->state_count);
+    }
     if (desc->components && !scope->diagnostics.errors) {
         shape = add_layer(&read, shape);
     }
+    if (prefab && !scope->diagnostics.errors) {
+        order.origin = find_origin(&read, prefab, values_key);
+    }
     if (!scope->diagnostics.errors) {
-        order.shape = add_absent_components(&read, shape);
-        order.origin = prefab ? find_origin(&read, prefab, order.shape, values_key) : 0;
+        const bool is_as_origin = read.selection.count > 0 && !read.layer;
+        order.shape = add_absent_components(
+            &read, is_as_origin ? stage->origins.items[order.origin].shape : shape);
     }
     return order;
 }

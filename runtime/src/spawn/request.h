@@ -22,6 +22,9 @@ bool dc__spawn_value_fits(const dc_spawn_value *value, const dc_type *type);
 const dc_spawn_desc *dc__spawn_desc_follow(dc__arena *arena, const dc__store *store,
                                            const dc_spawn_desc *desc);
 
+/** The prefab with this id. Reports one that is gone or abstract. */
+const dc__prefab *dc__spawnable_prefab(dc__scope *scope, const dc__project *project, uint32_t id);
+
 /** Reports what is wrong with the call, and then returns no shape. `bare` is an empty shape that
  *  lasts as long as the scope. */
 dc__spawn_request dc__spawn_request_read(dc__scope *scope, dc__stage *stage,

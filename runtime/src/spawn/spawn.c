@@ -221,7 +221,8 @@ dc_status dc__stage_spawn(dc__stage *stage, const dc_spawn_desc *desc, uint32_t 
     if (dc__store_is_locked(stage->store)) {
         return DC_WORLD_BUSY;
     }
-    if (desc->value_count > 0 && !desc->values) {
+    if ((desc->value_count > 0 && !desc->values) || (desc->state_count > 0 && !desc->states) ||
+        desc->state_count > DC__MOST_STATES) {
         return DC_INVALID_ARGUMENT;
     }
     if (desc->name && count > 1) {

@@ -18,10 +18,34 @@ dc__stage *dc__stage_create(const dc_allocator *allocator, uint32_t entity_limit
     return stage;
 }
 
+static void forget_switches(dc__stage *stage) {
+    if (stage->switches.scope) {
+        dc__scope_close(stage->switches.scope);
+        dc__free(stage->allocator, stage->switches.scope);
+    }
+    stage->switches.scope = NULL;
+    stage->switches.shortcuts = NULL;
+}
+
+void dc__stage_sweep(dc__stage *stage) {
+    forget_switches(stage);
+    dc__origins_sweep(&stage->origins);
+}
+
+void dc__stage_set_preview(dc__stage *stage, const dc__prefab *preview) {
+    if (preview) {
+        dc__region_retain(preview->region);
+    }
+    dc__region_release(stage->preview ? stage->preview->region : NULL);
+    stage->preview = preview;
+}
+
 void dc__stage_free(dc__stage *stage) {
     if (!stage) {
         return;
     }
+    forget_switches(stage);
+    dc__stage_set_preview(stage, NULL);
     dc__store_free(stage->store);
     dc__origins_free(&stage->origins);
     dc__region_release(stage->layouts.region);
@@ -32,6 +56,8 @@ void dc__stage_free(dc__stage *stage) {
 }
 
 void dc__stage_exchange(dc__stage *a, dc__stage *b) {
+    forget_switches(a);
+    forget_switches(b);
     dc__store_exchange(a->store, b->store);
     const dc__stage first = *a;
     *a = *b;

@@ -39,6 +39,12 @@ typedef struct dc__stage {
     uint32_t refusals; /**< spawns that would have passed it; wraps */
     bool has_scene;    /**< one was spawned, whatever has become of it */
     dc__reservation reservation;
+    /** What reload/shortcut.h remembers, until the origins are swept. */
+    struct {
+        dc__scope *scope;
+        struct dc__shortcuts *shortcuts;
+    } switches;
+    const dc__prefab *preview; /**< the latest of dc_prefab_preview, retained; or null */
     char error[512];
     /** If the error is a name that was not found, its status and the name; else DC_OK. The nearest
      *  name is costly to find, so that waits until someone asks for the error. */
@@ -51,6 +57,12 @@ dc__stage *dc__stage_create(const dc_allocator *allocator, uint32_t entity_limit
 
 /** Null is allowed. */
 void dc__stage_free(dc__stage *stage);
+
+/** Frees the origins that nothing uses, and forgets the switches that led to them. */
+void dc__stage_sweep(dc__stage *stage);
+
+/** Retains it, and releases the last. Null is allowed. */
+void dc__stage_set_preview(dc__stage *stage, const dc__prefab *preview);
 
 /** Exchanges all that is on two stages. Each keeps its store object, queries and observers. */
 void dc__stage_exchange(dc__stage *a, dc__stage *b);

@@ -7,6 +7,7 @@ typedef struct walk {
     dc__validation validation;
     uint64_t *users; /* by origin */
     uint32_t *live;  /* by instance */
+    uint32_t links;
 } walk;
 
 static bool require(walk *work, bool holds, const char *invariant) {
@@ -52,9 +53,17 @@ static void check_instance(walk *work, uint32_t index) {
     }
     uint32_t listed = 0;
     for (uint32_t i = 0; i < origin->shape->size; i++) {
-        listed += dc__store_is_alive(work->stage->store, instance->entities[i]);
+        const dc_entity item = instance->entities[i];
+        listed += dc__store_is_alive(work->stage->store, item) || dc__is_link(item);
+        if (dc__is_link(item)) {
+            const dc__instance *branch = &origins->instances[dc__link_target(item)];
+            require(work, i > 0 && branch->host == index + 1 && branch->serial == i,
+                    "a branch knows where its link is");
+            work->links++;
+        }
     }
     require(work, listed == instance->live, "an instance lists no other's entity");
+    require(work, origin->is_branch == (instance->host != 0), "only a branch has a host");
     work->users[instance->origin]++;
 }
 
@@ -73,6 +82,7 @@ static void check_origins(walk *work) {
         }
     }
     require(work, instances == origins->live_instances, "the instances are counted");
+    require(work, work->links == origins->branch_count, "each branch has a link");
     for (uint32_t i = 1; i < origins->count; i++) {
         require(work, origins->items[i].users == work->users[i], "an origin counts its users");
     }

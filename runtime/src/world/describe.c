@@ -71,7 +71,7 @@ static dc_status run(dc_world *world, describe_job *job, dc_status missing) {
 }
 
 static dc_status of_prefab(dc_world *world, dc_prefab prefab, describe_job job) {
-    job.about.prefab = dc__world_prefab(world, prefab);
+    job.about.prefab = dc__world_previewed(world, prefab);
     return run(world, &job, job.about.prefab ? DC_OK : DC_UNKNOWN_PREFAB);
 }
 
