@@ -8,6 +8,9 @@ extern const cli_command cli_run_command;
 extern const cli_command cli_validate_command;
 extern const cli_command cli_show_command;
 extern const cli_command cli_list_command;
+extern const cli_command cli_set_command;
+extern const cli_command cli_unset_command; /* beside set */
+extern const cli_command cli_table_command;
 extern const cli_command cli_diff_command;
 extern const cli_command cli_test_command;
 extern const cli_command cli_export_command;

@@ -206,6 +206,11 @@ static bool asks_for_help(int count, char **words) {
     return false;
 }
 
+/* A negative number is none. */
+static bool is_option(const char *word) {
+    return word[0] == '-' && (word[1] < '0' || word[1] > '9');
+}
+
 static int read_and_run(cli_call *call, int count, char **words) {
     const cli_command *command = call->command;
     if (asks_for_help(count, words)) {
@@ -215,7 +220,7 @@ static int read_and_run(cli_call *call, int count, char **words) {
     size_t given = 0;
     bool options_ended = false;
     for (int i = 0; i < count; i++) {
-        if (options_ended || words[i][0] != '-') {
+        if (options_ended || !is_option(words[i])) {
             if (given == command->most_arguments) {
                 return cli_call_wrong(call, "\"%s\" is one argument too many", words[i]);
             }

@@ -14,7 +14,7 @@ enum {
 
 enum {
     CLI_MOST_OPTIONS = 16,
-    CLI_MOST_ARGUMENTS = 2
+    CLI_MOST_ARGUMENTS = 2048
 };
 
 typedef struct cli_call cli_call;

@@ -13,7 +13,7 @@ FOLDERS = ("runtime", "inspect", "cli", "examples")
 
 # A module includes only those before it.
 MODULES = ["base", "os", "json", "schema", "store", "expression", "layer", "merge", "shape", "check", "resolve",
-           "project", "spawn", "describe", "schedule", "reload", "save", "systems", "world"]
+           "project", "spawn", "describe", "schedule", "reload", "save", "systems", "world", "edit"]
 
 # What a module must not include although it comes earlier.
 STRANGERS = {"store": {"json"}, "systems": set(MODULES) - {"systems"},
@@ -45,7 +45,7 @@ def problem(file: Path, header: str) -> Optional[str]:
     if parts[:2] == ("runtime", "src"):
         return library_problem(parts[2], header)
     if parts[1] == "include":
-        allowed = re.fullmatch(r"diecast/\w+\.h|std\w+\.h", header)
+        allowed = re.fullmatch(rf"(diecast|{parts[2]})/\w+\.h|std\w+\.h", header)
         return None if allowed else "a public header includes only public and standard ones"
     if (ROOT / "runtime/src" / header).is_file() and not included_file(file, header):
         return f"{parts[0]}/ uses only the public headers"

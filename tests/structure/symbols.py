@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+TOOLS = HERE.parents[1] / "runtime/include/tools"  # exported for the inspector, and promised to nobody
 
 
 def exported(binary: str) -> set[str]:
@@ -20,7 +21,7 @@ def exported(binary: str) -> set[str]:
                            capture_output=True, text=True).stdout
     names = {line.split()[-1] for line in table.splitlines()}
     # Names with a leading underscore come from the toolchain and the sanitizers.
-    return {name for name in names if not name.startswith("_")}
+    return {name for name in names if not name.startswith("_")} - declared(TOOLS)
 
 
 def declared(headers: Path) -> set[str]:

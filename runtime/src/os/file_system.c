@@ -57,10 +57,27 @@ static dc__file_contents read_from_host(const dc_allocator *allocator,
     return (dc__file_contents){sink.contents.outcome, "it is too large"};
 }
 
+static dc__file_contents read_from_overlay(dc__scope *scope, const dc__file_system *system,
+                                           const dc__overlay_file *file) {
+    if (!file->bytes) {
+        return (dc__file_contents){DC__READ_MISSING, "no such file"};
+    }
+    if (file->length > system->limits.file_bytes) {
+        return (dc__file_contents){DC__READ_TOO_LARGE, "it is too large"};
+    }
+    char *bytes = dc__scope_require(scope, dc__alloc(scope->allocator, file->length + 1));
+    return (dc__file_contents){DC__READ_OK, NULL, memcpy(bytes, file->bytes, file->length),
+                               file->length};
+}
+
 dc__file_contents dc__file_system_read(dc__scope *scope, const dc__file_system *system,
                                        const char *path) {
     if (dc__path_escapes(&scope->arena, dc__bounds_of(system), path)) {
         return (dc__file_contents){DC__READ_FAILED, "it " DC__OUT_OF_BOUNDS};
+    }
+    const dc__overlay_file *overlaid = dc__overlay_find(&system->overlay, path);
+    if (overlaid) {
+        return read_from_overlay(scope, system, overlaid);
     }
     const dc__file_contents contents =
         system->host.read
@@ -119,11 +136,8 @@ static dc__file_info stat_path(const scanner *s, const char *path) {
     return dc__file_stat(dc__path_join(s->arena, s->system->root, path));
 }
 
-const char *dc__file_system_list(dc__arena *arena, const dc__file_system *system, const char *path,
-                                 dc__folder_entries *entries) {
-    if (dc__path_escapes(arena, dc__bounds_of(system), path)) {
-        return "it " DC__OUT_OF_BOUNDS;
-    }
+static const char *list_saved(dc__arena *arena, const dc__file_system *system, const char *path,
+                              dc__folder_entries *entries) {
     if (!system->host.read) {
         return dc__folder_list(arena, dc__path_join(arena, system->root, path), entries);
     }
@@ -135,6 +149,16 @@ const char *dc__file_system_list(dc__arena *arena, const dc__file_system *system
         system->host.list && system->host.list(system->host.user, path, take_entry, &sink);
     dc__scope_require_ok(arena->scope, sink.status);
     return found ? NULL : "no such folder";
+}
+
+const char *dc__file_system_list(dc__arena *arena, const dc__file_system *system, const char *path,
+                                 dc__folder_entries *entries) {
+    if (dc__path_escapes(arena, dc__bounds_of(system), path)) {
+        return "it " DC__OUT_OF_BOUNDS;
+    }
+    const char *failure = list_saved(arena, system, path, entries);
+    dc__overlay_list(arena, &system->overlay, path, entries);
+    return failure && dc__overlay_fills(&system->overlay, path) ? NULL : failure;
 }
 
 static bool has_manifest(const scanner *s, const char *folder) {
@@ -156,6 +180,9 @@ static dc__map_entry *visits_of(scanner *s, const char *folder) {
         return dc__map_put_text(s->arena, &s->visited, folder);
     }
     const dc__file_info info = stat_path(s, folder);
+    if (!info.is_folder && dc__overlay_fills(&s->system->overlay, folder)) {
+        return dc__map_put_text(s->arena, &s->visited, folder);
+    }
     return info.is_folder ? dc__map_put_copy(s->arena, &s->visited, &info.id, sizeof info.id)
                           : NULL;
 }

@@ -4,7 +4,7 @@
 
 #include "diecast/world.h"
 #include "os/confine.h"
-#include "os/file.h"
+#include "os/overlay.h"
 
 #define DC__MANIFEST_PATH "manifest.json"
 
@@ -17,6 +17,7 @@ typedef struct dc__file_system {
     dc__paths added_mods;      /**< the descriptor's `mods` */
     dc__paths added_constants; /**< and its `constants` */
     dc__paths mods;            /**< in the copy that one load has: the mods' folders */
+    dc__overlay overlay;       /**< comes before the files themselves */
 } dc__file_system;
 
 static inline dc__bounds dc__bounds_of(const dc__file_system *system) {

@@ -29,6 +29,7 @@ typedef struct replacement {
     const char *temporary; /* null unless it was made */
     uv_file file;
     const char *reason; /* of the first failure */
+    dc__map *swept;     /* the folders that have no stale files; or null */
 } replacement;
 
 struct dc_output {
@@ -118,7 +119,9 @@ static void begin(dc__scope *scope, void *context) {
     const char *target = dc__file_link_target(arena, work->path);
     work->path = target ? target : dc__arena_strdup(arena, work->path);
     work->folder = dc__path_parent(arena, work->path);
-    remove_stale_files(arena, work->folder);
+    if (!work->swept || dc__map_put_text(arena, work->swept, work->folder)->number++ == 0) {
+        remove_stale_files(arena, work->folder);
+    }
     const char *temporary = dc__path_join(
         arena, work->folder,
         dc__arena_format(arena, PREFIX "%ld-%" PRIx64 SUFFIX, (long)uv_os_getpid(), uv_hrtime()));
@@ -135,6 +138,9 @@ static void begin(dc__scope *scope, void *context) {
     mark_in_use(work->file);
     if (found == 0) {
         uv_fs_t request;
+        (void)dc__request_finish(&request,
+                                 uv_fs_fchown(NULL, &request, work->file, (uv_uid_t)old.st_uid,
+                                              (uv_gid_t)old.st_gid, NULL));
         (void)dc__request_finish(&request, uv_fs_fchmod(NULL, &request, work->file, mode, NULL));
     }
 }
@@ -152,8 +158,7 @@ static void append(replacement *work, const char *bytes, size_t length) {
     }
 }
 
-/* Makes the rename last. Some file systems cannot, and the file is whole either way. */
-static void sync_folder(const char *path) {
+void dc__folder_sync(const char *path) {
     const uv_file folder = dc__request_open(path, UV_FS_O_RDONLY, 0);
     if (folder >= 0) {
         uv_fs_t request;
@@ -162,19 +167,23 @@ static void sync_folder(const char *path) {
     }
 }
 
+static bool sync_file(replacement *work) {
+    uv_fs_t request;
+    return !work->reason &&
+           note(work,
+                dc__request_finish(&request, uv_fs_fsync(NULL, &request, work->file, NULL))) == 0;
+}
+
 /* The file stays open, and so locked, until it has its name. */
 static void end(replacement *work, bool keep) {
     if (!work->temporary) {
         return;
     }
-    uv_fs_t request;
-    keep = keep && !work->reason &&
-           note(work,
-                dc__request_finish(&request, uv_fs_fsync(NULL, &request, work->file, NULL))) == 0 &&
-           note(work, dc__request_rename(work->temporary, work->path)) == 0;
+    keep =
+        keep && sync_file(work) && note(work, dc__request_rename(work->temporary, work->path)) == 0;
     dc__request_close(work->file);
     if (keep) {
-        sync_folder(work->folder);
+        dc__folder_sync(work->folder);
     } else {
         (void)dc__request_remove(work->temporary);
     }
@@ -186,6 +195,21 @@ const char *dc__file_write_atomic(dc__scope *scope, const char *path, const char
     begin(scope, &work);
     append(&work, bytes, length);
     end(&work, true);
+    return work.reason;
+}
+
+/* The file is closed, since there may be more of them than a process can have open. */
+const char *dc__file_stage(dc__scope *scope, const char *path, const char *bytes, size_t length,
+                           dc__map *swept, dc__staged_file *out) {
+    replacement work = {path, .swept = swept};
+    begin(scope, &work);
+    append(&work, bytes, length);
+    if (sync_file(&work)) {
+        dc__request_close(work.file);
+        *out = (dc__staged_file){work.temporary, work.path, work.folder};
+    } else {
+        end(&work, false);
+    }
     return work.reason;
 }
 

@@ -43,7 +43,7 @@ static const dc__source *unreadable(dc__scope *scope, const dc__file_system *sys
 }
 
 static bool is_broken_link(dc__scope *scope, const dc__file_system *system, const char *path) {
-    return !system->host.read &&
+    return !system->host.read && !dc__overlay_find(&system->overlay, path) &&
            dc__file_link_target(&scope->arena, dc__path_join(&scope->arena, system->root, path));
 }
 
@@ -359,7 +359,7 @@ static const dc__scan_entry *look_up(dc__scope *scope, dc__files *files, lazy_sc
 }
 
 static bool is_still_a_file(dc__scope *scope, const dc__file_system *system, const char *path) {
-    return system->host.read ||
+    return system->host.read || dc__overlay_find(&system->overlay, path) ||
            dc__file_stat(dc__path_join(&scope->arena, system->root, path)).is_file;
 }
 

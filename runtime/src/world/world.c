@@ -130,6 +130,7 @@ void dc_world_destroy(dc_world *world) {
     dc__region_release(world->scene_options.region);
     dc__free(&allocator, (void *)world->file_system.added_mods.items);
     dc__free(&allocator, (void *)world->file_system.added_constants.items);
+    dc__overlay_free(&allocator, &world->file_system.overlay);
     dc__free(&allocator, world->project);
     dc__free(&allocator, world->scene);
     dc__free(&allocator, world);

@@ -1,0 +1,230 @@
+/* Writing a live entity's value back to one of its layers. */
+#include "edit/value.h"
+
+#include "diecast/entity.h"
+#include "os/path.h"
+#include "spawn/linker.h"
+
+typedef struct application {
+    dc__edit *edit;
+    dc_entity entity;
+    const dc__field_address *field;
+    const dc__target *layer;
+    dc__provenance from;
+    uint32_t root;                            /* the prefab that was spawned */
+    DC__LIST(const dc__instance_node *) line; /* from the entity up to that prefab */
+    DC__LIST(const dc__edit_target *) layers;
+    const dc_json *value;
+} application;
+
+static bool has_pending_errors(const dc__edit *edit) {
+    const dc__project *live = edit->world->stage->project;
+    return !live || !edit->project || edit->project->schemas != live->schemas ||
+           (edit->before.report && !edit->before.report->summary.ok);
+}
+
+static void trace_entity(application *job) {
+    dc__edit *edit = job->edit;
+    const dc__stage *stage = edit->world->stage;
+    if (!dc_entity_is_alive(edit->world, job->entity)) {
+        dc__edit_fail(edit, DC_UNKNOWN_ENTITY, "there is no such entity");
+    }
+    if (has_pending_errors(edit)) {
+        dc__edit_fail(edit, DC_EDIT_CONFLICT,
+                      "the latest reload was rejected; fix the project's errors first");
+    }
+    job->from = dc__provenance_of(&stage->origins, stage->store, job->entity);
+    const dc__instance_node *node = dc__provenance_node(&edit->scope.arena, job->from);
+    const dc__origin *origin = job->from.origin;
+    const dc__prefab *root =
+        node && !origin->orphaned
+            ? dc__catalog_prefab(edit->project->catalog,
+                                 origin->is_scene ? edit->project->scene : origin->prefab)
+            : NULL;
+    if (!root) {
+        dc__edit_fail(edit, DC_EDIT_CONFLICT, "the entity follows no prefab");
+    }
+    job->root = root->id;
+    for (; node; node = node->parent) {
+        DC__PUSH(&edit->scope.arena, &job->line, node);
+    }
+}
+
+/* The entity's place in a prefab that stands `height` levels above it; null if it has none. */
+static const dc__target *place_in(const application *job, uint32_t prefab, uint32_t height) {
+    dc__target *target = dc__target_new(job->edit, prefab);
+    while (height-- > 0) {
+        const dc__block *key = job->line.items[height]->slot->key;
+        if (!dc__target_descend(job->edit, target, key->data, key->count)) {
+            return NULL;
+        }
+    }
+    return target;
+}
+
+static void add_layer(application *job, uint32_t prefab, uint32_t height) {
+    const dc__target *target = place_in(job, prefab, height);
+    if (target) {
+        DC__PUSH(&job->edit->scope.arena, &job->layers, &target->shown);
+    }
+}
+
+static void add_lineage(application *job, const dc__shape *shape, uint32_t height) {
+    const dc__catalog *catalog = job->edit->project->catalog;
+    const dc__prefab *last = dc__catalog_prefab(catalog, shape->prefab);
+    const dc__context context = dc__catalog_context(catalog, dc__region_new(&job->edit->scope));
+    /* A child that adds nothing to its one parent has that prefab's own shape. */
+    bool has_last = false;
+    for (uint32_t i = 0; i < shape->parents.count; i++) {
+        has_last |= last && shape->parents.items[i]->id == last->id;
+    }
+    const dc__prefab_list lineage =
+        dc__lineage(&context, &(dc__ancestry){0},
+                    has_last || !last ? shape->parents : (dc__prefab_list){&last, 1});
+    for (uint32_t i = lineage.count; i-- > 0;) {
+        if (lineage.items[i]->id != job->root) {
+            add_layer(job, lineage.items[i]->id, height);
+        }
+    }
+}
+
+static void find_layers(dc__scope *scope, void *context) {
+    (void)scope;
+    application *job = context;
+    trace_entity(job);
+    add_layer(job, job->root, job->line.count - 1);
+    if (job->layers.count == 0) {
+        dc__edit_fail(job->edit, DC_EDIT_CONFLICT, "the entity has no place in its prefab");
+    }
+    for (uint32_t height = job->line.count; height-- > 0;) {
+        add_lineage(job, job->line.items[height]->shape, height);
+    }
+}
+
+dc_status dc__edit_find_layers(dc__edit *edit, dc_entity entity, const dc__edit_target *const **out,
+                               size_t *count) {
+    application job = {edit, entity};
+    const dc_status status = dc__edit_try(edit, find_layers, &job);
+    *out = job.layers.items;
+    *count = status == DC_OK ? job.layers.count : 0;
+    return status;
+}
+
+static void require_own_file(const application *job) {
+    const char *path = job->layer->shown.file;
+    if (!dc__path_within(".", path) || dc__files_mod_of(job->edit->files, path)) {
+        dc__edit_fail(job->edit, DC_EDIT_CONFLICT, "\"%s\" is not one of the project's own files",
+                      path);
+    }
+}
+
+static void require_one_copy(const application *job) {
+    for (uint32_t i = 0; i < job->layer->path.count; i++) {
+        const dc__descent step = job->layer->path.items[i];
+        if (dc__group_copies(&step.parent->groups[step.slot->group]) > 1) {
+            dc__edit_fail(job->edit, DC_EDIT_CONFLICT,
+                          "\"%s\" has a count, so one of its copies cannot have a value of its own",
+                          step.slot->key->data);
+        }
+    }
+}
+
+static const dc_json *live_value(const application *job) {
+    dc__edit *edit = job->edit;
+    const dc_component component = job->field->shown.component;
+    const void *bytes = NULL;
+    if (dc_entity_get(edit->world, job->entity, component, &bytes) != DC_OK) {
+        dc__edit_fail(edit, DC_UNKNOWN_COMPONENT, "the entity has no \"%s\"",
+                      job->field->path.items[0].key);
+    }
+    if (job->field->is_switch) {
+        return dc__edit_parse(
+            edit, dc_entity_is_enabled(edit->world, job->entity, component) ? "true" : "false");
+    }
+    const dc__value_style style = dc__stage_style(edit->world->stage);
+    const dc_json *value = dc__field_within(
+        &edit->scope.arena, job->field,
+        dc__stored_as_json(edit, dc_component_type(edit->world, component), bytes, &style));
+    if (!value) {
+        dc__edit_fail(edit, DC_UNKNOWN_FIELD, "the entity has no \"%s\" now",
+                      job->field->shown.name);
+    }
+    return value;
+}
+
+static void state_live_value(dc__scope *scope, void *context) {
+    (void)scope;
+    application *job = context;
+    trace_entity(job);
+    job->value = live_value(job);
+    require_own_file(job);
+    require_one_copy(job);
+    dc__value_state(job->edit, &job->layer->shown, &job->field->shown, job->value, job->entity);
+}
+
+/* The entity's node under the edited definitions, or null. */
+static const dc__instance_node *edited_node(const application *job, const dc__shape *root) {
+    dc__instance_node *node =
+        DC__NEW_ARRAY(&job->edit->scope.arena, dc__instance_node, job->line.count);
+    *node = dc__instance_node_root(root, job->from.origin->seed, job->from.serial);
+    for (uint32_t height = job->line.count - 1; height-- > 0; node++) {
+        const dc__instance_node *live = job->line.items[height];
+        const dc__shape *parent = node->shape;
+        const uint32_t index =
+            dc__shape_find_slot(parent, live->slot->key->data, live->slot->key->count);
+        if (index == DC__NONE) {
+            return NULL;
+        }
+        const dc__slot *slot = &parent->slots->items[index];
+        const bool is_copy = parent->groups[slot->group].count != DC__NONE;
+        node[1] = dc__instance_node_child(node, slot, is_copy ? live->copy : 0);
+    }
+    return node;
+}
+
+static const dc_json *edited_value(const application *job) {
+    dc__edit *edit = job->edit;
+    const dc__project *edited = edit->after.project;
+    const dc__prefab *root = dc__catalog_prefab(edited->catalog, job->root);
+    const dc__instance_node *node = root ? edited_node(job, root->shape) : NULL;
+    const dc__part *part =
+        node ? dc__shape_part(node->shape, job->field->shown.component.id) : NULL;
+    if (!part || job->field->is_switch) {
+        return part ? dc__edit_parse(edit, part->enabled ? "true" : "false") : NULL;
+    }
+    const dc__stage *stage = edit->world->stage;
+    const dc__instance_linker links =
+        dc__instance_linker_at(stage, job->from.entities, job->from.origin->is_scene);
+    /* The live entities are numbered by the live shape. */
+    const bool can_link = root->shape->size == job->from.origin->shape->size;
+    const void *bytes =
+        dc__instance_node_recall(&edit->scope, node, part, can_link ? &links.linker : NULL);
+    dc__value_style style = dc__stage_style(stage);
+    style.prefabs = edited->prefab_names;
+    return dc__field_within(&edit->scope.arena, job->field,
+                            dc__stored_as_json(edit, part->type, bytes, &style));
+}
+
+static void require_effect(dc__scope *scope, void *context) {
+    const application *job = context;
+    const dc_json *value = edited_value(job);
+    if (!value || !dc_json_equal(value, job->value)) {
+        dc__edit_fail(job->edit, DC_EDIT_CONFLICT,
+                      "with %s in \"%s\", a later layer would still make \"%s\" %s",
+                      dc__json_brief(scope, job->value), job->layer->shown.name,
+                      job->field->shown.name, value ? dc__json_brief(scope, value) : "absent");
+    }
+}
+
+dc_status dc__edit_apply(dc__edit *edit, dc_entity entity, const dc__edit_field *field,
+                         const dc__edit_target *layer, const dc_report **report) {
+    application job = {edit, entity, (const dc__field_address *)field, (const dc__target *)layer};
+    edit->reads_all = true;
+    (void)dc__edit_record(edit, state_live_value, &job);
+    const dc_status status = dc__edit_check(edit, report);
+    if (status != DC_OK) {
+        return status;
+    }
+    edit->failure = dc__edit_try(edit, require_effect, &job);
+    return dc__edit_check(edit, report);
+}
