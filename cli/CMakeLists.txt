@@ -24,10 +24,8 @@ diecast_embed(diecast_cli cli_starter_project BASE ${CMAKE_CURRENT_SOURCE_DIR}/s
 diecast_embed(diecast_cli cli_starter_workflow BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter
               FILES .github/workflows/diecast.yml)
 diecast_embed(diecast_cli cli_editor_schemas BASE ${CMAKE_CURRENT_SOURCE_DIR}/editor
-              FILES manifest.schema.json scenario.schema.json)
+              FILES manifest.schema.json)
 
-# What `diecast test` checks by, and what `diecast export editor-schema` starts from.
-diecast_embed(diecast_cli cli_scenario_schema BASE ${CMAKE_CURRENT_SOURCE_DIR}/editor
-              FILES scenario.schema.json)
+# What `diecast export editor-schema` starts from.
 diecast_embed(diecast_cli cli_prefab_grammar BASE ${CMAKE_CURRENT_SOURCE_DIR}/export
               FILES grammar.json)

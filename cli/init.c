@@ -15,6 +15,7 @@
 extern const dc__embedded cli_starter_schemas[];
 extern const dc__embedded cli_starter_project[];
 extern const dc__embedded cli_editor_schemas[];
+extern const dc__embedded dc__scenario_schema[];
 
 /* Where .vscode/settings.json looks for the editor's schemas. */
 static const char EDITOR_FOLDER[] = ".diecast/";
@@ -116,7 +117,8 @@ static int init(cli_call *call) {
     const bool has_project = !is_new || write_project(call, marker);
     free(marker);
     if (!has_project || !write_workflow(call) || !write_editor_settings(call) ||
-        !write_files(call, EDITOR_FOLDER, cli_editor_schemas) || !write_prefab_schema(call)) {
+        !write_files(call, EDITOR_FOLDER, cli_editor_schemas) ||
+        !write_files(call, EDITOR_FOLDER, dc__scenario_schema) || !write_prefab_schema(call)) {
         return CLI_PROBLEM;
     }
     if (is_new) {

@@ -7,8 +7,8 @@
 #include "common/json.h"
 #include "common/project.h"
 #include "diecast/prefab.h"
+#include "diecast/scenario.h"
 #include "diecast/schema.h"
-#include "scenario/scenario.h"
 #include "shared/reports.h"
 
 static void write_totals(cli_stream *out, const dc_world *world) {
@@ -71,6 +71,12 @@ static bool checks_scenarios(const char *folder) {
     return format == 2;
 }
 
+static void add_problems(void *findings, const dc_scenario_result *result) {
+    for (size_t i = 0; result->diagnostics[i]; i++) {
+        cli_findings_add(findings, result->diagnostics[i]);
+    }
+}
+
 static int validate(cli_call *call) {
     const char *folder = cli_call_folder(call, 0);
     dc_world *world = cli_project_create(call, cli_project_definitions(call, folder));
@@ -83,7 +89,9 @@ static int validate(cli_call *call) {
     if (status == CLI_FINE) {
         cli_findings findings = {report};
         if (checks_scenarios(folder)) {
-            cli_scenarios_validate(world, folder, &findings);
+            const dc_scenarios_desc desc = {sizeof desc, .result = add_problems, .user = &findings};
+            const dc_status checked = dc_scenarios_check(world, &desc);
+            cli_require(checked == DC_OUT_OF_MEMORY ? checked : DC_OK);
         }
         status = write_result(call, world, &findings);
         cli_findings_free(&findings);

@@ -25,6 +25,8 @@ if(TARGET diecast_cli)
   install(FILES cli/diecast.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(DIRECTORY cli/editor DESTINATION ${CMAKE_INSTALL_DATADIR}/diecast
           FILES_MATCHING PATTERN *.json)
+  install(FILES inspect/scenario/scenario.schema.json
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/diecast/editor)
 endif()
 
 configure_file(cmake/diecast-config.cmake.in ${generated}/diecast-config.cmake @ONLY)

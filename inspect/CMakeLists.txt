@@ -7,7 +7,7 @@ pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 set(dependencies PkgConfig::CJSON PkgConfig::LIBUV PkgConfig::MICROHTTPD PkgConfig::UTF8PROC
                  ${DIECAST_LIBM})
 
-file(GLOB sources CONFIGURE_DEPENDS shared/*.c src/*.c)
+file(GLOB sources CONFIGURE_DEPENDS scenario/*.c shared/*.c src/*.c)
 add_library(diecast_inspect_objects OBJECT ${sources})
 diecast_source_options(diecast_inspect_objects)
 set_target_properties(diecast_inspect_objects PROPERTIES C_VISIBILITY_PRESET hidden
@@ -23,6 +23,8 @@ diecast_embed(diecast_inspect_objects dc__inspector_page BASE ${page}
               FILES index.html style.css icon.svg ${modules})
 diecast_embed(diecast_inspect_objects dc__rpc_schemas BASE ${CMAKE_CURRENT_SOURCE_DIR}/src
               FILES params.json)
+diecast_embed(diecast_inspect_objects dc__scenario_schema BASE ${CMAKE_CURRENT_SOURCE_DIR}/scenario
+              FILES scenario.schema.json)
 
 foreach(kind IN ITEMS static shared)
   set(library diecast_inspect_${kind})

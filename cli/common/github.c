@@ -35,8 +35,8 @@ static uint32_t token_length(const dc_location *location) {
 }
 
 /* The message repeats the place, since past the tenth annotation GitHub keeps nothing else. */
-static void write_annotation(cli_stream *out, const dc_diagnostic *diagnostic,
-                             cli_repository *repository) {
+void cli_github_write_annotation(cli_stream *out, const dc_diagnostic *diagnostic,
+                                 cli_repository *repository) {
     const dc_location *at = &diagnostic->location;
     const char *path = at->file ? cli_repository_path(repository, at->file) : NULL;
     const char *code = dc_status_name(diagnostic->code);
@@ -59,7 +59,7 @@ void cli_github_write_annotations(cli_stream *out, const cli_findings *findings,
     cli_repository repository = cli_repository_open(folder);
     cli_selection all = cli_selection_of(findings, SIZE_MAX);
     for (const dc_diagnostic *each = NULL; (each = cli_selection_next(&all));) {
-        write_annotation(out, each, &repository);
+        cli_github_write_annotation(out, each, &repository);
     }
     cli_repository_close(&repository);
 }

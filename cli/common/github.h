@@ -4,6 +4,10 @@
 
 #include "common/call.h"
 #include "common/diagnostics.h"
+#include "common/repository.h"
+
+void cli_github_write_annotation(cli_stream *out, const dc_diagnostic *diagnostic,
+                                 cli_repository *repository);
 
 /* `folder` is the project's. */
 void cli_github_write_annotations(cli_stream *out, const cli_findings *findings,

@@ -1,35 +1,11 @@
 /* A host with a query of its own, and a system that runs on every core. Give it the folder battle/.
  * The build makes components.h from that project's schemas. */
 #include "components.h"
+#include "poison.h"
 
 #include <diecast/diecast.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-typedef struct poison_params {
-    int32_t damage;
-} poison_params;
-
-/* Several threads call this at once, each with its own chunks and its own command buffer. */
-static void poison(const dc_call *call, const dc_batch *batch) {
-    const poison_params *params = call->params;
-    Health *health = batch->data[0];
-    for (uint32_t i = 0; i < batch->count; i++) {
-        health[i].current -= params->damage;
-        if (health[i].current <= 0) {
-            dc_commands_destroy(call->commands, batch->entities[i]);
-        }
-    }
-}
-
-static const dc_system_desc poison_system = {
-    .size = sizeof(dc_system_desc),
-    .name = "poison",
-    .needs = DC_NEEDS({DC_WRITE(Health)}, {DC_WITH("Poisoned")}),
-    .params = "{\"properties\": {\"damage\": {\"type\": \"integer\", \"default\": 1}}}",
-    .params_size = sizeof(poison_params),
-    .chunk = poison,
-};
 
 /* Asking for a writable column marks it changed, in this chunk only. */
 static void heal(dc_view *view, void *user) {

@@ -6,6 +6,7 @@ import { showErrors } from "./errors.js";
 import { Keys } from "./keys.js";
 import { recall, remember } from "./memory.js";
 import { dismiss, notify } from "./notices.js";
+import { Pointer } from "./pointer.js";
 import { showReport } from "./report.js";
 import { call, command, explain, Poller } from "./rpc.js";
 import { addSplitter } from "./splitters.js";
@@ -20,6 +21,7 @@ import { View } from "./view.js";
  * @property {boolean} watching
  * @property {boolean} paused
  * @property {boolean} keyboard
+ * @property {boolean} pointer
  * @property {number} tick
  * @property {number} entities
  * @property {number} reloads
@@ -31,9 +33,10 @@ const MEAN_MS = 1500; // the span over which rates and times are averaged
 const PATIENCE_MS = 1500; // after which a world that has not answered is said to be silent
 
 const tree = new Tree(select);
-const view = new View(select, () => keys.takePress());
+const view = new View(select, judgePress);
 const panel = new EntityPanel((entity) => tree.reveal(entity.id, entity.ancestors));
 const keys = new Keys();
+const pointer = new Pointer((point) => view.toWorld(point));
 const poller = new Poller(refresh, 200);
 
 /** @type {{time: number, status: Status}[]} */
@@ -51,6 +54,18 @@ function select(id) {
   tree.select(id);
   view.select(id);
   panel.select(id);
+}
+
+/**
+ * @param {PointerEvent} event
+ * @returns {"play" | "pan" | "select"}
+ */
+function judgePress(event) {
+  const onlyTakesKeys = keys.takePress() && !event.shiftKey;
+  if (pointer.takes(event)) {
+    return "play";
+  }
+  return onlyTakesKeys ? "pan" : "select";
 }
 
 /**
@@ -90,6 +105,7 @@ function showStatus(status) {
   showState([...pace, ...problems].join(" · ") || "Not started", problems.length ? "bad" : tone);
   showSystems(status.systems, oldest.status.systems);
   keys.update(status.keyboard, isPaused);
+  pointer.update(status.pointer, isPaused);
 }
 
 /** @returns {Promise<void>} */

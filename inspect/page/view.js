@@ -1,26 +1,18 @@
 // The world from above: x goes right and y up.
 
 import { byId, counted, setText } from "./dom.js";
+import { isOnText, outline, paint } from "./figure.js";
 import { call, Poller } from "./rpc.js";
 
 /**
  * @typedef {{left: number, bottom: number, right: number, top: number}} Box
- * @typedef {{radius: number, points: number[], color: string | null, filled: boolean}} Shape
- * @typedef {{id: string, frame: number[], shape?: Shape | null}} Figure
+ * @typedef {import("./figure.js").Figure} Figure
  * @typedef {{figures: Figure[], visible: number, bounds: Box | null}} Picture
  * @typedef {{x: number, y: number}} Point
- *
- * @typedef {object} Outline A figure on the screen.
- * @property {Path2D} path
- * @property {Point} centre
- * @property {number} reach
- * @property {boolean} isDot
  */
 
-const PLAIN_COLOR = "#aab4c8";
 const FIRST_ZOOM = 10;
 const FIT_SHARE = 0.88; // of the canvas
-const DOT_RADIUS = 2;
 const PICK_DISTANCE = 10;
 const DRAG_DISTANCE = 4;
 
@@ -29,7 +21,7 @@ export class View {
   #context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
   #poller = new Poller(() => this.#refresh(), 10);
   #onSelect;
-  #takePress;
+  #judgePress;
   /** @type {Picture} */
   #picture = { figures: [], visible: 0, bounds: null };
   /** @type {Point} */
@@ -46,10 +38,11 @@ export class View {
 
   /**
    * @param {(id: string | null) => void} onSelect
-   * @param {() => boolean} takePress Hears of each press. If it says true, that selects nothing.
+   * @param {(event: PointerEvent) => "play" | "pan" | "select"} judgePress Says the most that a press
+   *     may do here: one that plays does nothing, and one that may select may also pan.
    */
-  constructor(onSelect, takePress) {
-    this.#takePress = takePress;
+  constructor(onSelect, judgePress) {
+    this.#judgePress = judgePress;
     this.#onSelect = onSelect;
     const canvas = this.#canvas;
     canvas.addEventListener("pointerdown", (event) => this.#press(event));
@@ -97,8 +90,8 @@ export class View {
 
   /** @returns {Box} */
   #window() {
-    const { x: left, y: top } = this.#toWorld({ x: 0, y: 0 });
-    const { x: right, y: bottom } = this.#toWorld({ x: this.#size.width, y: this.#size.height });
+    const { x: left, y: top } = this.toWorld({ x: 0, y: 0 });
+    const { x: right, y: bottom } = this.toWorld({ x: this.#size.width, y: this.#size.height });
     return { left, bottom, right, top };
   }
 
@@ -106,7 +99,7 @@ export class View {
    * @param {Point} point
    * @returns {Point}
    */
-  #toWorld({ x, y }) {
+  toWorld({ x, y }) {
     return {
       x: this.#centre.x + (x - this.#size.width / 2) / this.#zoom,
       y: this.#centre.y - (y - this.#size.height / 2) / this.#zoom,
@@ -163,32 +156,10 @@ export class View {
 
   /**
    * @param {Figure} figure
-   * @returns {Outline}
+   * @returns {import("./figure.js").Outline}
    */
-  #outline({ frame: [a, b, c, d, x, y], shape }) {
-    const centre = this.#toScreen({ x, y });
-    const zoom = this.#zoom;
-    const local = new Path2D();
-    const points = shape?.points ?? [];
-    let reach = points.length ? 0 : shape?.radius ?? 0;
-    for (let i = 0; i < points.length; i += 2) {
-      local.lineTo(points[i], points[i + 1]);
-      reach = Math.max(reach, Math.hypot(points[i], points[i + 1]));
-    }
-    if (points.length === 0) {
-      local.arc(0, 0, reach, 0, 2 * Math.PI);
-    }
-    local.closePath();
-    reach *= zoom * Math.max(Math.hypot(a, b), Math.hypot(c, d));
-    const path = new Path2D();
-    const isDot = reach < DOT_RADIUS;
-    if (isDot) {
-      path.arc(centre.x, centre.y, DOT_RADIUS, 0, 2 * Math.PI);
-    } else {
-      const turn = { a: a * zoom, b: -b * zoom, c: c * zoom, d: -d * zoom };
-      path.addPath(local, { ...turn, e: centre.x, f: centre.y });
-    }
-    return { path, centre, reach, isDot };
+  #outline(figure) {
+    return outline(figure, this.#toScreen({ x: figure.frame[4], y: figure.frame[5] }), this.#zoom);
   }
 
   /** @returns {void} */
@@ -201,7 +172,7 @@ export class View {
     this.#drawGrid(spacing);
     context.lineWidth = 1.5;
     context.lineJoin = "round";
-    figures.forEach((figure) => this.#drawFigure(figure));
+    figures.forEach((figure) => paint(context, figure, this.#outline(figure)));
     const selected = figures.find((figure) => figure.id === this.#selected);
     if (selected) {
       const { path, centre, reach } = this.#outline(selected);
@@ -219,24 +190,6 @@ export class View {
     const grid = Number(spacing.toPrecision(1));
     const inSight = counted(visible, "entity", "entities");
     setText(byId("legend"), `grid ${grid} · ${inSight} in sight${thinned}`);
-  }
-
-  /**
-   * @param {Figure} figure
-   * @returns {void}
-   */
-  #drawFigure(figure) {
-    const context = this.#context;
-    const { path, isDot } = this.#outline(figure);
-    const isFilled = isDot || (figure.shape?.filled && figure.shape.points.length !== 4);
-    const style = isFilled ? "fillStyle" : "strokeStyle";
-    context[style] = PLAIN_COLOR; // stays if the next is no colour
-    context[style] = figure.shape?.color ?? PLAIN_COLOR;
-    if (isFilled) {
-      context.fill(path);
-    } else {
-      context.stroke(path);
-    }
   }
 
   /**
@@ -273,12 +226,14 @@ export class View {
     context.resetTransform();
     context.lineWidth = PICK_DISTANCE;
     for (const figure of this.#picture.figures) {
-      const { path, centre, reach } = this.#outline(figure);
+      const place = this.#outline(figure);
+      const { path, centre, reach } = place;
       const distance = Math.hypot(centre.x - x, centre.y - y);
       const isHit =
         (reach < PICK_DISTANCE && distance <= PICK_DISTANCE) ||
         context.isPointInPath(path, x, y) ||
-        context.isPointInStroke(path, x, y);
+        context.isPointInStroke(path, x, y) ||
+        isOnText(context, figure, place, { x, y });
       // Something that can be seen wins over the bare origin of a group beneath it.
       const cost = distance + (figure.shape ? reach : 4 * PICK_DISTANCE);
       if (isHit && cost < least) {
@@ -294,9 +249,10 @@ export class View {
    * @returns {void}
    */
   #press(event) {
-    if (event.button < 2) {
+    const role = this.#judgePress(event);
+    if (event.button < 2 && role !== "play") {
       const from = { x: event.offsetX, y: event.offsetY };
-      this.#drag = { from, centre: this.#centre, hasMoved: false, selects: !this.#takePress() };
+      this.#drag = { from, centre: this.#centre, hasMoved: false, selects: role === "select" };
       this.#canvas.setPointerCapture(event.pointerId);
     }
   }
@@ -338,11 +294,11 @@ export class View {
   #scroll(event) {
     event.preventDefault();
     const pointer = { x: event.offsetX, y: event.offsetY };
-    const before = this.#toWorld(pointer);
+    const before = this.toWorld(pointer);
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
     this.#zoom = Math.min(1e7, Math.max(1e-9, this.#zoom * Math.exp(-pixels / 500)));
     this.#span = { width: this.#size.width / this.#zoom, height: this.#size.height / this.#zoom };
-    const after = this.#toWorld(pointer);
+    const after = this.toWorld(pointer);
     this.#centre = {
       x: this.#centre.x + before.x - after.x,
       y: this.#centre.y + before.y - after.y,

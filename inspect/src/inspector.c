@@ -6,6 +6,7 @@
 #include "http.h"
 #include "methods.h"
 #include "rpc.h"
+#include "shared/desc.h"
 #include "shared/embedded.h"
 
 extern const dc__embedded dc__rpc_schemas[];
@@ -16,24 +17,13 @@ typedef struct inspector_parts {
     char title[];
 } inspector_parts;
 
-/* False for a descriptor that is too short, or that sets a field of a later release. */
-static bool read_desc(const dc_inspector_desc *desc, dc_inspector_desc *out) {
-    for (size_t i = sizeof *out; i < desc->size; i++) {
-        if (((const char *)desc)[i] != 0) {
-            return false;
-        }
-    }
-    memcpy(out, desc, desc->size < sizeof *out ? desc->size : sizeof *out);
-    return desc->size >= sizeof desc->size;
-}
-
 dc_status dc_inspector_open(dc_world *world, const dc_inspector_desc *desc,
                             dc_inspector **inspector) {
     dc_inspector_desc ours = {0};
     if (inspector) {
         *inspector = NULL;
     }
-    if (!world || !inspector || (desc && !read_desc(desc, &ours))) {
+    if (!world || !inspector || !dc__host_desc_read(&ours, sizeof ours, desc)) {
         errno = EINVAL;
         return DC_INVALID_ARGUMENT;
     }
@@ -67,9 +57,7 @@ dc_status dc_inspector_poll(dc_inspector *inspector, dc_report *report) {
         return DC_INVALID_ARGUMENT;
     }
     dc__rpc_note_reload(&parts->state, report);
-    if (uv_hrtime() > parts->state.keys_expire) {
-        dc__page_release_keys(&parts->state);
-    }
+    dc__page_release_input(&parts->state, uv_hrtime());
     return dc__http_serve(&parts->http);
 }
 
@@ -86,7 +74,7 @@ dc_status dc_inspector_answer(dc_inspector *inspector, const char *message, size
 void dc_inspector_close(dc_inspector *inspector) {
     inspector_parts *parts = (inspector_parts *)inspector;
     if (parts) {
-        dc__page_release_keys(&parts->state); /* or a save would hold them for good */
+        dc__page_release_input(&parts->state, UINT64_MAX); /* or a save would hold it for good */
         dc__http_close(&parts->http);
         dc_report_free(parts->state.latest);
         dc_json_free(parts->state.schemas);

@@ -18,8 +18,16 @@ extern const dc__rpc_method dc__page_methods[];
 /* `world.step`, of any length. */
 void dc__rpc_step(dc__rpc_call *call);
 
-/* Empties the Keyboard, if the page holds keys. */
-void dc__page_release_keys(dc__rpc_state *state);
+/* Whether the project takes the page's keys, and its mouse. */
+bool dc__page_has_keyboard(const dc_world *world);
+bool dc__page_has_pointer(const dc_world *world);
+
+/* Merge their parameters over the Keyboard, and the Pointer. */
+void dc__page_keys(dc__rpc_call *call);
+void dc__page_pointer(dc__rpc_call *call);
+
+/* Lets go of the keys and the mouse that the page has not renewed by `now`, a time of uv_hrtime. */
+void dc__page_release_input(dc__rpc_state *state, uint64_t now);
 
 /* Null for a null id, and for an entity that has died since the page heard of it. */
 dc_entity dc__page_find(dc_world *world, const char *id);

@@ -1,45 +1,10 @@
 /* The page's smaller methods, and the table of all its own. */
-#include <uv.h>
-
 #include "methods.h"
 #include "shared/reports.h"
 
 enum {
-    MOST_TICKS = 1000, /* of one step */
-    KEY_LEASE_NS = 1500 * 1000 * 1000
+    MOST_TICKS = 1000 /* of one step */
 };
-
-/* Null unless exactly one entity has a Keyboard. */
-static dc_entity find_keyboard(const dc_world *world) {
-    dc_entity entity = {0};
-    const dc_status status =
-        dc_entity_singleton(world, dc_component_named(world, "Keyboard"), &entity);
-    return status == DC_OK ? entity : (dc_entity){0};
-}
-
-static dc_status set_keyboard(dc_world *world, const char *json) {
-    const dc_entity entity = find_keyboard(world);
-    return entity.bits ? dc_entity_merge(world, entity, dc_component_named(world, "Keyboard"), json)
-                       : DC_OK;
-}
-
-void dc__page_release_keys(dc__rpc_state *state) {
-    /* Only want of memory is worth another try: a schema may refuse an empty list. */
-    if (state->keys_expire && set_keyboard(state->world, "{\"down\":[]}") != DC_OUT_OF_MEMORY) {
-        state->keys_expire = 0;
-    }
-}
-
-/* The page repeats this call for as long as it holds a key. */
-static void hold_keys(dc__rpc_call *call) {
-    dc_text value = {0};
-    if (dc__rpc_check(call, dc_json_print(call->params, &value)) &&
-        dc__rpc_check(call, set_keyboard(call->world, value.data))) {
-        const bool holds_any = dc_json_count(dc_json_find(call->params, "down")) > 0;
-        call->state->keys_expire = holds_any ? uv_hrtime() + KEY_LEASE_NS : 0;
-    }
-    dc_text_free(&value);
-}
 
 static void put_errors(cJSON *list, const dc_world *world) {
     dc_run_error error;
@@ -59,7 +24,8 @@ static void tell_status(dc__rpc_call *call) {
     dc__put_bool(out, "started", state->shown.started);
     dc__put_bool(out, "watching", state->desc.watching);
     dc__put_bool(out, "paused", state->shown.paused);
-    dc__put_bool(out, "keyboard", state->shown.started && find_keyboard(call->world).bits);
+    dc__put_bool(out, "keyboard", state->shown.started && dc__page_has_keyboard(call->world));
+    dc__put_bool(out, "pointer", state->shown.started && dc__page_has_pointer(call->world));
     dc__put_count(out, "tick", dc_world_tick_count(call->world));
     dc__put_count(out, "entities", dc_entity_count(call->world));
     dc__put_count(out, "reloads", state->reloads);
@@ -125,7 +91,8 @@ const dc__rpc_method dc__page_methods[] = {
     {"inspector.status", tell_status, .works_unloaded = true},
     {"inspector.report", tell_report, .works_unloaded = true},
     {"inspector.pause", set_paused, .works_unloaded = true},
-    {"inspector.keys", hold_keys},
+    {"inspector.keys", dc__page_keys},
+    {"inspector.pointer", dc__page_pointer},
     {"inspector.tree", dc__page_tree},
     {"inspector.entity", dc__page_entity},
     {"inspector.revert", dc__page_revert},

@@ -6,8 +6,19 @@
 #include "diecast/diecast.h"
 
 enum {
-    MOST_POINTS = 1024
+    MOST_POINTS = 1024,
+    MOST_TEXT = 1024 /* bytes */
 };
+
+/* As shares of the text's size. */
+static const double LETTER_WIDTH = 0.6;
+static const double LINE_HEIGHT = 1.25;
+
+typedef struct label {
+    char text[MOST_TEXT + 1];
+    double size;
+    const char *align;
+} label;
 
 typedef struct outline {
     const char *points;
@@ -34,7 +45,7 @@ static double read_number(dc_field field, const void *data) {
     return isfinite(number) ? number : 0;
 }
 
-static const char *read_color(dc_field field, const void *shape) {
+static const char *read_text(dc_field field, const void *shape) {
     if (is_of_kind(field, DC_KIND_ENUM)) {
         return dc_type_enum_name(field.type, *(const uint32_t *)address(field, shape));
     }
@@ -42,6 +53,47 @@ static const char *read_color(dc_field field, const void *shape) {
         return dc_string_text(*(const dc_string *)address(field, shape));
     }
     return NULL;
+}
+
+static bool continues_character(char byte) {
+    return ((unsigned char)byte & 0xc0U) == 0x80;
+}
+
+/* False if the shape has no text. */
+static bool read_label(const dc__drawn_fields *shapes, const void *shape, label *out) {
+    const char *text = read_text(shapes->text, shape);
+    if (!text || !*text) {
+        return false;
+    }
+    size_t length = strnlen(text, MOST_TEXT);
+    while (length > 0 && continues_character(text[length])) {
+        length--;
+    }
+    memcpy(out->text, text, length);
+    out->text[length] = '\0';
+    const double size = read_number(shapes->text_size, shape);
+    const char *align = read_text(shapes->align, shape);
+    const bool is_aside = align && (strcmp(align, "left") == 0 || strcmp(align, "right") == 0);
+    out->size = size > 0 ? size : 1;
+    out->align = is_aside ? align : "center";
+    return true;
+}
+
+static void measure_label(const label *sign, dc__extent *extent) {
+    double lines = 1;
+    double letters = 0;
+    double longest = 0;
+    for (const char *at = sign->text; *at; at++) {
+        lines += *at == '\n';
+        letters = *at == '\n' ? 0 : letters + !continues_character(*at);
+        longest = fmax(longest, letters);
+    }
+    const double width = longest * LETTER_WIDTH * sign->size;
+    const double share =
+        strcmp(sign->align, "center") == 0 ? 0.5 : strcmp(sign->align, "right") == 0;
+    extent->text_left = width * share;
+    extent->text_right = width * (1 - share);
+    extent->text_up = lines * LINE_HEIGHT * sign->size / 2;
 }
 
 static outline read_outline(const dc__drawn_fields *shapes, const void *shape) {
@@ -72,6 +124,10 @@ dc__drawn_fields dc__drawn_fields_find(const dc_world *world) {
     shapes.points = find_field(type, "points");
     shapes.color = find_field(type, "color");
     shapes.filled = find_field(type, "filled");
+    shapes.text = find_field(type, "text");
+    shapes.text_size = find_field(type, "text_size");
+    shapes.text_color = find_field(type, "text_color");
+    shapes.align = find_field(type, "align");
     if (is_of_kind(shapes.points, DC_KIND_LIST) || is_of_kind(shapes.points, DC_KIND_ARRAY)) {
         shapes.x = find_field(dc_type_item(shapes.points.type), "x");
         shapes.y = find_field(dc_type_item(shapes.points.type), "y");
@@ -102,6 +158,10 @@ dc__extent dc__drawn_extent(const dc__drawn_fields *shapes, const void *shape) {
         const double y = fabs(read_number(shapes->y, point));
         extent = (dc__extent){fmax(extent.x, x), fmax(extent.y, y), fmax(extent.any, hypot(x, y))};
     }
+    label sign;
+    if (read_label(shapes, shape, &sign)) {
+        measure_label(&sign, &extent);
+    }
     return extent;
 }
 
@@ -114,13 +174,21 @@ cJSON *dc__drawn_json(const dc__drawn_fields *shapes, const void *shape) {
     dc__put_bool(out, "filled",
                  is_of_kind(shapes->filled, DC_KIND_BOOL) &&
                      *(const bool *)address(shapes->filled, shape));
-    dc__put_text(out, "color", read_color(shapes->color, shape));
+    dc__put_text(out, "color", read_text(shapes->color, shape));
     cJSON *points = dc__put_array(out, "points");
     const outline polygon = read_outline(shapes, shape);
     for (size_t i = 0; i < polygon.count; i++) {
         const char *point = polygon.points + i * polygon.stride;
         dc__put_number(points, NULL, "%.7g", read_number(shapes->x, point));
         dc__put_number(points, NULL, "%.7g", read_number(shapes->y, point));
+    }
+    label sign;
+    if (read_label(shapes, shape, &sign)) {
+        cJSON *shown = dc__put_object(out, "label");
+        dc__put_text(shown, "text", sign.text);
+        dc__put_number(shown, "size", "%.7g", sign.size);
+        dc__put_text(shown, "align", sign.align);
+        dc__put_text(shown, "color", read_text(shapes->text_color, shape));
     }
     return out;
 }

@@ -14,15 +14,23 @@ typedef struct dc__drawn_fields {
     dc_field points;
     dc_field color;
     dc_field filled;
+    dc_field text;
+    dc_field text_size;
+    dc_field text_color;
+    dc_field align;
     dc_field x; /* of a point */
     dc_field y;
 } dc__drawn_fields;
 
-/* How far a shape extends from its entity's origin: along each axis, and in any direction. */
+/* How far a shape extends from its entity's origin: along each axis, and in any direction.
+ * Text stays upright, and its reach is a guess, since only the browser knows the font. */
 typedef struct dc__extent {
     double x;
     double y;
     double any;
+    double text_left;
+    double text_right;
+    double text_up; /* and down */
 } dc__extent;
 
 dc__drawn_fields dc__drawn_fields_find(const dc_world *world);
@@ -35,7 +43,8 @@ bool dc__drawn_same(const dc__drawn_fields *shapes, const void *first, const voi
 
 dc__extent dc__drawn_extent(const dc__drawn_fields *shapes, const void *shape);
 
-/* {"radius", "points": [x, y, x, y, ...], "color", "filled"}, or null. */
+/* {"radius", "points": [x, y, x, y, ...], "color", "filled"}, or null. With text, it also has
+ * "label": {"text", "size", "align", "color"}. */
 cJSON *dc__drawn_json(const dc__drawn_fields *shapes, const void *shape);
 
 #endif

@@ -13,6 +13,7 @@ typedef struct dc__rpc_state {
     dc_report *latest;         /* of the latest reload that was no dry run; may be null */
     uint64_t reloads;          /* how often `latest` has been replaced */
     uint64_t keys_expire;      /* a time of uv_hrtime; 0 if the page holds no keys */
+    uint64_t pointer_expires;  /* likewise */
 } dc__rpc_state;
 
 /* Takes over the report of a reload or a restore, if there is one, and brings `started` up to date.

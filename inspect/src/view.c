@@ -1,5 +1,6 @@
 /* The top-down view: what lies in a window on the world, thinned out where that is too much. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "methods.h"
 #include "shape.h"
@@ -21,6 +22,8 @@ typedef struct figure {
     dc_entity entity;
     const void *shape;
     float frame[6];
+    float height;   /* its z */
+    uint32_t order; /* in which it was found */
 } figure;
 
 typedef struct picture {
@@ -48,6 +51,11 @@ static double extent_along(dc__extent extent, double x, double y) {
     return fmin(extent.any * sqrt(x * x + y * y), extent.x * fabs(x) + extent.y * fabs(y));
 }
 
+static box join(box a, box b) {
+    return (box){fmin(a.left, b.left), fmin(a.bottom, b.bottom), fmax(a.right, b.right),
+                 fmax(a.top, b.top)};
+}
+
 static box enclose(picture *scene, const figure *seen) {
     if (!dc__drawn_same(&scene->shapes, seen->shape, scene->measured)) {
         scene->measured = seen->shape;
@@ -56,7 +64,15 @@ static box enclose(picture *scene, const figure *seen) {
     const float *frame = seen->frame;
     const double across = extent_along(scene->extent, frame[0], frame[2]);
     const double up = extent_along(scene->extent, frame[1], frame[3]);
-    return (box){frame[4] - across, frame[5] - up, frame[4] + across, frame[5] + up};
+    const box outline = {frame[4] - across, frame[5] - up, frame[4] + across, frame[5] + up};
+    const dc__extent extent = scene->extent;
+    if (extent.text_up <= 0) {
+        return outline;
+    }
+    const double scale = fmaxf(hypotf(frame[0], frame[1]), hypotf(frame[2], frame[3]));
+    return join(outline,
+                (box){frame[4] - extent.text_left * scale, frame[5] - extent.text_up * scale,
+                      frame[4] + extent.text_right * scale, frame[5] + extent.text_up * scale});
 }
 
 static void consider(picture *scene, dc_entity entity) {
@@ -66,16 +82,16 @@ static void consider(picture *scene, dc_entity entity) {
     }
     const figure seen = {entity,
                          dc__drawn_get(&scene->shapes, scene->world, entity),
-                         {matrix[0], matrix[1], matrix[4], matrix[5], matrix[12], matrix[13]}};
+                         {matrix[0], matrix[1], matrix[4], matrix[5], matrix[12], matrix[13]},
+                         isnan(matrix[14]) ? 0 : matrix[14],
+                         (uint32_t)scene->count};
     const box own = enclose(scene, &seen);
     if (!are_finite(seen.frame, sizeof seen.frame / sizeof *seen.frame) ||
         !isfinite(own.right - own.left + own.top - own.bottom)) {
         return;
     }
-    const box all = scene->bounds;
     const box window = scene->window;
-    scene->bounds = (box){fmin(all.left, own.left), fmin(all.bottom, own.bottom),
-                          fmax(all.right, own.right), fmax(all.top, own.top)};
+    scene->bounds = join(scene->bounds, own);
     if (own.right >= window.left && own.left <= window.right && own.top >= window.bottom &&
         own.bottom <= window.top) {
         scene->figures[scene->count++] = seen;
@@ -122,6 +138,15 @@ static void thin_out(picture *scene, dc_entity selected) {
         *cell = true;
     }
     scene->count = kept;
+}
+
+static int by_height(const void *first, const void *second) {
+    const figure *a = first;
+    const figure *b = second;
+    if (a->height != b->height) {
+        return a->height < b->height ? -1 : 1;
+    }
+    return (a->order > b->order) - (a->order < b->order);
 }
 
 /* A figure without "shape" has that of the one before it. */
@@ -176,6 +201,7 @@ void dc__page_view(dc__rpc_call *call) {
         if (scene.count > MOST_FIGURES) {
             thin_out(&scene, dc__page_find(call->world, dc__member_text(call->params, "selected")));
         }
+        qsort(scene.figures, scene.count, sizeof(figure), by_height);
         dc__put(out, "bounds", make_box(scene.bounds));
         put_figures(dc__put_array(out, "figures"), &scene);
     }

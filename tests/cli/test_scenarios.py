@@ -1,5 +1,6 @@
 """diecast test."""
 
+import json
 import os
 import re
 from xml.etree import ElementTree
@@ -92,6 +93,80 @@ class Scenarios(ProjectTest):
         for path, meant in (("/Heor", "/Hero"), ("/Orc", "/Orc[0]")):
             self.assertEqual(self.problems({"expect": path, "exists": False}), ["unknown-entity"])
             self.assertIn(f'did you mean "{meant}"?', self.diecast("test", status=1).stdout)
+
+    def race(self, *steps, status=0, **keys):
+        """Runs steps after the spawn of a runner whose speed is drawn, and gives the result."""
+        self.write("prefabs/Runner.json", {"components": {"Position": {}, "Velocity": {"x": {"$random": [0, 2]}}}})
+        self.write("scenarios/s.json", {"steps": [{"spawn": "Runner", "name": "R"}, *steps], **keys})
+        return json.loads(self.diecast("test", "--format", "json", status=status).stdout)["scenarios"][0]
+
+    def test_seeds_are_the_runs_that_each_seed_gives_alone(self):
+        steps = {"measure": "speed", "of": "/R", "field": "Velocity.x"}, expect("/R", Velocity={"x": {"$min": 1}})
+        speeds = [self.race(steps[0], seed=seed)["measures"]["speed"]["min"] for seed in range(40, 48)]
+        slow = [40 + i for i, speed in enumerate(speeds) if speed < 1]
+        self.assertTrue(0 < len(slow) < 8)
+        self.manifest(seed=40)
+        result = self.race(*steps, seeds=8, status=1)
+        self.assertEqual((result["ok"], result["runs"], result["passed"]), (False, 8, 8 - len(slow)))
+        self.assertRegex(result["diagnostics"][0]["message"], f"^with seed {slow[0]}: Velocity.x ")
+        speeds.sort()
+        for key, value in (("min", speeds[0]), ("median", (speeds[3] + speeds[4]) / 2), ("max", speeds[7])):
+            self.assertAlmostEqual(result["measures"]["speed"][key], value)
+        self.assertEqual(self.race(*steps, seeds=8, pass_rate=1 - len(slow) / 8)["diagnostics"], [])
+        missed = self.race(*steps, seeds=8, pass_rate={"$min": 0.99}, status=1)["diagnostics"]
+        self.assertIn(f"the first to fail has seed {slow[0]}", missed[0]["message"])
+        self.assertRegex(self.diecast("test", status=1).stdout, r"speed: min .*, median .*, max .*█")
+        self.assertIn("::error file=scenarios/s.json,line=", self.diecast("test", "--format", "github", status=1).stdout)
+
+    def test_a_pass_rate_can_be_too_high_and_excuses_no_mistake(self):
+        low = {"seeds": 3, "pass_rate": {"$max": 0.5}}
+        self.assertEqual(self.problems(**low), ["expectation-failed"])
+        self.assertEqual(self.problems({"spawn": "Ork"}, **low), ["unknown-prefab"])
+        self.assertEqual(self.problems({"destroy": "/Heor"}, **low), ["unknown-entity"])
+        self.assertEqual(self.problems(pass_rate={"$min": 40}), ["invalid-value"])
+
+    def test_until_stops_at_the_first_tick_that_holds(self):
+        pace = {"set": "/R", "components": {"Velocity": {"x": 64}}}
+        far = expect("/R", Position={"x": {"$min": 4.5}})
+        self.race(pace, {"until": far, "within": 5}, {"until": far, "within": 99}, expect("/R", Position={"x": 5}))
+        late = self.race(pace, {"until": far, "within": 4}, expect("/R", Position={"x": 4}), status=1)
+        self.assertEqual([each["code"] for each in late["diagnostics"]], ["expectation-failed"])
+        for code, step in (("unknown-entity", {"expect": "/Heor", "exists": False}), ("invalid-value", {"tick": 1}),
+                           ("unknown-field", expect("/Hero", Health={"mx": 1})), ("unknown-key", {"expct": "/"})):
+            self.assertEqual(self.problems({"until": step, "within": 3}), [code])
+
+    def test_queries_by_prefab_and_expect_all(self):
+        self.write("prefabs/Chief.json", {"extends": "Orc"})
+        self.race({"spawn": "Chief"}, {"count": {"prefab": "Orc"}, "is": 3}, {"count": {"prefab": "Chief"}, "is": 1},
+                  {"count": {"prefab": "Unit", "none": ["Enemy"]}, "is": 1},
+                  {"expect_all": {"prefab": "Orc"}, "components": {"Enemy": {}}})
+        for code, step in (("expectation-failed", {"expect_all": "Health", "components": {"Enemy": {}}}),
+                           ("expectation-failed", {"expect_all": {"prefab": "Chief"}, "components": {}}),
+                           ("unknown-field", {"expect_all": {"prefab": "Chief"}, "components": {"Health": {"mx": 1}}}),
+                           ("unknown-prefab", {"count": {"prefab": "Ork"}, "is": 0})):
+            self.assertEqual(self.problems(step), [code])
+
+    def test_measures(self):
+        kit = self.add_kit()
+        kit["components"]["Kit"]["odds"] = {"a.b": 0.25}
+
+        def field(name):
+            return {"measure": "m", "of": "/Hero", "field": name}
+
+        result = self.race(kit, field("Kit.odds.a.b"), {"measure": "orcs", "count": "Enemy"},
+                           {"destroy": "/Nobody"}, {"measure": "late", "count": "Enemy"}, status=1)
+        self.assertEqual({name: each["median"] for name, each in result["measures"].items()},
+                         {"m": 0.25, "orcs": 2, "late": None})
+        for code, name in (("unknown-field", "Health.mx"), ("unknown-field", "Health.max.x"), ("type-mismatch", "Health"),
+                           ("type-mismatch", "Kit.mood"), ("unknown-component", ""), ("expectation-failed", "Kit.odds.c")):
+            self.assertEqual(self.problems(kit, field(name)), [code])
+        self.assertEqual(self.problems(field("Health.max"), field("Health.max")), ["duplicate-name"])
+
+    def test_a_project_that_does_not_load_is_told_in_each_format(self):
+        self.write("prefabs/Bad.json", "{")
+        result = json.loads(self.diecast("test", "--format", "json", status=1).stdout)
+        self.assertEqual((result["scenarios"], result["diagnostics"][0]["code"]), ([], "invalid-json"))
+        self.assertIn("::error file=prefabs/Bad.json", self.diecast("test", "--format", "github", status=1).stdout)
 
     def test_junit_stands_alone_and_is_never_stale(self):
         self.write("scenarios/good.json", {"steps": []})

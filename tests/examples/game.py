@@ -34,7 +34,7 @@ class GameTest(unittest.TestCase):
         self.diecast("validate", "--strict")
         count = len(list(self.root.glob("scenarios/*.json")))
         self.assertGreater(count, 0)
-        self.assertIn(f"{count} passed, 0 failed", self.diecast("test"))
+        self.assertIn(f"{count} passed, 0 failed", self.diecast("test", "--resume"))
 
     def start(self, *options):
         self.process = subprocess.Popen([DIECAST, "run", "--rpc", *options], cwd=self.root,

@@ -161,7 +161,8 @@ class EditorSchema(ProjectTest):
 
     def assert_agree(self, name: str, path: str, command: str, good: list[object],
                      bad: list[object]) -> None:
-        schema = json.loads((ROOT / f"cli/editor/{name}.schema.json").read_text("utf-8"))
+        folder = "inspect/scenario" if name == "scenario" else "cli/editor"
+        schema = json.loads((ROOT / folder / f"{name}.schema.json").read_text("utf-8"))
         Draft7Validator.check_schema(schema)
         for content in good + bad:
             with self.subTest(content=content):
@@ -187,12 +188,18 @@ class EditorSchema(ProjectTest):
         steps = [{"tick": 1, "// note": 0}, {"spawn": "Level", "name": "A", "parent": "/"},
                  {"set": "/A", "components": {"Tag": {}}}, {"count": {"all": ["Tag"]}, "is": 1},
                  {"expect": "/A", "components": {"Tag": {"$enabled": True}, "//": 0}},
+                 {"expect_all": {"prefab": "Level", "all": ["Tag"]}, "components": {"Tag": {}}},
+                 {"until": {"count": "Tag", "is": 1}, "within": 1}, {"measure": "tags", "count": "Tag"},
                  {"destroy": "/A"}, {"count": "Tag", "is": {"$not": {"$min": 1}}}]
         wrong = [{}, 5, {"tick": -1}, {"tick": 1, "destroy": "/"}, {"set": "/"},
                  {"spawn": "Level", "times": 0}, {"count": "Tag", "is": {"$not": {"$min": "1"}}},
-                 {"expect": "/", "components": {"Tag": 1}}, {"count": {"al": []}, "is": 0}]
-        bad: list[object] = [{}, {"steps": [], "sede": 1}, *({"steps": [step]} for step in wrong)]
-        self.assert_agree("scenario", "scenarios/s.json", "test", [{"seed": 1, "steps": steps}], bad)
+                 {"expect": "/", "components": {"Tag": 1}}, {"count": {"al": []}, "is": 0},
+                 {"until": {"tick": 1}, "within": 1}, {"until": {"expect": "/"}}, {"measure": "m"},
+                 {"measure": "m", "of": "/"}, {"measure": "m", "count": "Tag", "of": "/", "field": "A.b"}]
+        keys = [{"sede": 1}, {"seeds": 0}, {"pass_rate": 40}, {"pass_rate": {"$mni": 1}}]
+        bad: list[object] = [{}, *({"steps": [], **key} for key in keys), *({"steps": [step]} for step in wrong)]
+        good: list[object] = [{"seed": 1, "seeds": 2, "pass_rate": {"$min": 0.5}, "steps": steps}]
+        self.assert_agree("scenario", "scenarios/s.json", "test", good, bad)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import json
 
 from inspected import STRING, InspectedTest, struct
-from support import PATIENCE, request
+from support import PATIENCE, SOURCE, request
 
 EVERYWHERE = {"left": -1e6, "bottom": -1e6, "right": 1e6, "top": 1e6}
 
@@ -137,6 +137,39 @@ class Methods(InspectedTest):
         keyboard = self.call("entity.spawn", components={"Keyboard": {"down": ["KeyA"]}})
         self.call("inspector.keys", down=["Space", "ArrowLeft"])
         self.eventually(lambda: self.live(keyboard, "Keyboard"), {"down": []})
+
+    def add_pointer(self, **settings):
+        self.write("schemas/Pointer.json", (SOURCE / "schemas/Pointer.json").read_text())
+        self.prefab("Level", {"Pointer": {}})
+        self.manifest(tick_rate=0.001, **settings)
+        self.inspect()
+
+    def test_each_click_has_one_tick(self):
+        self.add_pointer(systems=["pointer_clicks"])
+        for xs in ([1, 2], [], [3]):
+            self.call("inspector.pointer", over=True, down=["left"], queue={"$append": [{"x": x} for x in xs]})
+        seen = []
+        for _ in range(5):
+            self.call("world.step")
+            seen.append([click["x"] for click in self.live("/", "Pointer")["clicks"]])
+        self.assertEqual(seen, [[1], [2], [3], [], []])
+        self.eventually(lambda: [self.live("/", "Pointer")[key] for key in ("down", "over")], [[], False])
+
+    def test_a_pointer_without_its_system_is_left_alone(self):
+        self.add_pointer()
+        self.call("inspector.pointer", x=5)
+        self.assertEqual((self.call("inspector.status")["pointer"], self.live("/", "Pointer")["x"]), (False, 0))
+
+    def test_text_is_cut_between_characters_and_higher_figures_come_later(self):
+        self.write("schemas/Shape.json", {"properties": {"text": {"type": "string"}, "align": {"type": "string"}}})
+        self.prefab("Level", {}, children={
+            "Sign": {"components": {"Position": {"z": 1}, "Shape": {"text": "€" * 400, "align": "left"}}},
+            "Floor": {"components": {"Position": {}, "Shape": {}}}})
+        self.inspect()
+        view = self.call("inspector.view", window={**EVERYWHERE, "left": 0})
+        self.assertEqual([figure["shape"].get("label") for figure in view["figures"]],
+                         [None, {"text": "€" * 341, "size": 1, "align": "left", "color": None}])
+        self.assertTrue(view["bounds"]["left"] == 0 and view["bounds"]["right"] > 100)
 
     def test_a_project_that_starts_broken_shows_its_errors_until_it_is_fixed(self):
         self.prefab("Level", {"Helth": {}})

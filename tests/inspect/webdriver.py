@@ -13,6 +13,7 @@ from support import PATIENCE, Lines
 ENTER, ESCAPE, LEFT, DOWN = "\ue007", "\ue00c", "\ue012", "\ue015"
 BACKSPACE, UP, RIGHT = "\ue003", "\ue013", "\ue014"
 PAGE_UP, PAGE_DOWN, END, HOME = "\ue00e", "\ue00f", "\ue010", "\ue011"
+SHIFT = "\ue008"
 SELECT_ALL = "\ue009a\ue000"
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--window-size=1440,960"]
@@ -80,12 +81,12 @@ class Browser:
     def type(self, selector, text):
         self._act_on(selector, "value", text=text)
 
-    def mouse(self, selector, *points):
+    def mouse(self, selector, *points, button=0):
         """Presses at the first point and lets go at the last, measured from the element's centre."""
         origin = self.find(selector)
         first, *rest = [{"type": "pointerMove", "origin": origin, "x": x, "y": y} for x, y in points]
-        steps = [first, {"type": "pointerDown", "button": 0}, *rest,
-                 {"type": "pointerUp", "button": 0}]
+        steps = [first, {"type": "pointerDown", "button": button}, *rest,
+                 {"type": "pointerUp", "button": button}]
         self.send("/actions", actions=[{"type": "pointer", "id": "mouse", "actions": steps}])
 
     def wheel(self, selector, distance):

@@ -135,9 +135,9 @@ static void assign_ids(dc__scope *scope, schema_set *set, const dc__names *previ
 }
 
 const char *dc__standard_schema_hint(dc__arena *arena, const char *name) {
-    static const char *const STANDARD[] = {"Box",      "Health",        "Lifetime", "Position",
-                                           "Rotation", "Scale",         "Script",   "Spawner",
-                                           "Velocity", "WorldTransform"};
+    static const char *const STANDARD[] = {"Box",      "Health",   "Lifetime",      "Pointer",
+                                           "Position", "Rotation", "Scale",         "Script",
+                                           "Spawner",  "Velocity", "WorldTransform"};
     for (size_t i = 0; i < DC__COUNT_OF(STANDARD); i++) {
         if (strcmp(name, STANDARD[i]) == 0) {
             return dc__arena_format(arena,

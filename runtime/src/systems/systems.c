@@ -54,9 +54,9 @@ static const dc_system_desc scripts_system = {
 };
 
 dc_status dc__standard_systems_register(dc_world *world) {
-    static const dc_system_desc *const SYSTEMS[] = {&dc__movement_system,  &lifetime_system,
-                                                    &death_system,         &dc__spawner_system,
-                                                    &dc__transform_system, &scripts_system};
+    static const dc_system_desc *const SYSTEMS[] = {
+        &dc__movement_system,  &lifetime_system, &death_system,      &dc__spawner_system,
+        &dc__transform_system, &scripts_system,  &dc__pointer_system};
     dc_status status = DC_OK;
     for (size_t i = 0; i < sizeof SYSTEMS / sizeof SYSTEMS[0] && status == DC_OK; i++) {
         status = dc_system_register(world, SYSTEMS[i]);

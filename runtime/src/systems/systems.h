@@ -9,6 +9,7 @@
 #define DC__WRITES_FLOAT(component, field) DC_WRITE_FIELD(component, field, DC_KIND_FLOAT)
 
 extern const dc_system_desc dc__movement_system;
+extern const dc_system_desc dc__pointer_system;
 extern const dc_system_desc dc__spawner_system;
 extern const dc_system_desc dc__transform_system;
 

@@ -1,22 +1,17 @@
-/* The `expect` and `count` steps: compares the world with what a scenario expects. */
+/* The `expect`, `expect_all` and `count` steps: compares the world with what a scenario expects. */
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "common/json.h"
-#include "common/memory.h"
-#include "diecast/diecast.h"
 #include "scenario/scenario.h"
 #include "shared/held.h"
-#include "shared/query.h"
 
 /* Floats gather rounding errors with every tick. Relative, but absolute below 1. */
 static const double TOLERANCE = 1e-4;
 
 /* A live value that is being compared. */
 typedef struct live_value {
-    cli_scenario *scenario;
+    dc__scenario *scenario;
     dc_entity entity;
     const char *label;   /* "Health.current of /Hero" is `label`, " of ", `owner` */
     const char *owner;   /* null for a count */
@@ -31,66 +26,68 @@ static bool is_kind(const live_value *live, dc_kind kind) {
     return live->type && dc_type_kind(live->type) == kind;
 }
 
-static void write_expectation(cli_stream *out, const dc_json *expected) {
+const char *dc__scenario_expectation(dc__scenario *scenario, const dc_json *expected) {
     static const char *const words[][2] = {{"$between", "between "},
                                            {"$min", "at least "},
                                            {"$max", "at most "},
                                            {"$not", "not "},
                                            {"$contains", "a list that contains "}};
-    if (!cli_scenario_is_condition(expected)) {
-        cli_json_show(out, expected);
-        return;
+    dc__pool *pool = &scenario->scratch;
+    if (!dc__scenario_is_condition(expected)) {
+        return dc__pool_show(pool, expected);
     }
-    const char *joint = "";
-    for (size_t i = 0; i < CLI_COUNT(words); i++) {
+    const char *text = "";
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
         const dc_json *operand = dc_json_find(expected, words[i][0]);
         if (!operand) {
             continue;
         }
-        cli_write(out, "%s%s", joint, words[i][1]);
-        joint = " and ";
+        text = dc__pool_format(pool, "%s%s%s", text, *text ? " and " : "", words[i][1]);
         if (strcmp(words[i][0], "$between") == 0) {
-            cli_json_show(out, dc_json_item(operand, 0));
-            cli_write(out, " and ");
+            text = dc__pool_format(pool, "%s%s and ", text,
+                                   dc__pool_show(pool, dc_json_item(operand, 0)));
             operand = dc_json_item(operand, 1);
         }
-        write_expectation(out, operand);
+        text = dc__pool_format(pool, "%s%s", text, dc__scenario_expectation(scenario, operand));
     }
+    return text;
 }
 
-static void write_actual(cli_stream *out, const live_value *live) {
-    dc_world *world = live->scenario->world;
+/* Its path, or else its id. */
+static const char *name_entity(dc__scenario *scenario, dc_entity entity) {
+    dc__pool *pool = &scenario->scratch;
+    dc_text path = {0};
+    char id[DC_ENTITY_ID_SIZE];
+    dc__pool_require(pool, dc_entity_path(scenario->world, entity, &path));
+    return path.data ? dc__pool_take(pool, &path) : dc__pool_copy(pool, dc_entity_id(entity, id));
+}
+
+static const char *show_actual(const live_value *live) {
+    dc__scenario *scenario = live->scenario;
     const char *id = is_kind(live, DC_KIND_ENTITY) ? dc_json_string(live->value) : NULL;
     dc_entity target = {0};
-    dc_text path = {0};
-    if (id && dc_entity_find(world, live->entity, id, &target) == DC_OK) {
-        cli_require(dc_entity_path(world, target, &path));
+    if (id && dc_entity_find(scenario->world, live->entity, id, &target) == DC_OK) {
+        return dc__pool_format(&scenario->scratch, "\"%s\"", name_entity(scenario, target));
     }
-    if (path.data) {
-        cli_write(out, "\"%s\"", path.data);
-    } else {
-        cli_json_show(out, live->value);
-    }
-    dc_text_free(&path);
+    return dc__pool_show(&scenario->scratch, live->value);
 }
 
 /* Returns `holds`, after reporting it if it is false. */
 static bool judge(const live_value *live, const dc_json *expected, bool holds) {
+    dc__scenario *scenario = live->scenario;
     if (holds || live->quiet) {
         return holds;
     }
-    cli_stream message = {.syntax = CLI_SYNTAX_NONE};
-    cli_write(&message, "%s", live->label);
-    if (live->owner) {
-        cli_write(&message, " of \"%s\"", live->owner);
+    if (scenario->probing) {
+        scenario->problems.unmet++;
+        return false;
     }
-    cli_write(&message, " is ");
-    write_actual(&message, live);
-    cli_write(&message, " at tick %" PRIu64 "; expected ",
-              dc_world_tick_count(live->scenario->world));
-    write_expectation(&message, expected);
-    cli_scenario_error(live->scenario, DC_OK, expected, false, "%s", cli_stream_text(&message));
-    cli_stream_free(&message);
+    const char *owner =
+        live->owner ? dc__pool_format(&scenario->scratch, " of \"%s\"", live->owner) : "";
+    dc__scenario_error(scenario, DC_EXPECTATION_FAILED, expected, false,
+                       "%s%s is %s at tick %" PRIu64 "; expected %s", live->label, owner,
+                       show_actual(live), dc_world_tick_count(scenario->world),
+                       dc__scenario_expectation(scenario, expected));
     return false;
 }
 
@@ -147,19 +144,16 @@ static bool matches_items(const live_value *live, const dc_json *expected) {
 static bool matches_member(live_value live, const dc_json *member) {
     const char *name = dc_json_key(member);
     if (is_kind(&live, DC_KIND_STRUCT)) {
-        const dc_field *field = cli_scenario_field(live.type, name);
+        const dc_field *field = dc__scenario_field(live.type, name);
         name = field ? field->name : name; /* or it is another alternative's */
         live.type = field ? field->type : NULL;
     } else {
         name += strncmp(name, "$$", 2) == 0;
         live.type = is_kind(&live, DC_KIND_MAP) ? dc_type_item(live.type) : NULL;
     }
-    char *label = cli_format("%s.%s", live.label, name);
-    live.label = label;
+    live.label = dc__pool_format(&live.scenario->scratch, "%s.%s", live.label, name);
     live.value = dc_json_find(live.value, name);
-    const bool same = matches(live, member);
-    free(label);
-    return same;
+    return matches(live, member);
 }
 
 static bool matches_members(const live_value *live, const dc_json *expected, bool is_component) {
@@ -167,7 +161,7 @@ static bool matches_members(const live_value *live, const dc_json *expected, boo
     for (size_t i = 0; i < dc_json_count(expected); i++) {
         const dc_json *member = dc_json_item(expected, i);
         const bool is_switch = is_component && strcmp(dc_json_key(member), "$enabled") == 0;
-        if (!is_switch && !cli_scenario_is_comment(member)) {
+        if (!is_switch && !dc__scenario_is_comment(member)) {
             same = matches_member(*live, member) && same;
         }
     }
@@ -207,7 +201,7 @@ static bool matches_scalar(const live_value *live, const dc_json *expected) {
 static bool matches(live_value live, const dc_json *expected) {
     const dc_json_kind kind = dc_json_kind_of(expected);
     live.type = dc__type_held(live.type, live.value);
-    if (cli_scenario_is_condition(expected)) {
+    if (dc__scenario_is_condition(expected)) {
         return judge(&live, expected, meets_condition(live, expected));
     }
     if (kind == DC_JSON_ARRAY) {
@@ -221,7 +215,7 @@ static bool matches(live_value live, const dc_json *expected) {
 
 static void report_state(const live_value *live, const dc_json *at, const char *actual,
                          const char *wanted) {
-    cli_scenario_error(live->scenario, DC_OK, at, false,
+    dc__scenario_error(live->scenario, DC_EXPECTATION_FAILED, at, false,
                        "%s of \"%s\" is %s at tick %" PRIu64 "; expected it to be %s", live->label,
                        live->owner, actual, dc_world_tick_count(live->scenario->world), wanted);
 }
@@ -230,8 +224,8 @@ static void expect_component(live_value live, const dc_json *components, const d
     dc_world *world = live.scenario->world;
     dc_component component = {0};
     const dc_status status = dc_component_find(world, dc_json_key(expected), &component);
-    if (!cli_scenario_succeeds(live.scenario, status, expected, true) ||
-        !cli_scenario_check_types(live.scenario, live.entity, component, expected)) {
+    if (!dc__scenario_succeeds(live.scenario, status, expected, true) ||
+        !dc__scenario_check_types(live.scenario, live.entity, component, expected)) {
         return;
     }
     live.label = dc_component_name(world, component);
@@ -251,19 +245,25 @@ static void expect_component(live_value live, const dc_json *components, const d
     matches_members(&live, expected, true);
 }
 
-static void expect_components(live_value live, const dc_json *expected) {
+/* The step's components and states. */
+static void expect_entity(live_value live, const dc_json *step) {
     dc_json_document *description = NULL;
-    cli_require(dc_entity_describe_document(live.scenario->world, live.entity, &description));
+    if (!dc__pool_require(
+            &live.scenario->scratch,
+            dc_entity_describe_document(live.scenario->world, live.entity, &description))) {
+        return;
+    }
+    const dc_json *expected = dc_json_find(step, "components");
     const dc_json *components = dc_json_find(dc_json_root(description), "components");
     for (size_t i = 0; i < dc_json_count(expected); i++) {
-        if (!cli_scenario_is_comment(dc_json_item(expected, i))) {
+        if (!dc__scenario_is_comment(dc_json_item(expected, i))) {
             expect_component(live, components, dc_json_item(expected, i));
         }
     }
     dc_json_free(description);
 }
 
-static bool is_unseen(const cli_scenario *scenario, const dc_json *step) {
+static bool is_unseen(const dc__scenario *scenario, const dc_json *step) {
     for (size_t i = 0; i < scenario->unseen_count; i++) {
         if (scenario->unseen[i] == step) {
             return true;
@@ -272,53 +272,101 @@ static bool is_unseen(const cli_scenario *scenario, const dc_json *step) {
     return false;
 }
 
-void cli_scenario_expect(cli_scenario *scenario, const dc_json *step) {
+void dc__scenario_expect(dc__scenario *scenario, const dc_json *step) {
     const dc_json *path = dc_json_find(step, "expect");
     const dc_json *exists = dc_json_find(step, "exists");
     const bool wanted = !exists || dc_json_bool(exists);
     const uint64_t tick = dc_world_tick_count(scenario->world);
     live_value live = {.scenario = scenario, .owner = dc_json_string(path)};
     if (live.owner[0] != '/') {
-        cli_scenario_error(scenario, DC_INVALID_VALUE, path, false,
+        dc__scenario_error(scenario, DC_INVALID_VALUE, path, false,
                            "a path starts at the scene's root; did you mean \"/%s\"?", live.owner);
         return;
     }
     const bool found =
         dc_entity_find(scenario->world, live.entity, live.owner, &live.entity) == DC_OK;
-    char *miss = found ? NULL : cli_scenario_explain_miss(scenario, live.owner);
+    const char *miss = found ? NULL : dc__scenario_explain_miss(scenario, live.owner);
     if (found && wanted) {
-        expect_components(live, dc_json_find(step, "components"));
+        expect_entity(live, step);
     } else if (found) {
-        cli_scenario_error(scenario, DC_OK, exists, false,
+        dc__scenario_error(scenario, DC_EXPECTATION_FAILED, exists, false,
                            "\"%s\" is there at tick %" PRIu64 "; expected it to be gone",
                            live.owner, tick);
     } else if (wanted) {
-        cli_scenario_error(scenario, DC_OK, path, false, "at tick %" PRIu64 ", %s", tick, miss);
+        dc__scenario_error(scenario, DC_EXPECTATION_FAILED, path, false, "at tick %" PRIu64 ", %s",
+                           tick, miss);
     } else if (is_unseen(scenario, step)) {
-        cli_scenario_error(scenario, DC_UNKNOWN_ENTITY, path, false,
+        dc__scenario_error(scenario, DC_UNKNOWN_ENTITY, path, false,
                            "it was never there, so it cannot be gone: %s", miss);
     }
-    free(miss);
 }
 
-void cli_scenario_expect_count(cli_scenario *scenario, const dc_json *step) {
-    const dc_json *terms = dc_json_find(step, "count");
-    const dc_json *culprit = NULL;
-    dc_query query = {0};
-    const dc_status status = dc__query_from_json(scenario->world, terms, &query, &culprit);
-    if (!cli_scenario_succeeds(scenario, status, culprit, false)) {
+static bool entity_meets(dc__scenario *scenario, dc_entity entity, const dc_json *step) {
+    dc__scenario probe = dc__scenario_again(scenario, scenario->world);
+    probe.probing = true;
+    expect_entity((live_value){&probe, entity, .owner = ""}, step);
+    dc__pool_require(&scenario->scratch, dc__scenario_close(&probe));
+    return dc__problems_count(&probe.problems) == 0;
+}
+
+void dc__scenario_expect_all(dc__scenario *scenario, const dc_json *step) {
+    dc__pool *pool = &scenario->scratch;
+    const dc_json *terms = dc_json_find(step, "expect_all");
+    dc__matches all = {0};
+    if (!dc__scenario_match(scenario, terms, true, &all) ||
+        !dc__scenario_check_components(scenario, dc_json_find(step, "components"), false)) {
         return;
     }
-    cli_stream label = {.syntax = CLI_SYNTAX_NONE};
-    cli_write(&label, "the count of ");
-    cli_json_show(&label, terms);
-    char *number = cli_format("%zu", dc_query_count(scenario->world, query));
-    dc_json_document *count = NULL;
-    cli_require(
-        dc_json_parse(&(dc_json_desc){sizeof(dc_json_desc), number, strlen(number)}, &count, NULL));
-    matches((live_value){scenario, .label = cli_stream_text(&label), .value = dc_json_root(count)},
-            dc_json_find(step, "is"));
-    dc_json_free(count);
-    free(number);
-    cli_stream_free(&label);
+    if (all.count == 0) {
+        dc__scenario_error(scenario, DC_EXPECTATION_FAILED, terms, false,
+                           "nothing matches %s at tick %" PRIu64 "; expected at least one entity",
+                           dc__pool_show(pool, terms), dc_world_tick_count(scenario->world));
+    }
+    dc_entity first = {0};
+    size_t unmet = 0;
+    for (size_t i = 0; i < all.count && !(unmet && scenario->probing); i++) {
+        if (!entity_meets(scenario, all.entities[i], step)) {
+            first = unmet++ ? first : all.entities[i];
+        }
+    }
+    if (unmet) {
+        const char *outer = scenario->context;
+        scenario->context =
+            dc__pool_format(pool, "%s%zu of %zu differ: ", outer ? outer : "", unmet, all.count);
+        expect_entity((live_value){scenario, first, .owner = name_entity(scenario, first)}, step);
+        scenario->context = outer;
+    }
+}
+
+/* `live` has all but its value. */
+static bool number_matches(live_value live, const char *number, const dc_json *expected) {
+    const dc_json_desc desc = {sizeof desc, number, strlen(number)};
+    dc_json_document *document = NULL;
+    if (!dc__pool_require(&live.scenario->scratch, dc_json_parse(&desc, &document, NULL))) {
+        return false;
+    }
+    live.value = dc_json_root(document);
+    const bool same = matches(live, expected);
+    dc_json_free(document);
+    return same;
+}
+
+void dc__scenario_expect_count(dc__scenario *scenario, const dc_json *step) {
+    dc__pool *pool = &scenario->scratch;
+    const dc_json *terms = dc_json_find(step, "count");
+    dc__matches all = {0};
+    if (dc__scenario_match(scenario, terms, false, &all)) {
+        const char *label = scenario->probing ? ""
+                                              : dc__pool_format(pool, "the count of %s",
+                                                                dc__pool_show(pool, terms));
+        number_matches((live_value){scenario, .label = label},
+                       dc__pool_format(pool, "%zu", all.count), dc_json_find(step, "is"));
+    }
+}
+
+bool dc__scenario_meets_rate(dc__scenario *scenario, double share, const dc_json *rate) {
+    /* Whole numbers, so that the host's locale has no say. */
+    const char *number =
+        dc__pool_format(&scenario->scratch, "%" PRIu64 "e-12", (uint64_t)llround(share * 1e12));
+    return number_matches((live_value){scenario, .label = "", .quiet = true}, number, rate);
 }

@@ -1,15 +1,12 @@
 /* An expected value must be one that its field could hold. Otherwise a typo under $not would be met
  * by everything. */
-#include <stdlib.h>
 #include <string.h>
 
-#include "common/memory.h"
-#include "diecast/diecast.h"
 #include "scenario/scenario.h"
 #include "shared/held.h"
 
 typedef struct field {
-    cli_scenario *scenario;
+    dc__scenario *scenario;
     dc_entity holder;
     const char *label;
     const dc_type *type;
@@ -17,7 +14,7 @@ typedef struct field {
     bool is_layer;      /* it has operators in place of conditions */
 } field;
 
-const dc_field *cli_scenario_field(const dc_type *type, const char *name) {
+const dc_field *dc__scenario_field(const dc_type *type, const char *name) {
     dc_field renamed = {0};
     if (!strchr(name, '.') && dc_type_find_field(type, name, &renamed) == DC_OK) {
         name = renamed.name;
@@ -36,7 +33,7 @@ static bool is_number(dc_kind kind) {
 
 static bool require(const field *at, const dc_json *expected, bool holds, const char *what) {
     if (!holds) {
-        cli_scenario_error(at->scenario, DC_TYPE_MISMATCH, expected, false, "%s %s", at->label,
+        dc__scenario_error(at->scenario, DC_TYPE_MISMATCH, expected, false, "%s %s", at->label,
                            what);
     }
     return holds;
@@ -55,7 +52,7 @@ static void check_condition(field at, const dc_json *condition) {
                         "is not a list")) {
                 check((field){at.scenario, at.holder, at.label, dc_type_item(at.type)}, operand);
             }
-        } else if (!cli_scenario_is_comment(operand)) {
+        } else if (!dc__scenario_is_comment(operand)) {
             require(&at, operand, is_number(kind), "is not a number");
         }
     }
@@ -65,7 +62,7 @@ static void check_operator(field at, const dc_json *object) {
     const dc_json *choices = dc_json_find(object, "$pick");
     const dc_json *const values[] = {dc_json_find(object, "$replace"),
                                      dc_json_find(object, "$append")};
-    for (size_t i = 0; i < CLI_COUNT(values); i++) {
+    for (size_t i = 0; i < sizeof values / sizeof(dc_json *); i++) {
         if (values[i]) {
             check(at, values[i]);
         }
@@ -75,35 +72,25 @@ static void check_operator(field at, const dc_json *object) {
     }
 }
 
-static void report_unknown_field(const field *at, const dc_json *member) {
-    const uint32_t count = dc_type_count(at->type);
-    const char **names = cli_allocate(count, sizeof(char *));
-    for (uint32_t i = 0; i < count; i++) {
-        names[i] = dc_type_field(at->type, i)->name;
-    }
-    cli_scenario_unknown(at->scenario, DC_UNKNOWN_FIELD, member, at->label, names, count);
-    free(names);
-}
-
 static void check_member(field at, const dc_json *member) {
     at.may_be_absent = dc_type_kind(at.type) == DC_KIND_MAP || dc_type_key(at.type);
-    const dc_field *named = cli_scenario_field(at.type, dc_json_key(member));
+    const dc_field *named = dc__scenario_field(at.type, dc_json_key(member));
     if (!named && !at.may_be_absent) {
-        report_unknown_field(&at, member);
+        dc__scenario_error(at.scenario, DC_UNKNOWN_FIELD, member, true, "%s takes no \"%s\"%s",
+                           at.label, dc_json_key(member),
+                           dc__scenario_hint_field(at.scenario, dc_json_key(member), at.type));
         return;
     }
-    char *label = cli_format("%s.%s", at.label, dc_json_key(member));
-    at.label = label;
+    at.label = dc__pool_format(&at.scenario->scratch, "%s.%s", at.label, dc_json_key(member));
     at.type = named ? named->type : dc_type_item(at.type);
     check(at, member);
-    free(label);
 }
 
 static void check_members(const field *at, const dc_json *expected, bool is_component) {
     for (size_t i = 0; i < dc_json_count(expected); i++) {
         const dc_json *member = dc_json_item(expected, i);
         const bool is_switch = is_component && strcmp(dc_json_key(member), "$enabled") == 0;
-        if (!is_switch && !cli_scenario_is_comment(member)) {
+        if (!is_switch && !dc__scenario_is_comment(member)) {
             check_member(*at, member);
         }
     }
@@ -111,19 +98,20 @@ static void check_members(const field *at, const dc_json *expected, bool is_comp
 
 static void check_enum(const field *at, const dc_json *expected) {
     const uint32_t count = dc_type_count(at->type);
-    const char **names = cli_allocate(count, sizeof(char *));
+    const char **names = dc__pool_allocate(&at->scenario->scratch, count, sizeof *names);
+    if (!names) {
+        return;
+    }
     bool is_known = false;
     for (uint32_t i = 0; i < count; i++) {
         names[i] = dc_type_enum_name(at->type, i);
         is_known |= strcmp(names[i], dc_json_string(expected)) == 0;
     }
     if (!is_known) {
-        char *hint = cli_scenario_hint(dc_json_string(expected), names, count);
-        cli_scenario_error(at->scenario, DC_INVALID_VALUE, expected, false, "%s is never \"%s\"%s",
+        const char *hint = dc__scenario_hint(at->scenario, dc_json_string(expected), names, count);
+        dc__scenario_error(at->scenario, DC_INVALID_VALUE, expected, false, "%s is never \"%s\"%s",
                            at->label, dc_json_string(expected), hint);
-        free(hint);
     }
-    free(names);
 }
 
 static void check_name(const field *at, const dc_json *expected) {
@@ -138,7 +126,7 @@ static void check_name(const field *at, const dc_json *expected) {
     } else if (kind == DC_KIND_ENTITY && at->holder.bits) {
         status = dc_entity_find(world, at->holder, name, &(dc_entity){0});
     }
-    cli_scenario_succeeds(at->scenario, status, expected, false);
+    dc__scenario_succeeds(at->scenario, status, expected, false);
 }
 
 static void check_number(const field *at, const dc_json *expected) {
@@ -168,12 +156,12 @@ static void check_union(field at, const dc_json *expected) {
         uint32_t owners = 0;
         for (uint32_t j = dc_type_count(at.type); --j > 0;) {
             const dc_type *alternative = dc_type_field(at.type, j)->type;
-            const bool has = cli_scenario_field(alternative, dc_json_key(member)) != NULL;
+            const bool has = dc__scenario_field(alternative, dc_json_key(member)) != NULL;
             owner.type = has || owners == 0 ? alternative : owner.type;
             owners += has;
         }
         /* Where several have it, its type is not known. */
-        if (owners < 2 && !cli_scenario_is_comment(member)) {
+        if (owners < 2 && !dc__scenario_is_comment(member)) {
             check_member(owner, member);
         }
     }
@@ -188,7 +176,7 @@ static void check(field at, const dc_json *expected) {
     if (kind == DC_KIND_JSON || (given == DC_JSON_NULL && takes_null)) {
         return;
     }
-    if (cli_scenario_is_condition(expected)) {
+    if (dc__scenario_is_condition(expected)) {
         (at.is_layer ? check_operator : check_condition)(at, expected);
     } else if (is_number(kind)) {
         check_number(&at, expected);
@@ -215,16 +203,16 @@ static void check(field at, const dc_json *expected) {
     }
 }
 
-bool cli_scenario_check_types(cli_scenario *scenario, dc_entity holder, dc_component component,
+bool dc__scenario_check_types(dc__scenario *scenario, dc_entity holder, dc_component component,
                               const dc_json *expected) {
-    const size_t errors = scenario->errors;
+    const size_t before = dc__problems_count(&scenario->problems);
     const field whole = {scenario, holder, dc_component_name(scenario->world, component),
                          dc_component_type(scenario->world, component)};
     check_members(&whole, expected, true);
-    return scenario->errors == errors;
+    return dc__problems_count(&scenario->problems) == before;
 }
 
-void cli_scenario_check_layer(cli_scenario *scenario, dc_component component,
+void dc__scenario_check_layer(dc__scenario *scenario, dc_component component,
                               const dc_json *layer) {
     const dc_json *replacement = dc_json_find(layer, "$replace");
     const field whole = {scenario, .label = dc_component_name(scenario->world, component),
