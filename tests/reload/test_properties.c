@@ -118,9 +118,13 @@ static void write_full_heirs(test_project *project) {
 static test_project *random_project(uint64_t *state) {
     test_project *project = project_new();
     project->is_format_2 = *state % 3 == 2;
+    const bool has_mods = *state % 4 == 1;
     if (*state >= WITH_FORMULAS) {
         random_project_use_formulas(project, state);
         write_full_heirs(project);
+    }
+    if (has_mods) {
+        random_project_use_mods(project, state);
     }
     random_project_write(project, state);
     return project;
@@ -194,7 +198,7 @@ START_TEST(a_wide_scene_equals_a_cold_start_after_edits_of_its_leaves) {
     project_write(project, "prefabs/Wide.json", "{'children': {%s}}", children);
     project_write(project, "prefabs/Scene.json",
                   "{'extends': ['Empty', 'Wide'], 'children': {'Fixed': {}, 'Copies': {'count': "
-                  "1}, 'Again': {'extends': 'Wide'}}}");
+                  "1}, 'T0': {}, 'T1': {}, 'Again': {'extends': 'Wide'}}}");
     project_write(project, "prefabs/Empty.json", "{}");
     ck_assert_msg(project_reload(project) == DC_OK, "%s", dc_world_error(project->world));
     for (int i = 0; i < EDITS; i++) {
@@ -248,9 +252,10 @@ START_TEST(a_crowd_equals_a_cold_start_after_edits_by_column) {
     test_project *project = random_project(&state);
     random_project_write_leaf(project, &state, "prefabs/Unit.json");
     project_write(project, "prefabs/Twin.json", "{'extends': 'Unit'}");
-    project_write(project, "prefabs/Scene.json",
-                  "{'children': {'Fixed': {}, 'Copies': {'extends': 'Unit', 'count': 40, "
-                  "'children': {'In': {'extends': 'Twin', 'count': 2}}}}}");
+    project_write(
+        project, "prefabs/Scene.json",
+        "{'children': {'Fixed': {}, 'T0': {}, 'T1': {}, 'Copies': {'extends': 'Unit', 'count': 40, "
+        "'children': {'In': {'extends': 'Twin', 'count': 2}}}}}");
     ck_assert_msg(project_reload(project) == DC_OK, "%s", dc_world_error(project->world));
     spawn_crowd(project->world, crowd);
     for (int i = 0; i < CROWD_EDITS; i++) {

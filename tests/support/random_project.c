@@ -10,7 +10,8 @@ enum {
     COMPONENTS = 3,
     PREFABS = 5,
     KEYS = 3,
-    PLACED = 20
+    PLACED = 20,
+    MODS = 3
 };
 
 typedef struct author {
@@ -172,6 +173,8 @@ static const char *const FORMULAS[][8] = {
 };
 
 static const char CONSTANTS_FILE[] = "prefabs/Constants.json";
+
+static const char FIRST_MOD_FILE[] = "mods/m0/prefabs/mod.json";
 
 uint32_t random_below(uint64_t *state, uint32_t end) {
     *state = dc__hash_mix(*state, 1);
@@ -343,6 +346,51 @@ static void say_constants(const author *by) {
     SAY(by, "}}");
 }
 
+static void say_patch_all(const author *by) {
+    static const char *const SELECTORS[] = {"'extends': 'P%d'",
+                                            "'extends': 'P%d', 'none': 'C2'",
+                                            "'all': ['C0', 'C1']",
+                                            "'any': ['C1', 'Enemy'], 'none': 'C0'",
+                                            "'all': 'C2', 'none': 'Absent'",
+                                            "'all': 'C0'"};
+    SAY(by, "{'optional': true, 'patch_all': {");
+    say_template(by, SELECTORS[roll(by, sizeof SELECTORS / sizeof *SELECTORS)]);
+    SAY(by, "}, ");
+    say_components(by);
+    SAY(by, "}, ");
+}
+
+/* Each may patch the prefab of another, which may be absent. Any may remove the same child. */
+static void say_mod(const author *by, int number) {
+    SAY(by, "[{'name': 'M%d', 'abstract': true, ", number);
+    say_components(by);
+    SAY(by, "}, {'patch': 'P%d', 'extends': 'M%d'}, ", roll(by, PREFABS), number);
+    SAY(by, "{'patch': 'M%d', 'optional': true, ", roll(by, MODS));
+    say_components(by);
+    SAY(by, "}, ");
+    for (int count = roll(by, 3); count > 0; count--) {
+        say_patch_all(by);
+    }
+    if (roll(by, 3) == 0) {
+        SAY(by, "{'patch': 'Scene', 'overrides': {'T%d': null}}, ", roll(by, 2));
+    }
+    if (by->has_formulas && roll(by, 2)) {
+        say_template(by, "{'constants': {'K1': %d, 'Table': {'$append': [%d]}}}");
+    }
+    SAY(by, "]");
+}
+
+static void say_mod_list(const author *by) {
+    const int first = roll(by, MODS);
+    SAY(by, "'mods': [");
+    for (int i = 0; i < MODS; i++) {
+        if (roll(by, 3)) {
+            SAY(by, "'mods/m%d', ", (first + i) % MODS);
+        }
+    }
+    SAY(by, "], ");
+}
+
 enum {
     FIRST_PREFAB = COMPONENTS,
     SCENE = FIRST_PREFAB + PREFABS,
@@ -360,12 +408,16 @@ static void finish_file(test_project *project, const char *path, author *by) {
     free(by->text);
 }
 
-static bool has_formulas(const test_project *project) {
+static bool has_file(const test_project *project, const char *path) {
     bool found = false;
     for (size_t i = 0; i < project->file_count; i++) {
-        found |= strcmp(project->files[i].path, CONSTANTS_FILE) == 0;
+        found |= strcmp(project->files[i].path, path) == 0;
     }
     return found;
+}
+
+static bool has_formulas(const test_project *project) {
+    return has_file(project, CONSTANTS_FILE);
 }
 
 static void write_constants(test_project *project, uint64_t *state) {
@@ -380,7 +432,7 @@ static void write_file(test_project *project, uint64_t *state, int file) {
                  .has_formulas = has_formulas(project),
                  .field_count = field_count_of(project)};
     by.out = open_memstream(&by.text, &by.length);
-    char path[32] = "manifest.json";
+    char path[48] = "manifest.json";
     if (file < FIRST_PREFAB) {
         (void)snprintf(path, sizeof path, "schemas/C%d.json", file);
         say_schema(&by);
@@ -390,8 +442,14 @@ static void write_file(test_project *project, uint64_t *state, int file) {
     } else if (file == SCENE) {
         (void)snprintf(path, sizeof path, "prefabs/Scene.json");
         say_scene(&by);
+    } else if (file > MANIFEST) {
+        (void)snprintf(path, sizeof path, "mods/m%d/prefabs/mod.json", file - FILE_COUNT);
+        say_mod(&by, file - FILE_COUNT);
     } else {
         SAY(&by, "{'format': %d, ", project->is_format_2 ? 2 : 1);
+        if (has_file(project, FIRST_MOD_FILE)) {
+            say_mod_list(&by);
+        }
         say_template(&by, "'scene': 'Scene', 'seed': %d}");
     }
     finish_file(project, path, &by);
@@ -408,8 +466,17 @@ void random_project_use_formulas(test_project *project, uint64_t *state) {
     write_constants(project, state);
 }
 
+void random_project_use_mods(test_project *project, uint64_t *state) {
+    for (int mod = 0; mod < MODS; mod++) {
+        write_file(project, state, FILE_COUNT + mod);
+    }
+}
+
 void random_project_edit(test_project *project, uint64_t *state) {
-    if (has_formulas(project) && random_below(state, 4) == 0) {
+    if (has_file(project, FIRST_MOD_FILE) && random_below(state, 2)) {
+        const int mod = (int)random_below(state, 2 * MODS);
+        write_file(project, state, mod < MODS ? FILE_COUNT + mod : MANIFEST);
+    } else if (has_formulas(project) && random_below(state, 4) == 0) {
         write_constants(project, state);
     } else {
         write_file(project, state, (int)random_below(state, FILE_COUNT));

@@ -11,6 +11,9 @@ void random_project_write(test_project *project, uint64_t *state);
 /** Writes constants and the schema Level. What is written after that has expressions and picks. */
 void random_project_use_formulas(test_project *project, uint64_t *state);
 
+/** Writes three mods. After that, edits also change those, and which of them the manifest lists. */
+void random_project_use_mods(test_project *project, uint64_t *state);
+
 /** Writes one of its files anew. */
 void random_project_edit(test_project *project, uint64_t *state);
 

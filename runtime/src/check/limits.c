@@ -13,7 +13,9 @@ static const char *deepest_parent_at(const dc__prefab *prefab) {
     while (parents.items[deepest]->extends_depth + 1 < prefab->extends_depth) {
         deepest++;
     }
-    return names.items[parents.count == names.count ? deepest : 0].at;
+    /* A patch may have added it. */
+    return deepest < names.count ? names.items[parents.count >= names.count ? deepest : 0].at
+                                 : prefab->layers[0].entry->at;
 }
 
 static const char *deepest_child_at(const dc__shape *shape) {

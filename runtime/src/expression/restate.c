@@ -17,11 +17,11 @@ enum {
 static const char *const OPERATORS[OPERATOR_COUNT] = {"$mul", "$add", "$remove", "$append",
                                                       "$replace"};
 
-static bool reads_inherited(const dc_json *value) {
+bool dc__reads_inherited(const dc_json *value) {
     const dc_json *text = dc__expression_text(value);
     bool reads = text && strstr(text->string, "inherited");
     for (size_t i = 0; !reads && i < dc_json_count(value); i++) {
-        reads = reads_inherited(&value->items[i]);
+        reads = dc__reads_inherited(&value->items[i]);
     }
     return reads;
 }
@@ -32,7 +32,7 @@ bool dc__statement_is_whole(const dc_json *statement) {
     for (size_t i = 0; i < DC__COUNT_OF(SETTERS); i++) {
         sets |= dc_json_find(statement, SETTERS[i]) != NULL;
     }
-    return sets && !reads_inherited(statement);
+    return sets && !dc__reads_inherited(statement);
 }
 
 bool dc__has_operator(const dc_json *statement) {

@@ -21,6 +21,9 @@ dc_json dc__restate(dc__restater *work, const dc_json *below, const dc_json *sta
 /** Whether a statement is one of the operators that need a value below them. */
 bool dc__has_operator(const dc_json *statement);
 
+/** Whether an expression in it may read `inherited`. */
+bool dc__reads_inherited(const dc_json *value);
+
 /** Whether a statement, of a constant or a field, gives a value that owes nothing to the one below.
  */
 bool dc__statement_is_whole(const dc_json *statement);

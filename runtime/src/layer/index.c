@@ -32,14 +32,15 @@ static void assign_ids(builder *build, const dc__index *previous, dc__name_list 
     dc__index *index = build->index;
     index->names = dc__names_assign(build->arena, previous ? &previous->names : &(dc__names){0},
                                     claims, build->prefab_count, mentioned, "prefab");
-    const dc_status unknown = index->incomplete ? DC_OK : DC_UNKNOWN_PREFAB;
     for (uint32_t i = 0; i < build->place_count; i++) {
         const dc__entry_place place = build->places[i];
-        const dc__name name = dc__entry_at(build->files, place)->name;
+        const dc__entry *entry = dc__entry_at(build->files, place);
+        const dc_status unknown =
+            index->incomplete || entry->is_optional ? DC_OK : DC_UNKNOWN_PREFAB;
         build->ids[place.file][place.entry].id =
             i < build->prefab_count
                 ? claims[i].id
-                : dc__names_look_up(build->scope, &index->names, name, "prefab", unknown);
+                : dc__names_look_up(build->scope, &index->names, entry->name, "prefab", unknown);
     }
 }
 
@@ -91,10 +92,10 @@ static void doubt_misspelt_targets(const builder *build) {
     const dc__names *names = &build->index->names;
     for (uint32_t i = build->prefab_count; i < build->place_count; i++) {
         const dc__entry_place place = build->places[i];
-        const char *target = dc__entry_at(build->files, place)->name.text;
-        const char *near = build->ids[place.file][place.entry].id
+        const dc__entry *entry = dc__entry_at(build->files, place);
+        const char *near = build->ids[place.file][place.entry].id || entry->is_optional
                                ? NULL
-                               : dc__names_nearest(build->scope, names, target);
+                               : dc__names_nearest(build->scope, names, entry->name.text);
         if (near) {
             build->prefabs[dc__names_find(names, near)].may_lack_patch = true;
         }
@@ -114,8 +115,10 @@ static void list_state(void *user, dc__name set, dc__name choice) {
 
 static void index_states(const builder *build, const dc__index *previous) {
     state_list list = {&build->scope->temp};
-    for (uint32_t i = 0; i < build->place_count; i++) {
-        dc__entry_each_state(dc__entry_at(build->files, build->places[i]), list_state, &list);
+    for (uint32_t file = 0; file < build->files.count; file++) {
+        for (uint32_t i = 0; i < build->files.items[file]->entry_count; i++) {
+            dc__entry_each_state(build->files.items[file]->entries[i], list_state, &list);
+        }
     }
     dc__index *index = build->index;
     index->state_names =

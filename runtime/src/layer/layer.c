@@ -21,6 +21,8 @@ typedef enum key {
     EXTENDS,
     COUNT,
     PATCH,
+    PATCH_ALL,
+    OPTIONAL,
     DESCRIPTION,
     COMPONENTS,
     CHILDREN,
@@ -30,9 +32,9 @@ typedef enum key {
     KEY_COUNT
 } key;
 
-static const char *const KEYS[KEY_COUNT] = {"name",     "abstract",  "was",         "extends",
-                                            "count",    "patch",     "description", "components",
-                                            "children", "overrides", "states",      "start_in"};
+static const char *const KEYS[KEY_COUNT] = {
+    "name",     "abstract",    "was",        "extends",  "count",     "patch",  "patch_all",
+    "optional", "description", "components", "children", "overrides", "states", "start_in"};
 
 /* The keys that one sort of object takes. */
 typedef struct grammar {
@@ -46,7 +48,11 @@ static const grammar PREFAB = {
     10,
     {COMPONENTS, NAME, EXTENDS, CHILDREN, ABSTRACT, DESCRIPTION, OVERRIDES, WAS, STATES, START_IN}};
 static const grammar PATCH_ENTRY = {
-    "patch", 7, {COMPONENTS, PATCH, CHILDREN, OVERRIDES, DESCRIPTION, STATES, START_IN}};
+    "patch",
+    9,
+    {COMPONENTS, PATCH, CHILDREN, OVERRIDES, DESCRIPTION, EXTENDS, OPTIONAL, STATES, START_IN}};
+static const grammar PATCH_ALL_ENTRY = {
+    "patch_all", 6, {COMPONENTS, PATCH_ALL, DESCRIPTION, OPTIONAL, STATES, START_IN}};
 static const grammar CHILD = {
     "child",
     9,
@@ -54,6 +60,8 @@ static const grammar CHILD = {
 static const grammar OVERRIDE = {
     "override", 6, {COMPONENTS, CHILDREN, OVERRIDES, COUNT, STATES, START_IN}};
 static const grammar CHOICE = {"choice", 5, {COMPONENTS, CHILDREN, OVERRIDES, DESCRIPTION, WAS}};
+
+typedef DC__LIST(dc__name) name_list;
 
 typedef struct reader {
     dc__scope *scope;
@@ -63,6 +71,8 @@ typedef struct reader {
     dc__prefab_file file;
     const char *author;
     bool is_in_choice;
+    bool is_in_patch;
+    name_list *absent;             /* null unless unknown components are put off */
     DC__LIST(dc__name) references; /* of the entry being read */
     uint32_t child_count;          /* likewise */
     const dc__layer *layers;       /* likewise */
@@ -158,6 +168,10 @@ static void read_components(const reader *read, const dc_json *object, dc__layer
     for (uint32_t i = 0; i < object->count; i++) {
         const dc_json *member = &object->items[i];
         if (dc__json_is_comment(member->key)) {
+            continue;
+        }
+        if (read->absent && !dc__names_find(&schemas->names, member->key)) {
+            DC__PUSH(read->arena, read->absent, dc__json_key_name(member));
             continue;
         }
         const uint32_t id = look_up_component(read, member);
@@ -352,6 +366,7 @@ static const dc__layer *read_layer(reader *read, const members *found) {
     layer->next_in_entry = read->layers;
     read->layers = layer;
     layer->author = read->author;
+    layer->is_in_patch = read->is_in_patch;
     layer->count = DC__NONE;
     const uint64_t errors = read->scope->diagnostics.errors;
     layer->first_reference = read->references.count;
@@ -403,6 +418,25 @@ static dc__name read_name(reader *read, const dc_json *object, const members *fo
     return name;
 }
 
+/* Fills in what sort of entry it is, and whose. */
+static members read_heading(reader *read, const dc_json *object, dc__entry *entry) {
+    const bool has_target = dc_json_find(object, KEYS[PATCH]) != NULL;
+    const dc_json *selector = has_target ? NULL : dc_json_find(object, KEYS[PATCH_ALL]);
+    const grammar *rules = has_target ? &PATCH_ENTRY : &PREFAB;
+    const members found = pick(read, object, selector ? &PATCH_ALL_ENTRY : rules);
+    entry->is_patch = has_target || selector;
+    entry->is_optional = dc_json_bool(typed(read, found.of[OPTIONAL], DC_JSON_BOOL));
+    if (selector) {
+        entry->selector = dc__selector_read(read->arena, selector);
+        read->author = dc__arena_strdup(read->arena, KEYS[PATCH_ALL]);
+    } else {
+        entry->name = read_name(read, object, &found);
+        read->author = entry->name.text ? entry->name.text : "";
+    }
+    read->is_in_patch = entry->is_patch;
+    return found;
+}
+
 static const dc__entry *read_entry(reader *read, dc__region *region, const dc_json *object) {
     const dc__arena_mark mark = dc__arena_save(&read->scope->temp);
     read->references.items = NULL;
@@ -412,16 +446,17 @@ static const dc__entry *read_entry(reader *read, dc__region *region, const dc_js
     read->layers = NULL;
     read->has_shared_groups = false;
     read->arena = &region->arena;
-    dc__entry entry = {
-        .region = region, .at = object->at, .is_patch = dc_json_find(object, KEYS[PATCH]) != NULL};
-    members found = pick(read, object, entry.is_patch ? &PATCH_ENTRY : &PREFAB);
-    entry.name = read_name(read, object, &found);
-    read->author = entry.name.text ? entry.name.text : "";
+    dc__entry entry = {.region = region, .at = object->at};
+    members found = read_heading(read, object, &entry);
+    name_list absent = {0};
+    read->absent = entry.is_optional ? &absent : NULL;
     entry.was = read_earlier_names(read, found.of[WAS], "prefab");
     entry.description = dc_json_string(typed(read, found.of[DESCRIPTION], DC_JSON_STRING));
     entry.abstract = dc_json_bool(typed(read, found.of[ABSTRACT], DC_JSON_BOOL));
     found.has_misspelt |= found.of[ABSTRACT] && found.of[ABSTRACT]->kind != DC_JSON_BOOL;
     entry.layer = read_layer(read, &found);
+    entry.absent = (dc__name_list){absent.items, absent.count};
+    read->absent = NULL;
     entry.layers = read->layers;
     entry.child_count = read->child_count;
     entry.has_shared_groups = read->has_shared_groups;
@@ -489,13 +524,13 @@ static uint64_t hash_outline(uint64_t hash, const dc__entry *entry) {
     dc__entry_each_state(entry, hash_state, &hash);
     hash = dc__hash_text(hash, entry->name.text ? entry->name.text : "");
     hash = hash_names(hash_names(hash, entry->was), entry->references);
-    return dc__hash_mix(hash, entry->is_patch ? 2U : entry->abstract);
+    const uint32_t kind = entry->selector ? 4U : 2U;
+    return dc__hash_mix(hash, entry->is_patch ? kind + entry->is_optional : entry->abstract);
 }
 
-static bool has_patch_key(const char *text) {
-    static const char KEY[] = "\"patch\"";
-    for (const char *at = strstr(text, KEY); at; at = strstr(at, KEY)) {
-        at += strlen(KEY);
+static bool has_key(const char *text, const char *quoted) {
+    for (const char *at = strstr(text, quoted); at; at = strstr(at, quoted)) {
+        at += strlen(quoted);
         if (at[strspn(at, " \t\r\n")] == ':') {
             return true;
         }
@@ -540,10 +575,13 @@ const dc__prefab_file *dc__prefab_file_read(dc__scope *scope, const dc__source *
         }
         const dc__entry *entry = keep_or_read_entry(&read, kept, object);
         entries[read.file.entry_count++] = entry;
+        read.file.has_patches |= entry->is_patch;
         read.file.has_shared_groups |= entry->has_shared_groups;
         read.file.outline = hash_outline(read.file.outline, entry);
     }
-    read.file.may_hide_patch = !source->root && source->text && has_patch_key(source->text);
+    read.file.may_hide_patch =
+        !source->root && source->text &&
+        (has_key(source->text, "\"patch\"") || has_key(source->text, "\"patch_all\""));
     read.file.entries = entries;
     read.file.outline = dc__hash_mix(read.file.outline, read.file.incomplete);
     return dc__arena_copy(&region->arena, &read.file, sizeof read.file);

@@ -3,6 +3,7 @@
 #define DIECAST_LAYER_LAYER_H
 
 #include "expression/constants.h"
+#include "layer/selector.h"
 #include "layer/slots.h"
 #include "layer/states.h"
 #include "schema/schema.h"
@@ -24,6 +25,7 @@ typedef struct dc__layer {
     uint32_t first_reference; /**< where `extends` starts among its entry's references */
     bool extends_is_faulty;   /**< so layers may be missing */
     bool count_is_faulty;
+    bool is_in_patch;
     const dc__stated_component *components;
     const dc__slots *slots;    /**< null if it has no children */
     const dc__child *children; /**< one for each group of the slots */
@@ -50,19 +52,23 @@ struct dc__override {
     const dc__layer *layer; /**< null removes the child */
 };
 
-/** A prefab or a patch. Immutable, and kept from load to load while its text stays the same. */
+/** A prefab, a patch or a `patch_all`. Immutable, and kept from load to load while its text stays
+ * the same. */
 typedef struct dc__entry {
     dc__region *region; /**< holds its JSON */
     const char *at;
     dc__name name; /**< of the patched prefab, for a patch; null text if it has none */
     dc__name_list was;
     dc__name_list references; /**< what it extends, and what its children do at any depth */
+    const dc__stated_selector *selector; /**< null unless it is a `patch_all` */
+    dc__name_list absent; /**< the unknown components in an optional patch, not yet reported */
     const char *description;
     const dc__layer *layer;
     const dc__layer *layers; /**< that one and all within it, linked */
     uint32_t child_count;
     bool has_shared_groups;
     bool is_patch;
+    bool is_optional;
     bool abstract;
 } dc__entry;
 
@@ -75,6 +81,7 @@ typedef struct dc__prefab_file {
     DC__LIST(dc__constants_source) constants;
     uint64_t outline; /**< a hash of all that the index is made from */
     bool has_shared_groups;
+    bool has_patches;
     bool incomplete;     /**< it may define prefabs that could not be read */
     bool may_hide_patch; /**< it could not be read, and any prefab may lack a layer for it */
 } dc__prefab_file;

@@ -24,6 +24,15 @@ void dc__effects_note(const dc__context *context, dc__name what, const char *lay
     }
 }
 
+void dc__effects_report_layer(dc__scope *scope, const dc__effects *effects, const char *layer) {
+    for (uint32_t i = 0; i < effects->all.count; i++) {
+        const dc__effect *effect = &effects->all.items[i];
+        if (effect->layer == layer && effect->message) {
+            dc__warning(scope, DC_NO_EFFECT, effect->at, "%s", effect->message);
+        }
+    }
+}
+
 void dc__effects_report(dc__scope *scope, const dc__effects *effects, const dc__index *index,
                         const bool *resolved) {
     for (uint32_t i = 0; i < effects->all.count; i++) {

@@ -28,4 +28,7 @@ void dc__effects_note(const dc__context *context, dc__name what, const char *lay
 void dc__effects_report(dc__scope *scope, const dc__effects *effects, const dc__index *index,
                         const bool *resolved);
 
+/** Likewise for one layer, known by the address of its author, if the load saw all its uses. */
+void dc__effects_report_layer(dc__scope *scope, const dc__effects *effects, const char *layer);
+
 #endif

@@ -29,17 +29,36 @@ static void add_own_layer(const dc__layering *work, dc__builder *builder, dc__ap
         dc__arena_copy(&work->resolver->context.region->arena, &layer, sizeof layer);
 }
 
+/* The latest removal of a component, or of the child with a key or an earlier key; or null. */
+static const dc__removal *find_removal(const dc__builder *builder, uint32_t component,
+                                       const char *key) {
+    const dc__removal *removal = builder->shape.removals;
+    while (removal && !(key ? removal->child && (strcmp(removal->child, key) == 0 ||
+                                                 dc__name_list_has(removal->was, key))
+                            : removal->component == component)) {
+        removal = removal->earlier;
+    }
+    return removal;
+}
+
 static void remove_component(const dc__layering *work, dc__builder *builder,
-                             const dc__stated_component *edit, const char *author) {
+                             const dc__stated_component *edit, const dc__layer *layer) {
     const uint32_t before = builder->parts.count;
     dc__builder_remove_part(builder, edit->component);
+    const bool has_removed = builder->parts.count < before;
     if (!builder->shape.is_broken) {
-        dc__effects_note(&work->resolver->context, dc__json_key_name(edit->json), author, NULL,
-                         builder->parts.count < before);
+        /* Without the patch that came first, it would have. */
+        const dc__removal *earlier =
+            has_removed ? NULL : find_removal(builder, edit->component, NULL);
+        dc__effects_note(&work->resolver->context, dc__json_key_name(edit->json), layer->author,
+                         NULL, has_removed || (earlier && earlier->is_by_patch));
     }
-    if (builder->parts.count < before) {
+    if (has_removed) {
         add_removal(work, builder,
-                    (dc__removal){.at = edit->json->at, author, .component = edit->component});
+                    (dc__removal){.at = edit->json->at,
+                                  layer->author,
+                                  .component = edit->component,
+                                  layer->is_in_patch});
     }
 }
 
@@ -102,7 +121,7 @@ static void apply_components(const dc__layering *work, dc__builder *builder,
     bool removes = false;
     for (uint32_t i = 0; i < layer->component_count; i++) {
         if (layer->components[i].json->kind == DC_JSON_NULL) {
-            remove_component(work, builder, &layer->components[i], layer->author);
+            remove_component(work, builder, &layer->components[i], layer);
             removes = true;
         } else {
             state_component(work, builder, layer, i);
@@ -315,6 +334,24 @@ static const char *nearest_key(dc__builder *builder, dc__step step) {
                                    dc__arena_strndup(&builder->scope->temp, step.key, step.length));
 }
 
+/* Whether an override may lead to a child that is gone: it removes it too, or a patch did. */
+static bool is_excused(const dc__layering *work, const dc__builder *parent, dc__step step,
+                       const dc__override *override) {
+    const char *key = dc__arena_strndup(&parent->scope->temp, step.key, step.length);
+    const dc__removal *removal = find_removal(parent, 0, key);
+    if (!removal || !override->layer) {
+        return removal != NULL;
+    }
+    if (removal->is_by_patch && work->resolver->context.effects) {
+        dc__diagnose_as(
+            parent->scope,
+            (dc__diagnostic){DC_SEVERITY_WARNING, DC_NO_EFFECT, override->path.at, removal->at},
+            "this override is skipped, since a patch of \"%s\" removes \"%s\"", removal->layer,
+            removal->child);
+    }
+    return removal->is_by_patch;
+}
+
 /* Follows an override's path. Returns the slot, and changes `*parent` to the builder that has it.
  */
 static uint32_t find_target(const dc__layering *work, dc__builder **parent,
@@ -328,7 +365,8 @@ static uint32_t find_target(const dc__layering *work, dc__builder **parent,
         const uint32_t index =
             is_key ? dc__builder_find_slot(*parent, step.key, step.length, true) : DC__NONE;
         if (index == DC__NONE) {
-            if (!(*parent)->shape.is_broken && !work->may_dangle) {
+            if (!(*parent)->shape.is_broken && !work->may_dangle &&
+                !(is_key && is_excused(work, *parent, step, override))) {
                 add_deferred(
                     work, root,
                     (dc__deferred_error){.name = path, .near = nearest_key(*parent, step)});
@@ -377,8 +415,13 @@ static void apply_override(const dc__layering *work, dc__builder *builder,
         claim_target(reached, builder, index, override->path);
     }
     if (index != DC__NONE && !layer) {
-        const char *key = dc__builder_slot(builder, index)->key->data;
-        add_removal(work, builder, (dc__removal){.at = override->path.at, author, key});
+        const dc__slot slot = *dc__builder_slot(builder, index);
+        add_removal(work, builder,
+                    (dc__removal){.at = override->path.at,
+                                  author,
+                                  slot.key->data,
+                                  .is_by_patch = work->resolved && work->resolved->entry->is_patch,
+                                  dc__builder_group_at(builder, slot.group)->group.was});
         dc__builder_remove_slot(builder, index);
     } else if (index != DC__NONE) {
         dc__builder_group *target = open_child(work, builder, index);

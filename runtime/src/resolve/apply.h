@@ -30,8 +30,8 @@ void dc__layers_apply_again(const dc__layering *work, dc__builder *builder,
 const dc__shape *dc__resolve_child(const dc__layering *work, const dc__layer *layer,
                                    const dc__slot *slot);
 
-/** One member of a shared group as a shape of its own with no choices applied, in the context's
- * region. */
+/** One member of a shared group as a shape of its own with no `patch_all` or choice applied, in the
+ * context's region. */
 const dc__shape *dc__resolve_member(dc__resolver *resolver, const dc__group *group,
                                     const dc__slot *slot);
 

@@ -1,6 +1,8 @@
 #include "resolve/choose.h"
 
 #include "resolve/apply.h"
+#include "resolve/match.h"
+#include "resolve/patch_all.h"
 #include "resolve/split.h"
 
 typedef struct chooser {
@@ -45,7 +47,9 @@ static void unplace_chosen_fields(dc__resolver *resolver, dc__builder *builder, 
     const uint32_t first = dc__builder_group_count(builder);
     dc__split_group(resolver, builder, number, chosen);
     for (uint32_t i = first; i < builder->groups.count; i++) {
-        builder->groups.items[i].group.placement = rest;
+        dc__group *group = &builder->groups.items[i].group;
+        group->placement = rest;
+        group->shape = dc__shape_patch(resolver, group->shape, false);
     }
 }
 
@@ -111,6 +115,50 @@ const dc__shape *dc__shape_choose(dc__resolver *resolver, const dc__shape *shape
     return shape->has_states ? choose(&(chooser){resolver}, shape, selection, may_dangle) : shape;
 }
 
-const dc__shape *dc__shape_start(dc__resolver *resolver, const dc__shape *shape) {
+static const dc__shape *start(dc__resolver *resolver, const dc__shape *shape) {
     return shape->has_states ? start_child(&(chooser){resolver}, shape) : shape;
+}
+
+/* The place of the `patch_all` that most likely gave a child more children; or null. */
+static const char *culprit_at(dc__resolver *resolver, const dc__shape *shape) {
+    const dc__patch_alls patches = resolver->catalog->patch_alls;
+    const char *at = NULL;
+    for (uint32_t i = 0; i < patches.count; i++) {
+        const dc__entry *entry = patches.items[i].resolved->layers->entry;
+        if (entry->child_count > 0 &&
+            (!at || dc__patch_all_matches(resolver, &patches.items[i], shape))) {
+            at = entry->selector->at;
+        }
+    }
+    return at;
+}
+
+/* A `patch_all` may match the children of its own choices, which no order of prefabs rules out. */
+const dc__shape *dc__shape_start(dc__resolver *resolver, const dc__shape *shape) {
+    static const dc__shape UNDER_WAY = {0};
+    if (resolver->catalog->patch_alls.count == 0) {
+        return start(resolver, shape);
+    }
+    dc__scope *scope = resolver->context.scope;
+    const uint32_t limit = resolver->catalog->limits.child_depth;
+    const dc__shape *started = dc__resolver_memo(resolver, &resolver->started, shape)->constant;
+    if (started == &UNDER_WAY) {
+        dc__error(scope, DC_CYCLE, culprit_at(resolver, shape),
+                  "this matches \"%s\", and starts it in a choice that brings it again",
+                  shape->label);
+        return shape;
+    }
+    if (!started && resolver->choice_depth > limit) {
+        dc__error(scope, DC_LIMIT_EXCEEDED, culprit_at(resolver, shape),
+                  "choices would bring children more than %u deep", (unsigned)limit);
+        return shape;
+    }
+    if (!started) {
+        dc__resolver_memo(resolver, &resolver->started, shape)->constant = &UNDER_WAY;
+        resolver->choice_depth++;
+        started = start(resolver, dc__shape_patch_child(resolver, shape));
+        resolver->choice_depth--;
+        dc__resolver_memo(resolver, &resolver->started, shape)->constant = started;
+    }
+    return started;
 }

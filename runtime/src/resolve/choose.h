@@ -10,7 +10,7 @@
 const dc__shape *dc__shape_choose(dc__resolver *resolver, const dc__shape *shape,
                                   dc__selection selection, bool may_dangle);
 
-/** As dc__shape_choose, with nothing selected. */
+/** A child as its own layers make it, with each `patch_all` and then its starting choices. */
 const dc__shape *dc__shape_start(dc__resolver *resolver, const dc__shape *shape);
 
 /** Whether any of the choices of the shape's own entity states or removes a component. */

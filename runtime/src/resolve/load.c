@@ -4,6 +4,9 @@
 #include "layer/order.h"
 #include "merge/effects.h"
 #include "merge/large.h"
+#include "resolve/clashes.h"
+#include "resolve/match.h"
+#include "resolve/patch_list.h"
 #include "resolve/refresh.h"
 #include "resolve/resolve.h"
 #include "resolve/staleness.h"
@@ -20,6 +23,7 @@ typedef struct loader {
     bool share;                     /* as for dc__prefab_file_read */
     bool outline_changed;
     dc__effects effects;
+    dc__patch_list patch_list;
 } loader;
 
 /* The previous catalog's reading of a source's path; or null. `by_path` is filled when needed. */
@@ -163,14 +167,40 @@ static const dc__prefab *prefab_before(const loader *load, uint32_t id) {
 static void find_stale_expressions(loader *load) {
     const dc__catalog *catalog = load->catalog;
     const dc__catalog *previous = load->request->previous;
-    const bool may_differ = previous && (previous->constants != catalog->constants ||
-                                         previous->index != catalog->index);
+    const bool may_differ = previous && dc__expressions_may_differ(previous, catalog);
     for (uint32_t id = 1; may_differ && id < previous->index->names.count; id++) {
         const dc__prefab *before = prefab_before(load, id);
         if (before && dc__expressions_are_stale(before, previous, catalog)) {
             mark_stale(load, id);
         }
     }
+}
+
+/* From the stale prefab at `first` on. */
+static void mark_dependants(loader *load, uint32_t first) {
+    for (uint32_t i = first; i < load->stale_ids.count; i++) {
+        const dc__indexed_prefab *prefab = &load->catalog->index->prefabs[load->stale_ids.items[i]];
+        for (uint32_t j = 0; j < prefab->dependant_count; j++) {
+            mark_stale(load, prefab->dependants[j]);
+        }
+    }
+}
+
+/* Marks what a `patch_all` matches that has come, gone or changed. */
+static void find_stale_matches(loader *load) {
+    dc__patch_list *list = &load->patch_list;
+    *list = (dc__patch_list){load->catalog, load->request->previous};
+    dc__patch_list_read(load->scope, list, load->stale);
+    const uint32_t first = load->stale_ids.count;
+    dc__resolver resolver = dc__catalog_resolver(load->catalog, load->catalog->region);
+    dc__match_search search = {&resolver, {list->changed.items, list->changed.count}};
+    for (uint32_t id = 1; list->changed.count > 0 && id < load->catalog->index->names.count; id++) {
+        const dc__prefab *before = load->stale[id] ? NULL : prefab_before(load, id);
+        if (before && (list->changes_everything || dc__match_search_in(&search, before))) {
+            mark_stale(load, id);
+        }
+    }
+    mark_dependants(load, first);
 }
 
 static void find_stale(loader *load) {
@@ -193,12 +223,8 @@ static void find_stale(loader *load) {
         }
     }
     find_stale_expressions(load);
-    for (uint32_t i = 0; i < load->stale_ids.count; i++) {
-        const dc__indexed_prefab *prefab = &index->prefabs[load->stale_ids.items[i]];
-        for (uint32_t j = 0; j < prefab->dependant_count; j++) {
-            mark_stale(load, prefab->dependants[j]);
-        }
-    }
+    mark_dependants(load, 0);
+    find_stale_matches(load);
 }
 
 static dc__catalog_page *new_page(const loader *load, uint32_t number) {
@@ -246,13 +272,15 @@ static void resolve_stale(loader *load) {
     resolver.context.large = &large;
     resolver.context.effects = catalog->schemas->format >= 2 ? &load->effects : NULL;
     dc__fault_history history = {0};
+    dc__patch_list_resolve(&resolver, &load->patch_list);
+    const bool may_refresh = !load->outline_changed && load->patch_list.changed.count == 0;
     const dc__id_list order =
         dc__order_prefabs(load->scope, catalog->index, catalog->files,
                           (dc__id_list){load->stale_ids.items, load->stale_ids.count});
     for (uint32_t i = 0; i < order.count; i++) {
         const uint32_t id = order.items[i];
         const dc__indexed_prefab *indexed = &catalog->index->prefabs[id];
-        const dc__prefab *before = load->outline_changed ? NULL : prefab_before(load, id);
+        const dc__prefab *before = may_refresh ? prefab_before(load, id) : NULL;
         const dc__prefab *prefab =
             before ? dc__refresh_prefab(&resolver, before, load->stale) : NULL;
         if (!prefab) {
@@ -270,7 +298,9 @@ static void resolve_stale(loader *load) {
     /* An entry without a usable name, or a patch of nothing, still has its layers checked. */
     for (uint32_t file = 0; load->outline_changed && file < catalog->files.count; file++) {
         for (uint32_t entry = 0; entry < catalog->files.items[file]->entry_count; entry++) {
-            if (catalog->index->ids[file][entry].id == 0) {
+            const dc__entry *stray = catalog->files.items[file]->entries[entry];
+            if (catalog->index->ids[file][entry].id == 0 && !stray->is_optional &&
+                !stray->selector) {
                 dc__resolve_prefab(&resolver, 0, catalog->files, &(dc__entry_place){file, entry},
                                    1);
             }
@@ -311,7 +341,11 @@ static loader load_catalog(dc__scope *scope, const dc__catalog_request *request,
     const dc__catalog *previous = request->previous;
     dc__region *region = dc__region_new(scope);
     dc__catalog *catalog = DC__NEW(&region->arena, dc__catalog);
-    *catalog = (dc__catalog){region, request->schemas, .limits = request->limits};
+    *catalog = (dc__catalog){region, .schemas = request->schemas, .limits = request->limits};
+    catalog->mods_region = request->mods ? request->mods_region : NULL;
+    if (catalog->mods_region) {
+        dc__region_hold(region, catalog->mods_region);
+    }
     loader load = {scope, request, catalog, .share = share};
     read_files(&load);
     const dc__index *index = previous ? previous->index : NULL;
@@ -354,6 +388,10 @@ const dc__catalog *dc__catalog_load(dc__scope *scope, const dc__catalog_request 
     }
     if (!scope->diagnostics.errors) {
         dc__effects_report(scope, &load.effects, catalog->index, load.stale);
+    }
+    if (!scope->diagnostics.errors && catalog->schemas->format >= 2) {
+        dc__patch_list_report(scope, &load.patch_list, &load.effects);
+        dc__clashes_report(scope, catalog, request->previous, request->mods, load.stale);
     }
     return catalog;
 }

@@ -1,6 +1,7 @@
 #include "resolve/refresh.h"
 
 #include "resolve/apply.h"
+#include "resolve/patch_all.h"
 #include "shape/catalog.h"
 
 /* At most one group in so many may be refreshed. */
@@ -83,7 +84,7 @@ static const dc__prefab *replace_groups(dc__resolver *resolver, const dc__refres
                               &layer->slots->items[group->slot]);
         if (resolver->context.has_expressions || !have_same_outline(group->shape, fresh) ||
             fresh->compares_paths || fresh->has_states || group->counts ||
-            dc__shape_needs_binding(fresh)) {
+            dc__shape_needs_binding(fresh) || dc__shape_patch(resolver, fresh, false) != fresh) {
             return NULL;
         }
         group->shape = fresh;
@@ -109,8 +110,8 @@ const dc__prefab *dc__refresh_prefab(dc__resolver *resolver, const dc__prefab *b
     const bool has_own_groups = before->shape->slots == layer->slots &&
                                 layer->override_count == 0 && before->layer_count == 1;
     if (entry != before->layers[0].entry || !has_own_groups || before->shape->compares_paths ||
-        before->has_expressions || before->shape->has_states || layer->states ||
-        layer->child_count < SHARE) {
+        before->has_expressions || before->shape->unpatched || before->shape->has_states ||
+        layer->states || layer->child_count < SHARE) {
         return NULL;
     }
     dc__context_restart(context);

@@ -30,7 +30,7 @@ bool dc__entry_is_stale(const dc__entry *entry, const dc__schemas *schemas, cons
             }
         }
     }
-    return false;
+    return entry->absent.count > 0;
 }
 
 bool dc__prefab_is_stale(const dc__prefab *prefab, uint32_t id, const dc__index *index,
@@ -44,6 +44,10 @@ bool dc__prefab_is_stale(const dc__prefab *prefab, uint32_t id, const dc__index 
             return true;
         }
     }
+    return dc__lookups_are_stale(prefab, index);
+}
+
+bool dc__lookups_are_stale(const dc__prefab *prefab, const dc__index *index) {
     for (uint32_t i = 0; i < prefab->lookup_count; i++) {
         const dc__lookup *lookup = &prefab->lookups[i];
         /* An earlier name counts as a change, so that its warning is given. */

@@ -16,6 +16,13 @@ bool dc__entry_is_stale(const dc__entry *entry, const dc__schemas *schemas, cons
 bool dc__prefab_is_stale(const dc__prefab *prefab, uint32_t id, const dc__index *index,
                          dc__prefab_files files);
 
+/** Whether it uses a name that means something else in a new index. */
+bool dc__lookups_are_stale(const dc__prefab *prefab, const dc__index *index);
+
+static inline bool dc__expressions_may_differ(const dc__catalog *before, const dc__catalog *after) {
+    return before->constants != after->constants || before->index != after->index;
+}
+
 /** Whether a prefab's expressions may come out otherwise in the new catalog. */
 bool dc__expressions_are_stale(const dc__prefab *prefab, const dc__catalog *before,
                                const dc__catalog *after);

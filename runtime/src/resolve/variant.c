@@ -4,6 +4,7 @@
 #include "resolve/apply.h"
 #include "resolve/bind.h"
 #include "resolve/choose.h"
+#include "resolve/patch_all.h"
 #include "resolve/removals.h"
 #include "resolve/resolve.h"
 
@@ -32,7 +33,7 @@ static const dc__shape *rebase(dc__resolver *resolver, const dc__shape *shape,
         1};
     dc__layers_apply_again(&(dc__layering){resolver, .again = true, .may_dangle = true}, builder,
                            shape->own_layers, false);
-    return dc__builder_finish(context, builder);
+    return dc__shape_patch(resolver, dc__builder_finish(context, builder), false);
 }
 
 const dc__shape *dc__variant_unchosen(dc__resolver *resolver, const dc__variant_desc *desc) {

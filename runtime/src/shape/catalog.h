@@ -21,14 +21,27 @@ typedef struct dc__defaults {
     const dc__part *const *parts; /**< by id; null where there is no component */
 } dc__defaults;
 
+/** A `patch_all`, with its names looked up. */
+typedef struct dc__patch_all {
+    const dc__prefab *resolved; /**< its one layer, on nothing */
+    dc__id_list ids[DC__CRITERION_COUNT];
+} dc__patch_all;
+
+typedef struct dc__patch_alls {
+    const dc__patch_all *items;
+    uint32_t count;
+} dc__patch_alls;
+
 /** Immutable. Its region holds all that it points to. */
 typedef struct dc__catalog {
     dc__region *region;
+    dc__region *mods_region; /**< another one means other mods or manifests; null without mods */
     const dc__schemas *schemas;
     const dc__index *index;
     const dc__constants *constants;
     dc__prefab_files files;
     const dc__defaults *defaults;
+    dc__patch_alls patch_alls; /**< in the order that they apply */
     dc__catalog_page **pages;
     dc_limits limits;
     uint32_t resolved_count; /**< by the load that made it */

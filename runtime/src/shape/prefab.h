@@ -34,7 +34,8 @@ struct dc__prefab {
     const char *name;
     const char *description;
     const dc__shape *shape;
-    const dc__shape *inherited; /**< what heirs and children build on: it has no choices applied */
+    const dc__shape *
+        inherited; /**< what heirs and children build on: it has no `patch_all` or choice applied */
     const dc__shape *const *alternatives; /**< it or a descendant in each other choice, to check */
     uint32_t alternative_count;
     dc__resolved_layer *layers;

@@ -91,6 +91,7 @@ dc__shape dc__shape_unsealed(const dc__shape *shape) {
         .states = shape->states,
         .chosen = shape->chosen,
         .unchosen = shape->unchosen,
+        .unpatched = shape->unpatched,
         .own_layers = shape->own_layers,
     };
 }

@@ -28,6 +28,8 @@ typedef struct dc__removal {
     const char *layer;
     const char *child; /**< its key; null for a component */
     uint32_t component;
+    bool is_by_patch;
+    dc__name_list was; /**< the child's earlier keys */
 } dc__removal;
 
 typedef struct dc__prefab_list {
@@ -81,9 +83,10 @@ struct dc__shape {
     dc__prefab_list parents;
     const dc__deferred_error *deferred_errors;
     const dc__removal *removals;
-    const dc__states *states;            /**< its own entity's; or null */
-    const uint32_t *chosen;              /**< by set; null until its choices are applied */
-    const dc__shape *unchosen;           /**< the tree before that; null if that is itself */
+    const dc__states *states;   /**< its own entity's; or null */
+    const uint32_t *chosen;     /**< by set; null until its choices are applied */
+    const dc__shape *unchosen;  /**< the tree before that; null if that is itself */
+    const dc__shape *unpatched; /**< the tree before any `patch_all`; null if none has reached it */
     const dc__applied_layer *own_layers; /**< of a child, beyond what it extends; latest first */
     dc__shape_memo memo;
 };
