@@ -9,6 +9,7 @@
 #include "common/names.h"
 #include "common/project.h"
 #include "diecast/prefab.h"
+#include "diecast/state.h"
 #include "diecast/system.h"
 
 typedef struct listing {
@@ -63,6 +64,20 @@ static branch *build_tree(const listing *list) {
     return tree;
 }
 
+/* As "  age: adult|calf". */
+static void write_sets(const listing *list, dc_prefab prefab) {
+    const char *set = "";
+    dc_choice choice;
+    for (size_t i = 0; dc_prefab_choice(list->world, prefab, i, &choice); i++) {
+        if (strcmp(set, choice.set) == 0) {
+            cli_write_styled(list->out, CLI_DIM, "|%s", choice.name);
+        } else {
+            cli_write_styled(list->out, CLI_DIM, "  %s: %s", choice.set, choice.name);
+        }
+        set = choice.set;
+    }
+}
+
 static void write_branches(const listing *list, const branch *tree, size_t above, size_t indent) {
     cli_stream *out = list->out;
     for (size_t link = tree[above].first_child; link; link = tree[link].next_sibling) {
@@ -76,6 +91,7 @@ static void write_branches(const listing *list, const branch *tree, size_t above
             cli_write_styled(out, CLI_DIM, i > 1 ? ", %s" : "  also extends %s",
                              parent_name(list, prefab, i));
         }
+        write_sets(list, prefab);
         cli_write(out, "\n");
         write_branches(list, tree, link, indent + 2);
     }
@@ -124,6 +140,17 @@ static void fill_component(cJSON *out, const cli_named *component) {
     }
 }
 
+static void fill_sets(cJSON *sets, const dc_world *world, dc_prefab prefab) {
+    const char *set = "";
+    cJSON *choices = NULL;
+    dc_choice choice;
+    for (size_t i = 0; dc_prefab_choice(world, prefab, i, &choice); i++) {
+        choices = strcmp(set, choice.set) == 0 ? choices : dc__put_array(sets, choice.set);
+        dc__put_text(choices, NULL, choice.name);
+        set = choice.set;
+    }
+}
+
 static void fill_prefab(cJSON *out, const listing *list, dc_prefab prefab) {
     dc__put_text(out, "name", dc_prefab_name(list->world, prefab));
     dc__put_bool(out, "abstract", dc_prefab_is_abstract(list->world, prefab));
@@ -131,6 +158,9 @@ static void fill_prefab(cJSON *out, const listing *list, dc_prefab prefab) {
     cJSON *parents = dc__put_array(out, "extends");
     for (size_t i = 0; parent_name(list, prefab, i); i++) {
         dc__put_text(parents, NULL, parent_name(list, prefab, i));
+    }
+    if (dc_prefab_choice(list->world, prefab, 0, &(dc_choice){0})) {
+        fill_sets(dc__put_object(out, "states"), list->world, prefab);
     }
 }
 

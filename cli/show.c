@@ -8,6 +8,7 @@
 #include "common/project.h"
 #include "common/repeats.h"
 #include "diecast/prefab.h"
+#include "diecast/state.h"
 
 enum {
     LONGEST_LINE = 100,
@@ -112,6 +113,22 @@ static void write_heading(cli_stream *out, const dc_world *world, dc_prefab pref
         cli_write_styled(out, CLI_DIM, "  %s", dc_prefab_description(world, prefab));
         cli_write(out, "\n");
     }
+}
+
+/* As "  age: [adult] calf", with the chosen one in brackets. */
+static void write_sets(cli_stream *out, const dc_world *world, dc_prefab prefab) {
+    const char *set = NULL;
+    dc_choice choice;
+    for (size_t i = 0; dc_prefab_choice(world, prefab, i, &choice); i++) {
+        if (!set || strcmp(set, choice.set) != 0) {
+            cli_write(out, set ? "\n" : "");
+            cli_write_styled(out, CLI_DIM, "  state %s:", choice.set);
+        }
+        cli_write_styled(out, choice.is_chosen ? CLI_BOLD : CLI_DIM,
+                         choice.is_chosen ? " [%s]" : " %s", choice.name);
+        set = choice.set;
+    }
+    cli_write(out, set ? "\n" : "");
 }
 
 static char *layer_name(const dc_json *layer) {
@@ -265,11 +282,13 @@ static bool write_removal(void *user, const dc_json *removal) {
     return !out->error;
 }
 
-static void write_prefab(cli_call *call, dc_world *world, dc_prefab prefab) {
+/* `prefab` is `named`, in the states that were asked for. */
+static void write_prefab(cli_call *call, dc_world *world, dc_prefab named, dc_prefab prefab) {
     const bool is_json = cli_call_option(call, "--json") != NULL;
     cli_stream *out = &call->out;
     if (!is_json) {
-        write_heading(out, world, prefab);
+        write_heading(out, world, named);
+        write_sets(out, world, prefab);
     }
     if (cli_call_option(call, "--explain")) {
         explanation work = {out, cli_copy(".")};
@@ -327,7 +346,45 @@ static int refuse_name(cli_call *call, dc_world *world, dc_status code) {
     return status;
 }
 
+/* A set's name may have "=" in it too, so each place to split at is tried, and the first last. */
+static dc_status find_state(dc_world *world, const char *text, dc_state *out) {
+    dc_status status = DC_UNKNOWN_STATE;
+    for (size_t at = strlen(text); status == DC_UNKNOWN_STATE && at-- > 0;) {
+        if (text[at] == '=') {
+            char *set = cli_format("%.*s", (int)at, text);
+            status = dc_state_find(world, set, text + at + 1, out);
+            free(set);
+        }
+    }
+    return status;
+}
+
+static int show_in_states(cli_call *call, dc_world *world, dc_prefab prefab) {
+    const cli_strings given = cli_call_list(call, "--state");
+    dc_state *states = cli_allocate(given.count + 1, sizeof *states);
+    dc_status status = DC_OK;
+    for (size_t i = 0; status == DC_OK && i < given.count; i++) {
+        status = find_state(world, given.items[i], &states[i]);
+    }
+    dc_prefab shown = prefab;
+    if (status == DC_OK && given.count > 0) {
+        status = dc_prefab_preview(world, prefab, NULL, states, given.count, &shown);
+    }
+    free(states);
+    if (status != DC_OK) {
+        return cli_call_fail(call, "%s [%s]", dc_world_error(world), dc_status_name(status));
+    }
+    write_prefab(call, world, prefab, shown);
+    return CLI_FINE;
+}
+
 static int show(cli_call *call) {
+    const cli_strings states = cli_call_list(call, "--state");
+    for (size_t i = 0; i < states.count; i++) {
+        if (!strchr(states.items[i], '=')) {
+            return cli_call_wrong(call, "--state takes SET=CHOICE, not \"%s\"", states.items[i]);
+        }
+    }
     dc_world *world = NULL;
     int status =
         cli_project_load(call, cli_project_definitions(call, cli_call_folder(call, 1)), &world);
@@ -337,7 +394,7 @@ static int show(cli_call *call) {
     dc_prefab prefab = {0};
     const dc_status found = dc_prefab_find(world, call->arguments[0], &prefab);
     if (found == DC_OK) {
-        write_prefab(call, world, prefab);
+        status = show_in_states(call, world, prefab);
     } else {
         status = refuse_name(call, world, found);
     }
@@ -355,6 +412,7 @@ const cli_command cli_show_command = {
     .least_arguments = 1,
     .most_arguments = 2,
     .options = {{"--explain", NULL, "give the file and line of each layer behind each value"},
+                {"--state", "SET=CHOICE", "show it in that state; may be repeated"},
                 {"--json", NULL, "print JSON"},
                 {"--no-plugins", NULL, "load no code, and skip the systems that are unknown"},
                 CLI_PROJECT_OPTIONS},

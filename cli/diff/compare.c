@@ -7,6 +7,7 @@
 #include "diecast/prefab.h"
 #include "diecast/schema.h"
 #include "diecast/world.h"
+#include "diff/choices.h"
 #include "diff/diff.h"
 #include "diff/reads.h"
 #include "diff/references.h"
@@ -27,6 +28,7 @@ enum {
 /* What the comparisons of all prefabs share. */
 typedef struct comparison {
     dc_world *old_world;
+    dc_prefab old_prefab;
     cli_repeats repeats; /* within the present prefab */
     bool has_formulas;   /* likewise */
     int64_t credit;
@@ -36,6 +38,7 @@ typedef struct comparison {
 typedef struct descent {
     const struct descent *parent;
     const char *key;
+    const struct descent *old; /* the same way by the old keys; null in those */
 } descent;
 
 /* Where in the project a comparison is. */
@@ -48,7 +51,8 @@ typedef struct context {
     dc_world *world;     /* the new one */
     const dc_type *type; /* of `field` there; null inside a `json` value */
     comparison *work;
-    bool is_repeat; /* these values have been compared in another place */
+    bool is_repeat;    /* these values have been compared in another place */
+    const char *state; /* the choice that is being compared; or null */
 } context;
 
 /* Is given the members of one key; one of them may be null. */
@@ -88,6 +92,7 @@ static void note_kept(context here, cli_change_kind kind, const char *name, cons
                                                .prefab = here.prefab,
                                                .handle = here.handle,
                                                .child = keep(diff, path_of(here.child)),
+                                               .state = here.state ? here.state : "",
                                                .name = keep(diff, cli_copy(name)),
                                                .before = before,
                                                .after = after};
@@ -354,7 +359,100 @@ static void compare_children(context here, const dc_json *before, const dc_json 
     known->differences = diff->count + diff->unlisted - found;
 }
 
+static void compare_entity(context here, const dc_json *before, const dc_json *after);
+
+static int by_effect(const void *first, const void *second) {
+    const cli_difference *a = first;
+    const cli_difference *b = second;
+    int order = (a->kind > b->kind) - (a->kind < b->kind);
+    order = order ? order : strcmp(a->child, b->child);
+    order = order ? order : strcmp(a->name, b->name);
+    order = order ? order : cli_compare_text(a->before, b->before);
+    return order ? order : cli_compare_text(a->after, b->after);
+}
+
+/* Lists what differs in a choice and does not as the entity starts. The differences of that are
+ * sorted, and lie from `first` to `end`. */
+static void compare_in_choice(context here, dc_json_document *before, dc_json_document *after,
+                              size_t first, size_t end) {
+    cli_diff *diff = here.diff;
+    const cli_repeats outer = here.work->repeats;
+    size_t count = diff->count;
+    here.work->repeats = (cli_repeats){0};
+    if (before && after) {
+        compare_entity(here, dc_json_root(before), dc_json_root(after));
+    }
+    for (size_t i = count; i < diff->count; i++) {
+        if (!bsearch(&diff->at[i], diff->at + first, end - first, sizeof *diff->at, by_effect)) {
+            diff->at[count++] = diff->at[i];
+        }
+    }
+    diff->count = count;
+    cli_repeats_free(&here.work->repeats);
+    here.work->repeats = outer;
+    dc_json_free(before);
+    dc_json_free(after);
+}
+
+static const char *state_name(cli_diff *diff, const dc_choice *choice) {
+    return keep(diff, cli_format("%s=%s", choice->set, choice->name));
+}
+
+static void pair_choices(context here, const cli_choices *olds, const cli_choices *news,
+                         const dc_json *starts, size_t first) {
+    cli_diff *diff = here.diff;
+    const size_t end = diff->count;
+    bool *matched = cli_allocate(news->count + 1, sizeof(bool));
+    for (size_t i = 0; i < olds->count; i++) {
+        const dc_choice *old = &olds->at[i];
+        const size_t index = cli_choices_find(news, old);
+        matched[index] = true;
+        if (index == news->count) {
+            note(here, CLI_CHANGE_CHOICE, state_name(diff, old), cli_copy("true"), NULL);
+            continue;
+        }
+        const dc_choice *now = &news->at[index];
+        context within = here;
+        within.state = state_name(diff, now);
+        if (strcmp(old->name, now->name) != 0) {
+            note(here, CLI_CHANGE_NAME, within.state, quote(old->name), quote(now->name));
+        }
+        if (old->is_chosen && !now->is_chosen) {
+            note(here, CLI_CHANGE_START, now->set, quote(old->name),
+                 cli_json_print(dc_json_find(starts, now->set)));
+        }
+        if (!old->is_chosen || !now->is_chosen) {
+            compare_in_choice(within, cli_choices_describe(olds, i),
+                              cli_choices_describe(news, index), first, end);
+        }
+    }
+    for (size_t i = 0; i < news->count; i++) {
+        if (!matched[i]) {
+            note(here, CLI_CHANGE_CHOICE, state_name(diff, &news->at[i]), NULL, cli_copy("true"));
+        }
+    }
+    free(matched);
+}
+
+/* Each choice of one entity, whose differences as it starts are those from `first` on. */
+static void compare_choices(context here, const dc_json *starts, size_t first) {
+    char *old_path = path_of(here.child ? here.child->old : NULL);
+    char *path = path_of(here.child);
+    const cli_choices olds = cli_choices_of(here.work->old_world, here.work->old_prefab, old_path);
+    const cli_choices news = cli_choices_of(here.world, here.handle, path);
+    cli_diff *diff = here.diff;
+    if (diff->count > first) {
+        cli_sort(diff->at + first, diff->count - first, sizeof *diff->at, by_effect);
+    }
+    pair_choices(here, &olds, &news, starts, first);
+    free(olds.at);
+    free(news.at);
+    free(old_path);
+    free(path);
+}
+
 static void compare_entity(context here, const dc_json *before, const dc_json *after) {
+    const size_t first = here.diff->count;
     const dc_json *old_count = dc_json_find(before, "count");
     const dc_json *new_count = dc_json_find(after, "count");
     if (old_count != new_count && !dc_json_equal(old_count, new_count)) {
@@ -365,6 +463,9 @@ static void compare_entity(context here, const dc_json *before, const dc_json *a
                  rename_component, compare_component);
     compare_disabled(here, before, after);
     compare_children(here, dc_json_find(before, "children"), dc_json_find(after, "children"));
+    if (!here.state && (dc_json_find(before, "states") || dc_json_find(after, "states"))) {
+        compare_choices(here, dc_json_find(after, "states"), first);
+    }
 }
 
 static void compare_child(context here, const char *key, const dc_json *before,
@@ -373,7 +474,8 @@ static void compare_child(context here, const char *key, const dc_json *before,
         note_values(here, CLI_CHANGE_CHILD, key, before, after);
         return;
     }
-    const descent child = {here.child, key};
+    const descent old = {here.child ? here.child->old : NULL, dc_json_key(before)};
+    const descent child = {here.child, key, &old};
     here.child = &child;
     note_rename(here, "", before, after);
     compare_entity(here, before, after);
@@ -409,6 +511,7 @@ static void compare_prefab(context here, dc_world *old_world, dc_prefab old_pref
     dc_json_document *after = NULL;
     cli_require(dc_prefab_describe_document(old_world, old_prefab, &before));
     cli_require(dc_prefab_describe_document(new_world, here.handle, &after));
+    here.work->old_prefab = old_prefab;
     here.work->has_formulas = false;
     compare_entity(here, dc_json_root(before), dc_json_root(after));
     if (here.work->has_formulas) {

@@ -12,6 +12,8 @@ typedef enum cli_change_kind {
     CLI_CHANGE_PREFAB,
     CLI_CHANGE_NAME,
     CLI_CHANGE_ABSTRACT,
+    CLI_CHANGE_CHOICE,
+    CLI_CHANGE_START, /* of a set */
     CLI_CHANGE_CHILD,
     CLI_CHANGE_COUNT,
     CLI_CHANGE_ORDER,
@@ -25,6 +27,7 @@ typedef struct cli_difference {
     cli_change_kind kind;
     const char *prefab; /* "manifest.json" for a setting */
     const char *child;  /* the path to the descendant that differs; "" for the prefab itself */
+    const char *state;  /* "mood=angry" if it differs in that choice; otherwise "" */
     const char *name; /* "Health.max", a component, a child's key or a setting; "" for the others */
     const char *before; /* JSON; null if it was absent */
     const char *after;  /* JSON; null if it is absent now */

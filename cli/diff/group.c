@@ -21,7 +21,8 @@ static int by_place(const void *first, const void *second) {
     const cli_difference *b = second;
     int order = compare_kinds(a, b);
     order = order ? order : strcmp(a->prefab, b->prefab);
-    return order ? order : strcmp(a->child, b->child);
+    order = order ? order : strcmp(a->child, b->child);
+    return order ? order : strcmp(a->state, b->state);
 }
 
 static int compare_values(const cli_difference *a, const cli_difference *b) {
@@ -40,6 +41,7 @@ static int by_nearness(const void *first, const void *second) {
     const cli_difference *b = second;
     int order = compare_kinds(a, b);
     order = order ? order : compare_sizes(strlen(a->child), strlen(b->child));
+    order = order ? order : compare_sizes(*a->state != 0, *b->state != 0);
     order = order ? order : compare_sizes(a->depth, b->depth);
     return order ? order : by_place(a, b);
 }

@@ -5,8 +5,8 @@
 #include "common/json.h"
 #include "diff/diff.h"
 
-static const char *const KINDS[] = {"setting", "prefab", "name",      "abstract", "child",
-                                    "count",   "order",  "component", "value",    "read"};
+static const char *const KINDS[] = {"setting", "prefab", "name",  "abstract",  "choice", "start",
+                                    "child",   "count",  "order", "component", "value",  "read"};
 
 /* How much of a large difference is shown. */
 typedef struct limits {
@@ -47,6 +47,9 @@ static span after_first(span places) {
 
 static void write_place(cli_stream *out, const cli_difference *difference) {
     cli_write(out, "%s%s%s", difference->prefab, *difference->child ? "/" : "", difference->child);
+    if (*difference->state) {
+        cli_write(out, " [%s]", difference->state);
+    }
 }
 
 static void write_places(cli_stream *out, span places, size_t most, const char *quote) {
@@ -62,8 +65,10 @@ static void write_places(cli_stream *out, span places, size_t most, const char *
 }
 
 static void write_kind(cli_stream *out, const cli_difference *difference) {
-    if (difference->kind == CLI_CHANGE_CHILD) {
-        cli_write(out, "child ");
+    if (difference->kind == CLI_CHANGE_CHILD || difference->kind == CLI_CHANGE_CHOICE) {
+        cli_write(out, "%s ", KINDS[difference->kind]);
+    } else if (difference->kind == CLI_CHANGE_START) {
+        cli_write(out, "start of ");
     } else if (difference->kind == CLI_CHANGE_NAME && *difference->name) {
         cli_write(out, "name of ");
     }
@@ -77,7 +82,8 @@ static bool has_telling_value(const cli_difference *difference) {
     if (difference->kind == CLI_CHANGE_COMPONENT) {
         return value && strcmp(value, "{}") != 0;
     }
-    return difference->kind != CLI_CHANGE_PREFAB && difference->kind != CLI_CHANGE_CHILD;
+    return difference->kind != CLI_CHANGE_PREFAB && difference->kind != CLI_CHANGE_CHILD &&
+           difference->kind != CLI_CHANGE_CHOICE;
 }
 
 /* Where to start showing two values, so that the first place in which they differ is in view. */
