@@ -51,6 +51,7 @@ static void log_diagnostic(void *user, const dc_diagnostic *diagnostic) {
 
 dc_world *cli_project_create(cli_call *call, dc_world_desc desc) {
     desc.size = sizeof desc;
+    desc.steps_manual_groups = true;
     if (!desc.log) {
         desc.log = log_diagnostic;
         desc.log_user = &call->err;

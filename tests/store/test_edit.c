@@ -182,7 +182,7 @@ START_TEST(observers_hear_each_change_once_with_its_value) {
     assert_ok(dc__edit_reparent(store, create(), parent));
     assert_ok(set_number(parent, SMALL, 6));
     assert_ok(dc__edit_remove(store, parent, NEEDY));
-    dc__notify_changed(store, parent, SMALL);
+    dc__notify_changed(store, parent, SMALL, NULL);
     assert_ok(dc__edit_destroy(store, parent));
     ck_assert_str_eq(all.text, "+1=100 +4=4 +5=0 -4=4 ~1=6 -1=6 -5=0 x0=0 x0=0 ");
     ck_assert_str_eq(small.text, "-1=6 x0=0 ");

@@ -5,6 +5,7 @@
 #include "diecast/base.h"
 #include "diecast/commands.h"
 #include "diecast/entity.h"
+#include "diecast/host.h"
 #include "diecast/json.h"
 #include "diecast/lookup.h"
 #include "diecast/observer.h"

@@ -21,21 +21,33 @@ typedef enum dc_event_kind {
     DC_EVENT_ADDED = 1,    /**< a component was added or spawned, and has its value */
     DC_EVENT_REMOVED = 2,  /**< a component is about to go, alone or with its entity */
     DC_EVENT_RELOADED = 4, /**< a reload changed a component */
-    DC_EVENT_DESTROYED =
-        8 /**< an entity is about to go; after DC_EVENT_REMOVED for each component */
+    /** An entity is about to go; after DC_EVENT_REMOVED for each component. */
+    DC_EVENT_DESTROYED = 8,
+    /** A set, a merge or a revert wrote a component that was there. Writes through a pointer are
+     *  not heard, and an observer does not hear of its own. */
+    DC_EVENT_SET = 16,
+    DC_EVENT_ENABLED = 32,     /**< a component was switched on, by a call or by a reload */
+    DC_EVENT_DISABLED = 64,    /**< likewise, off */
+    DC_EVENT_REPARENTED = 128, /**< an entity has another parent */
+    /** No event: it asks for `before`, which costs a copy of each value. */
+    DC_EVENT_WITH_BEFORE = 256
 } dc_event_kind;
 
 typedef struct dc_event {
     dc_event_kind kind;
     dc_entity entity;       /**< alive during the call */
-    dc_component component; /**< null for DC_EVENT_DESTROYED */
+    dc_component component; /**< null for DC_EVENT_DESTROYED and DC_EVENT_REPARENTED */
     const void *value;      /**< the component's new or last value; null for a label */
+    /** With DC_EVENT_WITH_BEFORE, what a set or a reload replaced, laid out as `value` is. Null for
+     *  a host component that has a `destroy`. */
+    const void *before;
+    dc_entity old_parent; /**< for DC_EVENT_REPARENTED */
 } dc_event;
 
 typedef struct dc_observer_desc {
     size_t size;
-    uint32_t events;        /**< dc_event_kind bits; all of them by default */
-    dc_component component; /**< only this one, and the destruction of entities that have it */
+    uint32_t events;        /**< dc_event_kind bits; the first four by default */
+    dc_component component; /**< only this one, and what befalls entities that have it */
     void (*notify)(dc_world *world, const dc_event *event, void *user);
     void *user;
     bool existing; /**< it first hears DC_EVENT_ADDED for what is there, in order of entity */

@@ -40,7 +40,9 @@ extern "C" {
 typedef struct dc_need {
     const char *component; /**< null ends a list */
     bool writes;
-    uint64_t layout;   /**< for the whole struct: NAME_LAYOUT from `diecast export header` */
+    /** For the whole struct: NAME_LAYOUT from `diecast export header`, or a host component's size.
+     */
+    uint64_t layout;
     const char *field; /**< or for one field, wherever the schema puts it: its dotted path */
     dc_kind kind;      /**< the field's; 0 takes any kind of number */
     dc_kind item;      /**< that of an array's, a list's or a map's items; 0 takes any */
@@ -72,6 +74,14 @@ typedef struct dc_need {
 #define DC_WRITE_FIELD(name, path, stored)                                                         \
     .component = (name), .writes = true, .field = (path), .kind = (stored)
 
+/** As DC_READ, for a struct that is not called what its component is, as under `--prefix`. */
+#define DC_STRUCT(type) .component = type##_NAME, .layout = type##_LAYOUT
+
+/** States layouts that the host or a plugin relies on outside systems. They are checked at once if
+ *  a project is loaded, and by every later load, as a system's are. The list may have any length.
+ *  Fails with DC_LAYOUT_MISMATCH or DC_INVALID_ARGUMENT; dc_world_error says more. */
+DC_API dc_status dc_world_require(dc_world *world, const dc_need *needs);
+
 /** Where today's schemas put a need. All zero if the project lacks its component. */
 typedef struct dc_binding {
     dc_component component;
@@ -87,13 +97,14 @@ typedef struct dc_call {
     dc_world *world;
     dc_commands *commands;
     float dt;                   /**< seconds since the system's last turn */
-    uint64_t tick;              /**< the one that is running, counted from 1; 0 in a hook */
+    uint64_t tick;              /**< the one that is running, or ran last; from 1; 0 in a hook */
     const void *params;         /**< the manifest's, laid out as a component would be */
     void *user;                 /**< the descriptor's */
     void *state;                /**< what `start` returned */
     const dc_binding *bindings; /**< one for each need */
     dc_query query;             /**< the needs' terms and the manifest's, for query.h */
     uint64_t since;             /**< the mark of its last run; 0 after a new manifest or schema */
+    uint32_t worker; /**< below the world's `threads`; no two calls that run at once share one */
 } dc_call;
 
 /** A run of matching entities in one chunk. */

@@ -33,6 +33,20 @@ typedef struct dc_files {
     void *user;
 } dc_files;
 
+typedef void dc_job_fn(void *context, uint32_t index);
+
+/** The host's job system and profiler. Each is optional. */
+typedef struct dc_hooks {
+    /** Calls `job` once with each index below `count`, on any threads and in any order, and returns
+     *  when all have. `count` is at most the world's `threads`, and no worker is then started. */
+    void (*run_jobs)(void *user, uint32_t count, dc_job_fn *job, void *context);
+    /** A pair of calls on one thread, around a system's work there, a playback or a reload.
+     *  `end_zone` gets what `begin_zone` returned. The name is valid until the next reload. */
+    uint64_t (*begin_zone)(void *user, const char *name);
+    void (*end_zone)(void *user, uint64_t zone);
+    void *user;
+} dc_hooks;
+
 typedef struct dc_world_desc {
     size_t size;
     const char *project;  /**< the project's folder; "." by default */
@@ -66,6 +80,9 @@ typedef struct dc_world_desc {
     /** Each "NAME=VALUE" restates a constant, after all mods. VALUE is JSON, or a bare word. */
     const char *const *constants;
     size_t constant_count;
+    dc_hooks hooks;
+    /** For a host with one clock: dc_world_step ends by running the manual groups. */
+    bool steps_manual_groups;
 } dc_world_desc;
 
 typedef struct dc_reload_desc {
@@ -144,8 +161,14 @@ DC_API dc_status dc_world_read_file(dc_world *world, const char *path, dc_text *
 DC_API dc_status dc_world_compare_settings(const dc_world *before, dc_world *after,
                                            dc_report **report);
 
-/** Runs the manifest's systems once. DC_NO_PROJECT until a reload has succeeded. */
+/** Runs the manifest's systems once, but for those of manual groups. DC_NO_PROJECT until a reload
+ *  has succeeded. */
 DC_API dc_status dc_world_step(dc_world *world);
+
+/** Runs a manual group's systems once, `dt` seconds after the last time, and plays back their
+ *  commands. Fails as dc_world_step does, or with DC_UNKNOWN_GROUP if no manual one has the name.
+ */
+DC_API dc_status dc_world_run_group(dc_world *world, const char *group, float dt);
 
 /** Reads one of the errors since the latest successful reload; false past the last. Of very many
  *  kinds, only some are kept. The message is valid until the next tick, flush or reload. */

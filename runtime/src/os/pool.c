@@ -1,6 +1,7 @@
 /* Waking a thread costs tens of microseconds, so everyone spins briefly before sleeping, and the
  * caller waits for jobs and not for workers: one that wakes too late just finds nothing to do. */
 #include "os/pool.h"
+#include "os/thread_name.h"
 
 #include <stdatomic.h>
 #include <uv.h>
@@ -110,6 +111,7 @@ static void run_jobs(dc__pool *pool, uint32_t index) {
 
 static void work(void *argument) {
     const worker *self = argument;
+    dc__thread_name("diecast-worker");
     while (!atomic_load(&self->pool->stopping)) {
         run_jobs(self->pool, self->index);
         wait_until(self->pool, is_wanted, &self->pool->work_arrived);

@@ -10,6 +10,7 @@
 #include "os/path.h"
 #include "os/snapshot.h"
 #include "os/thread.h"
+#include "os/thread_name.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -279,6 +280,7 @@ static void on_wake(uv_async_t *wake) {
 
 static void run(void *argument) {
     dc__watcher *watcher = argument;
+    dc__thread_name("diecast-watch");
     (void)uv_run(&watcher->loop, UV_RUN_DEFAULT);
 }
 

@@ -1,6 +1,7 @@
 #include "reload/background.h"
 
 #include "os/thread.h"
+#include "os/thread_name.h"
 
 struct dc__background {
     const dc_allocator *allocator;
@@ -121,6 +122,7 @@ static void run_job(dc__background *background, dc__client client) {
 
 static void run(void *argument) {
     dc__background *background = argument;
+    dc__thread_name("diecast-compile");
     dc__thread_lock(background->thread);
     while (!background->stopping) {
         dc__compile_job *retired = background->retired;

@@ -41,7 +41,8 @@ static void notify_events(const dc__reload_plan *plan) {
     for (uint32_t i = 0; i < plan->events.count; i++) {
         const dc__pending_event *event = &plan->events.items[i];
         if (event->kind == DC_EVENT_RELOADED) {
-            dc__notify_changed(store, event->entity, event->component);
+            dc__notify_changed(store, event->entity, event->component,
+                               dc__plan_before(plan, event->entity, event->component));
         } else if (event->component) {
             dc__notify_added(store, event->entity, event->component);
         } else {

@@ -212,6 +212,10 @@ static const dc__move *work_out(dc__reload_plan *plan, const dc__transition *tra
     if (plan->changes_schemas) {
         add_newly_required(&work);
     }
+    const dc__id_list with_hosts = dc__store_all_components(store, archetype);
+    for (uint32_t i = work.had.count; i < with_hosts.count; i++) {
+        keep(&work, with_hosts.items[i]);
+    }
     const bool moves = work.move.gains.count > 0 || work.move.losses.count > 0;
     if (moves && work.ids.count > 1) {
         qsort(work.ids.items, work.ids.count, sizeof *work.ids.items, by_id);

@@ -12,6 +12,7 @@
 #include "reload/reload.h"
 #include "shape/node_range.h"
 #include "spawn/emit.h"
+#include "store/notify.h"
 
 /** What becomes of one origin. */
 typedef struct dc__origin_change {
@@ -211,6 +212,7 @@ struct dc__reload_plan {
     dc__map latest_values;              /**< by component: of the writes */
     dc__map new_maps;                   /**< by difference and live block */
     DC__LIST(dc__pending_event) events; /**< it has no room unless there are observers */
+    dc__map befores;                    /**< by entity and component */
 
     uint64_t changed;
     uint64_t spawned;
@@ -348,7 +350,7 @@ uint32_t dc__plan_find_column(const dc__reload_plan *plan, uint32_t archetype, u
 /** batch.c: cuts runs into batches and visits, and asks for the rows that they move to. */
 void dc__plan_batches(dc__reload_plan *plan);
 
-/* These four depend on live values, and can be done again. */
+/* These five depend on live values, and can be done again. */
 
 /** migrate.c: fills the columns whose types change. */
 void dc__plan_migration(dc__reload_plan *plan);
@@ -361,6 +363,12 @@ void dc__plan_visits(dc__reload_plan *plan);
 
 /** columns.c: makes the new maps and the report's entries that the batches need. */
 void dc__plan_columns(dc__reload_plan *plan);
+
+/** before.c: copies the edited components that observers ask about. The look-up gives null for any
+ *  other. */
+void dc__plan_befores(dc__reload_plan *plan);
+const dc__before *dc__plan_before(const dc__reload_plan *plan, dc_entity entity,
+                                  uint32_t component);
 
 /* The steps of committing */
 

@@ -181,6 +181,7 @@ static void plan_values(dc__scope *scope, void *context) {
     }
     dc__plan_visits(plan);
     dc__plan_columns(plan);
+    dc__plan_befores(plan);
 }
 
 void dc__plan_complete(dc__reload_plan *plan) {

@@ -3,28 +3,38 @@
 #include "base/scope.h"
 #include "base/suggest.h"
 #include "schedule/plan.h"
+#include "store/host.h"
 #include "store/query.h"
+
+typedef struct need_checker {
+    dc__scope *scope;
+    const dc__schemas *schemas;
+    const dc__store *store;
+    const char *who;    /**< whose needs they are, as a message starts */
+    const char *at;     /**< where that is listed; null points at the schema instead */
+    dc__map mismatched; /**< the names of the components that have been reported */
+} need_checker;
 
 typedef struct binder {
     const dc__planner *planner;
     const dc__system_config *config;
-    const char *noun;
-    dc__map mismatched; /**< the names of the components that have been reported */
+    need_checker checker;
 } binder;
 
 typedef DC__LIST(dc_term) term_list;
 
 /* Needs */
 
-static void report_mismatch(binder *self, const dc_need *need, const char *problem) {
-    dc__scope *scope = self->planner->scope;
+static void report_mismatch(need_checker *self, const dc_need *need, const char *problem) {
+    dc__scope *scope = self->scope;
+    const dc__component *component = dc__schemas_component(
+        self->schemas, dc__names_find(&self->schemas->names, need->component));
+    const char *at = !self->at && component ? component->name.at : self->at;
     if (dc__map_put_text(&scope->arena, &self->mismatched, need->component)->number++ == 0) {
-        const uint64_t subject =
-            dc__hash_text(dc__hash_text(0, self->config->name.text), need->component);
-        dc__diagnose_as(scope,
-                        (dc__diagnostic){DC_SEVERITY_ERROR, DC_LAYOUT_MISMATCH,
-                                         self->config->use.at, .subject = subject},
-                        "the %s \"%s\" %s", self->noun, self->config->name.text, problem);
+        const uint64_t subject = dc__hash_text(dc__hash_text(0, self->who), need->component);
+        dc__diagnose_as(
+            scope, (dc__diagnostic){DC_SEVERITY_ERROR, DC_LAYOUT_MISMATCH, at, .subject = subject},
+            "%s %s", self->who, problem);
     }
 }
 
@@ -46,8 +56,9 @@ static bool field_fits(const dc_need *need, const dc_type *type) {
            (need->count == 0 || type->count == need->count);
 }
 
-static void bind_field(binder *self, const dc_need *need, const dc_type *type, dc_binding *out) {
-    dc__arena *arena = &self->planner->scope->arena;
+static void bind_field(need_checker *self, const dc_need *need, const dc_type *type,
+                       dc_binding *out) {
+    dc__arena *arena = &self->scope->arena;
     dc_field field = {0};
     const bool exists = dc_type_find_field(type, need->field, &field) == DC_OK;
     if (exists && field_fits(need, field.type)) {
@@ -71,10 +82,26 @@ static void bind_field(binder *self, const dc_need *need, const dc_type *type, d
                                      describe(arena, need->kind, need->item, need->count), actual));
 }
 
-static dc_binding bind_need(binder *self, const dc_need *need) {
-    dc__arena *arena = &self->planner->scope->arena;
-    const dc__schemas *schemas = self->planner->project->schemas;
+static dc_binding bind_host_need(need_checker *self, const dc_need *need, uint32_t id) {
+    const uint32_t size = dc__store_host(self->store, id)->type.size;
+    if (need->field || (need->layout != 0 && need->layout != size)) {
+        report_mismatch(
+            self, need,
+            dc__arena_format(
+                &self->scope->arena,
+                "must take the host's component \"%s\" whole, with its size, %u, as the layout",
+                need->component, size));
+    }
+    return (dc_binding){{id}, need->layout ? DC_KIND_STRUCT : 0, 0, size};
+}
+
+static dc_binding bind_need(need_checker *self, const dc_need *need) {
+    dc__arena *arena = &self->scope->arena;
+    const dc__schemas *schemas = self->schemas;
     const uint32_t id = dc__names_find(&schemas->names, need->component);
+    if (id == 0 && dc__host_find(self->store, need->component)) {
+        return bind_host_need(self, need, dc__host_find(self->store, need->component));
+    }
     if (id == 0) {
         if (need->term != DC_TERM_OPTIONAL && need->term != DC_TERM_NONE && !schemas->incomplete) {
             report_mismatch(self, need,
@@ -99,6 +126,14 @@ static dc_binding bind_need(binder *self, const dc_need *need) {
                                          need->component));
     }
     return binding;
+}
+
+void dc__needs_check(dc__scope *scope, const dc__schemas *schemas, const dc__store *store,
+                     dc__need_list needs) {
+    need_checker checker = {scope, schemas, store, "the program"};
+    for (uint32_t i = 0; i < needs.count; i++) {
+        (void)bind_need(&checker, &needs.items[i]);
+    }
 }
 
 /* Queries */
@@ -137,7 +172,7 @@ static dc__bound_query bind_query(binder *self, const dc__need_list *needs,
     dc_binding *bindings = DC__NEW_ARRAY(&planner->plan->region->arena, dc_binding, needs->count);
     term_list terms = {0};
     for (uint32_t i = 0; i < needs->count; i++) {
-        bindings[i] = bind_need(self, &needs->items[i]);
+        bindings[i] = bind_need(&self->checker, &needs->items[i]);
         if (bindings[i].component.id != 0) {
             DC__PUSH(&scope->arena, &terms, (dc_term){bindings[i].component, needs->items[i].term});
         }
@@ -216,7 +251,12 @@ void dc__plan_bind(const dc__planner *planner, dc__system_entry *entry,
         check_narrowings(planner, config);
         return;
     }
-    binder self = {planner, config, dc__system_noun(system->is_script)};
+    const char *who = dc__arena_format(&planner->scope->arena, "the %s \"%s\"",
+                                       dc__system_noun(system->is_script), config->name.text);
+    binder self = {
+        planner,
+        config,
+        {planner->scope, planner->project->schemas, planner->store, who, config->use.at}};
     const dc_json **narrowings =
         DC__NEW_ARRAY(&planner->scope->arena, const dc_json *, system->query_count);
     narrowings[0] = config->query;

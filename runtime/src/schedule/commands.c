@@ -3,6 +3,7 @@
 
 #include "schema/value.h"
 #include "spawn/request.h"
+#include "store/host.h"
 
 #include <assert.h>
 
@@ -21,7 +22,12 @@ static void release_values(const dc_commands *commands, const dc_type *type, con
 }
 
 static void release_command(const dc_commands *commands, dc__command *command) {
-    if (command->verb == DC__VERB_SET) {
+    if (command->verb == DC__VERB_SET && command->component >= DC__FIRST_HOST_ID) {
+        if (command->type) {
+            dc__host_discard(dc__store_host(commands->stage->store, command->component),
+                             command + 1);
+        }
+    } else if (command->verb == DC__VERB_SET) {
         release_values(commands, command->type, (const char *)(command + 1), 1);
     } else if (command->verb == DC__VERB_SPAWN) {
         dc__spawn_command *spawn = dc__command_spawn(command);
@@ -218,6 +224,10 @@ dc_status dc_commands_set(dc_commands *commands, dc_entity entity, dc_component 
     if (size != type->size) {
         return DC_LAYOUT_MISMATCH;
     }
+    const dc__host_component *host = dc__store_host(commands->stage->store, component.id);
+    if (host && host->desc.move) {
+        return DC_INVALID_ARGUMENT;
+    }
     if (size == 0) {
         return dc_commands_add(commands, entity, component);
     }
@@ -250,7 +260,7 @@ static dc_status measure_values(const dc_commands *commands, const dc_spawn_desc
     for (size_t i = 0; i < desc->value_count; i++) {
         const dc_spawn_value *value = &desc->values[i];
         const dc_type *type = type_of(commands, value->component);
-        if (!type) {
+        if (!type || value->component.id >= DC__FIRST_HOST_ID) {
             return DC_UNKNOWN_COMPONENT;
         }
         if (!dc__spawn_value_fits(value, type)) {

@@ -105,6 +105,25 @@ static void add_entries(const dc__planner *planner) {
     }
 }
 
+static void check_host(const dc__planner *planner) {
+    const dc__schemas *schemas = planner->project->schemas;
+    const dc__store *store = planner->store;
+    for (uint32_t i = 0; i < store->host_count; i++) {
+        const char *name = store->hosts[i]->desc.name;
+        const dc__component *rival =
+            dc__schemas_component(schemas, dc__names_find(&schemas->names, name));
+        if (rival) {
+            dc__error(planner->scope, DC_DUPLICATE_NAME, rival->name.at,
+                      "the program has a component of its own called \"%s\"", name);
+        }
+    }
+    for (uint32_t i = 0; i < planner->registry_count; i++) {
+        for (const dc__requirement *at = planner->registries[i]->requirements; at; at = at->next) {
+            dc__needs_check(planner->scope, schemas, store, at->needs);
+        }
+    }
+}
+
 dc__schedule_plan *dc__plan_new(dc__scope *scope, const dc__project *project, dc__store *store,
                                 const dc__registry *host, dc__plugins plugins) {
     dc__region *region = dc__region_new(scope);
@@ -121,5 +140,6 @@ dc__schedule_plan *dc__plan_new(dc__scope *scope, const dc__project *project, dc
                            .knows_all_code = plugins.is_complete};
     gather_registries(&planner, host, plugins);
     add_entries(&planner);
+    check_host(&planner);
     return plan;
 }

@@ -26,7 +26,9 @@ typedef struct dc__system_entry {
     uint64_t mark; /**< as in store/query.h */
     void *state;
     bool started;
-    double work_seconds; /**< a guess at how long it would take inline */
+    uint64_t offered_turns; /**< by dc_world_run_group */
+    float waited;           /**< the seconds that those have brought since its last turn */
+    double work_seconds;    /**< a guess at how long it would take inline */
 } dc__system_entry;
 
 /** Only what changes as entries run is written once it is prepared. */
@@ -87,6 +89,10 @@ const dc__system *dc__plan_look_up(const dc__planner *planner, dc__name name, bo
 /** Checks an entry's needs, queries and parameters, and fills those in. It may have no system. */
 void dc__plan_bind(const dc__planner *planner, dc__system_entry *entry,
                    const dc__system_config *config);
+
+/** Checks what dc_world_require was told. */
+void dc__needs_check(dc__scope *scope, const dc__schemas *schemas, const dc__store *store,
+                     dc__need_list needs);
 
 /** Binds every script and checks the names in the project's Script components. `at` is where the
  *  manifest lists the `scripts` system. */

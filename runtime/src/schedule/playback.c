@@ -118,9 +118,14 @@ static dc_status play_set(dc__updater *updater, const dc_commands *commands, dc_
                           dc_entity entity) {
     dc__store *store = dc__stage_store(updater->stage);
     resolve_values(commands, command->type, (char *)(command + 1), 1);
-    return dc__is_outdated(store, (dc_component){command->component}, command->type)
-               ? dc__update_set(updater, entity, command)
-               : dc__edit_set(store, entity, command->component, command + 1);
+    if (dc__is_outdated(store, (dc_component){command->component}, command->type)) {
+        return dc__update_set(updater, entity, command);
+    }
+    const dc_status status = dc__edit_set(store, entity, command->component, command + 1);
+    if (status == DC_OK && dc__store_host(store, command->component)) {
+        command->type = NULL; /* the entity has taken the value over */
+    }
+    return status;
 }
 
 static dc_status play_command(dc__updater *updater, dc_commands *commands, dc__command *command) {

@@ -42,10 +42,6 @@ static dc__need_list copy_needs(dc__arena *arena, const char *name, const dc_nee
     while (needs && needs[count].component) {
         count++;
     }
-    if (count > DC_MAX_NEEDS) {
-        dc__error(arena->scope, DC_INVALID_ARGUMENT, NULL, "it has more than %d needs in one query",
-                  DC_MAX_NEEDS);
-    }
     dc_need *copies = DC__NEW_ARRAY(arena, dc_need, count);
     for (uint32_t i = 0; i < count; i++) {
         const char *problem = need_problem(&needs[i], is_script);
@@ -71,6 +67,12 @@ static void copy_queries(dc__arena *arena, dc__system *system, const dc_system_d
             }
         }
         DC__PUSH(arena, &queries, copy_needs(arena, query->name, query->needs, false));
+    }
+    for (uint32_t i = 0; i < queries.count; i++) {
+        if (queries.items[i].count > DC_MAX_NEEDS) {
+            dc__error(arena->scope, DC_INVALID_ARGUMENT, NULL,
+                      "it has more than %d needs in one query", DC_MAX_NEEDS);
+        }
     }
     system->queries = queries.items;
     system->query_count = queries.count;
@@ -203,6 +205,18 @@ dc_status dc__registry_add_script(dc__registry *registry, const dc_script_desc *
     return add(&request);
 }
 
+dc__requirement *dc__requirement_new(dc__scope *scope, const dc_need *needs) {
+    dc__region *region = dc__region_new(scope);
+    const dc__requirement requirement = {region, copy_needs(&region->arena, NULL, needs, false)};
+    return dc__arena_copy(&region->arena, &requirement, sizeof requirement);
+}
+
+void dc__registry_add_requirement(dc__registry *registry, dc__requirement *requirement) {
+    dc__region_retain(requirement->region);
+    requirement->next = registry->requirements;
+    registry->requirements = requirement;
+}
+
 const dc__system *dc__registry_find(const dc__registry *registry, const char *name,
                                     bool is_script) {
     for (uint32_t i = 0; i < registry->count; i++) {
@@ -217,6 +231,11 @@ const dc__system *dc__registry_find(const dc__registry *registry, const char *na
 void dc__registry_free(dc__registry *registry) {
     for (uint32_t i = 0; i < registry->count; i++) {
         dc__region_release(registry->systems[i]->region);
+    }
+    while (registry->requirements) {
+        dc__region *region = registry->requirements->region;
+        registry->requirements = registry->requirements->next;
+        dc__region_release(region);
     }
     dc__free(registry->allocator, (void *)registry->systems);
     dc__free(registry->allocator, registry->reason);

@@ -21,12 +21,20 @@ typedef struct dc__system {
     const dc__component *params; /**< null if it takes none */
 } dc__system;
 
+/** What one call of dc_world_require gave. */
+typedef struct dc__requirement {
+    dc__region *region;
+    dc__need_list needs;
+    const struct dc__requirement *next;
+} dc__requirement;
+
 /** Set `allocator`, and zero the rest. */
 typedef struct dc__registry {
     const dc_allocator *allocator;
     const dc__system **systems;
     uint32_t count;
     uint32_t capacity;
+    const dc__requirement *requirements;
     dc_status failure; /**< that of the latest registration that failed */
     char *reason;      /**< null if it was lack of memory */
 } dc__registry;
@@ -34,6 +42,11 @@ typedef struct dc__registry {
 /** Checks a descriptor, which may be null, and adds a copy of it. */
 dc_status dc__registry_add_system(dc__registry *registry, const dc_system_desc *desc);
 dc_status dc__registry_add_script(dc__registry *registry, const dc_script_desc *desc);
+
+/** A copy of a list, which may be null, in a new region. Needs that make no sense are errors. */
+dc__requirement *dc__requirement_new(dc__scope *scope, const dc_need *needs);
+
+void dc__registry_add_requirement(dc__registry *registry, dc__requirement *requirement);
 
 /** Null if there is none. */
 const dc__system *dc__registry_find(const dc__registry *registry, const char *name, bool is_script);

@@ -1,6 +1,7 @@
 #include "schedule/run.h"
 
 #include "os/clock.h"
+#include "schedule/zone.h"
 
 /* Sharing a system out costs up to a few tens of microseconds. It is worth it for a system that
  * has this many rows, or took this long last time. The choice never changes a result. */
@@ -15,6 +16,7 @@ typedef struct turn {
     const dc__call *call;
     dc__segment *segments;
     uint32_t job_count;
+    atomic_uint next_job; /* for the host's job system */
 } turn;
 
 bool dc__runner_reserve(dc__runner *runner, uint32_t query_count) {
@@ -117,6 +119,8 @@ static void run_job(void *context, uint32_t worker, uint32_t job) {
     const dc__runner *runner = call.runner;
     dc_commands *commands = &runner->queue->lanes[worker].commands;
     call.call.commands = commands;
+    call.call.worker = worker;
+    const uint64_t zone = dc__zone_begin(runner->hooks, call.entry->info.name);
     dc__commands_begin_call(commands);
     const uint32_t begin = commands->size;
     if (call.entry->system->desc.tick) {
@@ -129,6 +133,27 @@ static void run_job(void *context, uint32_t worker, uint32_t job) {
                         run_view, &call);
     }
     self->segments[job] = (dc__segment){commands, begin, commands->size};
+    dc__zone_end(runner->hooks, zone);
+}
+
+/* One of the host's jobs is one of our workers, so it needs no thread to itself. */
+static void work_for_host(void *context, uint32_t worker) {
+    turn *self = context;
+    for (uint32_t job = atomic_fetch_add(&self->next_job, 1); job < self->job_count;
+         job = atomic_fetch_add(&self->next_job, 1)) {
+        run_job(self, worker, job);
+    }
+}
+
+static void share_out(const dc__runner *runner, turn *self) {
+    const dc_hooks *hooks = runner->hooks;
+    if (hooks->run_jobs) {
+        const uint32_t workers =
+            runner->threads < self->job_count ? runner->threads : self->job_count;
+        hooks->run_jobs(hooks->user, workers, work_for_host, self);
+    } else {
+        dc__pool_run(runner->pool, self->job_count, run_job, self);
+    }
 }
 
 /* 1 means that the system runs inline. */
@@ -139,10 +164,11 @@ static uint32_t count_jobs(dc__runner *runner, const dc__system_entry *entry) {
         !is_heavy) {
         return 1;
     }
-    if (!runner->pool) {
+    if (!runner->pool && !runner->hooks->run_jobs) {
         runner->pool = dc__pool_create(runner->allocator, runner->threads);
     }
-    const uint32_t most = runner->pool ? runner->threads * JOBS_PER_THREAD : 1;
+    const uint32_t most =
+        runner->pool || runner->hooks->run_jobs ? runner->threads * JOBS_PER_THREAD : 1;
     return runner->chunks.count < most ? runner->chunks.count : most;
 }
 
@@ -154,8 +180,8 @@ static dc_status list_chunks(dc__runner *runner, const dc__system_entry *entry) 
     return dc__query_chunks(runner->store, entry->queries[0].query, entry->mark, &runner->chunks);
 }
 
-dc_status dc__runner_run(dc__runner *runner, const dc__schedule_plan *plan,
-                         dc__system_entry *entry) {
+dc_status dc__runner_run(dc__runner *runner, const dc__schedule_plan *plan, dc__system_entry *entry,
+                         float dt) {
     const double started = dc__clock_seconds();
     const dc_status status = list_chunks(runner, entry);
     if (status != DC_OK) {
@@ -166,7 +192,8 @@ dc_status dc__runner_run(dc__runner *runner, const dc__schedule_plan *plan,
     if (!segments) {
         return DC_OUT_OF_MEMORY;
     }
-    const dc__call call = new_call(runner, plan, entry, &runner->queue->lanes[0].commands);
+    dc__call call = new_call(runner, plan, entry, &runner->queue->lanes[0].commands);
+    call.call.dt = dt;
     turn self = {&call, segments, job_count};
     dc__store_lock(runner->store);
     if (job_count == 1) {
@@ -175,7 +202,7 @@ dc_status dc__runner_run(dc__runner *runner, const dc__schedule_plan *plan,
         for (uint32_t i = 1; i < entry->system->query_count; i++) {
             dc__call_gather(&call, i);
         }
-        dc__pool_run(runner->pool, job_count, run_job, &self);
+        share_out(runner, &self);
     }
     dc__store_unlock(runner->store);
     entry->mark = dc__query_mark(runner->store);

@@ -28,6 +28,7 @@ typedef struct dc__failure {
 typedef struct dc__runner {
     dc_world *world;
     const dc_allocator *allocator;
+    const dc_hooks *hooks;
     dc__store *store;
     dc__queue *queue;
     uint32_t threads;
@@ -58,8 +59,8 @@ void dc__runner_start(dc__runner *runner, const dc__schedule_plan *plan, dc__sys
 void dc__runner_stop(dc__runner *runner, const dc__schedule_plan *plan, dc__system_entry *entry);
 
 /** Gives an entry its turn, and queues its commands. Fails only if memory ran out. */
-dc_status dc__runner_run(dc__runner *runner, const dc__schedule_plan *plan,
-                         dc__system_entry *entry);
+dc_status dc__runner_run(dc__runner *runner, const dc__schedule_plan *plan, dc__system_entry *entry,
+                         float dt);
 
 /** Sets data[i] to where a view has the data of need i, and marks what the needs write. */
 void dc__batch_data(const dc__bound_query *query, dc_view *view, void **data);

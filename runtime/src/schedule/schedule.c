@@ -3,6 +3,7 @@
 
 #include "base/scope.h"
 #include "schedule/run.h"
+#include "schedule/zone.h"
 
 enum {
     MAX_THREADS = 256
@@ -29,7 +30,8 @@ dc__schedule *dc__schedule_create(dc_world *world, const dc_world_desc *desc, dc
         .desc = desc,
         .host = {.allocator = &desc->allocator},
         .loader = {world, desc, dc__stage_store(stage)},
-        .runner = {world, &desc->allocator, dc__stage_store(stage), &schedule->queue, threads},
+        .runner = {world, &desc->allocator, &desc->hooks, dc__stage_store(stage), &schedule->queue,
+                   threads},
     };
     if (!dc__queue_init(&schedule->queue, desc, stage, threads)) {
         dc__schedule_free(schedule);
@@ -123,6 +125,8 @@ static void hand_over(const dc__schedule_plan *old, const dc__schedule_plan *pla
             next->started = true;
             next->state = entry->state;
             next->mark = keeps_marks ? entry->mark : 0;
+            next->offered_turns = entry->offered_turns;
+            next->waited = entry->waited;
             next->work_seconds = entry->work_seconds;
             next->info.runs = entry->info.runs;
             next->info.seconds = entry->info.seconds;
@@ -201,32 +205,16 @@ bool dc__schedule_run_error(const dc__schedule *schedule, size_t index, dc_run_e
     return dc__error_log_read(&schedule->queue.log, index, out);
 }
 
-dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick) {
-    const dc__schedule_plan *plan = schedule->plan;
-    if (is_blocked(schedule)) {
-        return DC_WORLD_BUSY;
-    }
-    if (!plan) {
-        return DC_NO_PROJECT;
-    }
+static void begin_running(dc__schedule *schedule, uint64_t tick) {
     schedule->busy = true;
     if (schedule->desc->definitions_only) {
         start_systems(schedule);
     }
     schedule->runner.tick = tick;
     schedule->queue.log.tick = tick;
-    dc_status status = DC_OK;
-    uint32_t next = 0;
-    for (uint32_t group = 0; group < plan->manifest->groups.count; group++) {
-        for (; next < plan->entry_count && plan->entries[next].group == group; next++) {
-            dc__system_entry *entry = &plan->entries[next];
-            if (entry->started && (tick - 1) % entry->info.every == 0) {
-                status = first_failure(status, dc__runner_run(&schedule->runner, plan, entry));
-            }
-        }
-        status = first_failure(status, dc__queue_flush(&schedule->queue));
-    }
-    dc__error_log_tick(&schedule->queue.log, tick);
+}
+
+static dc_status end_running(dc__schedule *schedule, dc_status status) {
     schedule->runner.tick = 0;
     schedule->busy = false;
     status = report_failure(schedule, status);
@@ -234,4 +222,64 @@ dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick) {
         dc__error_log_fail(&schedule->queue.log, status, dc__stage_error(schedule->queue.stage));
     }
     return status;
+}
+
+static dc_status play_back(dc__schedule *schedule) {
+    const uint64_t zone = dc__zone_begin(&schedule->desc->hooks, "playback");
+    const dc_status status = dc__queue_flush(&schedule->queue);
+    dc__zone_end(&schedule->desc->hooks, zone);
+    return status;
+}
+
+/* Runs the groups that are manual, or those that are not, on the tick's clock. */
+static dc_status tick_groups(dc__schedule *schedule, bool manual) {
+    const dc__schedule_plan *plan = schedule->plan;
+    dc_status status = DC_OK;
+    uint32_t next = 0;
+    for (uint32_t group = 0; group < plan->manifest->groups.count; group++) {
+        const bool runs = dc__manifest_is_manual(plan->manifest, group) == manual;
+        for (; next < plan->entry_count && plan->entries[next].group == group; next++) {
+            dc__system_entry *entry = &plan->entries[next];
+            if (runs && entry->started && (schedule->runner.tick - 1) % entry->info.every == 0) {
+                status = first_failure(status,
+                                       dc__runner_run(&schedule->runner, plan, entry, entry->dt));
+            }
+        }
+        status = first_failure(status, runs ? play_back(schedule) : DC_OK);
+    }
+    return status;
+}
+
+dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick) {
+    begin_running(schedule, tick);
+    dc_status status = tick_groups(schedule, false);
+    if (schedule->desc->steps_manual_groups) {
+        status = first_failure(status, tick_groups(schedule, true));
+    }
+    dc__error_log_tick(&schedule->queue.log, tick);
+    return end_running(schedule, status);
+}
+
+dc_status dc__schedule_run_group(dc__schedule *schedule, uint64_t tick, const char *name,
+                                 float dt) {
+    const dc__schedule_plan *plan = schedule->plan;
+    if (!dc__name_list_has(plan->manifest->manual_groups, name)) {
+        return dc__stage_fail(schedule->queue.stage, DC_UNKNOWN_GROUP,
+                              "the manifest has no manual group \"%s\"", name);
+    }
+    begin_running(schedule, tick);
+    dc_status status = DC_OK;
+    for (uint32_t i = 0; i < plan->entry_count; i++) {
+        dc__system_entry *entry = &plan->entries[i];
+        if (!entry->started || strcmp(entry->info.group, name) != 0) {
+            continue;
+        }
+        entry->waited += dt;
+        if (entry->offered_turns++ % entry->info.every == 0) {
+            status = first_failure(status,
+                                   dc__runner_run(&schedule->runner, plan, entry, entry->waited));
+            entry->waited = 0;
+        }
+    }
+    return end_running(schedule, first_failure(status, play_back(schedule)));
 }

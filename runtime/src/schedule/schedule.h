@@ -31,9 +31,12 @@ void dc__schedule_commit(dc__schedule *schedule, dc__schedule_plan *plan);
  */
 dc_status dc__schedule_flush(dc__schedule *schedule);
 
-/** Runs tick number `tick`, counted from 1. Unless the schedule was busy, the store locked or no
- *  plan committed, the tick has run to its end, whatever the result. */
+/** Runs tick number `tick`, counted from 1, to its end, whatever the result. A plan has been
+ *  committed, and the world is not busy. */
 dc_status dc__schedule_step(dc__schedule *schedule, uint64_t tick);
+
+/** Likewise, as dc_world_run_group after that tick. */
+dc_status dc__schedule_run_group(dc__schedule *schedule, uint64_t tick, const char *name, float dt);
 
 /** True inside a tick, a playback or a hook, when the world must not be reloaded or stepped. */
 bool dc__schedule_is_busy(const dc__schedule *schedule);

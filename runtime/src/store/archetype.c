@@ -1,6 +1,7 @@
 /* The set of archetypes, and the edges between them. */
 #include "base/hash.h"
 #include "store/bulk.h"
+#include "store/host.h"
 #include "store/private.h"
 
 static uint32_t hash_components(dc__id_list components) {
@@ -23,14 +24,14 @@ static uint32_t *find_entry(const dc__store *store, dc__id_list components, uint
         uint32_t *entry = &store->contents.by_components[at];
         if (*entry == DC__NONE ||
             (dc__archetype_at(store, *entry)->hash == hash &&
-             same_components(dc__store_components(store, *entry), components))) {
+             same_components(dc__store_all_components(store, *entry), components))) {
             return entry;
         }
     }
 }
 
 static uint32_t *entry_of(const dc__store *store, uint32_t archetype) {
-    return find_entry(store, dc__store_components(store, archetype),
+    return find_entry(store, dc__store_all_components(store, archetype),
                       dc__archetype_at(store, archetype)->hash);
 }
 
@@ -96,7 +97,10 @@ static bool set_up(dc__store *store, dc__id_list components, dc__archetype *arch
         archetype->columns[DC__FIRST_SLICE + i].component = ids[i];
         dc__id_map_put(&archetype->column_of, ids[i], i);
         dc__archetype_set_type(archetype, DC__FIRST_SLICE + i,
-                               dc__store_layout(store, ids[i])->type);
+                               dc__store_any_layout(store, ids[i])->type);
+        const dc__host_component *host = dc__store_host(store, ids[i]);
+        archetype->host_count += host != NULL;
+        archetype->has_hooks |= host && (host->desc.destroy || host->desc.move);
     }
     return true;
 }
@@ -145,6 +149,7 @@ dc_status dc__store_archetype(dc__store *store, dc__id_list components, uint32_t
 }
 
 static void free_archetype(dc__store *store, dc__archetype *archetype) {
+    dc__host_destroy_rows(archetype, 0, archetype->count, NULL);
     for (uint32_t slice = 0; slice < archetype->width; slice++) {
         const dc__column *column = &archetype->columns[slice];
         dc__column_free(store->allocator, archetype, archetype->slices, slice, column->type,
@@ -234,8 +239,8 @@ static uint32_t insert_id(uint32_t *ids, uint32_t count, uint32_t id) {
 }
 
 dc_status dc__archetype_link(dc__store *store, uint32_t from, uint32_t component, uint32_t *out) {
-    const dc__id_list had = dc__store_components(store, from);
-    const dc__id_list required = dc__store_layout(store, component)->required;
+    const dc__id_list had = dc__store_all_components(store, from);
+    const dc__id_list required = dc__store_any_layout(store, component)->required;
     dc__id_map *edges = &dc__archetype_at(store, from)->edges;
     if (!dc__id_map_reserve(store->allocator, edges, (size_t)edges->count + 1)) {
         return DC_OUT_OF_MEMORY;

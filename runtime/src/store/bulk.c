@@ -1,6 +1,7 @@
 #include "store/bulk.h"
 
 #include "schema/value.h"
+#include "store/host.h"
 #include "store/private.h"
 
 static char *cell_of(const dc__archetype *archetype, uint32_t slice, uint32_t row) {
@@ -37,7 +38,8 @@ static void transfer(dc__store *store, dc__row from, dc__row to, uint32_t count)
         if (bytes > 0 && had == DC__NONE) {
             memset(cell_of(target, slice, to.index), 0, bytes);
         } else if (bytes > 0) {
-            memcpy(cell_of(target, slice, to.index), cell_of(source, had, from.index), bytes);
+            dc__column_move_values(&target->columns[slice], cell_of(target, slice, to.index),
+                                   cell_of(source, had, from.index), count);
         }
     }
     dc_entity *entities = (dc_entity *)cell_of(source, DC__ENTITY_SLICE, from.index);
@@ -66,6 +68,7 @@ dc__row dc__store_move_rows(dc__store *store, dc__row from, uint32_t count, uint
                                column->size, count);
         }
     }
+    dc__host_destroy_rows(source, from.index, count, target);
     const dc__row first = {archetype, target->count};
     for (uint32_t done = 0; done < count;) {
         const uint32_t run = smaller(count - done, left_in_chunk(target->count));
@@ -75,6 +78,15 @@ dc__row dc__store_move_rows(dc__store *store, dc__row from, uint32_t count, uint
         done += run;
     }
     return first;
+}
+
+void dc__bulk_close_gap(dc__store *store, dc__row gap) {
+    dc__archetype *home = dc__archetype_at(store, gap.archetype);
+    if (gap.index != home->count - 1) {
+        transfer(store, (dc__row){gap.archetype, home->count - 1}, gap, 1);
+    }
+    dc__slice_stamp(dc__archetype_slices(home, gap.index), store->clock);
+    home->count--;
 }
 
 static bool is_gap(const dc__archetype *archetype, uint32_t row) {

@@ -4,6 +4,7 @@
  * archetype is cheap, and growth copies at most one block of each column. */
 #include "schema/value.h"
 #include "store/bulk.h"
+#include "store/host.h"
 #include "store/private.h"
 
 #include <assert.h>
@@ -65,7 +66,7 @@ bool dc__column_grow(const dc_allocator *allocator, const dc__archetype *archety
         }
         char *old = slice_at(archetype, slices, slice, first)->data;
         if (old && archetype->count > first) {
-            memcpy(block, old, (size_t)(archetype->count - first) * column->size);
+            dc__column_move_values(column, block, old, archetype->count - first);
         }
         free_block(allocator, old);
         for (uint32_t row = 0; row < length; row += DC__CHUNK_ROWS) {

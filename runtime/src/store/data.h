@@ -8,6 +8,7 @@
 
 #include "base/block.h"
 #include "base/entity.h"
+#include "diecast/host.h"
 #include "schema/schema.h"
 #include "store/id_map.h"
 #include "store/table.h"
@@ -32,6 +33,14 @@ typedef struct dc__layouts {
     uint32_t count;
 } dc__layouts;
 
+/** A component that the host has registered. Its columns point to `type`, and so to the whole. */
+typedef struct dc__host_component {
+    dc_type type;
+    dc__layout layout;
+    dc_component_desc desc;
+    void *scratch; /**< aligned room for one value */
+} dc__host_component;
+
 /** Where an entity is. Archetypes are numbered from 0 in order of creation; a reload may renumber
  * them. */
 typedef struct dc__row {
@@ -41,6 +50,7 @@ typedef struct dc__row {
 
 enum {
     DC__CHUNK_ROWS = 1024,
+    DC__FIRST_HOST_ID = 1 << 30,
     DC__NO_ARCHETYPE = INT32_MAX
 };
 
@@ -83,6 +93,7 @@ typedef struct dc__archetype {
     uint32_t count;
     uint32_t capacity;
     bool has_blocks;         /**< some column's values hold references */
+    bool has_hooks;          /**< some host component has a `destroy` or a `move` */
     bool bits_are_set_up;    /**< until one is needed, `disabled` is untouched memory */
     uint64_t disabled_count; /**< of set bits */
     uint64_t *disabled;      /**< for each 64 rows, a word for each component */
@@ -91,7 +102,8 @@ typedef struct dc__archetype {
     dc__slice *staged; /**< as `slices`, with data for the columns whose layout is changing */
     uint32_t chunk_capacity;
     uint32_t hash;
-    uint64_t padding; /**< to 128 bytes, so that finding an archetype by its number is one shift */
+    uint32_t host_count; /**< of its last components, which are the host's */
+    uint32_t padding; /**< to 128 bytes, so that finding an archetype by its number is one shift */
 } dc__archetype;
 
 /** By an entity's index. A free one has the generation that it will be given out with. */
@@ -160,6 +172,10 @@ typedef struct dc__store {
     bool queries_lag; /**< some query has not seen every archetype */
 
     struct dc__lookup *lookups; /**< a list */
+
+    dc__host_component **hosts; /**< by id, from DC__FIRST_HOST_ID */
+    uint32_t host_count;
+    uint32_t host_capacity;
 
     struct dc__observer *observers;
     uint32_t observer_count;

@@ -1,6 +1,7 @@
 #include "store/edit.h"
 
 #include "schema/value.h"
+#include "store/host.h"
 #include "store/notify.h"
 #include "store/private.h"
 #include "store/tree.h"
@@ -20,11 +21,11 @@ static inline dc_status check_structural(const dc__store *store, dc_entity entit
 static inline dc_status check_component(const dc__store *store, dc_entity entity,
                                         uint32_t *component) {
     const dc_status status = check_structural(store, entity);
-    if (status != DC_OK || dc__store_layout(store, *component)->type) {
+    if (status != DC_OK || dc__store_any_layout(store, *component)->type) {
         return status;
     }
     *component = dc__store_follow(store, *component);
-    return dc__store_layout(store, *component)->type ? DC_OK : DC_UNKNOWN_COMPONENT;
+    return dc__store_any_layout(store, *component)->type ? DC_OK : DC_UNKNOWN_COMPONENT;
 }
 
 /* Finds the archetype that gaining or losing a component leads to, and makes room in it. */
@@ -59,7 +60,15 @@ static inline void initialise(dc__store *store, dc__row row, uint32_t component,
     }
 }
 
-/* Adds an absent component. The value is null for zero, or has counted blocks. */
+static void construct(const dc__store *store, dc__row row, uint32_t component) {
+    const dc__host_component *host = dc__store_host(store, component);
+    if (host && host->desc.construct) {
+        const uint32_t column = dc__store_column(store, row.archetype, component);
+        host->desc.construct(host->desc.user, dc__store_cell(store, row, column));
+    }
+}
+
+/* Adds an absent component. The value has counted blocks; null is zero, or the host's own start. */
 static inline dc_status gain(dc__store *store, dc_entity entity, uint32_t from, uint32_t component,
                              const void *value) {
     uint32_t target = DC__NONE;
@@ -67,17 +76,20 @@ static inline dc_status gain(dc__store *store, dc_entity entity, uint32_t from, 
     if (status != DC_OK) {
         return status;
     }
-    const dc__layout *layout = dc__store_layout(store, component);
+    const dc__layout *layout = dc__store_any_layout(store, component);
     if (value && layout->type && layout->type->block_count > 0) {
         dc__value_retain(layout->type, value);
     }
     const dc__row row =
         dc__store_move_gaining(store, entity, target, (dc__new_value){component, value});
+    if (!value) {
+        construct(store, row, component);
+    }
     const dc__id_list required = layout->required;
     for (uint32_t i = 0; i < required.count; i++) {
         const uint32_t other = required.items[i];
         if (dc__store_column(store, from, other) == DC__NONE) {
-            initialise(store, row, other, dc__store_layout(store, other)->initial);
+            initialise(store, row, other, dc__store_any_layout(store, other)->initial);
         }
     }
     if (dc__notify_wanted(store)) {
@@ -95,13 +107,62 @@ dc_status dc__edit_add(dc__store *store, dc_entity entity, uint32_t component) {
     if (dc__store_column(store, from, component) != DC__NONE) {
         return DC_OK;
     }
-    return gain(store, entity, from, component, dc__store_layout(store, component)->initial);
+    return gain(store, entity, from, component, dc__store_any_layout(store, component)->initial);
+}
+
+/* A write to a component that is there: it does not fail, and observers hear of it. */
+typedef struct replacement {
+    const void *value; /* with counted blocks */
+    uint32_t offset;
+    const dc_type *type; /* of `value` */
+    uint32_t optional;   /* the offset of one that becomes present, or DC__NONE */
+} replacement;
+
+static void overwrite(dc__store *store, dc__row row, uint32_t column, const replacement *change) {
+    char *cell = dc__store_cell(store, row, column);
+    const dc__host_component *host =
+        dc__store_host(store, dc__store_all_components(store, row.archetype).items[column]);
+    if (cell && cell + change->offset != change->value) {
+        if (host && host->desc.destroy) {
+            host->desc.destroy(host->desc.user, cell);
+        }
+        dc__value_retain(change->type, change->value);
+        dc__value_release(store->allocator, change->type, cell + change->offset);
+        memmove(cell + change->offset, change->value, change->type->size);
+    }
+    if (cell && change->optional != DC__NONE) {
+        cell[change->optional] = true;
+    }
+    dc__store_touch(store, row, column);
+}
+
+static dc_status replace(dc__store *store, dc__row row, uint32_t column,
+                         const replacement *change) {
+    const uint32_t component = dc__store_all_components(store, row.archetype).items[column];
+    const dc_type *type = dc__store_any_layout(store, component)->type;
+    const dc__host_component *host = dc__store_host(store, component);
+    void *before = NULL;
+    if (type && type->size > 0 && !(host && host->desc.destroy) &&
+        dc__notify_wants(store, DC_EVENT_SET | DC_EVENT_WITH_BEFORE, component)) {
+        before = dc__alloc(store->allocator, type->size);
+        if (!before) {
+            return DC_OUT_OF_MEMORY;
+        }
+        dc__value_retain(type, memcpy(before, dc__store_value(store, row, column), type->size));
+    }
+    overwrite(store, row, column, change);
+    dc__notify_set(store, *dc__store_entity_at(store, row), component, before);
+    if (before) {
+        dc__value_release(store->allocator, type, before);
+        dc__free(store->allocator, before);
+    }
+    return DC_OK;
 }
 
 /* Sets a component from a copy of the value, which may lie in a row that is about to move, or
  * borrow from the value that it replaces. */
 static dc_status set_from_copy(dc__store *store, dc_entity entity, uint32_t component, void *copy) {
-    const dc_type *type = dc__store_layout(store, component)->type;
+    const dc_type *type = dc__store_any_layout(store, component)->type;
     if (type->block_count > 0 && !dc__value_own(store->allocator, type, copy)) {
         return DC_OUT_OF_MEMORY;
     }
@@ -111,7 +172,7 @@ static dc_status set_from_copy(dc__store *store, dc_entity entity, uint32_t comp
     if (column == DC__NONE) {
         status = gain(store, entity, row.archetype, component, copy);
     } else {
-        dc__store_assign(store, row, column, copy);
+        status = replace(store, row, column, &(replacement){copy, 0, type, DC__NONE});
     }
     if (type->block_count > 0) {
         dc__value_release(store->allocator, type, copy);
@@ -124,7 +185,7 @@ dc_status dc__edit_set(dc__store *store, dc_entity entity, uint32_t component, c
         return DC_UNKNOWN_ENTITY;
     }
     component = dc__store_follow(store, component);
-    const dc_type *type = dc__store_layout(store, component)->type;
+    const dc_type *type = dc__store_any_layout(store, component)->type;
     if (!type) {
         return DC_UNKNOWN_COMPONENT;
     }
@@ -133,7 +194,14 @@ dc_status dc__edit_set(dc__store *store, dc_entity entity, uint32_t component, c
     if (column == DC__NONE && dc__store_is_locked(store)) {
         return DC_WORLD_BUSY;
     }
+    const dc__host_component *host = dc__store_host(store, component);
+    if (host && host->desc.move) {
+        return DC_INVALID_ARGUMENT;
+    }
     if (column != DC__NONE && type->block_count == 0) {
+        if (host || dc__notify_wanted(store)) {
+            return replace(store, row, column, &(replacement){value, 0, type, DC__NONE});
+        }
         dc__store_assign(store, row, column, value);
         return DC_OK;
     }
@@ -154,15 +222,15 @@ dc_status dc__edit_set(dc__store *store, dc_entity entity, uint32_t component, c
 }
 
 dc_status dc__edit_set_block(dc__store *store, dc__row row, uint32_t column, const dc_field *field,
-                             const dc__block *block) {
+                             const dc__block *block, uint32_t optional) {
     if (!dc__value_own(store->allocator, field->type, (void *)&block)) {
         return DC_OUT_OF_MEMORY;
     }
-    char *held = (char *)dc__store_cell(store, row, column) + field->offset;
-    dc__block_release(store->allocator, dc__block_at(held));
-    dc__block_put(held, block);
-    dc__store_touch(store, row, column);
-    return DC_OK;
+    const dc_status status =
+        replace(store, row, column,
+                &(replacement){(const void *)&block, field->offset, field->type, optional});
+    dc__block_release(store->allocator, block);
+    return status;
 }
 
 dc_status dc__edit_remove(dc__store *store, dc_entity entity, uint32_t component) {
@@ -196,7 +264,10 @@ dc_status dc__edit_enable(dc__store *store, dc_entity entity, uint32_t component
     if (column == DC__NONE) {
         return DC_UNKNOWN_COMPONENT;
     }
-    dc__store_set_enabled(store, row, column, enabled);
+    if (dc__store_is_enabled(store, row, column) != enabled) {
+        dc__store_set_enabled(store, row, column, enabled);
+        dc__notify_switched(store, entity, component, enabled);
+    }
     return DC_OK;
 }
 
@@ -231,8 +302,13 @@ dc_status dc__edit_reparent(dc__store *store, dc_entity entity, dc_entity parent
     if (status == DC_OK) {
         status = dc__store_reserve_entities(store, 0, true);
     }
-    if (status == DC_OK) {
-        dc__tree_append(store, parent, entity, false);
+    if (status != DC_OK) {
+        return status;
     }
-    return status;
+    const dc_entity old_parent = dc__tree_parent(store, entity);
+    dc__tree_append(store, parent, entity, false);
+    if (old_parent.bits != parent.bits) {
+        dc__notify_reparented(store, entity, old_parent);
+    }
+    return DC_OK;
 }

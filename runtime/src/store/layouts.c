@@ -6,6 +6,9 @@ static const dc_type *staged_type(const dc__store *store, const dc__archetype *a
                                   uint32_t slice) {
     const dc__layouts *layouts = &store->contents.staged_layouts;
     const uint32_t component = archetype->components[slice - DC__FIRST_SLICE];
+    if (component >= DC__FIRST_HOST_ID) {
+        return archetype->columns[slice].type;
+    }
     return component < layouts->count ? layouts->items[component].type : NULL;
 }
 

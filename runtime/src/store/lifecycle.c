@@ -1,4 +1,5 @@
 /* Making, freeing, exchanging and locking a store. */
+#include "store/host.h"
 #include "store/private.h"
 
 dc__store *dc__store_create(const dc_allocator *allocator) {
@@ -18,6 +19,7 @@ void dc__store_free(dc__store *store) {
     dc__contents *contents = &store->contents;
     dc__store_discard_layouts(store);
     dc__store_drop_archetypes(store, 0);
+    dc__hosts_free(store);
     dc__tree_free(store);
     dc__queries_free(store);
     dc__lookups_free(store);

@@ -21,6 +21,18 @@ static inline bool dc__notify_wanted(const dc__store *store) {
     return store->observer_count > 0;
 }
 
+/** Whether some observer of the component asks for all of these dc_event_kind bits. */
+bool dc__notify_wants(const dc__store *store, uint32_t events, uint32_t component);
+
+/** A component as it was before a change of definition. */
+typedef struct dc__before {
+    const void *value; /**< in today's layout; null for a label */
+    bool was_enabled;
+} dc__before;
+
+/** Whether dc__notify_changed has any use for that. */
+bool dc__notify_needs_before(const dc__store *store, uint32_t component);
+
 /** After the component has its value. */
 void dc__notify_added(dc__store *store, dc_entity entity, uint32_t component);
 
@@ -28,8 +40,14 @@ void dc__notify_added(dc__store *store, dc_entity entity, uint32_t component);
  */
 void dc__notify_gained(dc__store *store, dc_entity entity, uint32_t before);
 
-/** After a reload has changed the component. */
-void dc__notify_changed(dc__store *store, dc_entity entity, uint32_t component);
+/** After a reload has changed the component. `before` is null if nobody needs it. */
+void dc__notify_changed(dc__store *store, dc_entity entity, uint32_t component,
+                        const dc__before *before);
+
+/** After these calls of edit.h. `before` may be null. */
+void dc__notify_set(dc__store *store, dc_entity entity, uint32_t component, const void *before);
+void dc__notify_switched(dc__store *store, dc_entity entity, uint32_t component, bool enabled);
+void dc__notify_reparented(dc__store *store, dc_entity entity, dc_entity old_parent);
 
 /** While the component still has its last value. */
 void dc__notify_removed(dc__store *store, dc_entity entity, uint32_t component);

@@ -30,6 +30,11 @@ void dc__column_free(const dc_allocator *allocator, const dc__archetype *archety
 /** Disables in the new row what is disabled in the old, which is left with no bit set. */
 void dc__rows_carry_bits(dc__store *store, dc__row from, dc__row to);
 
+/* bulk.c */
+
+/** Fills one row, which holds no values and no disabled bits, with the last. */
+void dc__bulk_close_gap(dc__store *store, dc__row gap);
+
 /* layouts.c */
 
 /** Releases whatever one archetype has staged. */

@@ -3,6 +3,8 @@
  * These are the hottest loops of the store. Each keeps what it needs in locals, since a write to a
  * cell could alias anything, and leaves references and disabled bits to a pass of their own. */
 #include "schema/value.h"
+#include "store/bulk.h"
+#include "store/host.h"
 #include "store/private.h"
 
 /* Copies a value of one to two words as its first word and its last, which may overlap. */
@@ -154,7 +156,7 @@ static void release_values(dc__store *store, dc__row row, const dc__archetype *k
 }
 
 void dc__rows_carry_bits(dc__store *store, dc__row from, dc__row to) {
-    const dc__id_list components = dc__store_components(store, from.archetype);
+    const dc__id_list components = dc__store_all_components(store, from.archetype);
     for (uint32_t column = 0; column < components.count; column++) {
         if (!dc__store_is_enabled(store, from, column)) {
             const uint32_t kept = dc__store_column(store, to.archetype, components.items[column]);
@@ -169,7 +171,8 @@ void dc__rows_carry_bits(dc__store *store, dc__row from, dc__row to) {
 /* Gives a row the bits of the last one, which is left with none set. */
 static void close_gap_in_bits(dc__store *store, dc__row gap) {
     const dc__row last = {gap.archetype, dc__store_row_count(store, gap.archetype) - 1};
-    for (uint32_t column = 0; column < dc__store_components(store, gap.archetype).count; column++) {
+    for (uint32_t column = 0; column < dc__store_all_components(store, gap.archetype).count;
+         column++) {
         dc__store_set_enabled(store, gap, column, dc__store_is_enabled(store, last, column));
         dc__store_set_enabled(store, last, column, true);
     }
@@ -255,6 +258,28 @@ static inline void shift_values(const dc__column *source, gap left, const dc__co
     }
 }
 
+/* The loops above move bytes. Where the host has functions to call, rows go the way of many. */
+static dc__row move_with_hooks(dc__store *store, dc__row from, uint32_t archetype,
+                               dc__new_value gain) {
+    const dc__row to = dc__store_move_rows(store, from, 1, archetype);
+    dc__bulk_close_gap(store, from);
+    void *cell = gain.value
+                     ? dc__store_cell(store, to, dc__store_column(store, archetype, gain.component))
+                     : NULL;
+    if (cell) {
+        memcpy(cell, gain.value, dc__store_any_layout(store, gain.component)->type->size);
+    }
+    return to;
+}
+
+static void erase_with_hooks(dc__store *store, dc__row row) {
+    dc__host_destroy_rows(dc__archetype_at(store, row.archetype), row.index, 1, NULL);
+    for (uint32_t i = 0; i < dc__store_all_components(store, row.archetype).count; i++) {
+        dc__store_set_enabled(store, row, i, true);
+    }
+    dc__bulk_close_gap(store, row);
+}
+
 dc__row dc__store_move_gaining(dc__store *store, dc_entity entity, uint32_t archetype,
                                dc__new_value gain) {
     dc__record *record = dc__record_at(store, dc__entity_index(entity));
@@ -263,6 +288,9 @@ dc__row dc__store_move_gaining(dc__store *store, dc_entity entity, uint32_t arch
         return from;
     }
     dc__archetype *source = dc__archetype_at(store, from.archetype);
+    if (source->has_hooks) {
+        return move_with_hooks(store, from, archetype, gain);
+    }
     dc__archetype *target = dc__archetype_at(store, archetype);
     const dc__row to = {archetype, target->count++};
     store->tree_version += record->has_node;
@@ -283,6 +311,15 @@ dc__row dc__store_move_gaining(dc__store *store, dc_entity entity, uint32_t arch
     return to;
 }
 
+static inline void erase_bytes(dc__store *store, dc__archetype *home, dc__row row) {
+    const gap left = close_gap(store, home, row);
+    const dc__column *columns = home->columns;
+    const size_t width = row.index < home->count ? home->width : 0;
+    for (size_t slice = DC__FIRST_SLICE; slice < width; slice++) {
+        fill_gap(left, slice, columns[slice].size);
+    }
+}
+
 /* Erases an entity that is not in the tree. */
 static void erase_row(dc__store *store, uint32_t index, dc__record *record) {
     const dc__row row = {record->archetype, record->row};
@@ -292,11 +329,10 @@ static void erase_row(dc__store *store, uint32_t index, dc__record *record) {
         release_values(store, row, NULL);
     }
     dc__ids_release(store, index, record);
-    const gap left = close_gap(store, home, row);
-    const dc__column *columns = home->columns;
-    const size_t width = row.index < home->count ? home->width : 0;
-    for (size_t slice = DC__FIRST_SLICE; slice < width; slice++) {
-        fill_gap(left, slice, columns[slice].size);
+    if (home->has_hooks) {
+        erase_with_hooks(store, row);
+    } else {
+        erase_bytes(store, home, row);
     }
     if (tag.owner != 0 && store->erase_hook) {
         store->erase_hook(store->erase_user, tag);

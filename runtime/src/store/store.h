@@ -57,6 +57,19 @@ static inline const dc__layout *dc__store_layout(const dc__store *store, uint32_
     return component < layouts->count ? &layouts->items[component] : &none;
 }
 
+/** Null unless the id is that of a host component. */
+static inline const dc__host_component *dc__store_host(const dc__store *store, uint32_t component) {
+    const uint32_t index = component - DC__FIRST_HOST_ID;
+    return index < store->host_count ? store->hosts[index] : NULL;
+}
+
+/** As dc__store_layout, which knows only the project's components, for the host's too. */
+static inline const dc__layout *dc__store_any_layout(const dc__store *store, uint32_t component) {
+    const dc__host_component *host =
+        component < store->contents.layouts.count ? NULL : dc__store_host(store, component);
+    return host ? &host->layout : dc__store_layout(store, component);
+}
+
 /** The id that a component goes by now: its own, unless it was merged into another. */
 static inline uint32_t dc__store_follow(const dc__store *store, uint32_t component) {
     const dc__layout *layout = dc__store_layout(store, component);
@@ -65,7 +78,7 @@ static inline uint32_t dc__store_follow(const dc__store *store, uint32_t compone
 
 /** The type of a host's handle, or null if it names no component. */
 static inline const dc_type *dc__store_type(const dc__store *store, dc_component component) {
-    return dc__store_layout(store, dc__store_follow(store, component.id))->type;
+    return dc__store_any_layout(store, dc__store_follow(store, component.id))->type;
 }
 
 static inline uint32_t dc__store_archetype_count(const dc__store *store) {
@@ -77,9 +90,15 @@ static inline uint32_t dc__store_row_count(const dc__store *store, uint32_t arch
 }
 
 /** Sorted by id, labels included. A component's place in this list is its column. */
-static inline dc__id_list dc__store_components(const dc__store *store, uint32_t archetype) {
+static inline dc__id_list dc__store_all_components(const dc__store *store, uint32_t archetype) {
     const dc__archetype *found = dc__archetype_at(store, archetype);
     return (dc__id_list){found->components, found->width - DC__FIRST_SLICE};
+}
+
+/** The start of that list, without the host's. Whoever moves an entity must keep those too. */
+static inline dc__id_list dc__store_components(const dc__store *store, uint32_t archetype) {
+    const dc__id_list all = dc__store_all_components(store, archetype);
+    return (dc__id_list){all.items, all.count - dc__archetype_at(store, archetype)->host_count};
 }
 
 /** DC__NONE if the archetype lacks the component. */

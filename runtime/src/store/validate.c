@@ -68,7 +68,7 @@ static uint64_t check_column(walk *work, uint32_t archetype, uint32_t column) {
     require(work, dc__store_column(work->store, archetype, component) == column,
             "a component's column can be looked up");
     if (!require(work,
-                 type == dc__store_layout(work->store, component)->type &&
+                 type == dc__store_any_layout(work->store, component)->type &&
                      (type || home->count == 0),
                  "a column in use has its component's type") ||
         !type) {

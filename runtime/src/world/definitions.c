@@ -85,7 +85,8 @@ dc_component dc_component_next(const dc_world *world, dc_component previous) {
 }
 
 const char *dc_component_name(const dc_world *world, dc_component component) {
-    return dc__names_text(component_names(world), component.id);
+    const dc__host_component *host = world ? dc__store_host(world->store, component.id) : NULL;
+    return host ? host->desc.name : dc__names_text(component_names(world), component.id);
 }
 
 const dc_type *dc_component_type(const dc_world *world, dc_component component) {

@@ -152,12 +152,8 @@ static dc_status set_items(dc_world *world, const field_place *target, const voi
         memcpy(borrowed->data, items, count * stride);
     }
     const dc_status status = dc__edit_set_block(world->store, target->at.row, target->at.column,
-                                                &target->field, borrowed);
+                                                &target->field, borrowed, target->optional);
     dc__free(allocator, borrowed);
-    if (status == DC_OK && target->optional != DC__NONE) {
-        bool *cell = dc__store_cell(world->store, target->at.row, target->at.column);
-        cell[target->optional] = true;
-    }
     return status;
 }
 

@@ -2,6 +2,7 @@
 #include "world/reload.h"
 
 #include "os/clock.h"
+#include "schedule/zone.h"
 #include "spawn/validate.h"
 #include "store/notify.h"
 #include "store/query.h"
@@ -118,6 +119,7 @@ static void remember_files(dc_world *world, const dc__files *files) {
 }
 
 dc_status dc__world_apply(dc_world *world, dc__candidate *candidate, bool dry_run, dc__save *save) {
+    const uint64_t zone = dc__zone_begin(&world->desc.hooks, "reload");
     transaction work = {world, candidate, save};
     dc__scope_open(&work.systems_scope, &world->desc.allocator);
     const dc_status status = dc__scope_try(&candidate->scope, prepare, &work);
@@ -135,6 +137,7 @@ dc_status dc__world_apply(dc_world *world, dc__candidate *candidate, bool dry_ru
         remember_files(world,
                        candidate->request.restarting ? world->latest_files : candidate->files);
     }
+    dc__zone_end(&world->desc.hooks, zone);
     return status;
 }
 

@@ -1,4 +1,5 @@
 /* The calls of commands.h and system.h that take a world. */
+#include "base/scope.h"
 #include "world/world.h"
 
 dc_commands *dc_world_commands(dc_world *world) {
@@ -30,6 +31,34 @@ dc_status dc_script_register(dc_world *world, const dc_script_desc *desc) {
         return world ? DC_WORLD_BUSY : DC_INVALID_ARGUMENT;
     }
     return explain(world, registry, dc__registry_add_script(registry, desc));
+}
+
+typedef struct require_job {
+    const dc__stage *stage;
+    dc__registry *registry;
+    const dc_need *needs;
+    bool is_for_next_load;
+} require_job;
+
+static void require(dc__scope *scope, void *context) {
+    const require_job *job = context;
+    dc__requirement *requirement = dc__requirement_new(scope, job->needs);
+    if (!job->is_for_next_load && !scope->diagnostics.errors) {
+        dc__needs_check(scope, job->stage->project->schemas, job->stage->store, requirement->needs);
+    }
+    if (!scope->diagnostics.errors) {
+        dc__registry_add_requirement(job->registry, requirement);
+    }
+}
+
+dc_status dc_world_require(dc_world *world, const dc_need *needs) {
+    dc__registry *registry = world ? dc__schedule_registry(world->schedule) : NULL;
+    if (!registry) {
+        return world ? DC_WORLD_BUSY : DC_INVALID_ARGUMENT;
+    }
+    const bool is_plugin = dc__schedule_is_busy(world->schedule);
+    require_job job = {world->stage, registry, needs, is_plugin || !world->stage->project};
+    return dc__stage_try(world->stage, require, &job);
 }
 
 const dc_system_info *dc_world_system(const dc_world *world, size_t index) {

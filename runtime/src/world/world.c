@@ -1,6 +1,7 @@
 #include "world/world.h"
 #include "systems/systems.h"
 
+#include <math.h>
 #include <stdio.h>
 
 enum {
@@ -97,7 +98,8 @@ dc_status dc_world_create(const dc_world_desc *desc, dc_world **world) {
         return DC_INVALID_ARGUMENT;
     }
     *world = NULL;
-    if (!dc__desc_read(&ours, sizeof ours, desc) || !ours.files.list != !ours.files.read) {
+    if (!dc__desc_read(&ours, sizeof ours, desc) || !ours.files.list != !ours.files.read ||
+        !ours.hooks.begin_zone != !ours.hooks.end_zone) {
         return DC_INVALID_ARGUMENT;
     }
     if (!is_text_list(ours.mods, ours.mod_count) ||
@@ -149,7 +151,7 @@ bool dc__world_is_busy(const dc_world *world) {
     return dc__schedule_is_busy(world->schedule) || dc__store_is_locked(world->store);
 }
 
-dc_status dc_world_step(dc_world *world) {
+static dc_status check_runnable(dc_world *world) {
     if (!world) {
         return DC_INVALID_ARGUMENT;
     }
@@ -159,7 +161,19 @@ dc_status dc_world_step(dc_world *world) {
     if (!world->stage->project) {
         return dc__world_fail(world, DC_NO_PROJECT, "no project is loaded");
     }
-    return dc__schedule_step(world->schedule, ++world->tick);
+    return DC_OK;
+}
+
+dc_status dc_world_step(dc_world *world) {
+    const dc_status status = check_runnable(world);
+    return status == DC_OK ? dc__schedule_step(world->schedule, ++world->tick) : status;
+}
+
+dc_status dc_world_run_group(dc_world *world, const char *group, float dt) {
+    const dc_status status =
+        group && dt >= 0 && isfinite(dt) ? check_runnable(world) : DC_INVALID_ARGUMENT;
+    return status == DC_OK ? dc__schedule_run_group(world->schedule, world->tick, group, dt)
+                           : status;
 }
 
 bool dc_world_run_error(const dc_world *world, size_t index, dc_run_error *out) {
