@@ -21,6 +21,7 @@ include(cmake/DiecastHeader.cmake)
 include(cmake/DiecastPlugin.cmake)
 find_package(PkgConfig REQUIRED)
 include(cmake/TestsOption.cmake)
+include(cmake/Cxx.cmake)
 
 add_subdirectory(runtime)
 if(DIECAST_BUILD_INSPECT OR DIECAST_BUILD_CLI)

@@ -3,4 +3,4 @@
 source .ci/common.sh
 
 need program:clang-format program:git
-files '*.c' '*.h' '*.cpp' | xargs -0 clang-format --dry-run --Werror
+files '*.c' '*.h' '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror

@@ -1,4 +1,4 @@
-# diecast_generate_header(<target> PROJECT <folder> OUTPUT <file>)
+# diecast_generate_header(<target> PROJECT <folder> OUTPUT <file> [PREFIX <text>] [NAMESPACE <name>])
 #
 # Keeps <file> equal to `diecast export header <folder>`, builds it before <target>, and puts its
 # folder on that target's include path. A relative <folder> starts at the current source folder, and
@@ -9,7 +9,14 @@
 # no plugins, so <target> may be one of the project's own.
 
 if(CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)
-  execute_process(COMMAND ${EMULATOR} "${DIECAST}" export header "${FOLDER}"
+  set(options "")
+  if(PREFIX)
+    list(APPEND options --prefix "${PREFIX}")
+  endif()
+  if(NAMESPACE)
+    list(APPEND options --namespace "${NAMESPACE}")
+  endif()
+  execute_process(COMMAND ${EMULATOR} "${DIECAST}" export header "${FOLDER}" ${options}
                   OUTPUT_FILE "${HEADER}.new" RESULT_VARIABLE status)
   if(status EQUAL 0)
     file(COPY_FILE "${HEADER}.new" "${HEADER}" ONLY_IF_DIFFERENT)
@@ -22,9 +29,10 @@ if(CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)
 endif()
 
 function(diecast_generate_header target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROJECT;OUTPUT" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROJECT;OUTPUT;PREFIX;NAMESPACE" "")
   if(NOT TARGET ${target} OR NOT arg_PROJECT OR NOT arg_OUTPUT OR arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "usage: diecast_generate_header(<target> PROJECT <folder> OUTPUT <file>)")
+    message(FATAL_ERROR "usage: diecast_generate_header(<target> PROJECT <folder> OUTPUT <file> "
+                        "[PREFIX <text>] [NAMESPACE <name>])")
   endif()
   cmake_path(ABSOLUTE_PATH arg_PROJECT NORMALIZE OUTPUT_VARIABLE folder)
   cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE
@@ -40,6 +48,7 @@ function(diecast_generate_header target)
     add_custom_target(${step}
                       COMMAND ${CMAKE_COMMAND} "-DDIECAST=$<TARGET_FILE:diecast::cli>"
                               "-DFOLDER=${folder}" "-DHEADER=${header}"
+                              "-DPREFIX=${arg_PREFIX}" "-DNAMESPACE=${arg_NAMESPACE}"
                               "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
                               -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
                       BYPRODUCTS "${header}"

@@ -7,13 +7,18 @@
 
 typedef char *cli_export_fn(dc_world *world);
 
+typedef struct cli_header_names {
+    const char *prefix; /* of every type's name; may be empty */
+    const char *space;  /* the namespace in C++, or null */
+} cli_header_names;
+
 /* A C and C++ header with a struct for each component. */
-char *cli_export_header(dc_world *world);
+char *cli_export_header(dc_world *world, cli_header_names chosen);
 
 /* A JSON Schema for the project's prefab files. */
 char *cli_export_editor_schema(dc_world *world);
 
-/* Loads a project without its code, and runs one of the above. Returns an exit status; `*text` is
+/* Loads a project without its code, and runs an export. Returns an exit status; `*text` is
  * null unless that is CLI_FINE. */
 int cli_export_project(cli_call *call, const char *folder, cli_export_fn *function, char **text);
 

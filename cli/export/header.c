@@ -1,4 +1,5 @@
 /* `diecast export header`. All that has file scope is named first, so that members can avoid it. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,9 +11,9 @@ static const char PROLOGUE[] =
     "/* This project's components, written by `diecast export header`. Edit the schemas instead.\n"
     " *\n"
     " * It compiles as C11 and as C++, alone or beside Diecast's headers. A system passes a\n"
-    " * component's _LAYOUT to have its struct checked against the schemas at each load. */\n"
-    "#ifndef DIECAST_EXPORTED_COMPONENTS_H\n"
-    "#define DIECAST_EXPORTED_COMPONENTS_H\n"
+    " * component's _LAYOUT to have its struct checked against the schemas at each load. */\n";
+
+static const char DECLARATIONS[] =
     "\n"
     "#include <stdbool.h>\n"
     "#include <stddef.h>\n"
@@ -33,11 +34,15 @@ static const char PROLOGUE[] =
     "\n"
     "#ifdef __cplusplus\n"
     "#define DC_CHECK_LAYOUT(holds) static_assert(holds, \"not laid out as Diecast stores it\")\n"
+    "#define DC_DESCRIBE(type) extern \"C++\" { \\\n"
+    "    constexpr const char *dc_name_of(const type *) { return type##_NAME; } \\\n"
+    "    constexpr uint64_t dc_layout_of(const type *) { return type##_LAYOUT; } }\n"
     "#else\n"
+    "#define DC_DESCRIBE(type)\n"
     "#define DC_CHECK_LAYOUT(holds) _Static_assert(holds, \"not laid out as Diecast stores it\")\n"
     "#endif\n";
 
-static const char EPILOGUE[] = "\n#undef DC_CHECK_LAYOUT\n\n#endif\n";
+static const char EPILOGUE[] = "\n#undef DC_CHECK_LAYOUT\n#undef DC_DESCRIBE\n\n#endif\n";
 
 static const char *const BUILT_IN[] = {
     [DC_KIND_BOOL] = "bool",        [DC_KIND_INT8] = "int8_t",      [DC_KIND_INT16] = "int16_t",
@@ -306,9 +311,53 @@ static void write_component(header *work, const definition *whole, const char *n
     write_string_literal(out, name);
     cli_write(out, "\n#define %s" CLI_LAYOUT_SUFFIX " 0x%016" PRIx64 "ULL\n", whole->name,
               dc_type_fingerprint(whole->type));
+    cli_write(out, "DC_DESCRIBE(%s)\n", whole->name);
 }
 
-char *cli_export_header(dc_world *world) {
+/* "COMPONENTS", or for the prefix "Game" "GAME_COMPONENTS". */
+static void write_tag(cli_stream *out, const char *prefix) {
+    for (const char *at = prefix; *at; at++) {
+        const char capital = (char)toupper((unsigned char)*at);
+        cli_write_bytes(out, &capital, 1);
+        cli_write_raw(out, at[1] || *at == '_' ? "" : "_");
+    }
+    cli_write_raw(out, "COMPONENTS");
+}
+
+static void write_start(cli_stream *out, cli_header_names names) {
+    cli_write_raw(out, PROLOGUE);
+    for (int line = 0; line < 2; line++) {
+        cli_write(out, "#%s DIECAST_EXPORTED_", line == 0 ? "ifndef" : "define");
+        write_tag(out, names.prefix);
+        cli_write_raw(out, "_H\n");
+    }
+    cli_write_raw(out, DECLARATIONS);
+    if (names.space) {
+        cli_write(out, "\n#ifdef __cplusplus\nnamespace %s {\n#endif\n", names.space);
+    }
+}
+
+/* Every member is given, so that C++17 takes the needs without a warning. */
+static void write_requirement(cli_stream *out, const char *prefix, const definition *definitions,
+                              size_t count) {
+    cli_write_raw(out, "\n/** Has every load check all the structs above, as dc_world_require "
+                       "does. */\n#define DC_REQUIRE_");
+    write_tag(out, prefix);
+    cli_write_raw(out, "(world) dc_world_require(world, ");
+    size_t written = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *name = definitions[i].name;
+        if (dc_type_size(definitions[i].type) > 0) {
+            cli_write(out,
+                      "%s \\\n    {%s" CLI_NAME_SUFFIX ", false, %s" CLI_LAYOUT_SUFFIX
+                      ", NULL, (dc_kind)0, (dc_kind)0, 0, DC_TERM_ALL}",
+                      written++ ? "," : "DC_NEEDS(", name, name);
+        }
+    }
+    cli_write_raw(out, written ? "))\n" : "NULL)\n");
+}
+
+char *cli_export_header(dc_world *world, cli_header_names chosen) {
     header work = {0};
     work.file.text = &work.text;
     const cli_named_list components = cli_components_sorted(world);
@@ -316,7 +365,8 @@ char *cli_export_header(dc_world *world) {
     const char **names = (const char **)cli_allocate(count, sizeof *names);
     definition *definitions = cli_allocate(count, sizeof *definitions);
     for (size_t i = 0; i < count; i++) {
-        names[i] = components.at[i].name;
+        names[i] =
+            cli_strings_take(&work.text, cli_format("%s%s", chosen.prefix, components.at[i].name));
     }
     const char **identifiers =
         cli_identifiers_claim(&work.file, CLI_ROLE_COMPONENT, NULL, names, count);
@@ -324,11 +374,13 @@ char *cli_export_header(dc_world *world) {
         definitions[i] = (definition){components.at[i].type, identifiers[i]};
         name_parts(&work, &definitions[i]);
     }
-    cli_write_raw(&work.out, PROLOGUE);
+    write_start(&work.out, chosen);
     for (size_t i = 0; i < count; i++) {
-        write_component(&work, &definitions[i], names[i]);
+        write_component(&work, &definitions[i], components.at[i].name);
         free_definition(&definitions[i]);
     }
+    cli_write_raw(&work.out, chosen.space ? "\n#ifdef __cplusplus\n}\n#endif\n" : "");
+    write_requirement(&work.out, chosen.prefix, definitions, count);
     cli_write_raw(&work.out, EPILOGUE);
     free((void *)identifiers);
     free(definitions);

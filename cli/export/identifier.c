@@ -178,6 +178,13 @@ const char **cli_identifiers_claim(cli_namespace *space, cli_role role, const ch
     return identifiers;
 }
 
+bool cli_identifier_is_plain(const char *name) {
+    char *stem = make_stem(CLI_ROLE_COMPONENT, NULL, name);
+    const bool is_plain = strcmp(stem, name) == 0 && !is_reserved(name, CLI_ROLE_COMPONENT);
+    free(stem);
+    return is_plain;
+}
+
 void cli_namespace_free(cli_namespace *space) {
     cli_name_set_free(&space->taken);
     cli_name_set_free(&space->hazards);

@@ -29,6 +29,9 @@ typedef enum cli_role {
 const char **cli_identifiers_claim(cli_namespace *space, cli_role role, const char *prefix,
                                    const char *const *names, size_t count);
 
+/* Whether a name could stand as it is at file scope. */
+bool cli_identifier_is_plain(const char *name);
+
 void cli_namespace_free(cli_namespace *space);
 
 #endif

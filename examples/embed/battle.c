@@ -44,6 +44,9 @@ static dc_status heal_the_exposed(dc_world *world) {
 static dc_status fight(dc_world *world) {
     dc_status status = dc_system_register(world, &poison_system);
     if (status == DC_OK) {
+        status = DC_REQUIRE_COMPONENTS(world); /* `heal` reads views as structs */
+    }
+    if (status == DC_OK) {
         status = dc_world_reload(world, NULL, NULL);
     }
     if (status == DC_OK) {

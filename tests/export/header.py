@@ -15,8 +15,8 @@ AWKWARD = ["int", "int_", "class", "bool", "NULL", "errno", "linux", "main", "st
 
 
 class Header(ProjectTest):
-    def compile(self, *lines: str) -> None:
-        self.write("components.h", self.succeed(DIECAST, "export", "header"))
+    def compile(self, *lines: str, options: tuple[str, ...] = ()) -> None:
+        self.write("components.h", self.succeed(DIECAST, "export", "header", *options))
         self.write("use.c", "\n".join([*lines, "int main(void) { return 0; }\n"]))
         for compiler in COMPILERS:
             self.succeed(*compiler, *STRICT, f"-I{ROOT}/runtime/include", "use.c")
@@ -31,6 +31,25 @@ class Header(ProjectTest):
         self.compile(ours, ours)
         self.compile(ours, api)
         self.compile(api, *libc, ours)
+
+    def test_a_prefix_or_a_namespace_keeps_clear_of_an_engine(self) -> None:
+        self.write("schemas/Sprite.json", struct({"side": {"enum": ["left"]}}))
+        engine, api = "typedef int Sprite;", "#include <diecast/diecast.h>"
+        self.compile(engine, api, '#include "components.h"', "GameSprite s = {GameSprite_side_left};",
+                     "dc_status f(dc_world *w) { return DC_REQUIRE_GAME_COMPONENTS(w); }",
+                     options=("--prefix", "Game"))
+        self.assertIn('#define GameSprite_NAME "Sprite"', (self.folder / "components.h").read_text())
+        self.compile('#include "components.h"', "#ifdef __cplusplus", engine, "game::Sprite s;",
+                     "#else", "Sprite s;", "#endif", options=("--namespace", "game"))
+        for bad in (("--prefix", "2"), ("--prefix", "dc_"), ("--namespace", "a {"), ("--namespace", "int")):
+            result = self.attempt(DIECAST, "export", "header", *bad)
+            self.assertEqual((result.returncode, result.stdout), (2, ""))
+            self.assertIn(bad[0], result.stderr)
+
+    def test_requiring_no_structs_compiles(self) -> None:
+        self.write("schemas/Tag.json", {"type": "object"})
+        self.compile("#include <diecast/diecast.h>", '#include "components.h"',
+                     "dc_status f(dc_world *w) { return DC_REQUIRE_COMPONENTS(w); }")
 
     def test_optionals_and_unions_have_their_c_types(self) -> None:
         def union(**alternatives: dict[str, object]) -> dict[str, object]:
