@@ -382,6 +382,17 @@ static cJSON *make_components(exporter *work) {
     return close_object(schema);
 }
 
+/* The keys that the schema of `components` takes. */
+static cJSON *make_component_names(const cJSON *components) {
+    const cJSON *each = cJSON_GetObjectItemCaseSensitive(components, "properties")->child;
+    cJSON *schema = cJSON_CreateObject();
+    cJSON *names = each ? dc__put_array(schema, "enum") : dc__put_object(schema, "not");
+    for (; each; each = each->next) {
+        dc__put_text(names, NULL, each->string);
+    }
+    return schema;
+}
+
 static cJSON *make_prefab_names(const dc_world *world, bool abstract_too) {
     const cli_named_list prefabs = cli_prefabs_sorted(world);
     cJSON *schema = cJSON_CreateObject();
@@ -407,7 +418,8 @@ char *cli_export_editor_schema(dc_world *world) {
     exporter work = {world};
     cJSON *root = cJSON_Parse(cli_prefab_grammar->bytes); /* this command has no other thread */
     cJSON *definitions = cJSON_GetObjectItemCaseSensitive(root, "definitions");
-    dc__put(definitions, "components", make_components(&work));
+    const cJSON *components = dc__put(definitions, "components", make_components(&work));
+    dc__put(definitions, "component-name", make_component_names(components));
     dc__put(definitions, "prefab-name", make_prefab_names(world, true));
     dc__put(definitions, "concrete-prefab-name", make_prefab_names(world, false));
     for (size_t id = 0; id < work.count; id++) {

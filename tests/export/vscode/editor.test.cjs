@@ -97,6 +97,10 @@ test("values and keys are offered wherever they can stand", async () => {
     ['{"extends": |}', "Base", "Orc"],
     ['{"extends": ["Base", "|"]}', "Orc"],
     ['{"patch": |}', "Orc"],
+    ['{"patch": |, "optional": true}', "Orc"],
+    ['{"patch_all": {|}}', "all", "none", "extends"],
+    ['{"patch_all": {"none": ["|"]}}', "Unit"],
+    ['{"patch_all": {}, "optional": true, "components": {|}}', "Unit"],
     ["{|}", "extends", "components", "patch"],
     ['[{"name": "A", "children": {"B": {"extends": |}}}]', "Orc"],
     [`[{"patch": "Orc", "overrides": {"B": ${unit('"mood": |')}}}]`, "calm"],
@@ -122,7 +126,10 @@ test("a mistake is underlined itself, and nothing else is", async () => {
     [unit('"slots": {"a": {"mod": "calm"}}'), '"mod"'],
     ['{"extends": "Ork"}', '"Ork"'],
     ['{"extends": ["Orc", "Ork"]}', '"Ork"'],
-    ['{"patch": "Orc", "extends": "Base"}', '"extends"'],
+    ['{"patch": "Orc", "was": "Ork"}', '"was"'],
+    ['{"patch": "Dragon", "optional": true, "components": {"Wings": {}}}'],
+    ['{"patch": "Orc", "optional": true, "components": {"Wings": {}}}', '"Wings"'],
+    ['{"patch_all": {"all": ["Unit", "Unti"]}}', '"Unti"'],
   ]) {
     assert.deepEqual(await editor.marks("prefabs/A.json", text), wanted, text);
   }
