@@ -58,3 +58,8 @@ need_test_packages() {
         need file:/usr/share/i18n/locales/de_DE=locales
     fi
 }
+
+need_sandbox_packages() {
+    need_build_packages
+    need program:c++=g++ module:sdl2=libsdl2-dev module:box2d=libbox2d-dev
+}

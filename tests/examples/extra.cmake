@@ -15,3 +15,8 @@ if(TARGET asteroids AND TARGET breakout)
                DIECAST_BUILD=${PROJECT_BINARY_DIR})
   set_property(TEST examples.hashes PROPERTY LABELS threads)
 endif()
+
+if(TARGET sandbox)
+  add_test(NAME examples.sandbox COMMAND Python3::Interpreter -B
+           ${CMAKE_CURRENT_LIST_DIR}/sandbox.py $<TARGET_FILE:sandbox>)
+endif()

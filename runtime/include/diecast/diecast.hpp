@@ -7,7 +7,7 @@
  * | T *, const T *      | the same, or null                  |
  * | With<T>, Without<T> | no data; also for labels           |
  * | dc_entity           | the entity                         |
- * | const dc_call &     | in a system, its call              |
+ * | const dc_call &     | in a system; alone, once a turn    |
  *
  * T is from `diecast export header`, or named by DC_HOST_COMPONENT. For all else, a World converts
  * to the C API's dc_world. */
@@ -51,6 +51,13 @@ public:
 private:
     dc_status status_;
 };
+
+/** For the C API's results. */
+inline void check(dc_status status) {
+    if (status != DC_OK) {
+        throw Error(status, dc_status_name(status));
+    }
+}
 
 template <class T> struct With {};
 template <class T> struct Without {};
@@ -191,6 +198,11 @@ template <class F> void run_system(const dc_call *call, const dc_batch *batch) n
     }
 }
 
+template <class F> void run_once(const dc_call *call) noexcept {
+    const dc_batch one{1, nullptr, nullptr, nullptr};
+    run_system<F>(call, &one);
+}
+
 struct Query {
     dc_query handle;
     std::vector<dc_component> components; /**< by need; null where the project lacks it */
@@ -240,7 +252,11 @@ dc_status register_system(dc_world *world, const char *name, F &function,
     desc.size = sizeof desc;
     desc.name = name;
     desc.needs = needs.data();
-    desc.chunk = detail::run_system<F>;
+    if constexpr (std::is_same_v<detail::ParametersOf<F>, detail::Parameters<const dc_call &>>) {
+        desc.tick = detail::run_once<F>;
+    } else {
+        desc.chunk = detail::run_system<F>;
+    }
     desc.calling_thread = threads == Threads::calling;
     desc.user = const_cast<std::remove_const_t<F> *>(&function);
     return dc_system_register(world, &desc);
@@ -325,12 +341,6 @@ private:
             dc_world_destroy(world);
         }
     };
-
-    static void check(dc_status status) {
-        if (status != DC_OK) {
-            throw Error(status, dc_status_name(status));
-        }
-    }
 
     /** For the calls whose failures dc_world_error explains. */
     void explain(dc_status status) const {

@@ -1,0 +1,10 @@
+option(DIECAST_BUILD_SANDBOX "Build examples/sandbox, which needs C++17, SDL2 and Box2D 2.4" OFF)
+if(NOT DIECAST_BUILD_SANDBOX)
+  return()
+endif()
+
+pkg_check_modules(SANDBOX REQUIRED IMPORTED_TARGET sdl2 box2d)
+add_executable(sandbox src/main.cpp src/physics.cpp src/window.cpp)
+target_link_libraries(sandbox PRIVATE diecast::inspect PkgConfig::SANDBOX)
+diecast_generate_header(sandbox PROJECT project OUTPUT components.h NAMESPACE game)
+diecast_cxx_options(sandbox)
