@@ -161,8 +161,8 @@ static dc_status replace(dc__store *store, dc__row row, uint32_t column,
 
 /* Sets a component from a copy of the value, which may lie in a row that is about to move, or
  * borrow from the value that it replaces. */
-static dc_status set_from_copy(dc__store *store, dc_entity entity, uint32_t component, void *copy) {
-    const dc_type *type = dc__store_any_layout(store, component)->type;
+static dc_status set_from_copy(dc__store *store, dc_entity entity, uint32_t component,
+                               const dc_type *type, void *copy) {
     if (type->block_count > 0 && !dc__value_own(store->allocator, type, copy)) {
         return DC_OUT_OF_MEMORY;
     }
@@ -214,7 +214,7 @@ dc_status dc__edit_set(dc__store *store, dc_entity entity, uint32_t component, c
         return DC_OUT_OF_MEMORY;
     }
     const dc_status status =
-        set_from_copy(store, entity, component, memcpy(copy, value, type->size));
+        set_from_copy(store, entity, component, type, memcpy(copy, value, type->size));
     if (copy != small) {
         dc__free(store->allocator, copy);
     }

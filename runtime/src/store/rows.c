@@ -7,6 +7,8 @@
 #include "store/host.h"
 #include "store/private.h"
 
+#include <assert.h>
+
 /* Copies a value of one to two words as its first word and its last, which may overlap. */
 static inline void copy_ends(char *to, const char *from, size_t size, size_t word) {
     uint64_t ends[2];
@@ -267,7 +269,9 @@ static dc__row move_with_hooks(dc__store *store, dc__row from, uint32_t archetyp
                      ? dc__store_cell(store, to, dc__store_column(store, archetype, gain.component))
                      : NULL;
     if (cell) {
-        memcpy(cell, gain.value, dc__store_any_layout(store, gain.component)->type->size);
+        const dc_type *type = dc__store_any_layout(store, gain.component)->type;
+        assert(type);
+        memcpy(cell, gain.value, type->size);
     }
     return to;
 }
