@@ -12,6 +12,10 @@ set_target_properties(diecast_cli PROPERTIES OUTPUT_NAME diecast EXPORT_NAME cli
 target_include_directories(diecast_cli PRIVATE . ${PROJECT_SOURCE_DIR}/inspect)
 target_link_libraries(diecast_cli PRIVATE diecast::inspect_static PkgConfig::CJSON PkgConfig::LIBUV
                                           PkgConfig::UTF8PROC ${DIECAST_LIBM})
+if(DIECAST_WITH_LUA)
+  target_link_libraries(diecast_cli PRIVATE diecast::lua_static)
+  target_compile_definitions(diecast_cli PRIVATE DIECAST_WITH_LUA)
+endif()
 diecast_host_plugins(diecast_cli)
 
 # What `diecast init` writes.

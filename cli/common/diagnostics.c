@@ -39,8 +39,11 @@ void cli_diagnostic_write(cli_stream *out, const dc_diagnostic *diagnostic, cons
                          location->column);
     }
     cli_write_styled(out, style, "%s:", dc__severity_name(diagnostic));
-    cli_write(out, " %s ", diagnostic->message);
-    cli_write_styled(out, CLI_DIM, "[%s]", code ? code : dc_status_name(diagnostic->code));
+    cli_write(out, " %s", diagnostic->message);
+    if (diagnostic->severity != DC_SEVERITY_NOTE) {
+        cli_write(out, " ");
+        cli_write_styled(out, CLI_DIM, "[%s]", code ? code : dc_status_name(diagnostic->code));
+    }
     cli_write(out, "\n");
     if (location->file && location->excerpt && *location->excerpt) {
         write_excerpt(out, location, style);

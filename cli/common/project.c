@@ -6,6 +6,10 @@
 #include "common/diagnostics.h"
 #include "common/files.h"
 
+#ifdef DIECAST_WITH_LUA
+#include "diecast/lua.h"
+#endif
+
 enum {
     LARGEST_MANIFEST = 256 << 20
 };
@@ -71,6 +75,9 @@ dc_world *cli_project_create(cli_call *call, dc_world_desc desc) {
         cli_call_fail(call, "cannot make a world [%s]", dc_status_name(status));
         return NULL;
     }
+#ifdef DIECAST_WITH_LUA
+    cli_require(dc_lua_enable(world));
+#endif
     return world;
 }
 

@@ -1,7 +1,10 @@
 #include "shared/reports.h"
 
 const char *dc__severity_name(const dc_diagnostic *diagnostic) {
-    return diagnostic->severity == DC_SEVERITY_ERROR ? "error" : "warning";
+    static const char *const NAMES[] = {[DC_SEVERITY_ERROR] = "error",
+                                        [DC_SEVERITY_WARNING] = "warning",
+                                        [DC_SEVERITY_NOTE] = "note"};
+    return NAMES[diagnostic->severity];
 }
 
 const char *dc__report_first_error(const dc_report *report) {

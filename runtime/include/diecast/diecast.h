@@ -7,6 +7,7 @@
 #include "diecast/entity.h"
 #include "diecast/host.h"
 #include "diecast/json.h"
+#include "diecast/language.h"
 #include "diecast/lookup.h"
 #include "diecast/observer.h"
 #include "diecast/output.h"

@@ -110,6 +110,26 @@ DC_API dc_status dc_entity_set_string(dc_world *world, dc_entity entity, dc_comp
 DC_API dc_status dc_entity_set_list(dc_world *world, dc_entity entity, dc_component component,
                                     const char *field, const void *items, uint32_t count);
 
+/** A value for dc_entity_put, with at most one of `data`, `text` and `members`. With none it is all
+ *  zero: null, empty or 0. An optional also takes what its value takes. */
+typedef struct dc_value {
+    const void *data; /**< any type's bytes, as for dc_entity_set */
+    const char *text; /**< a string, an enum's or a prefab's name, or a `json` field's JSON */
+    /** All the items or entries; or fields, of which the others take their defaults. Those of a
+     *  union include its tag, as text. */
+    const struct dc_value *members;
+    size_t count;    /**< of those bytes, or members */
+    const char *key; /**< of a member that is a field or an entry */
+} dc_value;
+
+/** Replaces a value of any type at any depth, without the schema's checks. `keys` lead to it: names
+ *  of fields, keys of maps, and indices such as "0". They add what is missing on the way: an entry,
+ *  an item just past a list's end, an optional's value. A union's tag switches it to that
+ *  alternative's defaults. A null `value` removes an entry or an item. Fails with DC_UNKNOWN_FIELD,
+ *  or with what is wrong with the value, such as DC_TYPE_MISMATCH. */
+DC_API dc_status dc_entity_put(dc_world *world, dc_entity entity, dc_component component,
+                               const char *const *keys, size_t key_count, const dc_value *value);
+
 /** Merges JSON over a component as a prefab's layer would, operators and checks included. This
  *  edits fields of any type. Structural if it adds, removes (`null`), enables or disables it. */
 DC_API dc_status dc_entity_merge(dc_world *world, dc_entity entity, dc_component component,

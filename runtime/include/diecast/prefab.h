@@ -71,6 +71,14 @@ DC_API dc_status dc_prefab_explain_each(dc_world *world, dc_prefab prefab, dc_js
 DC_API dc_status dc_prefab_removals_each(dc_world *world, dc_prefab prefab, dc_json_fn *each,
                                          void *user);
 
+/* Constants. A system's workers may call these. */
+
+/** The project's and its mods', in the order of their definition. Null past the last. */
+DC_API const char *dc_constant_name(const dc_world *world, size_t index);
+
+/** Its value, worked out, until the next reload. Null if there is no such constant. */
+DC_API const dc_json *dc_constant_value(const dc_world *world, const char *name);
+
 #ifdef __cplusplus
 }
 #endif

@@ -14,7 +14,8 @@ typedef struct dc_report dc_report;
 
 typedef enum dc_severity {
     DC_SEVERITY_ERROR,
-    DC_SEVERITY_WARNING
+    DC_SEVERITY_WARNING,
+    DC_SEVERITY_NOTE /**< only from dc_world_log; its code is DC_OK */
 } dc_severity;
 
 /** A place in a file. */

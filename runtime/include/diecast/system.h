@@ -105,6 +105,7 @@ typedef struct dc_call {
     dc_query query;             /**< the needs' terms and the manifest's, for query.h */
     uint64_t since;             /**< the mark of its last run; 0 after a new manifest or schema */
     uint32_t worker; /**< below the world's `threads`; no two calls that run at once share one */
+    const dc_type *params_type; /**< null if the system takes none */
 } dc_call;
 
 /** A run of matching entities in one chunk. */

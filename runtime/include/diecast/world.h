@@ -174,6 +174,9 @@ DC_API dc_status dc_world_run_group(dc_world *world, const char *group, float dt
  *  kinds, only some are kept. The message is valid until the next tick, flush or reload. */
 DC_API bool dc_world_run_error(const dc_world *world, size_t index, dc_run_error *out);
 
+/** Gives the descriptor's `log` a line, such as a script prints. Not for a system's workers. */
+DC_API void dc_world_log(const dc_world *world, const dc_diagnostic *diagnostic);
+
 /** The number of ticks that have run. */
 DC_API uint64_t dc_world_tick_count(const dc_world *world);
 

@@ -186,6 +186,7 @@ dc_status dc_call_script(const dc_call *call, const char *name, dc_entity entity
     inner.entry = script;
     inner.salt = dc__hash_mix(inner.salt, script->salt);
     inner.call.params = NULL;
+    inner.call.params_type = NULL;
     inner.call.user = script->system->desc.user;
     inner.call.state = NULL;
     inner.call.bindings = query->bindings;

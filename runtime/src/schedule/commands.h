@@ -119,6 +119,9 @@ bool dc__commands_visit_fields(const dc_commands *commands, const dc_type *type,
 bool dc__value_is_provisional(const dc__store *store, const dc_spawn_value *value,
                               uint32_t instances);
 
+/** Likewise for one value of any type. */
+bool dc__bytes_are_provisional(const dc_type *type, const void *bytes);
+
 /** `id` is the string that names the handle, and its place is in the text. */
 typedef void dc__json_handle_fn(void *user, dc_entity handle, const dc_json *id);
 

@@ -5,14 +5,10 @@
 #include "base/suggest.h"
 
 const dc__system *dc__plan_look_up(const dc__planner *planner, dc__name name, bool is_script) {
-    for (uint32_t i = 0; i < planner->registry_count; i++) {
-        const dc__system *system = dc__registry_find(planner->registries[i], name.text, is_script);
-        if (system) {
-            return system;
-        }
-    }
-    if (!planner->knows_all_code) {
-        return NULL;
+    const dc__registries all = {planner->registries, planner->registry_count};
+    const dc__system *system = dc__registries_find(all, name.text, is_script);
+    if (system || !planner->knows_all_code) {
+        return system;
     }
     dc__suggestion suggestion = {.name = name.text};
     for (uint32_t i = 0; i < planner->registry_count; i++) {

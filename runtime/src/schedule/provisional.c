@@ -144,6 +144,10 @@ static bool has_provisional(const dc_type *type, uint32_t start, const char *byt
     return false;
 }
 
+bool dc__bytes_are_provisional(const dc_type *type, const void *bytes) {
+    return has_provisional(type, 0, bytes, 0, type->size);
+}
+
 bool dc__value_is_provisional(const dc__store *store, const dc_spawn_value *value,
                               uint32_t instances) {
     const dc_type *type = dc__store_type(store, value->component);

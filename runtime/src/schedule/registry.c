@@ -127,7 +127,8 @@ static bool check_outline(dc__scope *scope, const registration *request) {
         dc__error(scope, DC_INVALID_ARGUMENT, NULL, "it has no valid name");
     } else if (functions != 1) {
         dc__error(scope, DC_INVALID_ARGUMENT, NULL, "it must have exactly one function to run");
-    } else if (dc__registry_find(request->registry, desc->name, request->is_script)) {
+    } else if (dc__registry_find(request->registry, desc->name, request->is_script) ||
+               dc__registries_find(request->registry->rivals, desc->name, request->is_script)) {
         dc__error(scope, DC_DUPLICATE_NAME, NULL, "that name is taken");
     }
     return !dc__first_error(scope->diagnostics.raised);
@@ -226,6 +227,14 @@ const dc__system *dc__registry_find(const dc__registry *registry, const char *na
         }
     }
     return NULL;
+}
+
+const dc__system *dc__registries_find(dc__registries all, const char *name, bool is_script) {
+    const dc__system *found = NULL;
+    for (uint32_t i = 0; !found && i < all.count; i++) {
+        found = dc__registry_find(all.items[i], name, is_script);
+    }
+    return found;
 }
 
 void dc__registry_free(dc__registry *registry) {

@@ -28,6 +28,11 @@ typedef struct dc__requirement {
     const struct dc__requirement *next;
 } dc__requirement;
 
+typedef struct dc__registries {
+    const struct dc__registry *const *items;
+    uint32_t count;
+} dc__registries;
+
 /** Set `allocator`, and zero the rest. */
 typedef struct dc__registry {
     const dc_allocator *allocator;
@@ -35,8 +40,9 @@ typedef struct dc__registry {
     uint32_t count;
     uint32_t capacity;
     const dc__requirement *requirements;
-    dc_status failure; /**< that of the latest registration that failed */
-    char *reason;      /**< null if it was lack of memory */
+    dc_status failure;     /**< that of the latest registration that failed */
+    char *reason;          /**< null if it was lack of memory */
+    dc__registries rivals; /**< others, whose names are taken too */
 } dc__registry;
 
 /** Checks a descriptor, which may be null, and adds a copy of it. */
@@ -50,6 +56,7 @@ void dc__registry_add_requirement(dc__registry *registry, dc__requirement *requi
 
 /** Null if there is none. */
 const dc__system *dc__registry_find(const dc__registry *registry, const char *name, bool is_script);
+const dc__system *dc__registries_find(dc__registries all, const char *name, bool is_script);
 
 void dc__registry_free(dc__registry *registry);
 

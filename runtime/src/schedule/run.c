@@ -57,6 +57,7 @@ static dc__call new_call(dc__runner *runner, const dc__schedule_plan *plan,
         .bindings = entry->queries[0].bindings,
         .query = entry->queries[0].query,
         .since = entry->mark,
+        .params_type = entry->system->params ? entry->system->params->type : NULL,
     };
     return (dc__call){call, runner, plan, entry, entry->salt};
 }

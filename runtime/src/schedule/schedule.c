@@ -2,6 +2,7 @@
 #include "schedule/schedule.h"
 
 #include "base/scope.h"
+#include "schedule/languages.h"
 #include "schedule/run.h"
 #include "schedule/zone.h"
 
@@ -12,6 +13,7 @@ enum {
 struct dc__schedule {
     const dc_world_desc *desc;
     dc__registry host;
+    dc__languages languages;
     dc__plugin_loader loader;
     dc__queue queue;
     dc__runner runner;
@@ -52,11 +54,20 @@ void dc__schedule_free(dc__schedule *schedule) {
         dc__region_release(schedule->plan->region);
     }
     dc__registry_free(&schedule->host);
+    dc__languages_free(&schedule->languages, &schedule->desc->allocator);
     dc__free(&schedule->desc->allocator, schedule);
 }
 
 bool dc__schedule_is_busy(const dc__schedule *schedule) {
     return schedule->busy || schedule->loader.loading;
+}
+
+bool dc__schedule_is_loading(const dc__schedule *schedule) {
+    return schedule->loader.loading != NULL;
+}
+
+dc_status dc__schedule_add_language(dc__schedule *schedule, const dc_language_desc *desc) {
+    return dc__languages_add(&schedule->languages, &schedule->desc->allocator, desc);
 }
 
 dc__registry *dc__schedule_registry(dc__schedule *schedule) {
@@ -81,8 +92,10 @@ dc__schedule_plan *dc__schedule_prepare(dc__scope *scope, dc__schedule *schedule
                                         const dc__project *project, bool afresh) {
     const dc__plugins committed =
         schedule->plan && !afresh ? schedule->plan->plugins : (dc__plugins){0};
-    const dc__plugins plugins =
-        dc__plugins_load(scope, &schedule->loader, project->files, committed);
+    const dc__code_request code = {&schedule->languages, &schedule->loader, project,
+                                   &schedule->host, committed};
+    const dc__plugins plugins = dc__languages_load(
+        scope, &code, dc__plugins_load(scope, &schedule->loader, project->files, committed));
     dc__schedule_plan *plan =
         dc__plan_new(scope, project, schedule->runner.store, &schedule->host, plugins);
     plan->starts_afresh = afresh;

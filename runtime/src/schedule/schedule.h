@@ -2,6 +2,7 @@
 #ifndef DIECAST_SCHEDULE_SCHEDULE_H
 #define DIECAST_SCHEDULE_SCHEDULE_H
 
+#include "diecast/language.h"
 #include "schedule/plan.h"
 
 typedef struct dc__schedule dc__schedule;
@@ -40,6 +41,12 @@ dc_status dc__schedule_run_group(dc__schedule *schedule, uint64_t tick, const ch
 
 /** True inside a tick, a playback or a hook, when the world must not be reloaded or stepped. */
 bool dc__schedule_is_busy(const dc__schedule *schedule);
+
+/** True while a plugin or a language registers. */
+bool dc__schedule_is_loading(const dc__schedule *schedule);
+
+/** As dc_language_register. */
+dc_status dc__schedule_add_language(dc__schedule *schedule, const dc_language_desc *desc);
 
 /** Where a registration goes: to the plugin that is loading, or else to the host. Null if busy. */
 dc__registry *dc__schedule_registry(dc__schedule *schedule);

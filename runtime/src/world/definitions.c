@@ -144,3 +144,19 @@ const char *dc_prefab_child_key(const dc_world *world, dc_prefab prefab, const c
     }
     return key;
 }
+
+static const dc__constants *constants_of(const dc_world *world) {
+    return world && world->stage->project ? world->stage->project->catalog->constants : NULL;
+}
+
+const char *dc_constant_name(const dc_world *world, size_t index) {
+    const dc__constants *constants = constants_of(world);
+    return constants && index < constants->all.count ? constants->all.items[index].stated->key
+                                                     : NULL;
+}
+
+const dc_json *dc_constant_value(const dc_world *world, const char *name) {
+    const dc__constants *constants = constants_of(world);
+    const dc__constant *found = constants && name ? dc__constants_find(constants, name) : NULL;
+    return found ? found->value : NULL;
+}

@@ -79,7 +79,7 @@ dc_status dc_world_read_file(dc_world *world, const char *path, dc_text *out) {
         return DC_INVALID_ARGUMENT;
     }
     *out = (dc_text){0};
-    if (dc__world_is_busy(world)) {
+    if (dc__world_is_busy(world) && !dc__schedule_is_loading(world->schedule)) {
         return DC_WORLD_BUSY;
     }
     return dc__stage_try(world->stage, read_file, &(read_job){world, path, out});

@@ -1,4 +1,4 @@
-/* The calls of commands.h and system.h that take a world. */
+/* The calls of commands.h, system.h and language.h that take a world. */
 #include "base/scope.h"
 #include "world/world.h"
 
@@ -33,6 +33,14 @@ dc_status dc_script_register(dc_world *world, const dc_script_desc *desc) {
     return explain(world, registry, dc__registry_add_script(registry, desc));
 }
 
+dc_status dc_language_register(dc_world *world, const dc_language_desc *desc) {
+    if (!world) {
+        return DC_INVALID_ARGUMENT;
+    }
+    return dc__world_is_busy(world) ? DC_WORLD_BUSY
+                                    : dc__schedule_add_language(world->schedule, desc);
+}
+
 typedef struct require_job {
     const dc__stage *stage;
     dc__registry *registry;
@@ -63,6 +71,12 @@ dc_status dc_world_require(dc_world *world, const dc_need *needs) {
 
 const dc_system_info *dc_world_system(const dc_world *world, size_t index) {
     return world ? dc__schedule_system(world->schedule, index) : NULL;
+}
+
+void dc_world_log(const dc_world *world, const dc_diagnostic *diagnostic) {
+    if (world && diagnostic && world->desc.log) {
+        world->desc.log(world->desc.log_user, diagnostic);
+    }
 }
 
 void *dc_world_realloc(const dc_world *world, void *block, size_t size) {

@@ -1,0 +1,335 @@
+/* A hook that is always set would slow Lua to less than half. So it is set only when there is
+ * something to do: by the allocator, or by a thread that looks at the clock. */
+#include "machine.h"
+#include "text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Time is counted in the thread's looks, so a process that was suspended loses none. */
+enum {
+    LOOK_NS = 50 * 1000 * 1000,
+    CALL_LOOKS = 60,
+    IMPATIENT_LOOKS = 10,
+    TURN_LOOKS = 200,
+    COROUTINE_STEPS = 100 /* between two runs of a coroutine's hook */
+};
+
+static const char *const STOP_REASONS[] = {
+    [DC__LUA_TOO_LONG] = "it ran too long, and was stopped; is there a loop that does not end?",
+    [DC__LUA_TOO_LARGE] = "it takes more than 256 MiB of memory, and was stopped",
+    [DC__LUA_TOO_MUCH_OUTPUT] =
+        "it gives too many commands or prints in one call; is there a loop that does not end?",
+    [DC__LUA_OUT_OF_MEMORY] = "not enough memory"};
+
+/* Stopping */
+
+static void on_hook(lua_State *state, lua_Debug *event);
+
+static void interrupt(lua_State *state) {
+    lua_sethook(state, on_hook, LUA_MASKCOUNT, 1);
+}
+
+int dc__lua_halt(lua_State *state, dc__lua_stop stop) {
+    dc__lua_machine *machine = dc__lua_machine_of(state);
+    dc__lua_guard *guard = &machine->guard;
+    guard->stop = guard->stop ? guard->stop : stop;
+    /* From now on each instruction raises the error again. */
+    interrupt(machine->state);
+    interrupt(state);
+    if (!guard->stopped_at.file) {
+        guard->stopped_at = dc__lua_where(state);
+    }
+    lua_pushboolean(state, false);
+    return lua_error(state);
+}
+
+void dc__lua_check_in(lua_State *state) {
+    dc__lua_machine *machine = dc__lua_machine_of(state);
+    dc__lua_guard *guard = &machine->guard;
+    if (guard->stop || atomic_load(&guard->overdue) == machine->turn) {
+        dc__lua_halt(state, DC__LUA_TOO_LONG);
+    }
+    if (guard->wants_collection) {
+        lua_gc(state, LUA_GCCOLLECT);
+        guard->wants_collection = false;
+        if (guard->bytes > DC__LUA_MEMORY_LIMIT) {
+            dc__lua_halt(state, DC__LUA_TOO_LARGE);
+        }
+    }
+}
+
+static void on_hook(lua_State *state, lua_Debug *event) {
+    (void)event;
+    if (state == dc__lua_machine_of(state)->state) {
+        lua_sethook(state, NULL, 0, 0);
+    }
+    dc__lua_check_in(state);
+}
+
+void dc__lua_charge(lua_State *state, size_t bytes) {
+    dc__lua_guard *guard = &dc__lua_machine_of(state)->guard;
+    guard->output += bytes;
+    if (guard->output > DC__LUA_MEMORY_LIMIT) {
+        dc__lua_halt(state, DC__LUA_TOO_MUCH_OUTPUT);
+    }
+}
+
+/* Memory */
+
+static void *refuse(dc__lua_machine *machine, dc__lua_stop stop) {
+    machine->guard.stop = machine->guard.stop ? machine->guard.stop : stop;
+    if (machine->state) {
+        interrupt(machine->state);
+    }
+    return NULL;
+}
+
+/* Past the limit, the hook collects the garbage and judges what is left; it also knows the line.
+ * Only twice the limit is refused here. */
+static void *resize(void *user, void *block, size_t old_size, size_t size) {
+    dc__lua_machine *machine = user;
+    dc__lua_guard *guard = &machine->guard;
+    if (atomic_load(&guard->is_interrupting)) {
+        /* The other thread is walking the frames, so none may be freed. */
+        uv_mutex_lock(&guard->mutex);
+        uv_mutex_unlock(&guard->mutex);
+    }
+    const size_t others = guard->bytes - (block ? old_size : 0);
+    if (size > 2 * (size_t)DC__LUA_MEMORY_LIMIT - others) {
+        return refuse(machine, DC__LUA_TOO_LARGE);
+    }
+    void *resized = dc_world_realloc(machine->world, block, size);
+    if (!resized && size > 0) {
+        return refuse(machine, DC__LUA_OUT_OF_MEMORY);
+    }
+    if (others + size > DC__LUA_MEMORY_LIMIT && others + size > guard->bytes && machine->state) {
+        guard->wants_collection = true;
+        interrupt(machine->state);
+    }
+    guard->bytes = others + size;
+    return resized;
+}
+
+/* Time */
+
+typedef struct stopwatch {
+    uint64_t subject;
+    uint32_t looks;
+} stopwatch;
+
+static uint32_t look_at(stopwatch *watch, uint64_t subject) {
+    *watch = (stopwatch){subject, subject && subject == watch->subject ? watch->looks + 1 : 0};
+    return watch->looks;
+}
+
+static void watch_clock(void *context) {
+    dc__lua_machine *machine = context;
+    dc__lua_guard *guard = &machine->guard;
+    stopwatch call = {0};
+    stopwatch turn = {0};
+    uv_mutex_lock(&guard->mutex);
+    while (!guard->is_closing) {
+        (void)uv_cond_timedwait(&guard->closing, &guard->mutex, LOOK_NS);
+        const uint32_t turn_looks = look_at(&turn, atomic_load(&guard->turn));
+        const uint32_t call_looks = look_at(&call, atomic_load(&guard->call));
+        const bool is_impatient = atomic_load(&guard->is_impatient);
+        if (call_looks >= (is_impatient ? IMPATIENT_LOOKS : CALL_LOOKS) ||
+            turn_looks >= (is_impatient ? CALL_LOOKS : TURN_LOOKS)) {
+            atomic_store(&guard->overdue, turn.subject);
+            atomic_store(&guard->is_interrupting, true);
+            interrupt(machine->state);
+            atomic_store(&guard->is_interrupting, false);
+        }
+    }
+    uv_mutex_unlock(&guard->mutex);
+}
+
+static bool start_thread(dc__lua_machine *machine) {
+    dc__lua_guard *guard = &machine->guard;
+    if (uv_mutex_init(&guard->mutex) != 0) {
+        return false;
+    }
+    if (uv_cond_init(&guard->closing) == 0) {
+        if (uv_thread_create(&guard->thread, watch_clock, machine) == 0) {
+            return true;
+        }
+        uv_cond_destroy(&guard->closing);
+    }
+    uv_mutex_destroy(&guard->mutex);
+    return false;
+}
+
+bool dc__lua_guard_open(dc__lua_machine *machine) {
+    machine->state = lua_newstate(resize, machine);
+    if (!machine->state || machine->guard.stop) {
+        return false;
+    }
+    *(dc__lua_machine **)lua_getextraspace(machine->state) = machine;
+    machine->guard.has_thread = start_thread(machine);
+    return machine->guard.has_thread;
+}
+
+void dc__lua_guard_close(dc__lua_machine *machine) {
+    dc__lua_guard *guard = &machine->guard;
+    if (guard->has_thread) {
+        uv_mutex_lock(&guard->mutex);
+        guard->is_closing = true;
+        uv_cond_signal(&guard->closing);
+        uv_mutex_unlock(&guard->mutex);
+        uv_thread_join(&guard->thread);
+        uv_cond_destroy(&guard->closing);
+        uv_mutex_destroy(&guard->mutex);
+    }
+    lua_State *state = machine->state;
+    machine->state = NULL;
+    if (state) {
+        lua_close(state);
+    }
+}
+
+void dc__lua_begin_turn(dc__lua_machine *machine, bool is_impatient) {
+    dc__lua_guard *guard = &machine->guard;
+    guard->output = 0;
+    atomic_store_explicit(&guard->is_impatient, is_impatient, memory_order_relaxed);
+    atomic_store_explicit(&guard->call, ++machine->serial, memory_order_relaxed);
+    atomic_store_explicit(&guard->turn, ++machine->turn, memory_order_release);
+}
+
+void dc__lua_end_turn(dc__lua_machine *machine) {
+    dc__lua_guard *guard = &machine->guard;
+    atomic_store_explicit(&guard->turn, 0, memory_order_relaxed);
+    atomic_store_explicit(&guard->call, 0, memory_order_relaxed);
+    lua_settop(machine->state, 0);
+    if (guard->stop == DC__LUA_TOO_LARGE) {
+        lua_gc(machine->state, LUA_GCCOLLECT);
+    }
+    guard->stop = DC__LUA_RUNNING;
+    guard->stopped_at = (dc__lua_place){0};
+    dc_text_free(&machine->text);
+    dc_json_free(machine->document);
+    machine->document = NULL;
+}
+
+/* Errors */
+
+/* The file of the project that Lua calls by this name. It shortens a long one to "..." and its end.
+ */
+static const char *file_called(lua_State *state, const char *name, size_t length) {
+    const size_t dots = length > 3 && memcmp(name, "...", 3) == 0 ? 3 : 0;
+    const int top = lua_gettop(state);
+    const char *found = NULL;
+    if (lua_checkstack(state, 3) && dc__lua_fetch(state, DC__LUA_FILES) == LUA_TTABLE) {
+        for (lua_pushnil(state); !found && lua_next(state, -2); lua_pop(state, 1)) {
+            size_t size = 0;
+            const char *path = lua_tolstring(state, -2, &size);
+            if ((dots ? size >= length : size == length) &&
+                memcmp(path + size - (length - dots), name + dots, length - dots) == 0) {
+                found = path;
+            }
+        }
+    }
+    lua_settop(state, top);
+    return found;
+}
+
+dc__lua_place dc__lua_where(lua_State *state) {
+    enum {
+        DEEPEST = 200
+    };
+    lua_Debug frame;
+    for (int level = 0; level < DEEPEST && lua_getstack(state, level, &frame); level++) {
+        lua_getinfo(state, "Sl", &frame);
+        const char *file = frame.source[0] == '@' && frame.currentline > 0
+                               ? file_called(state, frame.source + 1, frame.srclen - 1)
+                               : NULL;
+        if (file) {
+            return (dc__lua_place){file, (uint32_t)frame.currentline};
+        }
+    }
+    return (dc__lua_place){0};
+}
+
+/* Takes the "FILE:LINE: " off a message if it is the project's, which sets `place`, or the
+ * prelude's. */
+static const char *take_place(lua_State *state, const char *message, dc__lua_place *place) {
+    for (const char *colon = strchr(message, ':'); colon; colon = strchr(colon + 1, ':')) {
+        char *end = NULL;
+        const unsigned long line = strtoul(colon + 1, &end, 10);
+        if (line == 0 || end[0] != ':' || end[1] != ' ') {
+            continue;
+        }
+        const char *file = file_called(state, message, (size_t)(colon - message));
+        if (file) {
+            *place = (dc__lua_place){file, (uint32_t)line};
+        }
+        const bool is_ours = file || strncmp(message, "[diecast]:", strlen("[diecast]:")) == 0;
+        return is_ours ? take_place(state, end + 2, place) : message;
+    }
+    return message;
+}
+
+/* Runs where the error was raised, while its frames are still there. */
+static int on_error(lua_State *state) {
+    dc__lua_guard *guard = &dc__lua_machine_of(state)->guard;
+    dc__lua_fault *fault = &guard->fault;
+    fault->place = dc__lua_where(state);
+    if (!guard->stop) {
+        const char *message = lua_type(state, 1) == LUA_TSTRING ? lua_tostring(state, 1)
+                                                                : dc__lua_push_text(state, 1);
+        dc__lua_copy_text(fault->message, sizeof fault->message,
+                          take_place(state, message, &fault->place));
+    }
+    return 1;
+}
+
+bool dc__lua_protect(dc__lua_machine *machine, lua_CFunction function, void *context) {
+    lua_State *state = machine->state;
+    dc__lua_guard *guard = &machine->guard;
+    dc__lua_fault *fault = &guard->fault;
+    fault->status = DC_SCRIPT_ERROR;
+    fault->place = (dc__lua_place){0};
+    lua_settop(state, 0);
+    lua_pushcfunction(state, on_error);
+    lua_pushcfunction(state, function);
+    lua_pushlightuserdata(state, context);
+    const int result = lua_pcall(state, 1, 0, 1);
+    if (guard->stop) {
+        fault->status = guard->stop == DC__LUA_OUT_OF_MEMORY ? DC_OUT_OF_MEMORY : DC_SCRIPT_ERROR;
+        fault->place = guard->stopped_at.file ? guard->stopped_at : fault->place;
+        dc__lua_copy_text(fault->message, sizeof fault->message, STOP_REASONS[guard->stop]);
+    } else if (result != LUA_OK && result != LUA_ERRRUN) {
+        const char *message = lua_type(state, -1) == LUA_TSTRING ? lua_tostring(state, -1) : "";
+        dc__lua_copy_text(fault->message, sizeof fault->message, message);
+    }
+    return result == LUA_OK && !guard->stop;
+}
+
+/* For the prelude */
+
+/* The clock's thread knows only the main coroutine, so any other has a hook all the time. */
+static int watch_coroutine(lua_State *state) {
+    lua_sethook(state, on_hook, LUA_MASKCOUNT, COROUTINE_STEPS);
+    dc__lua_check_in(state);
+    return 0;
+}
+
+static int is_stopped(lua_State *state) {
+    lua_pushboolean(state, dc__lua_machine_of(state)->guard.stop != DC__LUA_RUNNING);
+    return 1;
+}
+
+/* Stops Lua unless a string of so many bytes could fit. */
+static int require_room(lua_State *state) {
+    return lua_tonumber(state, 1) > DC__LUA_MEMORY_LIMIT ? dc__lua_halt(state, DC__LUA_TOO_LARGE)
+                                                         : 0;
+}
+
+void dc__lua_open_guard(lua_State *state) {
+    static const luaL_Reg FUNCTIONS[] = {{"watch_coroutine", watch_coroutine},
+                                         {"is_stopped", is_stopped},
+                                         {"require_room", require_room},
+                                         {0}};
+    luaL_setfuncs(state, FUNCTIONS, 0);
+}

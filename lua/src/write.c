@@ -1,0 +1,299 @@
+/* From Lua's values to the dc_value of a type. All is checked here, where the line is known. */
+#include "order.h"
+#include "reference.h"
+#include "stored.h"
+#include "text.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+/* Numbers */
+
+typedef struct range {
+    lua_Integer least;
+    lua_Integer most;
+} range;
+
+static const range RANGES[] = {
+    [DC_KIND_INT8] = {INT8_MIN, INT8_MAX},    [DC_KIND_INT16] = {INT16_MIN, INT16_MAX},
+    [DC_KIND_INT32] = {INT32_MIN, INT32_MAX}, [DC_KIND_INT64] = {INT64_MIN, INT64_MAX},
+    [DC_KIND_UINT8] = {0, UINT8_MAX},         [DC_KIND_UINT16] = {0, UINT16_MAX},
+    [DC_KIND_UINT32] = {0, UINT32_MAX},       [DC_KIND_UINT64] = {0, INT64_MAX}};
+
+static bool store_integer(lua_State *state, int index, dc_kind kind, void *out) {
+    int is_whole = 0;
+    const lua_Integer integer = lua_tointegerx(state, index, &is_whole);
+    if (!is_whole) {
+        const double number = lua_tonumber(state, index);
+        const bool fits = kind == DC_KIND_UINT64 && number >= 0x1p63 && number < 0x1p64;
+        if (fits) {
+            *(uint64_t *)out = (uint64_t)number;
+        }
+        return fits;
+    }
+    if (integer < RANGES[kind].least || integer > RANGES[kind].most) {
+        return false;
+    }
+    if (kind == DC_KIND_INT32) {
+        *(int32_t *)out = (int32_t)integer;
+    } else if (kind == DC_KIND_INT64 || kind == DC_KIND_UINT64) {
+        *(int64_t *)out = integer;
+    } else {
+        dc_number_set(kind, out, (double)integer);
+    }
+    return true;
+}
+
+bool dc__lua_store_scalar(lua_State *state, int index, dc_kind kind, void *out) {
+    if (lua_type(state, index) != (kind == DC_KIND_BOOL ? LUA_TBOOLEAN : LUA_TNUMBER)) {
+        return false;
+    }
+    if (kind == DC_KIND_BOOL) {
+        *(bool *)out = lua_toboolean(state, index);
+        return true;
+    }
+    if (kind < DC_KIND_FLOAT) {
+        return store_integer(state, index, kind, out);
+    }
+    const double number = lua_tonumber(state, index);
+    const bool fits = fabs(number) <= (kind == DC_KIND_FLOAT ? (double)FLT_MAX : DBL_MAX);
+    if (fits && kind == DC_KIND_FLOAT) {
+        *(float *)out = (float)number;
+    } else if (fits) {
+        *(double *)out = number;
+    }
+    return fits;
+}
+
+/* Messages */
+
+const char *dc__lua_push_trail(lua_State *state, const dc__lua_trail *trail) {
+    luaL_checkstack(state, LUA_MINSTACK, NULL);
+    if (!trail->outer) {
+        return lua_pushstring(state, trail->key);
+    }
+    dc__lua_push_trail(state, trail->outer);
+    if (trail->key) {
+        lua_pushfstring(state, ".%s", trail->key);
+    } else {
+        lua_pushfstring(state, "[%I]", trail->position);
+    }
+    lua_concat(state, 2);
+    return lua_tostring(state, -1);
+}
+
+static const char *push_wanted(lua_State *state, const dc_type *type) {
+    static const char *const WANTED[] = {
+        [DC_KIND_BOOL] = "true or false",     [DC_KIND_FLOAT] = "a finite number that fits a float",
+        [DC_KIND_DOUBLE] = "a finite number", [DC_KIND_ENUM] = "one of its names",
+        [DC_KIND_PREFAB] = "a prefab's name", [DC_KIND_ENTITY] = "an entity",
+        [DC_KIND_STRUCT] = "a table",         [DC_KIND_STRING] = "a string in UTF-8",
+        [DC_KIND_LIST] = "a sequence",        [DC_KIND_MAP] = "a table with strings as keys",
+        [DC_KIND_UNION] = "a table"};
+    const dc_kind kind = dc_type_kind(type);
+    if (kind == DC_KIND_ARRAY) {
+        return lua_pushfstring(state, "a sequence of %d", (int)dc_type_count(type));
+    }
+    return WANTED[kind] ? WANTED[kind]
+                        : lua_pushfstring(state, "a whole number from %I to %I", RANGES[kind].least,
+                                          RANGES[kind].most);
+}
+
+static const char *enum_name(const void *type, uint32_t index) {
+    return dc_type_enum_name(type, index);
+}
+
+static int refuse(lua_State *state, int index, const dc_type *type, const dc__lua_trail *trail) {
+    const char *name = dc__lua_push_trail(state, trail);
+    const char *text = dc_type_kind(type) == DC_KIND_ENUM ? dc__lua_to_text(state, index) : NULL;
+    const char *hint = text ? dc__lua_push_hint(state, text, enum_name, type) : "";
+    const char *wanted = push_wanted(state, type);
+    return luaL_error(state, "%s takes %s, not %s%s", name, wanted, dc__lua_push_noun(state, index),
+                      hint);
+}
+
+static const char *field_name(const void *type, uint32_t index) {
+    const dc_field *field = dc_type_field(type, index);
+    return field ? field->name : NULL;
+}
+
+int dc__lua_refuse_field(lua_State *state, int key, const dc_type *type,
+                         const dc__lua_trail *trail) {
+    key = lua_absindex(state, key);
+    const char *name = dc__lua_push_trail(state, trail);
+    const char *text = dc__lua_to_text(state, key);
+    const char *hint = text ? dc__lua_push_hint(state, text, field_name, type) : "";
+    return luaL_error(state, "%s has no field %s%s", name, dc__lua_push_noun(state, key), hint);
+}
+
+dc_prefab dc__lua_check_prefab(lua_State *state, int index) {
+    dc_world *world = dc__lua_machine_of(state)->world;
+    const char *name = dc__lua_to_text(state, index);
+    dc_prefab prefab = {0};
+    if (name && dc_prefab_find(world, name, &prefab) == DC_OK) {
+        return prefab;
+    }
+    index = lua_absindex(state, index);
+    lua_newtable(state);
+    for (dc_prefab at = {0}; name && (at = dc_prefab_next(world, at)).id;) {
+        lua_pushboolean(state, true);
+        lua_setfield(state, -2, dc_prefab_name(world, at));
+    }
+    const char *hint = name ? dc__lua_push_key_hint(state, name, -1) : "";
+    luaL_error(state, "there is no prefab %s%s", dc__lua_push_noun(state, index), hint);
+    return prefab;
+}
+
+/* Building. Each function takes the Lua value on top of the stack, and leaves the stack alone. */
+
+typedef struct builder {
+    lua_State *state;
+    int scratch; /* a table that keeps alive what the result points to */
+    lua_Integer kept;
+} builder;
+
+static dc_value build(builder *self, const dc_type *type, const dc__lua_trail *trail);
+
+/* Pops a value. */
+static void keep(builder *self) {
+    lua_rawseti(self->state, self->scratch, ++self->kept);
+}
+
+static void *allocate(builder *self, size_t size) {
+    void *block = lua_newuserdatauv(self->state, size, 0);
+    keep(self);
+    return block;
+}
+
+static dc_value build_items(builder *self, const dc_type *type, const dc__lua_trail *trail) {
+    lua_State *state = self->state;
+    const lua_Integer count = dc__lua_sequence_length(state, -1);
+    if (count < 0 || (dc_type_kind(type) == DC_KIND_ARRAY && count != dc_type_count(type))) {
+        refuse(state, lua_gettop(state), type, trail);
+    }
+    dc_value *items = allocate(self, (size_t)count * sizeof *items);
+    for (lua_Integer i = 0; i < count; i++) {
+        lua_rawgeti(state, -1, i + 1);
+        items[i] = build(self, dc_type_item(type), &(dc__lua_trail){trail, NULL, i + 1});
+        lua_pop(state, 1);
+    }
+    return (dc_value){.members = items, .count = (size_t)count};
+}
+
+/* A map's entries or a struct's fields, in the order of their keys. */
+static dc_value build_members(builder *self, const dc_type *type, const dc__lua_trail *trail) {
+    lua_State *state = self->state;
+    const int table = lua_gettop(state);
+    const lua_Integer count = dc__lua_push_keys(state, table);
+    dc_value *members = allocate(self, (size_t)count * sizeof *members);
+    for (lua_Integer i = 0; i < count; i++) {
+        lua_rawgeti(state, table + 1, i + 1);
+        dc_field field = {dc__lua_to_text(state, -1), dc_type_item(type)};
+        if (field.type && !field.name) {
+            refuse(state, table, type, trail);
+        }
+        if (!field.type && !(field.name && dc__lua_find_field(type, field.name, &field))) {
+            dc__lua_refuse_field(state, -1, type, trail);
+        }
+        const char *key = lua_tostring(state, -1);
+        lua_rawget(state, table);
+        members[i] = build(self, field.type, &(dc__lua_trail){trail, key});
+        members[i].key = key;
+        lua_pop(state, 1);
+    }
+    keep(self);
+    return (dc_value){.members = members, .count = (size_t)count};
+}
+
+static uint32_t find_name(const dc_type *type, const char *name) {
+    uint32_t index = 0;
+    while (index < dc_type_count(type) && strcmp(dc_type_enum_name(type, index), name) != 0) {
+        index++;
+    }
+    return index;
+}
+
+const dc_type *dc__lua_stated_alternative(const dc_type *type, const dc_value *value) {
+    const dc_field *tag = dc_type_field(type, 0);
+    size_t at = 0;
+    while (strcmp(value->members[at].key, tag->name) != 0) {
+        at++;
+    }
+    return dc_type_field(type, find_name(tag->type, value->members[at].text) + 1)->type;
+}
+
+static dc_value build_union(builder *self, const dc_type *type, const dc__lua_trail *trail) {
+    const dc_field *tag = dc_type_field(type, 0);
+    lua_pushstring(self->state, tag->name);
+    lua_rawget(self->state, -2);
+    const dc_value name = build(self, tag->type, &(dc__lua_trail){trail, tag->name});
+    lua_pop(self->state, 1);
+    return build_members(self, dc_type_field(type, find_name(tag->type, name.text) + 1)->type,
+                         trail);
+}
+
+static dc_value build_text(builder *self, const dc_type *type, const dc__lua_trail *trail) {
+    lua_State *state = self->state;
+    const dc_kind kind = dc_type_kind(type);
+    const char *text = dc__lua_to_text(state, -1);
+    if (!text || (kind == DC_KIND_ENUM && find_name(type, text) == dc_type_count(type))) {
+        refuse(state, lua_gettop(state), type, trail);
+    }
+    if (kind == DC_KIND_PREFAB) {
+        dc__lua_check_prefab(state, -1);
+    }
+    lua_pushvalue(state, -1);
+    keep(self);
+    return (dc_value){.text = text};
+}
+
+static dc_value build(builder *self, const dc_type *type, const dc__lua_trail *trail) {
+    lua_State *state = self->state;
+    luaL_checkstack(state, LUA_MINSTACK, NULL);
+    dc__lua_check_in(state);
+    const bool is_optional = dc_type_kind(type) == DC_KIND_OPTIONAL;
+    type = dc__lua_unless_null(type);
+    const dc_kind kind = dc_type_kind(type);
+    if (lua_isnil(state, -1) &&
+        (is_optional || kind == DC_KIND_PREFAB || kind == DC_KIND_ENTITY || kind == DC_KIND_JSON)) {
+        return (dc_value){0};
+    }
+    if (kind == DC_KIND_JSON) {
+        const char *text = dc__lua_push_encoded(state, -1);
+        keep(self);
+        return (dc_value){.text = text};
+    }
+    if (kind == DC_KIND_ENUM || kind == DC_KIND_PREFAB || kind == DC_KIND_STRING) {
+        return build_text(self, type, trail);
+    }
+    if (!dc__lua_is_table(kind)) {
+        void *data = allocate(self, sizeof(uint64_t));
+        if (kind == DC_KIND_ENTITY ? !dc__lua_to_entity(state, -1, data)
+                                   : !dc__lua_store_scalar(state, -1, kind, data)) {
+            refuse(state, lua_gettop(state), type, trail);
+        }
+        return (dc_value){.data = data, .count = dc_type_size(type)};
+    }
+    dc__lua_make_plain(state, -1);
+    if (!lua_istable(state, -1)) {
+        refuse(state, lua_gettop(state), type, trail);
+    }
+    if (dc__lua_is_sequence(kind)) {
+        return build_items(self, type, trail);
+    }
+    return kind == DC_KIND_UNION ? build_union(self, type, trail)
+                                 : build_members(self, type, trail);
+}
+
+dc_value dc__lua_to_value(lua_State *state, int index, const dc_type *type,
+                          const dc__lua_trail *trail) {
+    index = lua_absindex(state, index);
+    lua_createtable(state, 2, 0);
+    builder self = {state, lua_gettop(state)};
+    lua_pushvalue(state, index);
+    const dc_value value = build(&self, type, trail);
+    lua_pop(state, 1);
+    dc__lua_keep(state, DC__LUA_SCRATCH);
+    return value;
+}
