@@ -1,4 +1,4 @@
-/* `diecast list`: a project's components, prefabs and systems, as text, JSON or a graph. */
+/* `diecast list`: a project's components, prefabs, systems and mods, as text, JSON or a graph. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +11,7 @@
 #include "diecast/prefab.h"
 #include "diecast/state.h"
 #include "diecast/system.h"
+#include "tools/mods.h"
 
 typedef struct listing {
     const dc_world *world;
@@ -87,6 +88,9 @@ static void write_branches(const listing *list, const branch *tree, size_t above
         if (dc_prefab_is_abstract(list->world, prefab)) {
             cli_write_styled(out, CLI_DIM, "  (abstract)");
         }
+        if (dc__prefab_mod(list->world, prefab)) {
+            cli_write_styled(out, CLI_DIM, "  (mod %s)", dc__prefab_mod(list->world, prefab));
+        }
         for (size_t i = 1; parent_name(list, prefab, i); i++) {
             cli_write_styled(out, CLI_DIM, i > 1 ? ", %s" : "  also extends %s",
                              parent_name(list, prefab, i));
@@ -118,6 +122,27 @@ static void write_systems(const listing *list) {
     }
 }
 
+static void write_mods(const listing *list) {
+    cli_stream *out = list->out;
+    dc__mod_info mod;
+    size_t count = 0;
+    while (dc__world_mod(list->world, count, &mod)) {
+        count++;
+    }
+    if (count > 0) {
+        cli_write(out, "\n");
+        write_title(out, "Mods, in order", count);
+    }
+    for (size_t i = 0; dc__world_mod(list->world, i, &mod); i++) {
+        cli_write(out, "  %s", mod.name);
+        cli_write_styled(out, CLI_DIM, "  in %s", mod.folder);
+        if (mod.description) {
+            cli_write(out, "  %s", mod.description);
+        }
+        cli_write(out, "\n");
+    }
+}
+
 static void write_text(const listing *list) {
     branch *tree = build_tree(list);
     write_components(list);
@@ -128,6 +153,7 @@ static void write_text(const listing *list) {
     }
     cli_write(list->out, "\n");
     write_systems(list);
+    write_mods(list);
     free(tree);
 }
 
@@ -162,6 +188,21 @@ static void fill_prefab(cJSON *out, const listing *list, dc_prefab prefab) {
     if (dc_prefab_choice(list->world, prefab, 0, &(dc_choice){0})) {
         fill_sets(dc__put_object(out, "states"), list->world, prefab);
     }
+    if (dc__prefab_mod(list->world, prefab)) {
+        dc__put_text(out, "mod", dc__prefab_mod(list->world, prefab));
+    }
+}
+
+static void put_mods(cJSON *root, const dc_world *world) {
+    cJSON *mods = NULL;
+    dc__mod_info mod;
+    for (size_t i = 0; dc__world_mod(world, i, &mod); i++) {
+        mods = mods ? mods : dc__put_array(root, "mods");
+        cJSON *out = dc__put_object(mods, NULL);
+        dc__put_text(out, "name", mod.name);
+        dc__put_text(out, "folder", mod.folder);
+        dc__put_text(out, "description", mod.description);
+    }
 }
 
 static void write_json(const listing *list) {
@@ -184,6 +225,7 @@ static void write_json(const listing *list) {
         dc__put_count(out, "every", system->every);
         dc__put_bool(out, "enabled", system->enabled);
     }
+    put_mods(root, list->world);
     cli_json_send(list->out, root);
 }
 
@@ -233,7 +275,7 @@ static int run_list(cli_call *call) {
 const cli_command cli_list_command = {
     .name = "list",
     .usage = "[DIR]",
-    .summary = "List a project's components, prefabs and systems",
+    .summary = "List a project's components, prefabs, systems and mods",
     .details = "Each prefab stands below the first one that it extends.\n"
                "\n"
                "  diecast list --dot | dot -Tsvg > prefabs.svg    draw the inheritance\n",

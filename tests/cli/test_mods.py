@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from support import ProjectTest, request
+from support import SOURCE, ProjectTest, request
 
 
 def health(value):
@@ -65,6 +65,22 @@ class Options(ModTest):
         self.diecast("test", *both)
         self.diecast("test", status=1)
 
+    def test_list_has_the_mods_and_whose_each_prefab_is(self):
+        self.assertNotIn("mods", self.json("list", "--json"))
+        self.assertNotIn("Mods", self.diecast("list").stdout)
+        self.write("../ice/manifest.json", {"description": "Cold\x1b."})
+        self.write("../ice/prefabs/all.json", [{"patch": "Orc"}, {"name": "Yeti", "extends": "Orc"}])
+        self.write("prefabs/a.json", {"patch": "Yeti", "optional": True})
+        both = ("--with", "mods/hard", "--with", "../ice")
+        listed = self.json("list", "--json", *both)
+        self.assertEqual(listed["mods"], [{"name": "hard", "folder": "mods/hard", "description": None},
+                                          {"name": "ice", "folder": "../ice", "description": "Cold\x1b."}])
+        self.assertEqual({each["name"]: each["mod"] for each in listed["prefabs"] if "mod" in each},
+                         {"Yeti": "ice"})
+        text = self.diecast("list", *both).stdout
+        self.assertIn("Yeti  (mod ice)\n", text)
+        self.assertIn("Mods, in order (2)\n  hard  in mods/hard\n  ice  in ../ice  Cold\\u001b.\n", text)
+
     def test_a_save_keeps_neither(self):
         def healths(*words):
             dump = self.json("run", "--ticks", 0, "--dump", "-", *words)
@@ -81,6 +97,17 @@ class Options(ModTest):
         text = self.diecast("show", "Orc", "--explain", "--with", "mods/hard").stdout
         self.assertRegex(text, r"Orc \(mod hard\) +mods/hard/prefabs/orc.json:")
         self.assertRegex(text, r"Base = 45.*mods/hard/prefabs/hard.json:")
+
+
+class Demo(ProjectTest):
+    def test_its_mod_does_what_it_says(self):
+        def most(prefab, *words):
+            return self.json("show", prefab, SOURCE, "--json", *words)["components"]["Health"]["max"]
+
+        hard = ("--with", SOURCE / "mods/hard")
+        self.diecast("validate", "--strict", SOURCE, *hard)
+        self.assertEqual(most("Orc", *hard), most("Orc") * 1.5)
+        self.assertEqual(most("Vehicle", *hard), most("Vehicle") * 0.75)
 
 
 class Diff(ModTest):

@@ -76,6 +76,32 @@ START_TEST(labels_and_systems_follow_the_projects) {
 }
 END_TEST
 
+static const char *const STRAYS[][2] = {
+    {"m/c/hard.json", "no-effect"},
+    {"m/c/Prefabs/hard.json", "no-effect"},
+    {"m/c/c/prefabs/hard.json", "no-effect"},
+    {"m/c/prefabs/hard.json", ""},
+    {"m/c/art/orc.png", ""},
+    {"m/a/notes.json", ""},
+};
+
+START_TEST(a_mod_that_is_laid_out_wrongly_is_told_once) {
+    test_project *project = modded();
+    project_write(project, "manifest.json", "{'format': 2, 'mods': ['m/a', 'm/c']}");
+    project_write(project, "m/c/read-me.txt", "Hello.");
+    project_write(project, STRAYS[_i][0], "[]");
+    assert_ok(project_reload(project));
+    ck_assert_str_eq(project_codes(project), STRAYS[_i][1]);
+    if (*STRAYS[_i][1]) {
+        const char *message = dc_report_diagnostic(project->report, 0)->message;
+        ck_assert_ptr_nonnull(strstr(message, STRAYS[_i][0]));
+    }
+    assert_ok(project_reload(project));
+    ck_assert_str_eq(project_codes(project), "");
+    project_free(project);
+}
+END_TEST
+
 static void note_path(void *list, const char *path, bool is_folder) {
     (void)is_folder;
     (void)snprintf((char *)list + strlen(list), 64, "%s ", path);
@@ -166,6 +192,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_manifest_is_judged_at_its_own_place, 0,
                         sizeof MANIFESTS / sizeof *MANIFESTS);
     tcase_add_test(tests, labels_and_systems_follow_the_projects);
+    tcase_add_loop_test(tests, a_mod_that_is_laid_out_wrongly_is_told_once, 0,
+                        sizeof STRAYS / sizeof *STRAYS);
     tcase_add_test(tests, lua_files_belong_to_the_project);
     tcase_add_loop_test(tests, a_mod_restates_a_constant_as_a_layer_would, 0,
                         sizeof CONSTANTS / sizeof *CONSTANTS);

@@ -465,6 +465,27 @@ static void group_sources(dc__scope *scope, dc__files *files) {
     files->prefab_mods = mods;
 }
 
+static void report_idle_mods(dc__scope *scope, const dc__files *files) {
+    const dc__mod_list mods = files->manifest->mods;
+    const dc__files *committed = files->rest->request.committed;
+    if (mods.count == 0 || files->manifest->format < 2 ||
+        (committed && committed->manifest == files->manifest)) {
+        return;
+    }
+    bool *has_files = DC__NEW_ARRAY(&scope->arena, bool, mods.count);
+    for (uint32_t i = 0; i < files->inventory.found.count; i++) {
+        const dc__mod *mod = root_folder(files, files->inventory.found.items[i].root)->mod;
+        if (mod) {
+            has_files[mod->rank] = true;
+        }
+    }
+    for (uint32_t i = 0; i < mods.count; i++) {
+        if (!has_files[i] && !mods.items[i].manifest) {
+            dc__mod_report_unread(scope, &files->rest->system, &mods.items[i]);
+        }
+    }
+}
+
 dc__files *dc__files_read(dc__scope *scope, const dc__files_request *request) {
     dc__region *region = dc__region_new(scope);
     dc__files *files = DC__NEW(&region->arena, dc__files);
@@ -486,6 +507,7 @@ dc__files *dc__files_read(dc__scope *scope, const dc__files_request *request) {
         read_all(scope, files);
     }
     group_sources(scope, files);
+    report_idle_mods(scope, files);
     note_plugins(scope, files);
     return files;
 }

@@ -76,6 +76,17 @@ bool dc__mods_are_same(dc__mod_list a, dc__mod_list b) {
     return same;
 }
 
+void dc__mod_report_unread(dc__scope *scope, const dc__file_system *system, const dc__mod *mod) {
+    const dc__scan scan = dc__file_system_scan(
+        &scope->arena, system, (dc__scan_roots){&(dc__scan_root){mod->folder, DC__FIND_JSON}, 1});
+    if (scan.files.count > 0) {
+        dc__warning(scope, DC_NO_EFFECT, mod->at,
+                    "the mod \"%s\" has no manifest.json and nothing in schemas/ or prefabs/, so "
+                    "\"%s\" is not read",
+                    mod->name, scan.files.items[0].path);
+    }
+}
+
 /* One manifest of them all */
 
 typedef struct combiner {

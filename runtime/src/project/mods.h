@@ -20,4 +20,7 @@ bool dc__mods_are_same(dc__mod_list a, dc__mod_list b);
 const dc__manifest *dc__mods_combine(dc__scope *scope, const dc__file_system *system,
                                      const dc__manifest *own, dc__mod_list mods);
 
+/** Warns if a mod that brings nothing has JSON files elsewhere, as after unpacking it too deep. */
+void dc__mod_report_unread(dc__scope *scope, const dc__file_system *system, const dc__mod *mod);
+
 #endif
