@@ -24,7 +24,7 @@ static void keep_component(dc__reload_plan *plan, const dc__batch *batch,
 static void keep_batch(dc__reload_plan *plan, const dc__batch *batch) {
     for (uint32_t i = 0; batch->run && i < batch->run->transition->parts.count; i++) {
         const dc__part_change *change = &batch->run->transition->parts.items[i];
-        if (change->before && change->after &&
+        if ((change->before || plan->resets) && change->after &&
             dc__notify_needs_before(plan->stage->store, change->id)) {
             keep_component(plan, batch, change);
         }

@@ -10,6 +10,7 @@
 #include "resolve/refresh.h"
 #include "resolve/resolve.h"
 #include "resolve/staleness.h"
+#include "resolve/variant.h"
 #include "json/fragment.h"
 
 typedef struct loader {
@@ -265,6 +266,15 @@ static void lay_out_pages(const loader *load) {
     }
 }
 
+/* What is wrong with a prefab as it starts would be wrong again in each of its choices. */
+static void verify(dc__resolver *resolver, dc__fault_history *history, const dc__prefab *prefab) {
+    dc__verify_prefab(&resolver->context, history, prefab, false);
+    const dc__shape *shape = prefab->shape;
+    if (shape->has_states && !prefab->is_past_limit && atomic_load(&shape->memo.checked)) {
+        dc__variants_verify(resolver, (dc__prefab *)prefab); /* it is still being made */
+    }
+}
+
 static void resolve_stale(loader *load) {
     dc__catalog *catalog = load->catalog;
     dc__resolver resolver = dc__catalog_resolver(catalog, catalog->region);
@@ -291,7 +301,7 @@ static void resolve_stale(loader *load) {
         dc__region_hold(page->region, prefab->region);
         page->prefabs[id % DC__PAGE_PREFABS] = prefab;
         if (!prefab->abstract) {
-            dc__verify_prefab(&resolver.context, &history, prefab, false);
+            verify(&resolver, &history, prefab);
         }
     }
     catalog->resolved_count = order.count;

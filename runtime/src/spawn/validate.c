@@ -47,11 +47,11 @@ static void check_instance(walk *work, uint32_t index) {
     const dc__origins *origins = &work->stage->origins;
     const dc__instance *instance = &origins->instances[index];
     const dc__origin *origin = origin_at(origins, instance->origin);
-    if (!require(work, origin && instance->live > 0 && instance->live == work->live[index],
-                 "an instance counts its live entities, and has some")) {
+    if (!require(work, origin && instance->live > 0, "an instance has an origin and entities")) {
         return;
     }
     uint32_t listed = 0;
+    uint32_t links = 0;
     for (uint32_t i = 0; i < origin->shape->size; i++) {
         const dc_entity item = instance->entities[i];
         listed += dc__store_is_alive(work->stage->store, item) || dc__is_link(item);
@@ -59,9 +59,12 @@ static void check_instance(walk *work, uint32_t index) {
             const dc__instance *branch = &origins->instances[dc__link_target(item)];
             require(work, i > 0 && branch->host == index + 1 && branch->serial == i,
                     "a branch knows where its link is");
-            work->links++;
+            links++;
         }
     }
+    work->links += links;
+    require(work, instance->live == work->live[index] + links,
+            "an instance counts its live entities and its branches");
     require(work, listed == instance->live, "an instance lists no other's entity");
     require(work, origin->is_branch == (instance->host != 0), "only a branch has a host");
     work->users[instance->origin]++;
