@@ -245,6 +245,17 @@ static void expect_component(live_value live, const dc_json *components, const d
     matches_members(&live, expected, true);
 }
 
+static void expect_choice(live_value live, const dc_json *expected) {
+    const dc_world *world = live.scenario->world;
+    dc_state state = {0};
+    if (dc__scenario_state(live.scenario, expected, &state) &&
+        !dc_entity_is_in(world, live.entity, state)) {
+        const char *actual = dc_entity_state(world, live.entity, dc_json_key(expected));
+        live.label = dc_json_key(expected);
+        report_state(&live, expected, actual ? actual : "absent", dc_json_string(expected));
+    }
+}
+
 /* The step's components and states. */
 static void expect_entity(live_value live, const dc_json *step) {
     dc_json_document *description = NULL;
@@ -261,6 +272,12 @@ static void expect_entity(live_value live, const dc_json *step) {
         }
     }
     dc_json_free(description);
+    const dc_json *states = dc_json_find(step, "states");
+    for (size_t i = 0; i < dc_json_count(states); i++) {
+        if (!dc__scenario_is_comment(dc_json_item(states, i))) {
+            expect_choice(live, dc_json_item(states, i));
+        }
+    }
 }
 
 static bool is_unseen(const dc__scenario *scenario, const dc_json *step) {
@@ -314,7 +331,8 @@ void dc__scenario_expect_all(dc__scenario *scenario, const dc_json *step) {
     const dc_json *terms = dc_json_find(step, "expect_all");
     dc__matches all = {0};
     if (!dc__scenario_match(scenario, terms, true, &all) ||
-        !dc__scenario_check_components(scenario, dc_json_find(step, "components"), false)) {
+        !dc__scenario_check_components(scenario, dc_json_find(step, "components"), false) ||
+        !dc__scenario_states(scenario, step, &(dc__step_states){0})) {
         return;
     }
     if (all.count == 0) {

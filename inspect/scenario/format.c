@@ -10,8 +10,9 @@
 extern const dc__embedded dc__scenario_schema[];
 
 /* The key that makes each kind of step, which is also the name of its definition. */
-static const char *const STEP_KEYS[DC__STEP_NONE] = {
-    "tick", "set", "spawn", "destroy", "until", "measure", "expect", "expect_all", "count"};
+static const char *const STEP_KEYS[DC__STEP_NONE] = {"tick",       "set",   "spawn",   "destroy",
+                                                     "switch",     "until", "measure", "expect",
+                                                     "expect_all", "count"};
 
 typedef struct checker {
     dc__scenario *scenario;

@@ -36,6 +36,26 @@ bool dc__scenario_check_components(dc__scenario *scenario, const dc_json *compon
     return dc__problems_count(&scenario->problems) == before;
 }
 
+bool dc__scenario_state(dc__scenario *scenario, const dc_json *choice, dc_state *out) {
+    const dc_status status =
+        dc_state_find(scenario->world, dc_json_key(choice), dc_json_string(choice), out);
+    return dc__scenario_succeeds(scenario, status, choice, false);
+}
+
+bool dc__scenario_states(dc__scenario *scenario, const dc_json *step, dc__step_states *out) {
+    const dc_json *states = dc_json_find(step, "states");
+    *out = (dc__step_states){
+        dc__pool_allocate(&scenario->scratch, dc_json_count(states), sizeof *out->items)};
+    bool found = out->items != NULL;
+    for (size_t i = 0; out->items && i < dc_json_count(states); i++) {
+        const dc_json *choice = dc_json_item(states, i);
+        if (!dc__scenario_is_comment(choice)) {
+            found = dc__scenario_state(scenario, choice, &out->items[out->count++]) && found;
+        }
+    }
+    return found;
+}
+
 static void check_step(dc__scenario *scenario, const dc_json *step) {
     const dc_json *object = NULL;
     const dc__step_kind kind = dc__scenario_step_kind(step, &object);
@@ -52,6 +72,7 @@ static void check_step(dc__scenario *scenario, const dc_json *step) {
     }
     dc__scenario_check_components(scenario, dc_json_find(step, "components"),
                                   kind == DC__STEP_SET || kind == DC__STEP_SPAWN);
+    dc__scenario_states(scenario, step, &(dc__step_states){0});
 }
 
 void dc__scenario_check_names(dc__scenario *scenario) {

@@ -56,6 +56,7 @@ typedef enum dc__step_kind {
     DC__STEP_SET,
     DC__STEP_SPAWN,
     DC__STEP_DESTROY,
+    DC__STEP_SWITCH,
     DC__STEP_UNTIL,
     DC__STEP_MEASURE,
     DC__STEP_EXPECT,
@@ -91,7 +92,8 @@ bool dc__scenario_is_condition(const dc_json *expected);
 /* Reports every mistake that shows without a world. What follows assumes that there is none. */
 void dc__scenario_check(dc__scenario *scenario);
 
-/* Reports the prefabs, components, fields and enum names that the scenario's world lacks. */
+/* Reports the prefabs, components, fields, enum names and states that the scenario's world lacks.
+ */
 void dc__scenario_check_names(dc__scenario *scenario);
 
 /* Reports whatever in an expected component no value of its type could be, and then gives false.
@@ -105,6 +107,17 @@ void dc__scenario_check_layer(dc__scenario *scenario, dc_component component, co
 /* Likewise for an object of expected components, or with `is_layer` of given ones. */
 bool dc__scenario_check_components(dc__scenario *scenario, const dc_json *components,
                                    bool is_layer);
+
+/* The state that a member of `states` names. False, with a report, if no prefab has it. */
+bool dc__scenario_state(dc__scenario *scenario, const dc_json *choice, dc_state *out);
+
+/* Likewise for all of a step's `states`, which it may lack. */
+typedef struct dc__step_states {
+    dc_state *items; /* in the scratch pool */
+    size_t count;
+} dc__step_states;
+
+bool dc__scenario_states(dc__scenario *scenario, const dc_json *step, dc__step_states *out);
 
 /* Reports whatever in a `measure` step's field cannot lead to a number. */
 void dc__scenario_check_measure(dc__scenario *scenario, const dc_json *field);

@@ -93,13 +93,29 @@ static bool set(dc__scenario *scenario, const dc_json *path, const dc_json *comp
     return done;
 }
 
+/* What in a `spawn` step to blame for its failure. */
+static const dc_json *spawn_culprit(const dc_json *step, dc_status status) {
+    const dc_json *name = dc_json_find(step, "name");
+    const dc_json *components = dc_json_find(step, "components");
+    const dc_json *states = dc_json_find(step, "states");
+    if (status == DC_DUPLICATE_NAME && name) {
+        return name;
+    }
+    if (status == DC_ABSTRACT_PREFAB || (!components && !states)) {
+        return dc_json_find(step, "spawn");
+    }
+    return status == DC_UNKNOWN_STATE || !components ? states : components;
+}
+
 static bool spawn(dc__scenario *scenario, const dc_json *prefab, const dc_json *step) {
     const dc_json *parent = dc_json_find(step, "parent");
     const dc_json *components = dc_json_find(step, "components");
     dc_spawn_desc desc = {.size = sizeof desc, .name = dc__member_text(step, "name")};
     const dc_json *times = dc_json_find(step, "times");
+    dc__step_states states = {0};
     dc_status status = dc_prefab_find(scenario->world, dc_json_string(prefab), &desc.prefab);
     if (!dc__scenario_succeeds(scenario, status, prefab, false) ||
+        !dc__scenario_states(scenario, step, &states) ||
         (parent && !dc__scenario_find(scenario, parent, &desc.parent))) {
         return false;
     }
@@ -111,13 +127,22 @@ static bool spawn(dc__scenario *scenario, const dc_json *prefab, const dc_json *
         }
     }
     desc.components = dc__pool_print(&scenario->scratch, components);
+    desc.states = states.items;
+    desc.state_count = states.count;
     status = dc_entity_spawn_with(scenario->world, &desc,
                                   times ? (uint32_t)dc_json_number(times) : 1, NULL);
-    const bool blames_prefab = !components || status == DC_ABSTRACT_PREFAB;
-    const dc_json *culprit = blames_prefab ? prefab : components;
-    return dc__scenario_succeeds(scenario, status,
-                                 status == DC_DUPLICATE_NAME ? dc_json_find(step, "name") : culprit,
-                                 false);
+    return dc__scenario_succeeds(scenario, status, spawn_culprit(step, status), false);
+}
+
+static bool switch_states(dc__scenario *scenario, const dc_json *path, const dc_json *step) {
+    dc_entity entity = {0};
+    dc__step_states states = {0};
+    if (!dc__scenario_find(scenario, path, &entity) ||
+        !dc__scenario_states(scenario, step, &states)) {
+        return false;
+    }
+    const dc_status status = dc_entity_switch(scenario->world, entity, states.items, states.count);
+    return dc__scenario_succeeds(scenario, status, dc_json_find(step, "states"), false);
 }
 
 static bool destroy(dc__scenario *scenario, const dc_json *path) {
@@ -169,6 +194,8 @@ static bool run_step(dc__scenario *scenario, const dc_json *step) {
         return spawn(scenario, object, step);
     case DC__STEP_DESTROY:
         return destroy(scenario, object);
+    case DC__STEP_SWITCH:
+        return switch_states(scenario, object, step);
     case DC__STEP_EXPECT:
         dc__scenario_expect(scenario, step);
         return true;

@@ -133,23 +133,63 @@ static void entity_get(dc__rpc_call *call) {
     }
 }
 
+/* The parameter "states". Free `*out` with dc_world_realloc, also if the call has failed. */
+static bool find_states(dc__rpc_call *call, dc_state **out, size_t *count) {
+    const dc_json *given = dc_json_find(call->params, "states");
+    *count = dc_json_count(given);
+    *out = dc_world_realloc(call->world, NULL, (*count + 1) * sizeof **out);
+    dc_status status = *out ? DC_OK : DC_OUT_OF_MEMORY;
+    for (size_t i = 0; status == DC_OK && i < *count; i++) {
+        const dc_json *choice = dc_json_item(given, i);
+        status = dc_state_find(call->world, dc_json_key(choice), dc_json_string(choice), *out + i);
+    }
+    return dc__rpc_check(call, status);
+}
+
 static void entity_spawn(dc__rpc_call *call) {
     dc_spawn_desc desc = {.size = sizeof desc, .name = text_param(call, "name")};
-    if (!find_prefab(call, "prefab", &desc.prefab) ||
-        !dc__rpc_entity(call, "parent", &desc.parent)) {
-        return;
-    }
     const dc_json *components = dc_json_find(call->params, "components");
+    dc_state *states = NULL;
+    size_t count = 0;
     dc_text layer = {0};
     dc_entity entity = {0};
-    if (components && !dc__rpc_check(call, dc_json_print(components, &layer))) {
-        return;
-    }
-    desc.components = layer.data;
-    if (dc__rpc_check(call, dc_entity_spawn_with(call->world, &desc, 1, &entity))) {
-        dc__put_id(call->reply, "result", entity);
+    if (find_prefab(call, "prefab", &desc.prefab) && dc__rpc_entity(call, "parent", &desc.parent) &&
+        find_states(call, &states, &count) &&
+        (!components || dc__rpc_check(call, dc_json_print(components, &layer)))) {
+        desc.components = layer.data;
+        desc.states = states;
+        desc.state_count = count;
+        if (dc__rpc_check(call, dc_entity_spawn_with(call->world, &desc, 1, &entity))) {
+            dc__put_id(call->reply, "result", entity);
+        }
     }
     dc_text_free(&layer);
+    dc_world_realloc(call->world, states, 0);
+}
+
+static void entity_switch(dc__rpc_call *call) {
+    dc_entity entity = {0};
+    dc_state *states = NULL;
+    size_t count = 0;
+    if (dc__rpc_entity(call, "entity", &entity) && find_states(call, &states, &count)) {
+        dc__rpc_check(call, dc_entity_switch(call->world, entity, states, count));
+    }
+    dc_world_realloc(call->world, states, 0);
+}
+
+static void entity_become(dc__rpc_call *call) {
+    dc_entity entity = {0};
+    dc_prefab prefab = {0};
+    if (dc__rpc_entity(call, "entity", &entity) && find_prefab(call, "prefab", &prefab)) {
+        dc__rpc_check(call, dc_entity_become(call->world, entity, prefab));
+    }
+}
+
+static void entity_reset(dc__rpc_call *call) {
+    dc_entity entity = {0};
+    if (dc__rpc_entity(call, "entity", &entity)) {
+        dc__rpc_check(call, dc_entity_reset(call->world, entity));
+    }
 }
 
 static void entity_destroy(dc__rpc_call *call) {
@@ -236,6 +276,9 @@ const dc__rpc_method dc__rpc_methods[] = {
     {"entity.remove", entity_remove},
     {"entity.enable", entity_enable},
     {"entity.reparent", entity_reparent},
+    {"entity.switch", entity_switch},
+    {"entity.become", entity_become},
+    {"entity.reset", entity_reset},
     {"prefab.show", prefab_show},
     {"project.reload", project_reload, .takes_path = true, .works_unloaded = true},
     {0},

@@ -83,7 +83,7 @@ void advance_natively(float *positions, const float *velocities, size_t count, f
 /* entities.c */
 
 extern const subject SPAWN, SPAWN_BULK, SPAWN_FAMILY, ADD_REMOVE, DESTROY, GET, LOOK_UP;
-extern const subject SPAWN_FORMULAS;
+extern const subject SPAWN_FORMULAS, SWITCH, ADD_AND_WRITE;
 figures measure_entity_bytes(size_t count);
 figures measure_worst_tick(size_t count);
 

@@ -13,6 +13,7 @@ typedef struct crowd {
     dc_prefab prefab;
     dc_component health;
     dc_component burning;
+    dc_state fire[2]; /* out, and lit */
     dc_entity *entities;
     size_t count;
     size_t per_instance; /* entities */
@@ -36,6 +37,7 @@ static crowd *new_crowd(dc_world *world, size_t count) {
                      prefab_named(world, "Unit"),
                      component_named(world, "Health"),
                      component_named(world, "Burning"),
+                     {{0}},
                      allocate(count, sizeof(dc_entity)),
                      count,
                      1};
@@ -118,6 +120,69 @@ static void check_removed(void *user) {
             "adding and removing");
 }
 
+static void *open_torches(size_t count) {
+    project made;
+    project_create(&made, "");
+    FILE *file = project_open_file(&made, "prefabs/Torch.json", "w");
+    write_json(file, "{'extends': 'Unit', 'states': {'fire': {'out': {}, 'lit': {'components': "
+                     "{'Burning': {}, 'Health': {'max': {'$mul': 2}}}}}}}");
+    close_file(file);
+    crowd *state = new_crowd(world_from(&made), count);
+    state->prefab = prefab_named(state->world, "Torch");
+    require(dc_state_find(state->world, "fire", "out", &state->fire[0]) == DC_OK &&
+                dc_state_find(state->world, "fire", "lit", &state->fire[1]) == DC_OK,
+            "finding states");
+    spawn_each(state);
+    return state;
+}
+
+static void light_by_switch(void *user) {
+    const crowd state = *(crowd *)user;
+    for (size_t i = 0; i < state.count; i++) {
+        dc_entity_switch(state.world, state.entities[i], &state.fire[1], 1);
+    }
+}
+
+static void set_max_health(const crowd *state, dc_entity entity, float max) {
+    void *found = NULL;
+    if (dc_entity_modify(state->world, entity, state->health, &found) == DC_OK) {
+        ((health *)found)->max = max;
+    }
+}
+
+static void light_by_hand(void *user) {
+    const crowd state = *(crowd *)user;
+    for (size_t i = 0; i < state.count; i++) {
+        dc_entity_add(state.world, state.entities[i], state.burning);
+        set_max_health(&state, state.entities[i], 2 * UNIT_HEALTH);
+    }
+}
+
+static void check_lit(const crowd *state, size_t lit) {
+    require(dc_query_count(state->world, query_for(state->world, "Burning")) == lit &&
+                total_health(state->world) == (double)((state->count + lit) * UNIT_HEALTH),
+            "switching");
+}
+
+static void douse_by_switch(void *user) {
+    const crowd *state = user;
+    check_lit(state, state->count);
+    for (size_t i = 0; i < state->count; i++) {
+        dc_entity_switch(state->world, state->entities[i], &state->fire[0], 1);
+    }
+    check_lit(state, 0);
+}
+
+static void douse_by_hand(void *user) {
+    const crowd *state = user;
+    check_lit(state, state->count);
+    for (size_t i = 0; i < state->count; i++) {
+        dc_entity_remove(state->world, state->entities[i], state->burning);
+        set_max_health(state, state->entities[i], UNIT_HEALTH);
+    }
+    check_lit(state, 0);
+}
+
 static void *open_shuffled(size_t count) {
     crowd *state = open_full(count);
     size_t *order = shuffled(count);
@@ -174,6 +239,8 @@ const subject SPAWN_FORMULAS = {open_formulas, spawn_each, check_and_destroy, cl
 const subject SPAWN_BULK = {open_empty, spawn_bulk, check_and_destroy, close_crowd};
 const subject SPAWN_FAMILY = {open_families, spawn_each, check_and_destroy, close_crowd};
 const subject ADD_REMOVE = {open_full, add_then_remove, check_removed, close_crowd};
+const subject SWITCH = {open_torches, light_by_switch, douse_by_switch, close_crowd};
+const subject ADD_AND_WRITE = {open_torches, light_by_hand, douse_by_hand, close_crowd};
 const subject DESTROY = {open_full, destroy_each, check_and_respawn, close_crowd};
 const subject GET = {open_shuffled, get_each, check_total, close_crowd};
 const subject LOOK_UP = {open_shuffled, look_up_each, check_total, close_crowd};

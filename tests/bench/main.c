@@ -74,6 +74,7 @@ static const row ROWS[] = {
     {"reload-crowded", 100 * K, "reload-field", 1.5, &RELOAD_CROWDED, &RELOAD},
     {"reload-constant", 100 * K, "cJSON_Parse", 0.01, &RELOAD_CONSTANT, &PARSE_SCENE},
     {"spawn-formulas", 100 * K, "plain values", 1.05, &SPAWN_FORMULAS, &SPAWN},
+    {"switch", 100 * K, "add and write", 2, &SWITCH, &ADD_AND_WRITE},
     {"memory-entity", M, "a byte each", 78, .measure = measure_entity_bytes, .in_bytes = true},
     {"memory-load-peak", 100 * K, "the file", 8, .measure = measure_load_peak, .in_bytes = true},
     {"worst-tick", M, "the last tick", 0, .measure = measure_worst_tick},

@@ -11,6 +11,7 @@ enum {
     EDITS = 25,
     PREFABS = 5,
     SPAWNS = 2 * PREFABS,
+    WITH_STATES = 500000,   /* added to any seed, it gives the project states */
     WITH_FORMULAS = 1000000 /* the first seed whose project has constants, expressions and picks */
 };
 
@@ -117,6 +118,7 @@ static void write_full_heirs(test_project *project) {
 
 static test_project *random_project(uint64_t *state) {
     test_project *project = project_new();
+    project->has_states = *state % WITH_FORMULAS >= WITH_STATES;
     project->is_format_2 = *state % 3 == 2;
     const bool has_mods = *state % 4 == 1;
     if (*state >= WITH_FORMULAS) {
@@ -285,6 +287,96 @@ static dc_entity any_entity(const dc_world *world, uint64_t *state) {
     return entity;
 }
 
+/* A switch or a change of prefab. Many entities lack the state, and the scene stays what it is. */
+static void redefine(dc_world *world, uint64_t *state, dc_entity entity) {
+    const char set[] = {'s', (char)('0' + random_below(state, 2)), '\0'};
+    const char choice[] = {'c', (char)('0' + random_below(state, 3)), '\0'};
+    const char prefab[] = {'P', (char)('0' + random_below(state, PREFABS)), '\0'};
+    dc_state found = {0};
+    dc_status status = DC_OK;
+    if (random_below(state, 4) == 0 && entity.bits != entity_at(world, "/").bits) {
+        status = dc_entity_become(world, entity, prefab_named(world, prefab));
+    } else if (dc_state_find(world, set, choice, &found) == DC_OK) {
+        status = dc_entity_switch(world, entity, &found, 1);
+    }
+    ck_assert_msg(status == DC_OK || status == DC_UNKNOWN_STATE, "%s", dc_world_error(world));
+}
+
+/* Takes a twin straight to the prefab and the choices that its entity has come to, and likewise
+ * those below. */
+static void catch_up(dc_world *world, dc_entity entity, dc_world *cold, dc_entity twin) {
+    const char *prefab = dc_prefab_name(world, dc_entity_prefab(world, entity));
+    if (prefab && dc_entity_prefab(cold, twin).id != prefab_named(cold, prefab).id) {
+        assert_ok(dc_entity_become(cold, twin, prefab_named(cold, prefab)));
+    }
+    dc_state states[2];
+    size_t count = 0;
+    dc_choice choice;
+    for (size_t i = 0; dc_entity_choice(world, entity, i, &choice); i++) {
+        if (choice.is_chosen) {
+            assert_ok(dc_state_find(cold, choice.set, choice.name, &states[count++]));
+        }
+    }
+    assert_ok(dc_entity_switch(cold, twin, states, count));
+    twin = dc_entity_first_child(cold, twin);
+    for (entity = dc_entity_first_child(world, entity); entity.bits && twin.bits;
+         entity = dc_entity_next_sibling(world, entity)) {
+        catch_up(world, entity, cold, twin);
+        twin = dc_entity_next_sibling(cold, twin);
+    }
+}
+
+/* The twins are switched too, so this is the witness that does not depend on the switch. */
+static void assert_as_defined(dc_world *world, dc_entity entity) {
+    dc_text why = {0};
+    assert_ok(dc_entity_explain(world, entity, &why));
+    const char *fault = strstr(why.data, "\"differs\":true");
+    ck_assert_msg(!fault, "%.600s", fault - why.data > 300 ? fault - 300 : why.data);
+    dc_text_free(&why);
+    for (entity = dc_entity_first_child(world, entity); entity.bits;
+         entity = dc_entity_next_sibling(world, entity)) {
+        assert_as_defined(world, entity);
+    }
+}
+
+START_TEST(the_way_to_an_entitys_states_and_prefab_leaves_no_trace) {
+    uint64_t state = WITH_STATES + (uint64_t)_i;
+    dc_entity spawns[SPAWNS];
+    dc_entity twins[SPAWNS];
+    test_project *project = random_start(&state, spawns);
+    dc_world *world = project->world;
+    for (int i = 0; i < EDITS / 3; i++) {
+        for (int j = 0; j < 24; j++) {
+            redefine(world, &state, j % 3 ? any_entity(world, &state) : spawns[j / 3 + i % 3]);
+        }
+        assert_as_defined(world, entity_at(world, "/"));
+        for (int j = 0; j < PREFABS; j++) {
+            assert_as_defined(world, spawns[j]); /* the rest may differ by what they were given */
+        }
+        dc_text save = {0};
+        assert_ok(dc_world_save_text(world, &save));
+        edit(project, &state);
+        const dc_status status = i % 3 == 2
+                                     ? dc_world_restore_text(world, save.data, save.length, NULL)
+                                     : reload_either_way(project, i % 2);
+        ck_assert_msg(status == DC_OK, "%s", dc_world_error(world));
+        dc_text_free(&save);
+        dc_world *cold = another_world(project);
+        assert_ok(dc_world_reload(cold, NULL, NULL));
+        spawn_each(cold, twins);
+        catch_up(world, entity_at(world, "/"), cold, entity_at(cold, "/"));
+        assert_same_tree(world, entity_at(world, "/"), cold, entity_at(cold, "/"));
+        for (int j = 0; j < SPAWNS; j++) {
+            catch_up(world, spawns[j], cold, twins[j]);
+            assert_same_tree(world, spawns[j], cold, twins[j]);
+        }
+        ck_assert_uint_eq(dc_entity_count(world), dc_entity_count(cold));
+        dc_world_destroy(cold);
+    }
+    project_free(project);
+}
+END_TEST
+
 /* Some of these are refused, as a cycle or a taken name. */
 static void play(dc_world *world, uint64_t *state) {
     const dc_component component =
@@ -318,6 +410,17 @@ static void play(dc_world *world, uint64_t *state) {
     }
 }
 
+static void play_with_states(const test_project *project, dc_world *world, uint64_t *state) {
+    play(world, state);
+    for (int i = 0; project->has_states && i < 3; i++) {
+        redefine(world, state, any_entity(world, state));
+    }
+    if (project->has_states && random_below(state, 4) == 0) {
+        const dc_status status = dc_entity_reset(world, any_entity(world, state));
+        ck_assert_msg(status == DC_OK || status == DC_UNKNOWN_PREFAB, "%s", dc_world_error(world));
+    }
+}
+
 static void assert_same_counts(const dc_report *a, const dc_report *b) {
     ck_assert_uint_eq(dc_report_summary(a)->changed, dc_report_summary(b)->changed);
     ck_assert_uint_eq(dc_report_summary(a)->spawned, dc_report_summary(b)->spawned);
@@ -340,7 +443,7 @@ START_TEST(a_played_world_survives_rejections_dry_runs_and_saves) {
     dc_world *world = project->world;
     for (int i = 0; i < EDITS; i++) {
         for (int j = 0; j < 6; j++) {
-            play(world, &state);
+            play_with_states(project, world, &state);
         }
         dc_text save = {0};
         dc_world *twin = another_world(project);
@@ -396,15 +499,15 @@ START_TEST(a_restored_world_goes_on_iterating_as_the_saved_one_does) {
     for (int i = 0; i < EDITS / 2; i++) {
         edit(project, &state);
         ck_assert_msg(project_reload(project) == DC_OK, "%s", dc_world_error(project->world));
-        play(project->world, &state);
+        play_with_states(project, project->world, &state);
         dc_text save = {0};
         dc_world *twin = another_world(project);
         assert_ok(dc_world_save_text(project->world, &save));
         assert_ok(dc_world_restore_text(twin, save.data, save.length, NULL));
         for (int j = 0; j < 12; j++) {
             ck_assert_uint_eq(iteration_order(twin), iteration_order(project->world));
-            play(twin, &(uint64_t){state});
-            play(project->world, &state);
+            play_with_states(project, twin, &(uint64_t){state});
+            play_with_states(project, project->world, &state);
         }
         dc_text_free(&save);
         dc_world_destroy(twin);
@@ -470,18 +573,24 @@ START_TEST(any_failed_allocation_leaves_the_world_as_it_was) {
 END_TEST
 
 /* With and without formulas. DIECAST_MORE_SEEDS multiplies the number of seeds. */
-static void add_seeded(TCase *tests, const TTest *test, int seeds) {
+static void add_seeded(TCase *tests, const TTest *test, int first, int seeds) {
     const char *factor = getenv("DIECAST_MORE_SEEDS");
     seeds *= factor ? (int)strtol(factor, NULL, 10) : 1;
-    tcase_add_loop_test(tests, test, 0, seeds);
-    tcase_add_loop_test(tests, test, WITH_FORMULAS, WITH_FORMULAS + (seeds + 1) / 2);
+    tcase_add_loop_test(tests, test, first, first + seeds);
+    tcase_add_loop_test(tests, test, first + WITH_FORMULAS,
+                        first + WITH_FORMULAS + (seeds + 1) / 2);
 }
 
 void add_tests(TCase *tests) {
-    add_seeded(tests, an_untouched_world_equals_a_cold_start_after_any_reload_or_restore, SEEDS);
-    add_seeded(tests, a_wide_scene_equals_a_cold_start_after_edits_of_its_leaves, 2);
-    add_seeded(tests, a_crowd_equals_a_cold_start_after_edits_by_column, 4);
-    add_seeded(tests, a_restored_world_goes_on_iterating_as_the_saved_one_does, 6);
-    add_seeded(tests, a_played_world_survives_rejections_dry_runs_and_saves, SEEDS / 2);
-    add_seeded(tests, any_failed_allocation_leaves_the_world_as_it_was, 2 * OPERATIONS);
+    add_seeded(tests, the_way_to_an_entitys_states_and_prefab_leaves_no_trace, 0, 8);
+    add_seeded(tests, an_untouched_world_equals_a_cold_start_after_any_reload_or_restore,
+               WITH_STATES, 4);
+    add_seeded(tests, a_restored_world_goes_on_iterating_as_the_saved_one_does, WITH_STATES, 2);
+    add_seeded(tests, a_played_world_survives_rejections_dry_runs_and_saves, WITH_STATES, 4);
+    add_seeded(tests, an_untouched_world_equals_a_cold_start_after_any_reload_or_restore, 0, SEEDS);
+    add_seeded(tests, a_wide_scene_equals_a_cold_start_after_edits_of_its_leaves, 0, 2);
+    add_seeded(tests, a_crowd_equals_a_cold_start_after_edits_by_column, 0, 4);
+    add_seeded(tests, a_restored_world_goes_on_iterating_as_the_saved_one_does, 0, 6);
+    add_seeded(tests, a_played_world_survives_rejections_dry_runs_and_saves, 0, SEEDS / 2);
+    add_seeded(tests, any_failed_allocation_leaves_the_world_as_it_was, 0, 2 * OPERATIONS);
 }

@@ -1,4 +1,4 @@
-set_tests_properties(schedule.threads PROPERTIES LABELS threads)
+set_tests_properties(schedule.switches schedule.threads PROPERTIES LABELS threads)
 
 # add_test_plugin(NAME SOURCE DEFINITION...) builds one of the plugins that schedule.plugins loads.
 function(add_test_plugin name source)

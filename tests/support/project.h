@@ -20,6 +20,7 @@ typedef struct test_project {
     counting_allocator memory; /**< what its worlds allocate from */
     dc_world *world;           /**< made by the first project_reload, unless the test made it */
     bool is_format_2;          /**< for random_project.h */
+    bool has_states;           /**< likewise */
     dc_report *report;         /**< of the latest project_reload */
 } test_project;
 

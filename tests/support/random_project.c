@@ -11,7 +11,9 @@ enum {
     PREFABS = 5,
     KEYS = 3,
     PLACED = 20,
-    MODS = 3
+    MODS = 3,
+    SETS = 2,
+    CHOICES = 3
 };
 
 typedef struct author {
@@ -20,6 +22,7 @@ typedef struct author {
     char *text;
     size_t length;
     bool has_formulas;
+    bool has_states;
     bool is_in_child;
     int field_count;
 } author;
@@ -260,6 +263,49 @@ static void say_child_components(const author *by) {
     say_components(&child);
 }
 
+/* A choice's child has a key that only the other choices of its set and its layer may have too. */
+static void say_choice(const author *by, int owner, int set) {
+    if (roll(by, 4)) {
+        say_components(by);
+    }
+    if (by->is_in_child || roll(by, 2)) {
+        return;
+    }
+    SAY(by, "'children': {'of%d.%d': {", owner, set);
+    if (owner > 0 && roll(by, 3) == 0) {
+        SAY(by, "'extends': 'P%d', ", roll(by, (uint32_t)owner));
+    }
+    if (roll(by, 3) == 0) {
+        say_count(by);
+    }
+    say_child_components(by);
+    SAY(by, "}}");
+}
+
+static void say_states(const author *by, int owner) {
+    if (!by->has_states || roll(by, by->is_in_child ? 4 : 2)) {
+        return;
+    }
+    const int first = roll(by, SETS);
+    const int start = roll(by, CHOICES);
+    SAY(by, "'states': {");
+    for (int set = first; set < first + 1 + roll(by, 2) && set < first + SETS; set++) {
+        SAY(by, "'s%d': {", set % SETS);
+        for (int choice = 0; choice < CHOICES; choice++) {
+            if (choice == start || roll(by, 4)) {
+                SAY(by, "'c%d': {", choice);
+                say_choice(by, owner, set % SETS);
+                SAY(by, "}, ");
+            }
+        }
+        SAY(by, "}, ");
+    }
+    SAY(by, "}, ");
+    if (roll(by, 2)) {
+        SAY(by, "'start_in': {'s%d': 'c%d'}, ", first, start);
+    }
+}
+
 /* A prefab builds only on those with lower numbers, and its children's keys are its own. */
 static void say_children(const author *by, int owner) {
     const int first = roll(by, KEYS);
@@ -282,6 +328,9 @@ static void say_children(const author *by, int owner) {
         if (roll(by, 2)) {
             say_child_components(by);
         }
+        author child = *by;
+        child.is_in_child = true;
+        say_states(&child, owner);
         SAY(by, "}, ");
     }
 }
@@ -295,6 +344,7 @@ static void say_prefab(const author *by, int number) {
     }
     SAY(by, "], ");
     say_components(by);
+    say_states(by, number);
     SAY(by, "'children': {");
     say_children(by, number);
     SAY(by, "}}");
@@ -429,6 +479,7 @@ static void write_constants(test_project *project, uint64_t *state) {
 
 static void write_file(test_project *project, uint64_t *state, int file) {
     author by = {.state = state,
+                 .has_states = project->has_states,
                  .has_formulas = has_formulas(project),
                  .field_count = field_count_of(project)};
     by.out = open_memstream(&by.text, &by.length);

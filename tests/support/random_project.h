@@ -1,5 +1,6 @@
 /* Random projects, and random edits of them. Most are valid. One that `is_format_2` has optionals
- * and unions too. */
+ * and unions too, and one that `has_states` has the sets s0 and s1 here and there, with some of the
+ * choices c0 to c2. */
 #ifndef DIECAST_SUPPORT_RANDOM_PROJECT_H
 #define DIECAST_SUPPORT_RANDOM_PROJECT_H
 
