@@ -1,6 +1,9 @@
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
+# libcsv comes without a pkg-config module.
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(diecast_cli ${sources})
@@ -10,8 +13,9 @@ set_target_properties(diecast_cli PROPERTIES OUTPUT_NAME diecast EXPORT_NAME cli
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} C_VISIBILITY_PRESET hidden)
 # The static inspector also brings the helpers of inspect/shared/.
 target_include_directories(diecast_cli PRIVATE . ${PROJECT_SOURCE_DIR}/inspect)
+target_include_directories(diecast_cli SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 target_link_libraries(diecast_cli PRIVATE diecast::inspect_static PkgConfig::CJSON PkgConfig::LIBUV
-                                          PkgConfig::UTF8PROC ${DIECAST_LIBM})
+                                          PkgConfig::UTF8PROC ${CSV_LIBRARY} ${DIECAST_LIBM})
 if(DIECAST_WITH_LUA)
   target_link_libraries(diecast_cli PRIVATE diecast::lua_static)
   target_compile_definitions(diecast_cli PRIVATE DIECAST_WITH_LUA)
