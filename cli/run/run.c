@@ -96,7 +96,8 @@ static int open_inspector(cli_loop *loop, uint16_t port) {
                                     .no_page = !cli_call_option(session->call, "--inspect"),
                                     .watching = session->watching,
                                     .step = cli_loop_step,
-                                    .user = loop};
+                                    .user = loop,
+                                    .writes = cli_call_option(session->call, "--write") != NULL};
     const dc_status status = dc_inspector_open(session->world, &desc, &session->inspector);
     const int error = uv_translate_sys_error(errno);
     free(folder);
@@ -135,6 +136,9 @@ static int run(cli_call *call) {
     }
     if (serves_rpc && loop.limited) {
         return cli_call_wrong(call, "--ticks does not go with --rpc, which ticks when it is asked");
+    }
+    if (cli_call_option(call, "--write") && !cli_call_option(call, "--inspect") && !serves_rpc) {
+        return cli_call_wrong(call, "--write goes with --inspect");
     }
     if (check_outputs(call) != CLI_FINE) {
         return CLI_PROBLEM;
@@ -176,5 +180,6 @@ const cli_command cli_run_command = {
                 {"--rpc", NULL, "serve JSON-RPC on standard input; tick only when asked"},
                 {"--inspect", "PORT", "serve the inspector on loopback, and print its address",
                  .value_is_optional = true},
+                {"--write", NULL, "let the inspector save values to the project's prefab files"},
                 CLI_PROJECT_OPTIONS},
     .run = run};

@@ -20,6 +20,7 @@ typedef struct dc__rpc_call {
     dc_world *world;
     const dc_json *params; /* checked against the method's schema */
     cJSON *reply;          /* a method puts its "result" here, unless that is null */
+    bool from_page;
     bool failed;
 } dc__rpc_call;
 

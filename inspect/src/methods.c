@@ -110,6 +110,12 @@ static void world_load(dc__rpc_call *call) {
     answer_report(call, status, report, false);
 }
 
+static void world_restart(dc__rpc_call *call) {
+    dc_report *report = NULL;
+    const dc_status status = dc_world_restart(call->world, NULL, &report);
+    answer_report(call, status, report, false);
+}
+
 static void project_reload(dc__rpc_call *call) {
     const dc_json *given = dc_json_find(call->params, "paths");
     const char **paths = dc__rpc_strings(call, "paths");
@@ -269,6 +275,7 @@ const dc__rpc_method dc__rpc_methods[] = {
     {"world.hash", world_hash},
     {"world.save", world_save, .takes_path = true},
     {"world.load", world_load, .takes_path = true, .works_unloaded = true},
+    {"world.restart", world_restart},
     {"entity.get", entity_get},
     {"entity.spawn", entity_spawn},
     {"entity.destroy", entity_destroy},
@@ -279,6 +286,7 @@ const dc__rpc_method dc__rpc_methods[] = {
     {"entity.switch", entity_switch},
     {"entity.become", entity_become},
     {"entity.reset", entity_reset},
+    {"entity.apply", dc__rpc_apply},
     {"prefab.show", prefab_show},
     {"project.reload", project_reload, .takes_path = true, .works_unloaded = true},
     {0},

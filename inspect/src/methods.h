@@ -18,6 +18,9 @@ extern const dc__rpc_method dc__page_methods[];
 /* `world.step`, of any length. */
 void dc__rpc_step(dc__rpc_call *call);
 
+/* `entity.apply`. The page has only its dry run, unless the inspector `writes`. */
+void dc__rpc_apply(dc__rpc_call *call);
+
 /* Whether the project takes the page's keys, and its mouse. */
 bool dc__page_has_keyboard(const dc_world *world);
 bool dc__page_has_pointer(const dc_world *world);

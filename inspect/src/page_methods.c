@@ -23,6 +23,7 @@ static void tell_status(dc__rpc_call *call) {
     dc__put_text(out, "title", state->desc.title);
     dc__put_bool(out, "started", state->shown.started);
     dc__put_bool(out, "watching", state->desc.watching);
+    dc__put_bool(out, "writes", state->desc.writes);
     dc__put_bool(out, "paused", state->shown.paused);
     dc__put_bool(out, "keyboard", state->shown.started && dc__page_has_keyboard(call->world));
     dc__put_bool(out, "pointer", state->shown.started && dc__page_has_pointer(call->world));

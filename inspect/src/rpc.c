@@ -18,13 +18,13 @@ typedef struct exchange {
     dc_json_document *document;
 } exchange;
 
-static const dc__rpc_method *find_method(dc__rpc_call *call, bool from_page, const char *name) {
+static const dc__rpc_method *find_method(dc__rpc_call *call, const char *name) {
     const dc__rpc_method *const tables[] = {dc__page_methods, dc__rpc_methods};
     const char *others[MOST_METHODS];
     size_t count = 0;
-    for (size_t i = from_page ? 0 : 1; i < 2; i++) {
+    for (size_t i = call->from_page ? 0 : 1; i < 2; i++) {
         for (const dc__rpc_method *method = tables[i]; method->name; method++) {
-            if (from_page && method->takes_path) {
+            if (call->from_page && method->takes_path) {
                 continue;
             }
             if (strcmp(method->name, name) == 0) {
@@ -67,7 +67,7 @@ static bool check_params(const exchange *message, dc__rpc_call *call, const char
 }
 
 static void invoke(const exchange *message, dc__rpc_call *call, const char *name) {
-    const dc__rpc_method *method = find_method(call, message->from_page, name);
+    const dc__rpc_method *method = find_method(call, name);
     if (!method || !check_params(message, call, name)) {
         return;
     }
@@ -142,7 +142,8 @@ static bool answer_request(const exchange *message, const dc_json *request, cJSO
     dc__rpc_call call = {.state = message->state,
                          .world = message->state->world,
                          .params = dc_json_find(request, "params"),
-                         .reply = begin_reply(message->document, id)};
+                         .reply = begin_reply(message->document, id),
+                         .from_page = message->from_page};
     if (flaw) {
         dc__rpc_refuse(&call, DC__RPC_INVALID_REQUEST, "%s", flaw);
     } else {

@@ -28,6 +28,7 @@ typedef struct dc_inspector_desc {
     /** Runs the ticks of a `world.step`, or fewer. By default each is one dc_world_step. */
     dc_status (*step)(void *user, uint64_t ticks);
     void *user;
+    bool writes; /**< the page may save live values to the project's own prefab files */
 } dc_inspector_desc;
 
 /** Starts listening. The world need not be loaded, and must outlive the inspector. `desc` may be

@@ -4,6 +4,13 @@
 #include "diecast/entity.h"
 #include "os/path.h"
 #include "spawn/linker.h"
+#include "spawn/variant.h"
+
+/* The entity, or one of those above it in its definition. */
+typedef struct ancestor {
+    const dc__instance_node *node;
+    const dc__origin *origin; /* null unless it is the root of an instance or of a branch */
+} ancestor;
 
 typedef struct application {
     dc__edit *edit;
@@ -11,8 +18,8 @@ typedef struct application {
     const dc__field_address *field;
     const dc__target *layer;
     dc__provenance from;
-    uint32_t root;                            /* the prefab that was spawned */
-    DC__LIST(const dc__instance_node *) line; /* from the entity up to that prefab */
+    uint32_t root;           /* the prefab that was spawned, or that it has become */
+    DC__LIST(ancestor) line; /* from the entity up to that prefab */
     DC__LIST(const dc__edit_target *) layers;
     const dc_json *value;
 } application;
@@ -21,6 +28,13 @@ static bool has_pending_errors(const dc__edit *edit) {
     const dc__project *live = edit->world->stage->project;
     return !live || !edit->project || edit->project->schemas != live->schemas ||
            (edit->before.report && !edit->before.report->summary.ok);
+}
+
+static const dc__prefab *prefab_of(const dc__project *project, const dc__origin *origin) {
+    const uint32_t spawned = origin->is_scene ? project->scene : origin->prefab;
+    const uint32_t became = origin->given ? origin->given->became : 0;
+    return origin->orphaned ? NULL
+                            : dc__catalog_prefab(project->catalog, became ? became : spawned);
 }
 
 static void trace_entity(application *job) {
@@ -36,25 +50,26 @@ static void trace_entity(application *job) {
     job->from = dc__provenance_of(&stage->origins, stage->store, job->entity);
     const dc__instance_node *node = dc__provenance_node(&edit->scope.arena, job->from);
     const dc__origin *origin = job->from.origin;
-    const dc__prefab *root =
-        node && !origin->orphaned
-            ? dc__catalog_prefab(edit->project->catalog,
-                                 origin->is_scene ? edit->project->scene : origin->prefab)
-            : NULL;
+    for (const dc__instance *instance = job->from.instance; node;
+         node = dc__instance_node_above(node)) {
+        DC__PUSH(&edit->scope.arena, &job->line, (ancestor){node, node->parent ? NULL : origin});
+        if (node->host && instance) {
+            instance = &stage->origins.instances[instance->host - 1];
+            origin = &stage->origins.items[instance->origin];
+        }
+    }
+    const dc__prefab *root = job->line.count > 0 ? prefab_of(edit->project, origin) : NULL;
     if (!root) {
         dc__edit_fail(edit, DC_EDIT_CONFLICT, "the entity follows no prefab");
     }
     job->root = root->id;
-    for (; node; node = node->parent) {
-        DC__PUSH(&edit->scope.arena, &job->line, node);
-    }
 }
 
 /* The entity's place in a prefab that stands `height` levels above it; null if it has none. */
 static const dc__target *place_in(const application *job, uint32_t prefab, uint32_t height) {
     dc__target *target = dc__target_new(job->edit, prefab);
     while (height-- > 0) {
-        const dc__block *key = job->line.items[height]->slot->key;
+        const dc__block *key = job->line.items[height].node->slot->key;
         if (!dc__target_descend(job->edit, target, key->data, key->count)) {
             return NULL;
         }
@@ -93,11 +108,12 @@ static void find_layers(dc__scope *scope, void *context) {
     application *job = context;
     trace_entity(job);
     add_layer(job, job->root, job->line.count - 1);
-    if (job->layers.count == 0) {
-        dc__edit_fail(job->edit, DC_EDIT_CONFLICT, "the entity has no place in its prefab");
-    }
     for (uint32_t height = job->line.count; height-- > 0;) {
-        add_lineage(job, job->line.items[height]->shape, height);
+        add_lineage(job, job->line.items[height].node->shape, height);
+    }
+    if (job->layers.count == 0) {
+        dc__edit_fail(job->edit, DC_EDIT_CONFLICT,
+                      "the entity has no place in its prefab, outside of a state");
     }
 }
 
@@ -162,31 +178,59 @@ static void state_live_value(dc__scope *scope, void *context) {
     dc__value_state(job->edit, &job->layer->shown, &job->field->shown, job->value, job->entity);
 }
 
+/* Lays what run time has given an instance or a branch over its edited definition. */
+static void follow_origin(const application *job, const dc__prefab *root, const dc__origin *live,
+                          dc__instance_node *node) {
+    dc__edit *edit = job->edit;
+    const dc__instance_node site = *node;
+    const dc__recipe recipe = {&site, root->region, live->given, .is_personal = true};
+    const dc__shape *shape =
+        dc__variant_follow(&edit->scope, edit->after.project->catalog, recipe, false).shape;
+    if (live->is_branch) {
+        *node = dc__branch_root(&site, &(dc__origin){shape, .is_placed = shape == site.shape});
+    } else {
+        node->shape = shape;
+    }
+}
+
 /* The entity's node under the edited definitions, or null. */
-static const dc__instance_node *edited_node(const application *job, const dc__shape *root) {
+static const dc__instance_node *edited_node(const application *job, const dc__prefab *root) {
     dc__instance_node *node =
         DC__NEW_ARRAY(&job->edit->scope.arena, dc__instance_node, job->line.count);
-    *node = dc__instance_node_root(root, job->from.origin->seed, job->from.serial);
+    const ancestor top = job->line.items[job->line.count - 1];
+    *node = (dc__instance_node){.shape = root->shape, .key = top.node->key};
+    follow_origin(job, root, top.origin, node);
     for (uint32_t height = job->line.count - 1; height-- > 0; node++) {
-        const dc__instance_node *live = job->line.items[height];
+        const ancestor live = job->line.items[height];
         const dc__shape *parent = node->shape;
-        const uint32_t index =
-            dc__shape_find_slot(parent, live->slot->key->data, live->slot->key->count);
+        const dc__block *key = live.node->slot->key;
+        const uint32_t index = dc__shape_find_slot(parent, key->data, key->count);
         if (index == DC__NONE) {
             return NULL;
         }
         const dc__slot *slot = &parent->slots->items[index];
         const bool is_copy = parent->groups[slot->group].count != DC__NONE;
-        node[1] = dc__instance_node_child(node, slot, is_copy ? live->copy : 0);
+        node[1] = dc__instance_node_child(node, slot, is_copy ? live.node->copy : 0);
+        if (live.origin) {
+            follow_origin(job, root, live.origin, &node[1]);
+        }
     }
     return node;
+}
+
+/* The live entities are numbered by the live shape. */
+static bool is_numbered_alike(const application *job, const dc__instance_node *node) {
+    while (node->parent) {
+        node = node->parent;
+    }
+    return node->shape->size == job->from.origin->shape->size;
 }
 
 static const dc_json *edited_value(const application *job) {
     dc__edit *edit = job->edit;
     const dc__project *edited = edit->after.project;
     const dc__prefab *root = dc__catalog_prefab(edited->catalog, job->root);
-    const dc__instance_node *node = root ? edited_node(job, root->shape) : NULL;
+    const dc__instance_node *node = root ? edited_node(job, root) : NULL;
     const dc__part *part =
         node ? dc__shape_part(node->shape, job->field->shown.component.id) : NULL;
     if (!part || job->field->is_switch) {
@@ -195,10 +239,8 @@ static const dc_json *edited_value(const application *job) {
     const dc__stage *stage = edit->world->stage;
     const dc__instance_linker links =
         dc__instance_linker_at(stage, job->from.entities, job->from.origin->is_scene);
-    /* The live entities are numbered by the live shape. */
-    const bool can_link = root->shape->size == job->from.origin->shape->size;
-    const void *bytes =
-        dc__instance_node_recall(&edit->scope, node, part, can_link ? &links.linker : NULL);
+    const void *bytes = dc__instance_node_recall(
+        &edit->scope, node, part, is_numbered_alike(job, node) ? &links.linker : NULL);
     dc__value_style style = dc__stage_style(stage);
     style.prefabs = edited->prefab_names;
     return dc__field_within(&edit->scope.arena, job->field,
