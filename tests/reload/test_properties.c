@@ -349,6 +349,7 @@ START_TEST(the_way_to_an_entitys_states_and_prefab_leaves_no_trace) {
         for (int j = 0; j < 24; j++) {
             redefine(world, &state, j % 3 ? any_entity(world, &state) : spawns[j / 3 + i % 3]);
         }
+        redefine(world, &state, entity_at(world, "/"));
         assert_as_defined(world, entity_at(world, "/"));
         for (int j = 0; j < PREFABS; j++) {
             assert_as_defined(world, spawns[j]); /* the rest may differ by what they were given */

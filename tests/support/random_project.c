@@ -23,6 +23,7 @@ typedef struct author {
     size_t length;
     bool has_formulas;
     bool has_states;
+    bool has_no_children; /* in its choices, since it may match those again */
     bool is_in_child;
     int field_count;
 } author;
@@ -268,7 +269,7 @@ static void say_choice(const author *by, int owner, int set) {
     if (roll(by, 4)) {
         say_components(by);
     }
-    if (by->is_in_child || roll(by, 2)) {
+    if (by->is_in_child || by->has_no_children || roll(by, 2)) {
         return;
     }
     SAY(by, "'children': {'of%d.%d': {", owner, set);
@@ -350,14 +351,34 @@ static void say_prefab(const author *by, int number) {
     SAY(by, "}}");
 }
 
+/* Its choices edit children that may have choices of their own, or have become something else. */
+static void say_scene_states(const author *by) {
+    SAY(by, "'states': {'s0': {");
+    for (int choice = 0; choice < CHOICES; choice++) {
+        SAY(by, "'c%d': {'overrides': {%s'Copies': {", choice, roll(by, 2) ? "" : "'T2': null, ");
+        if (roll(by, 2)) {
+            SAY(by, "'count': %d, ", 1 + roll(by, 3));
+        }
+        say_child_components(by);
+        SAY(by, "}, 'T3': {");
+        say_child_components(by);
+        SAY(by, "}}}, ");
+    }
+    SAY(by, "}}, ");
+}
+
 static void say_scene(const author *by) {
     const int base = roll(by, 2);
-    SAY(by, "{'children': {'Fixed': {}, 'Copies': {'extends': 'P%d', 'count': %d}, ",
+    SAY(by, "{");
+    if (by->has_states && roll(by, 4)) {
+        say_scene_states(by);
+    }
+    SAY(by, "'children': {'Fixed': {}, 'Copies': {'extends': 'P%d', 'count': %d}, ",
         roll(by, PREFABS), 1 + roll(by, 2));
     say_children(by, PREFABS);
     const bool drops_some = roll(by, 2);
     for (int i = 0; i < PLACED; i++) {
-        if (i < 2 || !drops_some || roll(by, 10)) {
+        if (i < (by->has_states ? 4 : 2) || !drops_some || roll(by, 10)) {
             SAY(by, "'T%d': {'extends': 'P%d', 'components': {'C0': {'n': %d}}}, ", i, base,
                 i + (roll(by, 10) == 0));
         }
@@ -407,6 +428,9 @@ static void say_patch_all(const author *by) {
     say_template(by, SELECTORS[roll(by, sizeof SELECTORS / sizeof *SELECTORS)]);
     SAY(by, "}, ");
     say_components(by);
+    author patch = *by;
+    patch.has_no_children = true;
+    say_states(&patch, 0);
     SAY(by, "}, ");
 }
 
