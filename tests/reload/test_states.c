@@ -137,6 +137,26 @@ START_TEST(faults_in_states_are_found_when_the_project_loads) {
 }
 END_TEST
 
+START_TEST(paths_that_leave_a_choice_are_checked_where_it_stands) {
+    static const struct {
+        const char *path;
+        bool leads_somewhere;
+    } CASES[] = {{"../B", true},  {"/Pen/B", true}, {"/Pen/A/Horn", true},
+                 {"../C", false}, {"/B", false},    {"../../..", false}};
+    test_project *project = start("{}", "{'children': {'Pen': {'children': {'A': {'extends': "
+                                        "'Cow'}, 'B': {}}}}}");
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+        project_write(project, "prefabs/Cow.json",
+                      "{'states': {'mood': {'calm': {}, 'angry': {'children': {'Horn': {}}, "
+                      "'components': {'Aim': {'target': '%s'}}}}}}",
+                      CASES[i].path);
+        project_reload(project);
+        ck_assert_str_eq(project_codes(project), CASES[i].leads_somewhere ? "" : "unknown-entity");
+    }
+    project_free(project);
+}
+END_TEST
+
 START_TEST(a_parents_choices_come_after_its_childs) {
     test_project *project =
         start(COW(100, STATES), "{'children': {'A': {'extends': 'Cow'}}, 'states': {'day': {'on': "
@@ -562,6 +582,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_copy_switches_alone_and_comes_back_as_it_was, 0, 2);
     tcase_add_test(tests, heirs_add_restate_and_remove_choices);
     tcase_add_test(tests, faults_in_states_are_found_when_the_project_loads);
+    tcase_add_test(tests, paths_that_leave_a_choice_are_checked_where_it_stands);
     tcase_add_loop_test(tests, a_parents_choices_come_after_its_childs, 0, 2);
     tcase_add_test(tests, expressions_and_counts_below_are_worked_out_again);
     tcase_add_test(tests, never_and_following_fields_act_as_untouched);

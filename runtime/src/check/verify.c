@@ -223,6 +223,60 @@ void dc__verify_at(dc__context *context, const dc__instance_node *node, const dc
                                  .lenient = shape->is_broken});
 }
 
+static bool has_key_below(const dc__shape *shape, dc__step step) {
+    bool found = dc__shape_find_slot(shape, step.key, step.length) != DC__NONE;
+    for (uint32_t i = 0; !found && i < shape->group_count; i++) {
+        found = has_key_below(shape->groups[i].shape, step);
+    }
+    return found;
+}
+
+typedef struct exit_check {
+    dc__scope *scope;
+    const dc__shape *whole;
+    bool is_scene;
+    bool has_ancestors;
+    const dc__instance_node *node;
+} exit_check;
+
+/* The ancestors still have the shape that this one replaces, so a path that comes back in is
+ * taken on trust. */
+static void check_exit(void *user, const dc__fixup *fixup) {
+    const exit_check *check = user;
+    const dc__name path = fixup->path;
+    if (!path.at) {
+        return;
+    }
+    const dc__destination end = dc__instance_node_follow(check->node, path.text, check->is_scene);
+    if (end.form == DC__PATH_NOWHERE && !is_in_doubt(&end) &&
+        !(check->has_ancestors && end.step.form == DC__STEP_DOWN &&
+          has_key_below(check->whole, end.step))) {
+        dc__error(check->scope, DC_UNKNOWN_ENTITY, path.at, "there is no entity at \"%s\"%s",
+                  path.text, explain_dead_end(check->scope, &end));
+    }
+}
+
+static void check_exits(exit_check check, dc__instance_node node) {
+    const dc__shape *shape = node.shape;
+    check.node = &node;
+    for (uint32_t i = 0; i < shape->part_count; i++) {
+        dc__image_each_fixup(&shape->parts[i]->image, check_exit, &check);
+    }
+    for (uint32_t i = 0; i < shape->group_count; i++) {
+        const dc__group *group = &shape->groups[i];
+        if (group->shape->reach > 0) {
+            check_exits(check,
+                        dc__instance_node_child(&node, &shape->slots->items[group->slot], 0));
+        }
+    }
+}
+
+void dc__verify_exits(dc__scope *scope, dc__instance_node node, bool is_scene) {
+    if (node.shape->reach > 0 && !node.shape->is_broken) {
+        check_exits((exit_check){scope, node.shape, is_scene, node.parent != NULL}, node);
+    }
+}
+
 void dc__verify_variant(dc__context *context, const dc__shape *shape) {
     check_entity(context, shape, (dc__assertion_options){0});
 }

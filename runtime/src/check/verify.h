@@ -22,4 +22,7 @@ void dc__verify_variant(dc__context *context, const dc__shape *shape);
 /** As dc__verify_prefab, for a shape that takes a node's place. An id passes as a path. */
 void dc__verify_at(dc__context *context, const dc__instance_node *node, const dc__shape *shape);
 
+/** Checks the entity paths that leave such a shape, which `node` has, among its ancestors. */
+void dc__verify_exits(dc__scope *scope, dc__instance_node node, bool is_scene);
+
 #endif

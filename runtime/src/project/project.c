@@ -7,6 +7,7 @@
 #include "project/assets.h"
 #include "project/unused.h"
 #include "resolve/load.h"
+#include "resolve/variant.h"
 
 typedef struct opener {
     dc__scope *scope;
@@ -45,9 +46,13 @@ static uint32_t load_scene(dc__scope *scope, const dc__catalog *catalog, dc__nam
     dc__context context = dc__catalog_context(catalog, dc__region_new(scope));
     const dc__prefab *scene =
         dc__catalog_prefab(catalog, dc__context_concrete_prefab(&context, name));
-    if (scene && scene->shape->reach > 0 &&
-        (!previous || dc__catalog_prefab(previous->catalog, previous->scene) != scene)) {
+    const bool is_new =
+        scene && (!previous || dc__catalog_prefab(previous->catalog, previous->scene) != scene);
+    if (is_new && scene->shape->reach > 0) {
         dc__verify_prefab(&context, &(dc__fault_history){0}, scene, true);
+    }
+    if (is_new && !scope->diagnostics.errors) {
+        dc__variants_verify_scene(scope, catalog, scene);
     }
     return scene ? scene->id : 0;
 }

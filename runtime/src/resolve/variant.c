@@ -140,6 +140,7 @@ bool dc__variant_is_personal(const dc__instance_node *node, const dc__shape *sha
 
 typedef struct prover {
     dc__resolver *resolver;
+    bool is_scene;
     dc__map seen; /* by shape */
     DC__LIST(const dc__shape *) shapes;
 } prover;
@@ -155,23 +156,37 @@ static void verify_choice(prover *work, const dc__instance_node *node, dc__named
         scope->diagnostics.prefab =
             dc__choice_author(&scope->temp, shape->label, choice.set, choice.choice);
         dc__verify_at(context, node, shape);
+        dc__instance_node chosen = *node;
+        chosen.shape = shape;
+        if (scope->diagnostics.errors == errors) {
+            dc__verify_exits(scope, chosen, work->is_scene);
+        }
         scope->diagnostics.prefab = NULL;
         DC__PUSH(&context->region->arena, &work->shapes, shape);
     }
     dc__arena_rewind(&scope->temp, mark);
 }
 
-/* Whether it is just a concrete prefab, which is checked by itself, or has been looked at. */
-static bool is_known(prover *work, const dc__shape *shape) {
+static bool any_reaches_out(const dc__shape *const *shapes, uint32_t first, uint32_t end) {
+    while (first < end && shapes[first]->reach == 0) {
+        first++;
+    }
+    return first < end;
+}
+
+/* Whether it is just a concrete prefab, which is checked by itself, or has been looked at. Choices
+ * with paths that leave their entity are checked wherever it stands. */
+static bool is_known(const prover *work, const dc__shape *shape) {
     const dc__prefab *prefab = dc__catalog_prefab(work->resolver->catalog, shape->prefab);
     const uintptr_t key = (uintptr_t)shape;
-    dc__arena *arena = &work->resolver->context.scope->arena;
-    return (prefab && !prefab->abstract && prefab->shape == shape) ||
-           dc__map_put_copy(arena, &work->seen, &key, sizeof key)->number++ > 0;
+    return prefab && !prefab->abstract && prefab->shape == shape
+               ? !any_reaches_out(prefab->alternatives, 0, prefab->alternative_count)
+               : dc__map_find(&work->seen, &key, sizeof key) != NULL;
 }
 
 static void verify_tree(prover *work, const dc__instance_node *node) {
     const dc__shape *shape = node->shape;
+    const uint32_t first = work->shapes.count;
     for (uint32_t i = 0; shape->states && !shape->is_broken && i < shape->states->count; i++) {
         const dc__state_set *set = &shape->states->sets[i];
         for (uint32_t j = 0; j < set->count; j++) {
@@ -188,6 +203,10 @@ static void verify_tree(prover *work, const dc__instance_node *node) {
             verify_tree(work, &child);
         }
     }
+    const uintptr_t key = (uintptr_t)shape;
+    if (!any_reaches_out(work->shapes.items, first, work->shapes.count)) {
+        dc__map_put_copy(&work->resolver->context.scope->arena, &work->seen, &key, sizeof key);
+    }
 }
 
 void dc__variants_verify(dc__resolver *resolver, dc__prefab *prefab) {
@@ -197,4 +216,12 @@ void dc__variants_verify(dc__resolver *resolver, dc__prefab *prefab) {
     prefab->alternatives = work.shapes.items;
     prefab->alternative_count = work.shapes.count;
     dc__prefab_note_uses(prefab, context);
+}
+
+void dc__variants_verify_scene(dc__scope *scope, const dc__catalog *catalog,
+                               const dc__prefab *scene) {
+    if (any_reaches_out(scene->alternatives, 0, scene->alternative_count)) {
+        dc__resolver resolver = dc__catalog_resolver(catalog, dc__region_new(scope));
+        verify_tree(&(prover){&resolver, true}, &(dc__instance_node){.shape = scene->shape});
+    }
 }

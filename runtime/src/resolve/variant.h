@@ -28,4 +28,8 @@ bool dc__variant_is_personal(const dc__instance_node *node, const dc__shape *sha
 /** Checks a concrete prefab, the last that was resolved, in each other choice by itself. */
 void dc__variants_verify(dc__resolver *resolver, dc__prefab *prefab);
 
+/** Likewise, later, for the entity paths that only the scene can vouch for. */
+void dc__variants_verify_scene(dc__scope *scope, const dc__catalog *catalog,
+                               const dc__prefab *scene);
+
 #endif
