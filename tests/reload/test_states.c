@@ -235,6 +235,22 @@ START_TEST(a_spawns_layer_lies_below_the_choices) {
 }
 END_TEST
 
+#define REARMED(bare)                                                                              \
+    COW(100, "'states': {'a': {'bare': " bare "}, 'b': {'armed': {'components': {'Armor': {}}}}}")
+
+START_TEST(what_a_spawn_gave_goes_with_a_component_that_a_choice_removes) {
+    test_project *project = start(REARMED("{'components': {'Armor': null}}"), "{}");
+    const dc_entity cow = spawn_given(project->world, "Cow", "{'Armor': {'value': 8}}");
+    project_write(project, "schemas/Armor.json",
+                  "{'properties': {'value': {'type': 'integer', 'default': 77}}}");
+    assert_ok(project_reload(project));
+    assert_entity(project->world, cow, "components.Armor.value", "77");
+    reload_with(project, "Cow", REARMED("{}"));
+    assert_entity(project->world, cow, "components.Armor.value", "8");
+    project_free(project);
+}
+END_TEST
+
 START_TEST(bytes_given_at_spawn_stay_through_a_switch) {
     test_project *project = herd();
     dc_world *world = project->world;
@@ -587,6 +603,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, expressions_and_counts_below_are_worked_out_again);
     tcase_add_test(tests, never_and_following_fields_act_as_untouched);
     tcase_add_test(tests, a_spawns_layer_lies_below_the_choices);
+    tcase_add_test(tests, what_a_spawn_gave_goes_with_a_component_that_a_choice_removes);
     tcase_add_test(tests, bytes_given_at_spawn_stay_through_a_switch);
     tcase_add_loop_test(tests, named_choices_stay_through_edits_and_others_follow, 0, 2);
     tcase_add_loop_test(

@@ -84,7 +84,7 @@ dc__authors dc__authors_of(dc__scope *scope, const dc__part *part, const dc__fie
 bool dc__choice_removes(const dc__shape *shape, uint32_t component) {
     for (const dc__removal *at = shape->removals; at; at = at->earlier) {
         if (at->component == component) {
-            return dc__author_is_choice(at->layer) && !dc__shape_part(shape, component);
+            return dc__author_is_choice(at->layer);
         }
     }
     return false;

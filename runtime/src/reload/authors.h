@@ -16,7 +16,7 @@ typedef struct dc__authors {
 /** The path starts at the component. A part from a save has no authors. */
 dc__authors dc__authors_of(dc__scope *scope, const dc__part *part, const dc__field_path *path);
 
-/** Whether the shape lacks a component because a choice removed it. */
+/** Whether a choice removed a component, and with it what a spawn gave. Another may add it anew. */
 bool dc__choice_removes(const dc__shape *shape, uint32_t component);
 
 #endif

@@ -128,7 +128,8 @@ static void add_part_change(dc__transitions *transitions, dc__transition *transi
     const dc__component *current = dc__schemas_component(transitions->schemas, part->id);
     const dc_type *live =
         part->id < transitions->live.count ? transitions->live.items[part->id].type : NULL;
-    change.given = current && key->new_given && !dc__choice_removes(key->after, part->id)
+    change.given = current && key->new_given && !dc__choice_removes(key->before, part->id) &&
+                           !dc__choice_removes(key->after, part->id)
                        ? dc__given_member(&key->new_given->root, current->name.text)
                        : NULL;
     change.migrates = after && live && !dc__type_same_layout(live, after->type);
