@@ -1,8 +1,5 @@
 #include "reload/alone.h"
 
-#include "store/notify.h"
-#include "store/query.h"
-
 typedef struct job {
     dc__stage *stage;
     dc__alone_fn *fill;
@@ -62,9 +59,8 @@ static void run(dc__scope *scope, void *context) {
         dc__scope_require_ok(scope, is_explained ? DC_OK : status);
         return;
     }
-    dc__store *store = work->stage->store;
-    const uint64_t mark = dc__notify_wanted(store) ? dc__query_mark(store) : 0;
-    if (dc__reload_notify_losses(work->plan) && dc__store_written_since(store, mark)) {
+    /* Observers may have written. Asking whether they did would cost a walk over the world. */
+    if (dc__reload_notify_losses(work->plan)) {
         dc__reload_refresh(work->plan);
     }
     dc__commit_alone(work->plan);
