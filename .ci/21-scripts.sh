@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Shell scripts, and the types of Python outside the suites.
+# Shell scripts, Lua, and the types of Python outside the suites.
 source .ci/common.sh
 
-need program:shellcheck program:mypy program:git
+need program:shellcheck program:luacheck=lua-check program:mypy program:git
 files dev .ci/run '*.sh' | xargs -0 shellcheck --external-sources
+files '*.lua' | xargs -0 luacheck --quiet
 {
     files '*.py' ':!tests/'
     files 'tests/docs/*.py' 'tests/structure/*.py'

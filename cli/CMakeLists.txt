@@ -34,6 +34,7 @@ diecast_embed(diecast_cli cli_starter_workflow BASE ${CMAKE_CURRENT_SOURCE_DIR}/
 diecast_embed(diecast_cli cli_editor_schemas BASE ${CMAKE_CURRENT_SOURCE_DIR}/editor
               FILES manifest.schema.json)
 
-# What `diecast export editor-schema` starts from.
+# What `diecast export` starts from.
+diecast_embed(diecast_cli cli_lua_api BASE ${CMAKE_CURRENT_SOURCE_DIR}/export FILES api.lua)
 diecast_embed(diecast_cli cli_prefab_grammar BASE ${CMAKE_CURRENT_SOURCE_DIR}/export
               FILES grammar.json)

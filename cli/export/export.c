@@ -44,8 +44,9 @@ int cli_export_project(cli_call *call, const char *folder, cli_export_fn *functi
 }
 
 static int run_export(cli_call *call) {
-    static const char *const names[] = {"header", "editor-schema"};
-    static cli_export_fn *const functions[] = {NULL, cli_export_editor_schema};
+    static const char *const names[] = {"header", "editor-schema", "lua-types"};
+    static cli_export_fn *const functions[] = {NULL, cli_export_editor_schema,
+                                               cli_export_lua_types};
     size_t kind = 0;
     while (kind < CLI_COUNT(names) && strcmp(names[kind], call->arguments[0]) != 0) {
         kind++;
@@ -74,11 +75,12 @@ static int run_export(cli_call *call) {
 
 const cli_command cli_export_command = {
     .name = "export",
-    .usage = "header|editor-schema [DIR]",
-    .summary = "Write the components as C, or a JSON Schema for editors",
+    .usage = "header|editor-schema|lua-types [DIR]",
+    .summary = "Write the components as C, or describe them to editors",
     .details = "\n"
                "  header           structs, enums and layout checks, for C and C++\n"
-               "  editor-schema    lets an editor complete and check this project's prefabs\n",
+               "  editor-schema    lets an editor complete and check this project's prefabs\n"
+               "  lua-types        likewise its Lua, with the Lua language server\n",
     .least_arguments = 1,
     .most_arguments = 2,
     .options = {{"--output", "FILE", "write here; a project with errors leaves it alone"},

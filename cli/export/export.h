@@ -18,6 +18,9 @@ char *cli_export_header(dc_world *world, cli_header_names chosen);
 /* A JSON Schema for the project's prefab files. */
 char *cli_export_editor_schema(dc_world *world);
 
+/* Annotations for LuaLS: the API, and a class for each component. */
+char *cli_export_lua_types(dc_world *world);
+
 /* Loads a project without its code, and runs an export. Returns an exit status; `*text` is
  * null unless that is CLI_FINE. */
 int cli_export_project(cli_call *call, const char *folder, cli_export_fn *function, char **text);

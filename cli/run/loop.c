@@ -88,6 +88,10 @@ static uint64_t advance(cli_loop *loop) {
         loop->rate = 0; /* the pace starts afresh on resuming */
         return LONGEST_SLEEP_MS;
     }
+    dc_run_error earlier;
+    if (!dc_world_run_error(loop->session->world, 0, &earlier)) {
+        loop->logged = DC_OK; /* after a reload, a failure is news again */
+    }
     const uint64_t before = loop->ticks;
     const uint64_t due = loop->real_time ? count_due(loop, now) : UINT64_MAX;
     const dc_status status = run_slice(loop, within_limit(loop, due));

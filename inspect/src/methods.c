@@ -46,7 +46,7 @@ void dc__rpc_step(dc__rpc_call *call) {
     for (; !desc->step && ticks > 0 && status == DC_OK; ticks--) {
         status = dc_world_step(call->world);
     }
-    if (check_action(call, status, "complete the tick")) {
+    if (dc__rpc_check(call, status)) {
         dc__put_count(dc__put_object(call->reply, "result"), "tick",
                       dc_world_tick_count(call->world));
     }

@@ -61,7 +61,8 @@ end
 ---@return any
 function FUNCTIONS.getmetatable(value)
   local metatable = getmetatable(value)
-  return metatable ~= native.array_metatable and metatable or nil
+  local is_mark = metatable == native.array_metatable or metatable == native.struct_metatable
+  return not is_mark and metatable or nil
 end
 
 ---@param t table

@@ -100,8 +100,27 @@ local function positions(count)
   return list
 end
 
-local library = { concat = table.concat, pack = table.pack, unpack = table.unpack }
+local library = { pack = table.pack, unpack = table.unpack }
 native.table = library
+
+---@param list table
+---@param separator? string
+---@param first? integer
+---@param last? integer
+---@return string
+function library.concat(list, separator, first, last)
+  check_table(list, "concat")
+  first, last = check_integer(first or 1, 3, "concat"), check_integer(last or #list, 4, "concat")
+  local pieces = {}
+  for i = first, last do
+    local piece = list[i]
+    if type(piece) ~= "string" and type(piece) ~= "number" then
+      error(("invalid value (%s) at index %d in table for 'concat'"):format(type(piece), i), 0)
+    end
+    pieces[i - first + 1] = piece
+  end
+  return table.concat(pieces, separator)
+end
 
 ---@param list table
 ---@param ... any  a value, or a position and a value

@@ -10,7 +10,7 @@
 enum {
     COMMAND_CHARGE = 64,
     SPAWN_CHARGE = 192,
-    JSON_CHARGE = 1024
+    JSON_CHARGE = 512
 };
 
 /* Arguments */

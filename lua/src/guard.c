@@ -20,7 +20,7 @@ static const char *const STOP_REASONS[] = {
     [DC__LUA_TOO_LONG] = "it ran too long, and was stopped; is there a loop that does not end?",
     [DC__LUA_TOO_LARGE] = "it takes more than 256 MiB of memory, and was stopped",
     [DC__LUA_TOO_MUCH_OUTPUT] =
-        "it gives too many commands or prints in one call; is there a loop that does not end?",
+        "it spawns, writes or prints too much at once; is there a loop that does not end?",
     [DC__LUA_OUT_OF_MEMORY] = "not enough memory"};
 
 /* Stopping */
@@ -71,7 +71,8 @@ static void on_hook(lua_State *state, lua_Debug *event) {
 void dc__lua_charge(lua_State *state, size_t bytes) {
     dc__lua_guard *guard = &dc__lua_machine_of(state)->guard;
     guard->output += bytes;
-    if (guard->output > DC__LUA_MEMORY_LIMIT) {
+    guard->turn_output += bytes;
+    if (guard->output > DC__LUA_MEMORY_LIMIT || guard->turn_output > DC__LUA_TURN_OUTPUT_LIMIT) {
         dc__lua_halt(state, DC__LUA_TOO_MUCH_OUTPUT);
     }
 }
@@ -192,6 +193,7 @@ void dc__lua_guard_close(dc__lua_machine *machine) {
 void dc__lua_begin_turn(dc__lua_machine *machine, bool is_impatient) {
     dc__lua_guard *guard = &machine->guard;
     guard->output = 0;
+    guard->turn_output = 0;
     atomic_store_explicit(&guard->is_impatient, is_impatient, memory_order_relaxed);
     atomic_store_explicit(&guard->call, ++machine->serial, memory_order_relaxed);
     atomic_store_explicit(&guard->turn, ++machine->turn, memory_order_release);

@@ -9,7 +9,8 @@
 #include <uv.h>
 
 enum {
-    DC__LUA_MEMORY_LIMIT = 256 << 20
+    DC__LUA_MEMORY_LIMIT = 256 << 20,
+    DC__LUA_TURN_OUTPUT_LIMIT = 1 << 30
 };
 
 /** `file` lasts as long as the machine, and is null if there is no place. */
@@ -37,7 +38,8 @@ typedef struct dc__lua_guard {
     dc__lua_stop stop;
     dc__lua_fault fault; /**< of the latest dc__lua_protect that failed */
     size_t bytes;
-    size_t output; /**< what the running call's commands and prints are reckoned to take */
+    size_t output; /**< what the running call's commands, writes and prints are reckoned to take */
+    size_t turn_output; /**< likewise, of all the turn's calls */
     bool wants_collection;
     dc__lua_place stopped_at;
 

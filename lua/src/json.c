@@ -137,21 +137,11 @@ static void put_number(writer *out, int index) {
 
 static void put_plain(writer *out, uint32_t depth);
 
-static bool is_marked_as_array(lua_State *state, int table) {
-    if (!lua_getmetatable(state, table)) {
-        return false;
-    }
-    dc__lua_fetch(state, DC__LUA_ARRAY_METATABLE);
-    const bool is_marked = lua_rawequal(state, -1, -2);
-    lua_pop(state, 2);
-    return is_marked;
-}
-
 static void put_table(writer *out, uint32_t depth) {
     lua_State *state = out->state;
     const int table = lua_gettop(state);
     const lua_Integer length = dc__lua_sequence_length(state, table);
-    if (length > 0 || (length == 0 && is_marked_as_array(state, table))) {
+    if (length > 0 || (length == 0 && dc__lua_is_marked(state, table, DC__LUA_ARRAY_METATABLE))) {
         put(out, "[");
         for (lua_Integer i = 1; i <= length; i++) {
             put(out, i > 1 ? "," : "");
@@ -243,7 +233,9 @@ static void put_statement(writer *out, const dc_type *type, const dc_value *valu
     if (value->members) {
         put_members(out, type, value);
     } else if (value->text && kind == DC_KIND_JSON) {
+        put(out, "{\"$replace\":"); /* so that nothing in it is an operator */
         put(out, value->text);
+        put(out, "}");
     } else if (value->text) {
         put_string(out, "", value->text);
     } else if (!value->data) {
@@ -270,11 +262,16 @@ static int encode(lua_State *state) {
     return 1;
 }
 
-void dc__lua_open_json(lua_State *state) {
+static void open_mark(lua_State *state, const char *name, dc__lua_key key) {
     lua_newtable(state);
     lua_pushvalue(state, -1);
-    lua_setfield(state, -3, "array_metatable");
-    dc__lua_keep(state, DC__LUA_ARRAY_METATABLE);
+    lua_setfield(state, -3, name);
+    dc__lua_keep(state, key);
+}
+
+void dc__lua_open_json(lua_State *state) {
+    open_mark(state, "array_metatable", DC__LUA_ARRAY_METATABLE);
+    open_mark(state, "struct_metatable", DC__LUA_STRUCT_METATABLE);
     lua_pushcfunction(state, encode);
     lua_setfield(state, -2, "encode");
 }

@@ -19,9 +19,10 @@ typedef enum dc__lua_key {
     DC__LUA_LAYOUTS, /**< from the address of a type to its dc__lua_scalar list */
     DC__LUA_CALL_METATABLE,
     DC__LUA_REFERENCE_METATABLE,
-    DC__LUA_ARRAY_METATABLE, /**< marks the tables that were JSON arrays */
-    DC__LUA_REPLACEMENTS,    /**< the empty end of a list; see reference.c */
-    DC__LUA_SCRATCH          /**< what the dc_value being built points to */
+    DC__LUA_ARRAY_METATABLE,  /**< marks the tables that were JSON arrays */
+    DC__LUA_STRUCT_METATABLE, /**< marks the copies of stored structs */
+    DC__LUA_REPLACEMENTS,     /**< the empty end of a list; see reference.c */
+    DC__LUA_SCRATCH           /**< what the dc_value being built points to */
 } dc__lua_key;
 
 /** A number or a bool at the top of a component, which is reached without a walk. */
@@ -46,8 +47,9 @@ typedef struct dc__lua_routine {
     struct dc__lua_machine *machine;
     uint32_t handed; /**< how many of its needs its function is given */
     dc__lua_place place;
-    uint64_t failed_tick; /**< plus one; a script is skipped for the rest of it */
-    bool has_overrun;     /**< it was once stopped for taking too long */
+    uint64_t failed_tick;  /**< plus one; a script is skipped for the rest of that turn */
+    uint64_t failed_since; /**< which tells it from another turn in a tick of that number */
+    bool has_overrun;      /**< it was once stopped for taking too long */
 } dc__lua_routine;
 
 typedef struct dc__lua_machine {
@@ -80,6 +82,17 @@ static inline int dc__lua_fetch(lua_State *state, dc__lua_key key) {
 
 static inline void dc__lua_keep(lua_State *state, dc__lua_key key) {
     lua_rawseti(state, LUA_REGISTRYINDEX, key);
+}
+
+/** Whether a table has one of the metatables that are only marks. */
+static inline bool dc__lua_is_marked(lua_State *state, int table, dc__lua_key mark) {
+    if (!lua_getmetatable(state, table)) {
+        return false;
+    }
+    dc__lua_fetch(state, mark);
+    const bool is_marked = lua_rawequal(state, -1, -2);
+    lua_pop(state, 2);
+    return is_marked;
 }
 
 /** Pushes a member of the table that C and the prelude share. */

@@ -111,8 +111,10 @@ static void push_members(lua_State *state, dc__lua_stored value) {
             lua_rawseti(state, -2, (lua_Integer)i + 1);
         }
     }
-    if (dc__lua_is_sequence(dc_type_kind(value.type))) {
-        dc__lua_fetch(state, DC__LUA_ARRAY_METATABLE);
+    const dc_kind kind = dc_type_kind(value.type);
+    if (kind != DC_KIND_MAP) {
+        dc__lua_fetch(state, dc__lua_is_sequence(kind) ? DC__LUA_ARRAY_METATABLE
+                                                       : DC__LUA_STRUCT_METATABLE);
         lua_setmetatable(state, -2);
     }
 }

@@ -111,6 +111,7 @@ static void end_turn(const turn *self) {
         dc__lua_copy_text(reason, sizeof reason, located);
         dc_call_fail(self->call, fault->status, reason);
         routine->failed_tick = self->call->tick + 1;
+        routine->failed_since = self->call->since;
         routine->has_overrun |= machine->guard.stop == DC__LUA_TOO_LONG;
     }
     dc__lua_end_turn(machine);
@@ -133,7 +134,7 @@ static void run_each(const dc_call *call) {
 static void run_script(const dc_call *call, dc_entity entity, void *const *data) {
     (void)data;
     const dc__lua_routine *routine = call->user;
-    if (routine->failed_tick == call->tick + 1) {
+    if (routine->failed_tick == call->tick + 1 && routine->failed_since == call->since) {
         return;
     }
     turn self = begin_turn(call);

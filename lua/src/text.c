@@ -10,7 +10,7 @@
 enum {
     LONGEST_QUOTE = 48,
     LONGEST_PRINT = 4096,
-    PRINT_CHARGE = 16 << 10 /* which allows a call 16,384 lines */
+    PRINT_CHARGE = 8 << 10 /* which allows a call 32,768 lines */
 };
 
 const char *dc__lua_push_text(lua_State *state, int index) {

@@ -161,18 +161,31 @@ static void keep(builder *self) {
 }
 
 static void *allocate(builder *self, size_t size) {
+    if (size > DC__LUA_MEMORY_LIMIT) {
+        dc__lua_halt(self->state, DC__LUA_TOO_LARGE); /* the allocator would not know the line */
+    }
     void *block = lua_newuserdatauv(self->state, size, 0);
     keep(self);
     return block;
 }
 
+static bool takes_nil(const dc_type *type) {
+    const dc_kind kind = dc_type_kind(type);
+    return kind == DC_KIND_OPTIONAL || kind == DC_KIND_PREFAB || kind == DC_KIND_ENTITY ||
+           kind == DC_KIND_JSON;
+}
+
 static dc_value build_items(builder *self, const dc_type *type, const dc__lua_trail *trail) {
     lua_State *state = self->state;
-    const lua_Integer count = dc__lua_sequence_length(state, -1);
+    lua_Integer count = dc__lua_sequence_length(state, -1);
+    if (count >= 0 && count < dc_type_count(type) && takes_nil(dc_type_item(type))) {
+        count = dc_type_count(type); /* an array that ends with nils */
+    }
     if (count < 0 || (dc_type_kind(type) == DC_KIND_ARRAY && count != dc_type_count(type))) {
         refuse(state, lua_gettop(state), type, trail);
     }
     dc_value *items = allocate(self, (size_t)count * sizeof *items);
+    dc__lua_charge(state, (size_t)count * dc_type_size(dc_type_item(type)));
     for (lua_Integer i = 0; i < count; i++) {
         lua_rawgeti(state, -1, i + 1);
         items[i] = build(self, dc_type_item(type), &(dc__lua_trail){trail, NULL, i + 1});
@@ -181,12 +194,26 @@ static dc_value build_items(builder *self, const dc_type *type, const dc__lua_tr
     return (dc_value){.members = items, .count = (size_t)count};
 }
 
+/* In a copy of a stored struct, a missing field was null, and must not take its default. */
+static size_t add_nulls(lua_State *state, int table, const dc_type *type, dc_value *members) {
+    const bool is_copy = dc__lua_is_marked(state, table, DC__LUA_STRUCT_METATABLE);
+    size_t count = 0;
+    for (uint32_t i = 0; is_copy && i < dc_type_count(type); i++) {
+        const dc_field *field = dc_type_field(type, i);
+        if (lua_getfield(state, table, field->name) == LUA_TNIL && takes_nil(field->type)) {
+            members[count++] = (dc_value){.key = field->name};
+        }
+        lua_pop(state, 1);
+    }
+    return count;
+}
+
 /* A map's entries or a struct's fields, in the order of their keys. */
 static dc_value build_members(builder *self, const dc_type *type, const dc__lua_trail *trail) {
     lua_State *state = self->state;
     const int table = lua_gettop(state);
     const lua_Integer count = dc__lua_push_keys(state, table);
-    dc_value *members = allocate(self, (size_t)count * sizeof *members);
+    dc_value *members = allocate(self, ((size_t)count + dc_type_count(type)) * sizeof *members);
     for (lua_Integer i = 0; i < count; i++) {
         lua_rawgeti(state, table + 1, i + 1);
         dc_field field = {dc__lua_to_text(state, -1), dc_type_item(type)};
@@ -200,10 +227,12 @@ static dc_value build_members(builder *self, const dc_type *type, const dc__lua_
         lua_rawget(state, table);
         members[i] = build(self, field.type, &(dc__lua_trail){trail, key});
         members[i].key = key;
+        dc__lua_charge(state, strlen(key) + dc_type_size(field.type));
         lua_pop(state, 1);
     }
     keep(self);
-    return (dc_value){.members = members, .count = (size_t)count};
+    return (dc_value){.members = members,
+                      .count = (size_t)count + add_nulls(state, table, type, members + count)};
 }
 
 static uint32_t find_name(const dc_type *type, const char *name) {
@@ -243,6 +272,7 @@ static dc_value build_text(builder *self, const dc_type *type, const dc__lua_tra
     if (kind == DC_KIND_PREFAB) {
         dc__lua_check_prefab(state, -1);
     }
+    dc__lua_charge(state, lua_rawlen(state, -1));
     lua_pushvalue(state, -1);
     keep(self);
     return (dc_value){.text = text};
@@ -252,15 +282,14 @@ static dc_value build(builder *self, const dc_type *type, const dc__lua_trail *t
     lua_State *state = self->state;
     luaL_checkstack(state, LUA_MINSTACK, NULL);
     dc__lua_check_in(state);
-    const bool is_optional = dc_type_kind(type) == DC_KIND_OPTIONAL;
-    type = dc__lua_unless_null(type);
-    const dc_kind kind = dc_type_kind(type);
-    if (lua_isnil(state, -1) &&
-        (is_optional || kind == DC_KIND_PREFAB || kind == DC_KIND_ENTITY || kind == DC_KIND_JSON)) {
+    if (lua_isnil(state, -1) && takes_nil(type)) {
         return (dc_value){0};
     }
+    type = dc__lua_unless_null(type);
+    const dc_kind kind = dc_type_kind(type);
     if (kind == DC_KIND_JSON) {
         const char *text = dc__lua_push_encoded(state, -1);
+        dc__lua_charge(state, lua_rawlen(state, -1));
         keep(self);
         return (dc_value){.text = text};
     }

@@ -61,9 +61,11 @@ for compiler in gcc clang; do
     check_cmake_host "${options[@]}"
     links_shared_library host/build/host
     run_inspected build/inspected
+    run_host build/scripted
     grep -q Counter_LAYOUT host/build/components.h
     check_cmake_host "${options[@]}" -DLINKAGE=static
     run_inspected build/inspected
+    run_host build/scripted
     if links_shared_library host/build/host || links_shared_library host/build/inspected; then
         echo "the static host links the shared library"
         exit 1
@@ -101,6 +103,13 @@ run_inspected env LD_LIBRARY_PATH="$libdir" ./shared
 static=("${static[@]/%-ldiecast/-l:libdiecast.a}")
 cc host/inspected.c "${static[@]/%-ldiecast-inspect/-l:libdiecast-inspect.a}" -o host/static
 run_inspected ./static
+read -ra shared < <(PKG_CONFIG_PATH=$(dirname "$pc") pkg-config --cflags --libs diecast-lua)
+read -ra static < <(PKG_CONFIG_PATH=$(dirname "$pc") pkg-config --cflags --libs --static diecast-lua)
+cc host/scripted.c "${shared[@]}" -o host/shared
+run_host env LD_LIBRARY_PATH="$libdir" ./shared
+static=("${static[@]/%-ldiecast/-l:libdiecast.a}")
+cc host/scripted.c "${static[@]/%-ldiecast-lua/-l:libdiecast-lua.a}" -o host/static
+run_host ./static
 
 echo "the .deb and the tarball"
 quietly cpack --config "$build/CPackConfig.cmake" -B packages

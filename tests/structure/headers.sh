@@ -3,8 +3,8 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../../runtime/include"
 
-flags=(-I. -I../../inspect/include -fsyntax-only -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
-for header in diecast/*.h diecast/inspect.h diecast/scenario.h; do
+flags=(-I. -I../../inspect/include -I../../lua/include -fsyntax-only -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+for header in diecast/*.h diecast/lua.h diecast/inspect.h diecast/scenario.h; do
     echo "$header"
     unit=$(printf '#include <%s>\n' "$header" "$header")
     "$1" -std=c11 -Wstrict-prototypes "${flags[@]}" -x c - <<<"$unit"

@@ -23,8 +23,8 @@ typedef enum dc_event_kind {
     DC_EVENT_RELOADED = 4, /**< a reload changed a component */
     /** An entity is about to go; after DC_EVENT_REMOVED for each component. */
     DC_EVENT_DESTROYED = 8,
-    /** A set, a merge or a revert wrote a component that was there. Writes through a pointer are
-     *  not heard, and an observer does not hear of its own. */
+    /** A set, a put, a merge or a revert wrote a component that was there. Writes through a pointer
+     * are not heard, and an observer does not hear of its own. */
     DC_EVENT_SET = 16,
     DC_EVENT_ENABLED = 32,     /**< a component was switched on, by a call or by a reload */
     DC_EVENT_DISABLED = 64,    /**< likewise, off */

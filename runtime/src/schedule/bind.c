@@ -95,6 +95,14 @@ static dc_binding bind_host_need(need_checker *self, const dc_need *need, uint32
     return (dc_binding){{id}, need->layout ? DC_KIND_STRUCT : 0, 0, size};
 }
 
+static const char *hint_for(const need_checker *self, const char *component) {
+    dc__scope *scope = self->scope;
+    const char *standard = dc__standard_schema_hint(&scope->arena, component);
+    return *standard ? standard
+                     : dc__did_you_mean(scope,
+                                        dc__names_nearest(scope, &self->schemas->names, component));
+}
+
 static dc_binding bind_need(need_checker *self, const dc_need *need) {
     dc__arena *arena = &self->scope->arena;
     const dc__schemas *schemas = self->schemas;
@@ -105,9 +113,9 @@ static dc_binding bind_need(need_checker *self, const dc_need *need) {
     if (id == 0) {
         if (need->term != DC_TERM_OPTIONAL && need->term != DC_TERM_NONE && !schemas->incomplete) {
             report_mismatch(self, need,
-                            dc__arena_format(
-                                arena, "needs the component \"%s\", which has no schema%s",
-                                need->component, dc__standard_schema_hint(arena, need->component)));
+                            dc__arena_format(arena,
+                                             "needs the component \"%s\", which has no schema%s",
+                                             need->component, hint_for(self, need->component)));
         }
         return (dc_binding){0};
     }

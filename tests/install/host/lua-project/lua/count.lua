@@ -1,0 +1,1 @@
+diecast.system { name = "count", tick = function(call) print("count " .. 41 + call.tick) end }
