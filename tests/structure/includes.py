@@ -13,7 +13,8 @@ FOLDERS = ("runtime", "inspect", "cli", "examples")
 
 # A module includes only those before it.
 MODULES = ["base", "os", "json", "schema", "store", "expression", "layer", "merge", "shape", "check", "resolve",
-           "project", "spawn", "describe", "schedule", "reload", "save", "systems", "world", "edit"]
+           "project", "spawn", "describe", "schedule", "reload", "save", "systems", "world", "edit",
+           "mention", "workspace"]
 
 # What a module must not include although it comes earlier.
 STRANGERS = {"store": {"json"}, "systems": set(MODULES) - {"systems"},

@@ -26,7 +26,7 @@ static dc__map_entry *tally_of(dc__edit *edit, dc__map *tallies, const dc_diagno
     return dc__map_put_text(arena, tallies,
                             dc__arena_format(arena, "%d %s %s", (int)error->code,
                                              open ? final_path(open->pointer) : path,
-                                             error->message));
+                                             edit->renames ? "" : error->message));
 }
 
 static dc_status first_new_error(dc__edit *edit) {

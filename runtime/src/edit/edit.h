@@ -34,6 +34,7 @@ struct dc__edit {
     dc_status failure; /**< the first of a recording call */
     dc_status verdict; /**< of the check */
     bool reads_all;    /**< the check looks at every file, and not only the edited ones */
+    bool renames;      /**< so an old error may come back in other words */
     bool is_settled;
     bool is_checked;
 };

@@ -86,6 +86,11 @@ const dc_system_info *dc__schedule_system(const dc__schedule *schedule, size_t i
     return plan && index < plan->entry_count ? &plan->entries[index].info : NULL;
 }
 
+const dc_type *dc__schedule_parameters(const dc__schedule *schedule, size_t index) {
+    const dc__system *system = schedule->plan->entries[index].system;
+    return system && system->params ? system->params->type : NULL;
+}
+
 /* Reloading */
 
 dc__schedule_plan *dc__schedule_prepare(dc__scope *scope, dc__schedule *schedule,

@@ -57,6 +57,9 @@ dc_commands *dc__schedule_commands(dc__schedule *schedule);
 /** As dc_world_system. */
 const dc_system_info *dc__schedule_system(const dc__schedule *schedule, size_t index);
 
+/** The type of that system's `params`; null if it takes none, or is unknown. */
+const dc_type *dc__schedule_parameters(const dc__schedule *schedule, size_t index);
+
 /** As dc_world_run_error. */
 bool dc__schedule_run_error(const dc__schedule *schedule, size_t index, dc_run_error *out);
 
