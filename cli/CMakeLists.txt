@@ -33,6 +33,12 @@ diecast_embed(diecast_cli cli_starter_workflow BASE ${CMAKE_CURRENT_SOURCE_DIR}/
               FILES .github/workflows/diecast.yml)
 diecast_embed(diecast_cli cli_editor_schemas BASE ${CMAKE_CURRENT_SOURCE_DIR}/editor
               FILES manifest.schema.json)
+diecast_embed(diecast_cli cli_neovim_settings BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter
+              FILES .nvim.lua)
+
+# The keywords that `diecast lsp` offers in a schema.
+diecast_embed(diecast_cli cli_schema_grammar BASE ${CMAKE_CURRENT_SOURCE_DIR}/lsp
+              FILES schema.schema.json)
 
 # What `diecast export` starts from.
 diecast_embed(diecast_cli cli_lua_api BASE ${CMAKE_CURRENT_SOURCE_DIR}/export FILES api.lua)

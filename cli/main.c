@@ -7,9 +7,10 @@
 #include "common/memory.h"
 
 static const cli_command *const COMMANDS[] = {
-    &cli_run_command,  &cli_validate_command, &cli_show_command,  &cli_list_command,
-    &cli_set_command,  &cli_unset_command,    &cli_table_command, &cli_diff_command,
-    &cli_test_command, &cli_export_command,   &cli_init_command,
+    &cli_run_command,    &cli_validate_command, &cli_show_command,  &cli_list_command,
+    &cli_set_command,    &cli_unset_command,    &cli_table_command, &cli_uses_command,
+    &cli_rename_command, &cli_diff_command,     &cli_test_command,  &cli_export_command,
+    &cli_lsp_command,    &cli_init_command,
 };
 
 static void write_help(cli_stream *out) {

@@ -2,10 +2,13 @@
 #include <string.h>
 
 #include "commands.h"
+#include "common/console.h"
 #include "common/diagnostics.h"
+#include "common/edits.h"
 #include "common/github.h"
 #include "common/json.h"
 #include "common/project.h"
+#include "common/workspace.h"
 #include "diecast/prefab.h"
 #include "diecast/scenario.h"
 #include "diecast/schema.h"
@@ -77,7 +80,7 @@ static void add_problems(void *findings, const dc_scenario_result *result) {
     }
 }
 
-static int validate(cli_call *call) {
+static int check(cli_call *call) {
     const char *folder = cli_call_folder(call, 0);
     dc_world *world = cli_project_create(call, cli_project_definitions(call, folder));
     if (!world) {
@@ -101,6 +104,46 @@ static int validate(cli_call *call) {
     return status;
 }
 
+static int fix(cli_call *call) {
+    cli_editing editing;
+    dc__workspace *workspace = NULL;
+    int status = cli_editing_open(call, cli_call_folder(call, 0), &editing);
+    if (status == CLI_FINE) {
+        cli_require(dc__workspace_open_edit(editing.edit, &workspace));
+        const dc_status fixed = dc__workspace_fix(workspace, editing.edit);
+        status = fixed == DC_OK ? cli_edit_finish(call, editing.edit)
+                                : cli_workspace_fail(call, workspace, fixed);
+    }
+    dc__workspace_close(workspace);
+    cli_editing_close(&editing);
+    return status;
+}
+
+/* The edits go to standard error if standard output is for a program. */
+static int fix_aside(cli_call *call) {
+    const char *format = cli_call_option(call, "--format");
+    const cli_stream out = call->out;
+    if (!format || strcmp(format, "text") == 0) {
+        return fix(call);
+    }
+    call->out = cli_stream_to(CLI_STANDARD_ERROR);
+    const int status = fix(call);
+    cli_stream_flush(&call->out);
+    cli_stream_free(&call->out);
+    call->out = out;
+    return status;
+}
+
+static int validate(cli_call *call) {
+    if (!cli_call_option(call, "--fix")) {
+        return cli_call_option(call, "--dry-run") ? cli_call_wrong(call, "--dry-run needs --fix")
+                                                  : check(call);
+    }
+    const int fixed = fix_aside(call);
+    const int checked = fixed == CLI_WRONG_CALL ? fixed : check(call);
+    return fixed == CLI_FINE ? checked : fixed;
+}
+
 const cli_command cli_validate_command = {
     .name = "validate",
     .usage = "[DIR]",
@@ -112,6 +155,8 @@ const cli_command cli_validate_command = {
     .most_arguments = 1,
     .options = {{"--format", "text|json|github|sarif", "how to print the problems (default: text)"},
                 {"--strict", NULL, "fail on warnings too"},
+                {"--fix", NULL, "first put today's names in place of earlier ones"},
+                CLI_DRY_RUN_OPTION,
                 {"--no-plugins", NULL, "load no code, and skip the systems that are unknown"},
                 CLI_PROJECT_OPTIONS},
     .run = validate};

@@ -6,7 +6,6 @@
 
 typedef struct cli_server cli_server;
 
-/* Null, with the session's failure set, if it cannot start. */
 cli_server *cli_server_open(cli_session *session);
 
 /* Waits for input for at most that long, and answers what has come. False once it has ended. */
