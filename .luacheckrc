@@ -7,3 +7,8 @@ not_globals = { "collectgarbage", "debug", "dofile", "io", "loadfile", "os", "pa
 
 -- It only declares.
 files["cli/export/api.lua"] = { globals = { "diecast", "math", "require" }, unused = false }
+
+-- Neovim runs these.
+local neovim = { globals = { "vim", "debug", "io" } }
+files["cli/starter/.nvim.lua"] = neovim
+files["tests/editors"] = neovim
