@@ -14,13 +14,13 @@ local Call = {}
 --- An entity's component, to read and write; nil if it has none, or is dead.
 ---@generic T
 ---@param entity diecast.Entity?
----@param component `T`|diecast.ComponentName
+---@param component `T`
 ---@return T?
 function Call:get(entity, component) end
 
 --- The component of the one entity that has it; nil if none has, or several have.
 ---@generic T
----@param component `T`|diecast.ComponentName
+---@param component `T`
 ---@return T?
 function Call:singleton(component) end
 
