@@ -62,6 +62,7 @@ local function view_json(owner, field, outer, key)
     end,
     __newindex = function(_, member, value)
       local own, whole = read()
+      native.forget_parsed()
       own[member] = value
       owner[field] = whole
     end,

@@ -63,6 +63,25 @@ static inline const dc__lua_scalar *find_scalar(lua_State *state, const dc__lua_
     return NULL;
 }
 
+/* A view reads its field at each use, so the field is parsed only once between writes. */
+static void push_json_field(lua_State *state, dc__lua_stored value) {
+    dc__lua_machine *machine = dc__lua_machine_of(state);
+    const char *text = dc_string_text(*(const dc_string *)value.data);
+    if (machine->parsed_serial != machine->serial) {
+        lua_newtable(state);
+        dc__lua_keep(state, DC__LUA_PARSED);
+        machine->parsed_serial = machine->serial;
+    }
+    dc__lua_fetch(state, DC__LUA_PARSED);
+    if (lua_rawgetp(state, -1, text) == LUA_TNIL) {
+        lua_pop(state, 1);
+        dc__lua_push_parsed(state, text);
+        lua_pushvalue(state, -1);
+        lua_rawsetp(state, -3, text);
+    }
+    lua_remove(state, -2);
+}
+
 static int read_member(lua_State *state) {
     dc__lua_location at;
     if (!dc__lua_locate(state, 1, &at)) {
@@ -78,7 +97,11 @@ static int read_member(lua_State *state) {
         dc__lua_push_reference(state, at.root, at.keys, at.depth);
         return 1;
     }
-    dc__lua_push_copy(state, value);
+    if (!value.data || dc_type_kind(value.type) != DC_KIND_JSON) {
+        dc__lua_push_copy(state, value);
+        return 1;
+    }
+    push_json_field(state, value);
     /* What a `json` field holds is seen through a view, unless it is the view that asks. */
     if (lua_istable(state, -1) && lua_gettop(state) == 3) {
         dc__lua_fetch_native(state, "view_json");
@@ -163,6 +186,7 @@ static void locate_to_write(lua_State *state, dc__lua_location *at) {
 }
 
 static int put(lua_State *state, const dc__lua_location *at, const dc_value *value) {
+    dc__lua_machine_of(state)->parsed_serial = 0;
     const dc_status status = dc_entity_put(dc__lua_machine_of(state)->world, at->root->entity,
                                            at->root->component, at->keys, at->depth, value);
     if (status == DC_OUT_OF_MEMORY) {
@@ -289,6 +313,12 @@ static int read_plain(lua_State *state) {
     return read_member(state);
 }
 
+/* Before those tables are changed. */
+static int forget_parsed(lua_State *state) {
+    dc__lua_machine_of(state)->parsed_serial = 0;
+    return 0;
+}
+
 static int make_plain(lua_State *state) {
     lua_settop(state, 1);
     dc__lua_make_plain(state, 1);
@@ -315,13 +345,11 @@ static void push_metatable(lua_State *state, lua_CFunction read, lua_CFunction w
 }
 
 void dc__lua_open_references(lua_State *state) {
-    static const luaL_Reg FUNCTIONS[] = {{"rearrange", rearrange},
-                                         {"key_set", key_set},
-                                         {"read_plain", read_plain},
-                                         {"make_plain", make_plain},
-                                         {"is_reference", is_reference},
-                                         {"type", type_of},
-                                         {0}};
+    static const luaL_Reg FUNCTIONS[] = {
+        {"rearrange", rearrange},   {"key_set", key_set},
+        {"read_plain", read_plain}, {"forget_parsed", forget_parsed},
+        {"make_plain", make_plain}, {"is_reference", is_reference},
+        {"type", type_of},          {0}};
     luaL_setfuncs(state, FUNCTIONS, 0);
     lua_newtable(state);
     dc__lua_keep(state, DC__LUA_LAYOUTS);

@@ -262,19 +262,11 @@ static const char *push_layer(lua_State *state, int index) {
     return count > 0 ? lua_tostring(state, -1) : NULL;
 }
 
-static dc_prefab check_concrete(lua_State *state, int index) {
-    const dc_prefab found = dc__lua_check_prefab(state, index);
-    if (dc_prefab_is_abstract(dc__lua_machine_of(state)->world, found)) {
-        luaL_error(state, "the prefab \"%s\" is abstract", lua_tostring(state, index));
-    }
-    return found;
-}
-
 static int spawn(lua_State *state) {
     dc_commands *commands = begin_command(state);
     lua_settop(state, 4);
     dc__lua_charge(state, SPAWN_CHARGE);
-    dc_spawn_desc desc = {.size = sizeof desc, .prefab = check_concrete(state, 2)};
+    dc_spawn_desc desc = {.size = sizeof desc, .prefab = dc__lua_check_prefab(state, 2)};
     desc.parent = optional_entity(state, 4);
     desc.components = lua_isnil(state, 3) ? NULL : push_layer(state, 3);
     dc_entity spawned = {0};
@@ -355,7 +347,7 @@ static int switch_states(lua_State *state) {
 static int become(lua_State *state) {
     dc_commands *commands = begin_command(state);
     const dc_entity entity = check_entity(state, 2);
-    return end_command(state, dc_commands_become(commands, entity, check_concrete(state, 3)));
+    return end_command(state, dc_commands_become(commands, entity, dc__lua_check_prefab(state, 3)));
 }
 
 /* The call itself */

@@ -7,9 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Time is counted in the thread's looks, so a process that was suspended loses none. */
+/* Time is counted in the thread's looks, so a process that was suspended loses none. Nor does one
+ * on a crowded machine: it must also have had a processor for a third of that time. */
 enum {
     LOOK_NS = 50 * 1000 * 1000,
+    WORK_US_PER_LOOK = LOOK_NS / 1000 / 3,
     CALL_LOOKS = 60,
     IMPATIENT_LOOKS = 10,
     TURN_LOOKS = 200,
@@ -117,12 +119,29 @@ static void *resize(void *user, void *block, size_t old_size, size_t size) {
 
 typedef struct stopwatch {
     uint64_t subject;
-    uint32_t looks;
+    int64_t looks;
+    int64_t work_at_start;
 } stopwatch;
 
-static uint32_t look_at(stopwatch *watch, uint64_t subject) {
-    *watch = (stopwatch){subject, subject && subject == watch->subject ? watch->looks + 1 : 0};
-    return watch->looks;
+/* The process's time on processors, in microseconds; negative if that is not known. */
+static int64_t work_so_far(void) {
+    uv_rusage_t usage;
+    if (uv_getrusage(&usage) != 0) {
+        return -1;
+    }
+    return ((int64_t)usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000 * 1000 +
+           usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
+}
+
+/* For how many looks the subject has been running. */
+static int64_t look_at(stopwatch *watch, uint64_t subject, int64_t work) {
+    if (!subject || subject != watch->subject) {
+        *watch = (stopwatch){subject, 0, work};
+        return 0;
+    }
+    const int64_t earned = (work - watch->work_at_start) / WORK_US_PER_LOOK;
+    watch->looks++;
+    return work >= 0 && earned < watch->looks ? earned : watch->looks;
 }
 
 static void watch_clock(void *context) {
@@ -133,8 +152,9 @@ static void watch_clock(void *context) {
     uv_mutex_lock(&guard->mutex);
     while (!guard->is_closing) {
         (void)uv_cond_timedwait(&guard->closing, &guard->mutex, LOOK_NS);
-        const uint32_t turn_looks = look_at(&turn, atomic_load(&guard->turn));
-        const uint32_t call_looks = look_at(&call, atomic_load(&guard->call));
+        const int64_t work = work_so_far();
+        const int64_t turn_looks = look_at(&turn, atomic_load(&guard->turn), work);
+        const int64_t call_looks = look_at(&call, atomic_load(&guard->call), work);
         const bool is_impatient = atomic_load(&guard->is_impatient);
         if (call_looks >= (is_impatient ? IMPATIENT_LOOKS : CALL_LOOKS) ||
             turn_looks >= (is_impatient ? CALL_LOOKS : TURN_LOOKS)) {

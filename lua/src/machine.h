@@ -22,6 +22,7 @@ typedef enum dc__lua_key {
     DC__LUA_ARRAY_METATABLE,  /**< marks the tables that were JSON arrays */
     DC__LUA_STRUCT_METATABLE, /**< marks the copies of stored structs */
     DC__LUA_REPLACEMENTS,     /**< the empty end of a list; see reference.c */
+    DC__LUA_PARSED,           /**< from the address of a `json` field's text to its tables */
     DC__LUA_SCRATCH           /**< what the dc_value being built points to */
 } dc__lua_key;
 
@@ -66,6 +67,7 @@ typedef struct dc__lua_machine {
     dc_random random;               /**< the call's stream, if `random_serial` is its serial */
     uint64_t random_serial;
     uint64_t nested_serial; /**< of the latest call that made a reference below a root */
+    uint64_t parsed_serial; /**< of the call that DC__LUA_PARSED is good for; 0 after a write */
     uint64_t replacements;
     dc_text text;               /**< held here while it is copied into Lua, which may fail */
     dc_json_document *document; /**< likewise */

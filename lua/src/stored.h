@@ -70,7 +70,7 @@ dc_value dc__lua_to_value(lua_State *state, int index, const dc_type *type,
 /** The struct that a union's members make it hold. */
 const dc_type *dc__lua_stated_alternative(const dc_type *type, const dc_value *value);
 
-/** The prefab that the string at an index names. */
+/** The concrete prefab that the string at an index names. */
 dc_prefab dc__lua_check_prefab(lua_State *state, int index);
 
 const char *dc__lua_push_trail(lua_State *state, const dc__lua_trail *trail);

@@ -169,7 +169,7 @@ static int print(lua_State *state) {
     luaL_Buffer line;
     luaL_buffinit(state, &line);
     for (int i = 1; i <= count; i++) {
-        luaL_addstring(&line, i > 1 ? "\t" : "");
+        luaL_addstring(&line, i > 1 ? " " : "");
         dc__lua_push_text(state, i);
         luaL_addvalue(&line);
     }

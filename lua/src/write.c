@@ -132,6 +132,9 @@ dc_prefab dc__lua_check_prefab(lua_State *state, int index) {
     const char *name = dc__lua_to_text(state, index);
     dc_prefab prefab = {0};
     if (name && dc_prefab_find(world, name, &prefab) == DC_OK) {
+        if (dc_prefab_is_abstract(world, prefab)) {
+            luaL_error(state, "the prefab \"%s\" is abstract", name);
+        }
         return prefab;
     }
     index = lua_absindex(state, index);

@@ -74,7 +74,7 @@ START_TEST(scripts_and_tick_systems) {
                      "the script \"grow\" failed: lua/more.lua:3: assertion failed!");
     assert_component("/C[0]", "Armor.value", "3");
     assert_component("/C[1]", "Armor.value", "2");
-    ck_assert_str_eq(logged, "mine\t1\nmine\t2\n");
+    ck_assert_str_eq(logged, "mine 1\nmine 2\n");
 }
 END_TEST
 

@@ -40,6 +40,7 @@ static const char *const SLIPS[][2] = {
     {"call:query('al')", "did you mean \"all\"?"},
     {"call:constant('glod')", "did you mean \"gold\"?"},
     {"call:spawn('Idea')", "abstract"},
+    {"call:get(b, 'Aim').ammo = 'Idea'", "abstract"},
     {"call:spawn('Ghost', { Position = { w = 1 } })", "Position has no field \"w\""},
     {"call:destroy(nil)", "an entity is wanted"},
     {"call:switch(b, { mood = 'angyr' })", "did you mean \"angry\"?"},

@@ -51,6 +51,12 @@ START_TEST(json_is_a_table_to_write_in) {
 }
 END_TEST
 
+START_TEST(a_refused_write_to_json_leaves_no_trace) {
+    assert_plays("kit.extra = { a = 1 }; assert(kit.extra.a == 1)\n"
+                 "assert(not pcall(function() kit.extra.a = print end) and kit.extra.a == 1)");
+}
+END_TEST
+
 START_TEST(a_copy_keeps_its_nulls) {
     assert_plays("kit.rows[1] = { name = 'a' }; kit.rows[1].weight = nil\n"
                  "kit.named.copy = kit.rows[1]; call:add(b, 'Kit', { rows = kit.rows })");
@@ -104,6 +110,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, scalars_read_as_they_were_written);
     tcase_add_test(tests, optionals_and_unions);
     tcase_add_test(tests, json_is_a_table_to_write_in);
+    tcase_add_test(tests, a_refused_write_to_json_leaves_no_trace);
     tcase_add_test(tests, a_copy_keeps_its_nulls);
     tcase_add_test(tests, the_table_library_works_in_place);
     tcase_add_test(tests, a_schema_edit_needs_no_change_of_code);

@@ -20,7 +20,7 @@ START_TEST(keys_go_in_one_order) {
                  "for key in pairs(t) do seen[#seen + 1] = tostring(key) end\n"
                  "for key in next, t do seen[#seen + 1] = tostring(key); t[key] = nil end\n"
                  "print(table.concat(seen, ' '), next(t))");
-    ck_assert_str_eq(logged, "1 2 2.5 3 a ab b true 1 2 2.5 3 a ab b true\tnil\n");
+    ck_assert_str_eq(logged, "1 2 2.5 3 a ab b true 1 2 2.5 3 a ab b true nil\n");
 }
 END_TEST
 

@@ -82,10 +82,10 @@ START_TEST(files_run_once_in_order_of_path_and_only_when_they_must) {
     assert_ok(project_reload(project));
     project_write(project, "prefabs/New.json", "{}");
     assert_ok(project_reload(project));
-    ck_assert_str_eq(logged, "z\na\t4\nb\t1\n");
+    ck_assert_str_eq(logged, "z\na 4\nb 1\n");
     project_remove(project, "lua/a.lua");
     assert_ok(project_reload(project));
-    ck_assert_str_eq(logged, "z\na\t4\nb\t1\nb\tnil\nz\n");
+    ck_assert_str_eq(logged, "z\na 4\nb 1\nb nil\nz\n");
 }
 END_TEST
 
@@ -102,7 +102,7 @@ START_TEST(each_mod_has_its_own_globals) {
     project_write(project, "m/two/code/main.lua", "print(require 'util', mine, math.floor(1.5))");
     assert_ok(project_reload(project));
     assert_ok(dc_world_step(world));
-    ck_assert_str_eq(logged, "project\tnil\t1\none\t2\n");
+    ck_assert_str_eq(logged, "project nil 1\none 2\n");
 }
 END_TEST
 
