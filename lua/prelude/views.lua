@@ -28,6 +28,10 @@ function native.guard_table(view, store, prefix, lock)
   })
 end
 
+--- Tables that a write took out of a `json` field. Their views keep them, so that a swap works.
+---@type table<table, boolean>
+local taken_out = setmetatable({}, { __mode = "k" })
+
 --- A table somewhere in the `json` field `owner[field]`. Each use reads the field afresh.
 ---@param owner any
 ---@param field any
@@ -35,12 +39,15 @@ end
 ---@param key? any  its key in that table
 ---@return table
 local function view_json(owner, field, outer, key)
+  local own, whole
   ---@return table own, any whole
   local function read()
-    local own, whole
-    if outer then
-      own, whole = outer()
-      own = own[key]
+    if taken_out[own] then
+      return own, nil
+    elseif outer then
+      local around
+      around, whole = outer()
+      own = around[key]
     else
       own = native.read_plain(owner, field)
       whole = own
@@ -50,6 +57,7 @@ local function view_json(owner, field, outer, key)
     end
     return own, whole
   end
+  read()
   local view = {}
   contents[view] = read
   return setmetatable(view, {
@@ -61,10 +69,17 @@ local function view_json(owner, field, outer, key)
       return type(value) == "table" and view_json(owner, field, read, member) or value
     end,
     __newindex = function(_, member, value)
-      local own, whole = read()
+      local target, changed = read()
+      if not changed then
+        error("this table was replaced or moved after it was read; read it again", 0)
+      end
+      local old = target[member]
       native.forget_parsed()
-      own[member] = value
-      owner[field] = whole
+      target[member] = value
+      owner[field] = changed
+      if type(old) == "table" then
+        taken_out[old] = true
+      end
     end,
   })
 end

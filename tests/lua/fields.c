@@ -57,6 +57,13 @@ START_TEST(a_refused_write_to_json_leaves_no_trace) {
 }
 END_TEST
 
+START_TEST(tables_in_json_can_be_swapped) {
+    assert_plays("kit.extra = { { n = 1 }, { n = 2 }, { n = 3 } }; local t = kit.extra\n"
+                 "t[1], t[2] = t[2], t[1]; local last = t[3]; t[3] = t[1]; t[1] = last");
+    assert_component("/A", "Kit.extra", "[{'n': 3}, {'n': 1}, {'n': 2}]");
+}
+END_TEST
+
 START_TEST(a_copy_keeps_its_nulls) {
     assert_plays("kit.rows[1] = { name = 'a' }; kit.rows[1].weight = nil\n"
                  "kit.named.copy = kit.rows[1]; call:add(b, 'Kit', { rows = kit.rows })");
@@ -111,6 +118,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, optionals_and_unions);
     tcase_add_test(tests, json_is_a_table_to_write_in);
     tcase_add_test(tests, a_refused_write_to_json_leaves_no_trace);
+    tcase_add_test(tests, tables_in_json_can_be_swapped);
     tcase_add_test(tests, a_copy_keeps_its_nulls);
     tcase_add_test(tests, the_table_library_works_in_place);
     tcase_add_test(tests, a_schema_edit_needs_no_change_of_code);
