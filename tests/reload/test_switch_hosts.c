@@ -181,9 +181,47 @@ START_TEST(observers_hear_each_change_and_the_value_before) {
 }
 END_TEST
 
+static void strip_armor(dc_world *from, const dc_event *event, void *user) {
+    void *armor = NULL;
+    (void)user;
+    assert_ok(dc_entity_modify(from, event->entity, component_named(from, "Armor"), &armor));
+    *(int32_t *)armor = 0;
+}
+
+START_TEST(what_an_observer_of_a_loss_writes_counts_as_written_before) {
+    const dc_entity cow = cow_number(0, _i);
+    switch_to(cow_number(1, _i), "angry");
+    const dc_observer_desc stripper = {sizeof stripper, DC_EVENT_REMOVED,
+                                       component_named(world, "Player"), strip_armor};
+    assert_ok(dc_observer_add(world, &stripper, NULL));
+    const dc_observer_desc desc = {sizeof desc, DC_EVENT_RELOADED | DC_EVENT_WITH_BEFORE,
+                                   component_named(world, "Armor"), note_event};
+    assert_ok(dc_observer_add(world, &desc, NULL));
+    switch_to(cow, "angry");
+    assert_heard("reloaded Armor 0>5");
+}
+END_TEST
+
+START_TEST(an_observer_of_one_component_hears_of_it_on_a_known_way) {
+    static const char *const CASES[][2] = {{"Player", "removed Player"},
+                                           {"Enemy", "added Enemy"},
+                                           {"Armor", "reloaded Armor"},
+                                           {"Position", ""}};
+    const dc_entity cow = spawn_named(world, "Cow");
+    switch_to(spawn_named(world, "Cow"), "angry");
+    const dc_observer_desc desc = {sizeof desc, .component = component_named(world, CASES[_i][0]),
+                                   .notify = note_event};
+    assert_ok(dc_observer_add(world, &desc, NULL));
+    switch_to(cow, "angry");
+    assert_heard(CASES[_i][1]);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, host_components_stay_with_their_entities, 0, 2);
     tcase_add_loop_test(tests, a_child_that_goes_takes_its_host_component_along, 0, 2);
     tcase_add_loop_test(tests, observers_hear_each_change_and_the_value_before, 0, 2);
+    tcase_add_loop_test(tests, what_an_observer_of_a_loss_writes_counts_as_written_before, 0, 2);
+    tcase_add_loop_test(tests, an_observer_of_one_component_hears_of_it_on_a_known_way, 0, 4);
 }
