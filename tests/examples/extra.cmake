@@ -1,6 +1,6 @@
-# The games, each played through the command: examples.asteroids and examples.breakout.
-foreach(game IN ITEMS asteroids breakout)
-  if(TARGET ${game})
+# The games, each played through the command: examples.asteroids and so on.
+foreach(game IN ITEMS asteroids breakout towers)
+  if(TARGET ${game} OR (game STREQUAL "towers" AND TARGET diecast::lua AND TARGET diecast_cli))
     add_test(NAME examples.${game} COMMAND Python3::Interpreter -B -m unittest test_${game}
              WORKING_DIRECTORY ${CMAKE_CURRENT_LIST_DIR})
     set_property(TEST examples.${game} PROPERTY ENVIRONMENT DIECAST=$<TARGET_FILE:diecast_cli>

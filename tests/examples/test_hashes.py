@@ -2,7 +2,7 @@
 
 Those of the demo and of Asteroids are the ones that release 1.0.0 gave.
 
-Each stage in hashes.json may hold keys down and spawn a crowd, and then runs its ticks. A crowd
+Each stage in hashes.json may hold keys down, click, and spawn a crowd, and then runs its ticks. A crowd
 fills several chunks, without which the workers would have nothing to share.
 """
 
@@ -19,6 +19,8 @@ class Pinned:
     def hash_after(self, stage):
         if "keys" in stage:
             self.set("/", "Keyboard", down=stage["keys"])
+        if "clicks" in stage:
+            self.set("/", "Pointer", queue=[{"x": x, "y": y} for x, y in stage["clicks"]])
         for _ in range(stage.get("times", 0)):
             self.call("entity.spawn", prefab=stage["spawn"])
         self.call("world.step", ticks=stage["ticks"])
@@ -46,3 +48,7 @@ class Asteroids(Pinned, GameTest):
 
 class Breakout(Pinned, GameTest):
     name = "breakout"
+
+
+class Towers(Pinned, GameTest):
+    name = "towers"
