@@ -151,12 +151,18 @@ dc__extent dc__drawn_extent(const dc__drawn_fields *shapes, const void *shape) {
     }
     const outline polygon = read_outline(shapes, shape);
     const double radius = polygon.count > 0 ? 0 : fabs(read_number(shapes->radius, shape));
-    dc__extent extent = {radius, radius, radius};
+    const double start = polygon.count > 0 ? -INFINITY : radius;
+    dc__extent extent = {.left = -start, .bottom = -start, .right = start, .top = start};
+    extent.any = radius;
     for (size_t i = 0; i < polygon.count; i++) {
         const char *point = polygon.points + i * polygon.stride;
-        const double x = fabs(read_number(shapes->x, point));
-        const double y = fabs(read_number(shapes->y, point));
-        extent = (dc__extent){fmax(extent.x, x), fmax(extent.y, y), fmax(extent.any, hypot(x, y))};
+        const double x = read_number(shapes->x, point);
+        const double y = read_number(shapes->y, point);
+        extent.left = fmin(extent.left, x);
+        extent.bottom = fmin(extent.bottom, y);
+        extent.right = fmax(extent.right, x);
+        extent.top = fmax(extent.top, y);
+        extent.any = fmax(extent.any, hypot(x, y));
     }
     label sign;
     if (read_label(shapes, shape, &sign)) {

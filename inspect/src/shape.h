@@ -22,11 +22,13 @@ typedef struct dc__drawn_fields {
     dc_field y;
 } dc__drawn_fields;
 
-/* How far a shape extends from its entity's origin: along each axis, and in any direction.
+/* The box around a shape in its entity's frame, and how far it extends in any direction.
  * Text stays upright, and its reach is a guess, since only the browser knows the font. */
 typedef struct dc__extent {
-    double x;
-    double y;
+    double left;
+    double bottom;
+    double right;
+    double top;
     double any;
     double text_left;
     double text_right;

@@ -46,9 +46,11 @@ static bool are_finite(const float *numbers, size_t count) {
     return true;
 }
 
-/* Along one of the world's axes, on which the shape's own x and y have these lengths. */
+/* Along a direction in the world, on which the shape's own x and y have these lengths. */
 static double extent_along(dc__extent extent, double x, double y) {
-    return fmin(extent.any * sqrt(x * x + y * y), extent.x * fabs(x) + extent.y * fabs(y));
+    const double corner =
+        fmax(extent.left * x, extent.right * x) + fmax(extent.bottom * y, extent.top * y);
+    return fmin(extent.any * sqrt(x * x + y * y), corner);
 }
 
 static box join(box a, box b) {
@@ -62,10 +64,11 @@ static box enclose(picture *scene, const figure *seen) {
         scene->extent = dc__drawn_extent(&scene->shapes, seen->shape);
     }
     const float *frame = seen->frame;
-    const double across = extent_along(scene->extent, frame[0], frame[2]);
-    const double up = extent_along(scene->extent, frame[1], frame[3]);
-    const box outline = {frame[4] - across, frame[5] - up, frame[4] + across, frame[5] + up};
     const dc__extent extent = scene->extent;
+    const box outline = {frame[4] - extent_along(extent, -frame[0], -frame[2]),
+                         frame[5] - extent_along(extent, -frame[1], -frame[3]),
+                         frame[4] + extent_along(extent, frame[0], frame[2]),
+                         frame[5] + extent_along(extent, frame[1], frame[3])};
     if (extent.text_up <= 0) {
         return outline;
     }
