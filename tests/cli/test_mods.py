@@ -92,11 +92,57 @@ class Options(ModTest):
         self.assertEqual(healths("--load", save), {None, 40, 80})
         self.assertEqual(healths("--load", save, *options), {None, 90, 180})
 
+    def test_set_says_that_a_patch_all_comes_later(self):
+        def said(target, field):
+            return self.diecast("set", target, field, 7, "--dry-run", "--with", "mods/hard").stdout
+
+        self.write("mods/hard/prefabs/all.json", {"patch_all": {"extends": "Orc"}, "components": health(9)})
+        for target in ("Orc", "Level/Orc"):
+            self.assertIn("a patch in mods/hard/prefabs/all.json", said(target, "Health.max"))
+        self.assertNotIn("a patch", said("Orc", "Health.current"))
+        self.assertNotIn("a patch", said("Unit", "Health.max"))
+
     def test_explain_names_the_mod(self):
         self.write("mods/hard/prefabs/orc.json", {"patch": "Orc", "components": health({"$add": 1})})
         text = self.diecast("show", "Orc", "--explain", "--with", "mods/hard").stdout
         self.assertRegex(text, r"Orc \(mod hard\) +mods/hard/prefabs/orc.json:")
         self.assertRegex(text, r"Base = 45.*mods/hard/prefabs/hard.json:")
+
+
+class States(ModTest):
+    """The mod rage gives each orc a mood, and the mod more adds to one of its choices."""
+
+    def setUp(self):
+        super().setUp()
+        for mod, value in (("rage", {"$mul": 2}), ("more", {"$add": 100})):
+            self.write(f"mods/{mod}/prefabs/mood.json", {"patch_all": {"extends": "Orc"}, "states": {
+                "mood": {"calm": {}, "mad": {"components": health(value)}}}})
+        self.manifest(format=2, mods=["mods/rage", "mods/more"])
+
+    def test_explain_names_the_choice_and_its_mod(self):
+        text = self.diecast("show", "Orc", "--explain", "--state", "mood=mad").stdout
+        self.assertRegex(text, r"(?s)max = 260.*\[mood=mad\] \(mod rage\).*\[mood=mad\] \(mod more\)")
+
+    def test_two_mods_may_fight_over_a_choice(self):
+        self.assertEqual(self.problems(status=0), [])
+        self.write("mods/more/prefabs/mood.json", {"patch_all": {"extends": "Orc"}, "states": {
+            "mood": {"mad": {"components": health(1)}}}})
+        self.assertEqual(self.problems(status=0), [("patch-conflict", "mods/more/prefabs/mood.json")])
+
+    def test_a_saved_choice_lasts_as_long_as_its_mod(self):
+        def orc(**options):
+            return json.loads(self.diecast("run", "--rpc", "--load", save, **options).stdout)["result"]
+
+        save = self.outside / "save"
+        self.diecast("run", "--rpc", "--save", save,
+                     input=request("entity.switch", entity="/Orc[0]", states={"mood": "mad"}))
+        question = request("entity.get", entity="/Orc[0]")
+        for mods, states, most in ((["mods/rage", "mods/more"], {"mood": "mad"}, 260),
+                                   (["mods/more", "mods/rage"], {"mood": "mad"}, 360),
+                                   (["mods/more"], {"mood": "mad"}, 180), ([], {}, 80)):
+            self.manifest(format=2, mods=mods)
+            found = orc(input=question)
+            self.assertEqual((found["states"], found["components"]["Health"]["max"]), (states, most))
 
 
 class Demo(ProjectTest):

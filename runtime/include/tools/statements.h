@@ -34,7 +34,7 @@ DC_API dc_status dc__edit_resolved(dc__edit *edit, const dc__edit_target *target
 
 typedef struct dc__edit_statement {
     const dc_json *value; /**< what the prefab's own layer says; or null */
-    const char *patch;    /**< the file of the last patch of the prefab that says so too; or null */
+    const char *patch;    /**< the file of the last patch or patch_all that says so too; or null */
 } dc__edit_statement;
 
 DC_API dc_status dc__edit_stated(dc__edit *edit, const dc__edit_target *target,

@@ -177,6 +177,35 @@ static const trail *find_statement(const request *asked, const layers *found) {
     return found->exact.count ? follow_in_layer(asked, found->nearest) : NULL;
 }
 
+/* The file of the `patch_all` that a statement stands in, or null. */
+static const char *patch_all_file(const dc__catalog *catalog, dc__statement statement) {
+    bool is_of_one = false;
+    for (uint32_t i = 0; i < catalog->patch_alls.count; i++) {
+        const dc__entry *entry = catalog->patch_alls.items[i].resolved->layers->entry;
+        is_of_one |= entry->layer->author == statement.layer;
+    }
+    for (uint32_t i = 0; is_of_one && i < catalog->files.count; i++) {
+        const dc__source *source = catalog->files.items[i]->source;
+        if (dc__source_place(source, statement.json->at)) {
+            return source->path;
+        }
+    }
+    return NULL;
+}
+
+static void tell_patch_all(const request *asked) {
+    const dc__shape *shape = asked->target->shape;
+    const dc__part *part = shape ? dc__shape_part(shape, asked->field->shown.component.id) : NULL;
+    for (const dc__stack *at = part ? part->stack : NULL; at; at = at->below) {
+        const char *path = patch_all_file(asked->edit->project->catalog, at->statement);
+        const trail start = {.is_layer = true};
+        if (path && is_whole(asked, follow_field(asked, &(trail){&start, at->statement.json, 1}))) {
+            asked->answer->patch = path;
+            return;
+        }
+    }
+}
+
 static void tell_statement(dc__scope *scope, void *context) {
     (void)scope;
     const request *asked = context;
@@ -191,6 +220,7 @@ static void tell_statement(dc__scope *scope, void *context) {
             asked->answer->patch = path;
         }
     }
+    tell_patch_all(asked);
 }
 
 static request request_for(dc__edit *edit, const dc__edit_target *target,
