@@ -3,8 +3,6 @@
 #include "reload/authors.h"
 #include "reload/plan.h"
 
-#include <stdlib.h>
-
 typedef struct mover {
     dc__reload_plan *plan;
     dc__arena *arena;
@@ -120,16 +118,18 @@ static bool is_required(const mover *work, uint32_t component) {
 /* What the definition drops stays if it was given at spawn, or if something that stays requires it.
  */
 static void sort_out_old(mover *work) {
+    bool drops_any = false;
     for (uint32_t column = 0; column < work->had.count; column++) {
         const uint32_t id = work->had.items[column];
         const dc__part_change *dropped = removal_of(work, id);
+        drops_any |= dropped != NULL;
         if (is_deleted(work->plan, id)) {
             drop_deleted(work, column, dropped);
         } else if (!dropped || dropped->given) {
             keep(work, id);
         }
     }
-    for (uint32_t column = 0; column < work->had.count; column++) {
+    for (uint32_t column = 0; drops_any && column < work->had.count; column++) {
         const uint32_t id = work->had.items[column];
         const dc__part_change *dropped = is_deleted(work->plan, id) ? NULL : removal_of(work, id);
         if (dropped && dropped->given) {
@@ -190,10 +190,16 @@ static void add_newly_required(mover *work) {
     }
 }
 
-static int by_id(const void *left, const void *right) {
-    const uint32_t a = *(const uint32_t *)left;
-    const uint32_t b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
+/* All but the few gains are in order already. qsort took a quarter of a wide edit's stall. */
+static void sort_ids(uint32_t *ids, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        const uint32_t id = ids[i];
+        uint32_t at = i;
+        for (; at > 0 && ids[at - 1] > id; at--) {
+            ids[at] = ids[at - 1];
+        }
+        ids[at] = id;
+    }
 }
 
 static const dc__move *work_out(dc__reload_plan *plan, const dc__transition *transition,
@@ -217,10 +223,8 @@ static const dc__move *work_out(dc__reload_plan *plan, const dc__transition *tra
         keep(&work, with_hosts.items[i]);
     }
     const bool moves = work.move.gains.count > 0 || work.move.losses.count > 0;
-    if (moves && work.ids.count > 1) {
-        qsort(work.ids.items, work.ids.count, sizeof *work.ids.items, by_id);
-    }
     if (moves) {
+        sort_ids(work.ids.items, work.ids.count);
         dc__scope_require_ok(
             scope, dc__store_archetype(store, (dc__id_list){work.ids.items, work.ids.count},
                                        &work.move.target));
