@@ -108,7 +108,7 @@ figures measure_load_peak(size_t count);
 typedef struct edit edit;
 
 extern const edit EDIT_VALUE, EDIT_MAP, EDIT_DRAW, EDIT_COMPONENT, EDIT_CHILD, EDIT_SCHEMA;
-extern const edit EDIT_MOVE_ONE, EDIT_TYPO, EDIT_STATION;
+extern const edit EDIT_MOVE_ONE, EDIT_TYPO, EDIT_STATION, EDIT_MOD;
 
 /** The seconds for which an edit holds up a host with about `count` entities. */
 double measure_stall(const edit *change, size_t count);

@@ -87,6 +87,7 @@ static const row ROWS[] = {
     {"stall-move-one", 100 * K, "cJSON_Parse", 0.01, .change = &EDIT_MOVE_ONE},
     {"stall-typo", 100 * K, "cJSON_Parse", 0.002, .change = &EDIT_TYPO},
     {"stall-station", 10 * K, "cJSON_Parse", 0.05, .change = &EDIT_STATION},
+    {"stall-mod", 10 * K, "cJSON_Parse", 0.05, .change = &EDIT_MOD},
     {"frame-value", M, "a 60 Hz frame", 1, .change = &EDIT_VALUE, .in_frames = true},
     {"frame-map", M, "a 60 Hz frame", 1, .change = &EDIT_MAP, .in_frames = true},
     {"frame-draw", M, "a 60 Hz frame", 1, .change = &EDIT_DRAW, .in_frames = true},
@@ -96,6 +97,7 @@ static const row ROWS[] = {
     {"frame-move-one", M, "a 60 Hz frame", 1, .change = &EDIT_MOVE_ONE, .in_frames = true},
     {"frame-typo", M, "a 60 Hz frame", 1, .change = &EDIT_TYPO, .in_frames = true},
     {"frame-station", M, "a 60 Hz frame", 1, .change = &EDIT_STATION, .in_frames = true},
+    {"frame-mod", M, "a 60 Hz frame", 1, .change = &EDIT_MOD, .in_frames = true},
 };
 
 typedef struct options {

@@ -18,6 +18,11 @@ FILE *project_open_file(const project *made, const char *path, const char *mode)
     return file;
 }
 
+void project_add_folder(const project *made, const char *path) {
+    char buffer[PATH_SIZE];
+    require(mkdir(path_in(made, path, buffer), S_IRWXU) == 0, path);
+}
+
 void project_rename(const project *made, const char *from, const char *to) {
     char buffers[2][PATH_SIZE];
     require(rename(path_in(made, from, buffers[0]), path_in(made, to, buffers[1])) == 0, to);
@@ -106,12 +111,11 @@ void write_scene(FILE *file, size_t count, const char *first) {
 
 void project_create(project *made, const char *manifest) {
     const char *temporary = getenv("TMPDIR");
-    char path[PATH_SIZE];
     (void)snprintf(made->folder, PATH_SIZE, "%s/diecast-bench-XXXXXX",
                    temporary ? temporary : "/tmp");
-    require(mkdtemp(made->folder) && mkdir(path_in(made, "schemas", path), S_IRWXU) == 0 &&
-                mkdir(path_in(made, "prefabs", path), S_IRWXU) == 0,
-            "making a temporary folder");
+    require(mkdtemp(made->folder) != NULL, "making a temporary folder");
+    project_add_folder(made, "schemas");
+    project_add_folder(made, "prefabs");
     for (size_t i = 0; i < sizeof SCHEMAS / sizeof *SCHEMAS; i++) {
         FILE *schema = project_open_file(made, SCHEMAS[i].path, "w");
         write_json(schema, "{'type': 'object', 'properties': {%s}}", SCHEMAS[i].fields);

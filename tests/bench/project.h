@@ -23,6 +23,8 @@ typedef struct project {
 void project_create(project *made, const char *manifest);
 void project_delete(const project *made);
 
+void project_add_folder(const project *made, const char *path);
+
 /** Writes prefabs/Unit.json. */
 void project_write_unit(const project *made, int max_health);
 

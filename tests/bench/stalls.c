@@ -66,6 +66,11 @@ static void write_station(FILE *file, bool edited, size_t count) {
     station_write_base(file, edited);
 }
 
+static void write_mod_list(FILE *file, bool edited, size_t count) {
+    (void)count;
+    station_write_manifest(file, edited);
+}
+
 struct edit {
     const char *path;
     writer *write;
@@ -86,6 +91,7 @@ const edit EDIT_SCHEMA = {"schemas/Health.json", write_schema, TOUCHES_NONE};
 const edit EDIT_MOVE_ONE = {SCENE_FILE, write_move, TOUCHES_ONE};
 const edit EDIT_TYPO = {SCENE_FILE, write_typo, IS_REJECTED};
 const edit EDIT_STATION = {STATION_BASE_FILE, write_station};
+const edit EDIT_MOD = {"manifest.json", write_mod_list};
 
 /* As an editor saves: the whole file appears at once. */
 static void save(const project *made, const edit *change, bool edited, size_t count) {
@@ -97,7 +103,7 @@ static void save(const project *made, const edit *change, bool edited, size_t co
 
 /* Returns how many entities an edit of the prefab reaches. */
 static size_t create(project *made, const edit *change, size_t count) {
-    if (change == &EDIT_STATION) {
+    if (change == &EDIT_STATION || change == &EDIT_MOD) {
         return station_create(made, count);
     }
     project_create(made, "'scene': 'Scene',");

@@ -19,13 +19,27 @@ static FILE *open_numbered(const project *made, const char *stem, size_t number)
     return project_open_file(made, path, "w");
 }
 
-static void write_components(const project *made) {
-    FILE *file = project_open_file(made, "manifest.json", "w");
-    write_json(file, "{'scene': 'Scene', 'labels': ['Enemy'");
+void station_write_manifest(FILE *file, bool with_mod) {
+    write_json(file, "{'scene': 'Scene', 'mods': [%s], 'labels': ['Enemy'",
+               with_mod ? "'mod'" : "");
     for (size_t i = SCHEMAS; i < SCHEMAS + LABELS; i++) {
         write_json(file, ", 'C%zu'", i);
     }
     write_json(file, "]}");
+}
+
+static void write_mod(const project *made) {
+    project_add_folder(made, "mod");
+    project_add_folder(made, "mod/prefabs");
+    FILE *file = project_open_file(made, "mod/prefabs/all.json", "w");
+    write_json(file, "{'patch_all': {'extends': 'Base0'}, "
+                     "'components': {'C0': {'amount': {'$add': 1}}}}");
+    close_file(file);
+}
+
+static void write_components(const project *made) {
+    FILE *file = project_open_file(made, "manifest.json", "w");
+    station_write_manifest(file, false);
     close_file(file);
     for (size_t i = 0; i < SCHEMAS; i++) {
         file = open_numbered(made, "schemas/C", i);
@@ -114,6 +128,7 @@ size_t station_create(project *made, size_t count) {
     project_create(made, "");
     write_components(made);
     write_prefabs(made);
+    write_mod(made);
     const size_t copies = (count + CONCRETE / 2) / CONCRETE;
     size_t heirs = 0;
     FILE *file = project_open_file(made, SCENE_FILE, "w");

@@ -14,4 +14,7 @@ size_t station_create(project *made, size_t count);
 /** Writes the text of STATION_BASE_FILE, with this number in one field. */
 void station_write_base(FILE *file, int value);
 
+/** Writes its manifest. The mod has a `patch_all` of that field, for all that extends Base0. */
+void station_write_manifest(FILE *file, bool with_mod);
+
 #endif
