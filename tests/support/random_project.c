@@ -445,6 +445,10 @@ static void say_mod(const author *by, int number) {
     for (int count = roll(by, 3); count > 0; count--) {
         say_patch_all(by);
     }
+    if (roll(by, 2)) {
+        SAY(by, "{'patch_all': {'all': 'C%d'}, 'optional': true, ", roll(by, COMPONENTS));
+        SAY(by, "'components': {'X%d': {'n': {'$add': %d}}}}, ", number, roll(by, 2));
+    }
     if (roll(by, 3) == 0) {
         SAY(by, "{'patch': 'Scene', 'overrides': {'T%d': null}}, ", roll(by, 2));
     }
@@ -543,6 +547,9 @@ void random_project_use_formulas(test_project *project, uint64_t *state) {
 
 void random_project_use_mods(test_project *project, uint64_t *state) {
     for (int mod = 0; mod < MODS; mod++) {
+        char path[48];
+        (void)snprintf(path, sizeof path, "mods/m%d/schemas/X%d.json", mod, mod);
+        project_write(project, path, "{'properties': {'n': " WHOLE "}}", mod);
         write_file(project, state, FILE_COUNT + mod);
     }
 }

@@ -12,7 +12,8 @@ void random_project_write(test_project *project, uint64_t *state);
 /** Writes constants and the schema Level. What is written after that has expressions and picks. */
 void random_project_use_formulas(test_project *project, uint64_t *state);
 
-/** Writes three mods. After that, edits also change those, and which of them the manifest lists. */
+/** Writes three mods, each with a component of its own. After that, edits also change those, and
+ *  which of them the manifest lists. */
 void random_project_use_mods(test_project *project, uint64_t *state);
 
 /** Writes one of its files anew. */
