@@ -32,7 +32,7 @@ diecast_embed(diecast_cli cli_starter_project BASE ${CMAKE_CURRENT_SOURCE_DIR}/s
 diecast_embed(diecast_cli cli_starter_workflow BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter
               FILES .github/workflows/diecast.yml)
 diecast_embed(diecast_cli cli_editor_schemas BASE ${CMAKE_CURRENT_SOURCE_DIR}/editor
-              FILES manifest.schema.json)
+              FILES manifest.schema.json mod.schema.json)
 diecast_embed(diecast_cli cli_neovim_settings BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter
               FILES .nvim.lua)
 

@@ -8,6 +8,7 @@
 
 #include "common/files.h"
 #include "common/json.h"
+#include "common/memory.h"
 #include "common/project.h"
 
 static const char INTRODUCTION[] =
@@ -27,6 +28,7 @@ typedef struct folder_pattern {
 typedef struct folder_list {
     folder_pattern *items;
     size_t count;
+    size_t capacity;
 } folder_list;
 
 /* Patterns have no escapes, so a wildcard stands in for what they would misread. */
@@ -62,17 +64,59 @@ static folder_pattern pattern_of(const char *path) {
     return folder;
 }
 
-/* The folders under a key of the manifest, which is also the name of the usual one. */
-static folder_list folders_of(const dc_json *manifest, const char *key) {
+static void add_folder(folder_list *folders, const char *base, const char *path) {
+    char *joined = cli_format("%s%s%s", base, *base ? "/" : "", path);
+    folders->items =
+        cli_reserve(folders->items, &folders->capacity, folders->count + 1, sizeof(folder_pattern));
+    folders->items[folders->count++] = pattern_of(joined);
+    free(joined);
+}
+
+/* Those under a key of the manifest in `base`. The key is also the name of the usual one. */
+static void add_folders(folder_list *folders, const char *base, const dc_json *manifest,
+                        const char *key) {
     const dc_json *paths = dc_json_find(manifest, key);
-    folder_list folders = {cli_allocate(dc_json_count(paths) + 1, sizeof(folder_pattern))};
     if (dc_json_kind_of(paths) != DC_JSON_ARRAY) {
-        folders.items[folders.count++] = pattern_of(key);
+        add_folder(folders, base, key);
     }
     for (size_t i = 0; dc_json_string(dc_json_item(paths, i)); i++) {
-        folders.items[folders.count++] = pattern_of(dc_json_string(dc_json_item(paths, i)));
+        add_folder(folders, base, dc_json_string(dc_json_item(paths, i)));
     }
+}
+
+static folder_list folders_of(const dc_json *manifest, const char *key) {
+    folder_list folders = {0};
+    add_folders(&folders, "", manifest, key);
     return folders;
+}
+
+typedef struct mod_folders {
+    folder_list tops;
+    folder_list schemas;
+    folder_list prefabs;
+} mod_folders;
+
+static void add_mod(mod_folders *mods, const char *folder, const dc_json *manifest) {
+    add_folder(&mods->tops, "", folder);
+    add_folders(&mods->schemas, folder, manifest, "schemas");
+    add_folders(&mods->prefabs, folder, manifest, "prefabs");
+}
+
+/* Those that are listed, and any that may come to be in mods/. */
+static mod_folders mods_of(const char *project, const dc_json *manifest) {
+    const dc_json *listed = dc_json_find(manifest, "mods");
+    mod_folders mods = {0};
+    add_mod(&mods, "mods/*", NULL);
+    for (size_t i = 0; dc_json_string(dc_json_item(listed, i)); i++) {
+        const char *folder = dc_json_string(dc_json_item(listed, i));
+        char *path = cli_format("%s/%s", project, folder);
+        dc_json_document *own =
+            cli_project_read_manifest(cli_path_is_absolute(folder) ? folder : path);
+        add_mod(&mods, folder, dc_json_root(own));
+        dc_json_free(own);
+        free(path);
+    }
+    return mods;
 }
 
 static void free_folders(folder_list folders) {
@@ -110,6 +154,15 @@ static void exclude(cJSON *patterns, const char *root, folder_list folders) {
     free(start);
 }
 
+/* `sign` is "!" to exclude them. */
+static void put_manifests(cJSON *patterns, const char *sign, folder_list mods) {
+    for (size_t i = 0; i < mods.count; i++) {
+        if (mods.items[i].text.length > 1) {
+            put_pattern(patterns, sign, mods.items[i].text.data, "manifest.json");
+        }
+    }
+}
+
 static bool has_whole_project(folder_list folders) {
     for (size_t i = 0; i < folders.count; i++) {
         if (!folders.items[i].is_outside && folders.items[i].text.length == 1) {
@@ -128,28 +181,32 @@ static cJSON *put_schema(cJSON *list, const char *url) {
 
 static void associate(cJSON *associations, const char *folder, const char *end) {
     char *pattern = cli_format("**%s%s", folder, end);
-    dc__put_text(associations, pattern, "jsonc");
+    if (!cJSON_GetObjectItemCaseSensitive(associations, pattern)) {
+        dc__put_text(associations, pattern, "jsonc");
+    }
     free(pattern);
 }
 
-static void associate_folders(cJSON *associations, folder_list folders) {
+static void associate_folders(cJSON *associations, folder_list folders, const char *end) {
     for (size_t i = 0; i < folders.count; i++) {
         if (folders.items[i].text.length > 1) {
-            associate(associations, folders.items[i].text.data, "**/*.json");
+            associate(associations, folders.items[i].text.data, end);
         }
     }
 }
 
-static cJSON *make_settings(const char *root, const dc_json *manifest) {
+static cJSON *make_settings(const char *root, const dc_json *manifest, const mod_folders *mods) {
     const folder_list schemas = folders_of(manifest, "schemas");
     const folder_list prefabs = folders_of(manifest, "prefabs");
     const folder_list scenarios = folders_of(NULL, "scenarios");
     cJSON *settings = cJSON_CreateObject();
     cJSON *associations = dc__put_object(settings, "files.associations");
     associate(associations, root, "/manifest.json");
-    associate_folders(associations, schemas);
-    associate_folders(associations, prefabs);
-    associate_folders(associations, scenarios);
+    associate_folders(associations, mods->tops, "manifest.json");
+    const folder_list all[] = {schemas, prefabs, scenarios, mods->schemas, mods->prefabs};
+    for (size_t i = 0; i < CLI_COUNT(all); i++) {
+        associate_folders(associations, all[i], "**/*.json");
+    }
 
     cJSON *list = dc__put_array(settings, "json.schemas");
     put_pattern(put_schema(list, "./.diecast/manifest.schema.json"), root, "/", "manifest.json");
@@ -163,7 +220,11 @@ static cJSON *make_settings(const char *root, const dc_json *manifest) {
         exclude(patterns, root, scenarios);
         put_pattern(patterns, "!", root, "/manifest.json");
         put_pattern(patterns, "!", root, "/.*/**");
+        exclude(patterns, root, mods->tops);
     }
+    include(patterns, root, mods->prefabs);
+    exclude(patterns, root, mods->schemas);
+    put_manifests(patterns, "!", mods->tops);
 
     patterns = put_schema(list, "./.diecast/scenario.schema.json");
     include(patterns, "", scenarios);
@@ -171,6 +232,8 @@ static cJSON *make_settings(const char *root, const dc_json *manifest) {
     exclude(patterns, "", prefabs);
     put_pattern(patterns, "!", root, "/**");
     include(patterns, root, scenarios);
+
+    put_manifests(put_schema(list, "./.diecast/mod.schema.json"), "", mods->tops);
 
     free_folders(schemas);
     free_folders(prefabs);
@@ -183,9 +246,13 @@ char *cli_editor_settings(const char *project) {
     folder_pattern root = pattern_of(real ? strrchr(real, '/') + 1 : "");
     root.text.data[root.text.length - 1] = '\0';
     dc_json_document *manifest = cli_project_read_manifest(project);
-    char *json = cli_json_take(make_settings(root.text.data, dc_json_root(manifest)), true);
+    const mod_folders mods = mods_of(project, dc_json_root(manifest));
+    char *json = cli_json_take(make_settings(root.text.data, dc_json_root(manifest), &mods), true);
     char *text = cli_format("%s%s\n", INTRODUCTION, json);
     free(json);
+    free_folders(mods.tops);
+    free_folders(mods.schemas);
+    free_folders(mods.prefabs);
     dc_json_free(manifest);
     cli_stream_free(&root.text);
     free(real);

@@ -4,7 +4,7 @@ import json
 import re
 import unittest
 
-from jsonschema import Draft7Validator
+from jsonschema import Draft7Validator, RefResolver
 from project import DIECAST, NUMBER, ROOT, ProjectTest, array_of, list_of, map_of, struct
 
 STRING = r'("(?:[^"\\]|\\.)*")'
@@ -180,10 +180,11 @@ class EditorSchema(ProjectTest):
         folder = "inspect/scenario" if name == "scenario" else "cli/editor"
         schema = json.loads((ROOT / folder / f"{name}.schema.json").read_text("utf-8"))
         Draft7Validator.check_schema(schema)
+        resolver = RefResolver((ROOT / folder).as_uri() + "/", schema)
         for content in good + bad:
             with self.subTest(content=content):
                 self.write(path, content)
-                self.assertEqual(Draft7Validator(schema).is_valid(content), content in good)
+                self.assertEqual(Draft7Validator(schema, resolver=resolver).is_valid(content), content in good)
                 self.assertEqual(self.attempt(DIECAST, command).returncode, int(content in bad))
 
     def test_the_manifests_schema_agrees_with_validate(self) -> None:
@@ -197,6 +198,17 @@ class EditorSchema(ProjectTest):
             {"scene": 1}, {"tick_rate": 0}, {"seed": -1}, {"seed": 0.5}, {"plugins": [1]},
             {"groups": []}, {"systems": {}}, {"systems": [{"use": "movement"}]}]
         self.assert_agree("manifest", "manifest.json", "validate", good, bad)
+
+    def test_the_schema_of_a_mods_manifest_agrees_with_validate(self) -> None:
+        self.write("manifest.json", {"mods": ["a", "b"]})
+        self.write("a/manifest.json", {})
+        good: list[object] = [
+            {}, {"format": 1, "// note": 0, "description": "More.", "requires": ["a"], "schemas": [],
+                 "prefabs": ["."], "lua": [], "labels": ["Tag"], "systems": []}]
+        bad: list[object] = [
+            [], {"format": 3}, {"plugins": []}, {"mods": []}, {"scene": "Level"}, {"requires": "a"},
+            {"description": 1}, {"labels": ["a/b"]}, {"systems": [{"use": "movement"}]}]
+        self.assert_agree("mod", "b/manifest.json", "validate", good, bad)
 
     def test_the_scenarios_schema_agrees_with_test(self) -> None:
         self.write("manifest.json", {"scene": "Level", "labels": ["Tag"]})

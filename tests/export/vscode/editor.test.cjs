@@ -165,6 +165,30 @@ test("a prefab folder is found however the manifest spells it", async () => {
   }
 });
 
+test("a mod's files get their schemas, whether it is listed or in mods/", async () => {
+  const editor = open("game", {
+    ...FILES,
+    "manifest.json": { mods: ["extra/ice", "../far"] },
+    "extra/ice/manifest.json": { prefabs: ["."] },
+    "../far/manifest.json": { prefabs: ["data"] },
+    "../far/data/a.json": [],
+  });
+  await expectKinds(editor, {
+    "manifest.json": "manifest",
+    "mods/new/manifest.json": "mod",
+    "mods/new/prefabs/a.json": "prefab",
+    "mods/new/schemas/a.json": "",
+    "extra/ice/manifest.json": "mod",
+    "extra/ice/a.json": "prefab",
+    "extra/ice/schemas/a.json": "",
+    "../far/manifest.json": "mod",
+    "../far/data/a.json": "prefab",
+  });
+  const file = "mods/new/manifest.json";
+  assert.ok((await editor.offers(file, '{"systems": [|]}')).includes("movement"));
+  assert.deepEqual(await editor.marks(file, '{"requires": ["ice"], "plugins": []}'), ['"plugins"']);
+});
+
 test("a checkout of another name keeps its schemas", async () => {
   const editor = open("game", {}, "clone");
   await expectKinds(editor, {
