@@ -195,8 +195,8 @@ static int math_random(lua_State *state) {
     const lua_Integer low = count == 2 ? luaL_checkinteger(state, 1) : 1;
     const lua_Integer high = luaL_checkinteger(state, count);
     luaL_argcheck(state, low <= high || (count == 1 && high == 0), count, "interval is empty");
-    const uint64_t offset = draw(&machine->random, (uint64_t)high - (uint64_t)low);
-    lua_pushinteger(state, (lua_Integer)((uint64_t)low + offset));
+    const uint64_t drawn = (uint64_t)low + draw(&machine->random, (uint64_t)high - (uint64_t)low);
+    lua_pushinteger(state, (lua_Integer)drawn);
     return 1;
 }
 

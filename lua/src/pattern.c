@@ -216,12 +216,24 @@ static const char *match_escape(matcher *self, const char *at, const char **patt
                                                                                          : NULL;
 }
 
+/* Goes past an item that must be there once, or that is absent and may be. */
+static const char *pass_item(const char *at, bool does_fit, const char *end, const char **pattern) {
+    const bool may_be_absent = *end == '?' || *end == '*' || *end == '-';
+    *pattern = end + may_be_absent;
+    if (may_be_absent) {
+        return at;
+    }
+    return does_fit ? at + 1 : NULL;
+}
+
 /* Lua's strings end with a zero byte, so looking one past the pattern or the text is safe. */
 static const char *match_items(matcher *self, const char *at, const char *pattern) {
     while (at && pattern < self->pattern_end) {
-        if (*pattern == '(' || *pattern == ')') {
-            return *pattern == '(' ? open_capture(self, at, pattern)
-                                   : close_capture(self, at, pattern);
+        if (*pattern == '(') {
+            return open_capture(self, at, pattern);
+        }
+        if (*pattern == ')') {
+            return close_capture(self, at, pattern);
         }
         if (*pattern == '$' && pattern + 1 == self->pattern_end) {
             return at == self->text_end ? at : NULL;
@@ -239,11 +251,7 @@ static const char *match_items(matcher *self, const char *at, const char *patter
         if (found) {
             return found;
         }
-        const bool may_be_absent = *end == '?' || *end == '*' || *end == '-';
-        if (!may_be_absent) {
-            at = does_fit ? at + 1 : NULL;
-        }
-        pattern = end + may_be_absent;
+        at = pass_item(at, does_fit, end, &pattern);
     }
     return at;
 }

@@ -19,7 +19,8 @@ dc__lua_stored dc__lua_unwrap(dc__lua_stored value) {
 
 /* An index that is out of range, as C might leave, is the first. So is a tag of size 0. */
 static uint32_t enum_index(dc__lua_stored value) {
-    const uint32_t index = dc_type_size(value.type) ? *(const uint32_t *)value.data : 0;
+    const uint32_t index =
+        value.data && dc_type_size(value.type) ? *(const uint32_t *)value.data : 0;
     return index < dc_type_count(value.type) ? index : 0;
 }
 

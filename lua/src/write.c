@@ -240,7 +240,8 @@ static dc_value build_members(builder *self, const dc_type *type, const dc__lua_
 
 static uint32_t find_name(const dc_type *type, const char *name) {
     uint32_t index = 0;
-    while (index < dc_type_count(type) && strcmp(dc_type_enum_name(type, index), name) != 0) {
+    while (name && index < dc_type_count(type) &&
+           strcmp(dc_type_enum_name(type, index), name) != 0) {
         index++;
     }
     return index;

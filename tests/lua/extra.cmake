@@ -7,6 +7,10 @@ if(DIECAST_WITH_LUA)
     target_link_libraries(lua_${name} PRIVATE test_support diecast::lua_static PkgConfig::TEST_LUA)
     add_test(NAME lua.${name} COMMAND lua_${name})
   endforeach()
+
+  # check.sh builds it against an installation. This gives the analyser its flags.
+  add_executable(lua_host EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/install/host/scripted.c)
+  target_link_libraries(lua_host PRIVATE diecast::lua)
 endif()
 
 if(DIECAST_WITH_LUA AND TARGET diecast_cli)

@@ -74,8 +74,7 @@ static const char *const RUNAWAYS[] = {
     "while true do end",
     "while true do xpcall(function() while true do end end, function() while true do end end) end",
     "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
-    "local _ <close> = setmetatable({}, { __close = function() while true do end end })"
-    " while true do end",
+    "local function f() while 1 do end end local _ <close> = setmetatable({}, {__close = f}) f()",
     "string.find(('a'):rep(200), ('a*'):rep(40) .. 'b')",
     "string.gsub(('a'):rep(1e6), '.-b', '')",
     "table.move({}, 1, 1e15, 2)",

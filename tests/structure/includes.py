@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Optional
 
 ROOT = Path(__file__).resolve().parents[2]
-FOLDERS = ("runtime", "inspect", "cli", "examples")
+FOLDERS = ("runtime", "inspect", "lua", "cli", "examples")
 
 # A module includes only those before it.
 MODULES = ["base", "os", "json", "schema", "store", "expression", "layer", "merge", "shape", "check", "resolve",

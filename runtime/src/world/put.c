@@ -15,6 +15,7 @@ typedef struct put_job {
     const dc__stage *stage;
     dc_entity entity;
     uint32_t component;
+    const dc_type *type;
     const char *const *keys;
     size_t key_count;
     const dc_value *value;
@@ -338,7 +339,7 @@ static void put(dc__scope *scope, void *context) {
     job->scope = scope;
     dc__store *store = job->stage->store;
     const dc__row row = dc__store_row(store, job->entity);
-    const dc_type *type = dc__store_layout(store, job->component)->type;
+    const dc_type *type = job->type;
     char *copy = dc__arena_alloc(&scope->arena, type->size + 1);
     if (type->size > 0) {
         const uint32_t column = dc__store_column(store, row.archetype, job->component);
@@ -371,9 +372,10 @@ dc_status dc_entity_put(dc_world *world, dc_entity entity, dc_component componen
         return status;
     }
     const uint32_t id = dc__store_follow(world->store, component.id);
-    if (!dc__store_layout(world->store, id)->type) {
+    const dc_type *type = dc__store_layout(world->store, id)->type;
+    if (!type) {
         return dc__world_fail(world, DC_INVALID_ARGUMENT, "a host's component has no fields");
     }
     return dc__stage_try(world->stage, put,
-                         &(put_job){world->stage, entity, id, keys, key_count, value});
+                         &(put_job){world->stage, entity, id, type, keys, key_count, value});
 }
