@@ -1,4 +1,4 @@
-/* Where a reference leads: what reference.c, which makes and follows them, gives access.c. */
+/* Where a reference leads. location.c makes and follows references, and access.c uses them. */
 #ifndef DIECAST_LUA_LOCATION_H
 #define DIECAST_LUA_LOCATION_H
 

@@ -21,7 +21,7 @@ typedef enum dc__lua_key {
     DC__LUA_REFERENCE_METATABLE,
     DC__LUA_ARRAY_METATABLE,  /**< marks the tables that were JSON arrays */
     DC__LUA_STRUCT_METATABLE, /**< marks the copies of stored structs */
-    DC__LUA_REPLACEMENTS,     /**< the empty end of a list; see reference.c */
+    DC__LUA_REPLACEMENTS,     /**< the empty end of a list; see location.c */
     DC__LUA_PARSED,           /**< from the address of a `json` field's text to its tables */
     DC__LUA_SCRATCH           /**< what the dc_value being built points to */
 } dc__lua_key;
