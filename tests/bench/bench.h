@@ -93,6 +93,10 @@ figures measure_worst_tick(size_t count);
 extern const subject ENTT_SPAWN[2], ENTT_SPAWN_BULK[2], ENTT_SPAWN_FAMILY[2];
 extern const subject ENTT_ADD_REMOVE[2], ENTT_GET[2], ENTT_DESTROY[1];
 
+/* scripted.c */
+
+extern const subject LUA_EACH, LUA_TABLES, C_EACH;
+
 /* transform.c */
 
 extern const subject TRANSFORM, TRANSFORM_ARRAYS;

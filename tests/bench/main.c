@@ -75,6 +75,10 @@ static const row ROWS[] = {
     {"reload-constant", 100 * K, "cJSON_Parse", 0.01, &RELOAD_CONSTANT, &PARSE_SCENE},
     {"spawn-formulas", 100 * K, "plain values", 1.05, &SPAWN_FORMULAS, &SPAWN},
     {"switch", 100 * K, "add and write", 2, &SWITCH, &ADD_AND_WRITE},
+#ifdef BENCH_WITH_LUA
+    {"lua-each", 100 * K, "Lua tables", 4, &LUA_EACH, &LUA_TABLES},
+    {"lua-against-c", 100 * K, "a C system", 0, &LUA_EACH, &C_EACH},
+#endif
     {"memory-entity", M, "a byte each", 78, .measure = measure_entity_bytes, .in_bytes = true},
     {"memory-load-peak", 100 * K, "the file", 8, .measure = measure_load_peak, .in_bytes = true},
     {"worst-tick", M, "the last tick", 0, .measure = measure_worst_tick},
