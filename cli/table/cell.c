@@ -77,7 +77,13 @@ char *cli_cell_write(const dc__edit_field *field, const dc_json *value) {
     if (dc_json_string(value) && cli_field_holds_text(field)) {
         return cli_cell_guard(dc_json_string(value));
     }
-    return value ? cli_json_print(value) : cli_copy("");
+    char *cell = value ? cli_json_print(value) : cli_copy("");
+    if (dc_json_kind_of(value) == DC_JSON_NUMBER && cli_numeral_looks_grouped(cell)) {
+        char *plain = cell;
+        cell = cli_format("%s0", plain);
+        free(plain);
+    }
+    return cell;
 }
 
 static char *read_text(const dc__edit_field *field, const char *cell, const char *trimmed) {

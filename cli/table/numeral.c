@@ -85,7 +85,9 @@ cli_numeral cli_numeral_read(const char *text, char decimal_mark, bool is_whole)
         numeral.is_ambiguous = !is_whole && !strchr(text, decimal_mark);
     } else if (by_point || by_comma) {
         decimal_mark = by_point ? '.' : ',';
-        numeral.decimal_mark = strchr(text, decimal_mark) ? decimal_mark : '\0';
+        if (strchr(text, decimal_mark)) {
+            numeral.decimal_mark = decimal_mark;
+        }
     }
     if ((by_point || by_comma) && !numeral.is_ambiguous) {
         numeral.json = cli_format("%s%s", sign, decimal_mark == '.' ? by_point : by_comma);
@@ -93,6 +95,11 @@ cli_numeral cli_numeral_read(const char *text, char decimal_mark, bool is_whole)
     free(by_point);
     free(by_comma);
     return numeral;
+}
+
+bool cli_numeral_looks_grouped(const char *json) {
+    const char *point = strchr(json, '.');
+    return point && strspn(point + 1, DIGITS) == 3 && !point[4];
 }
 
 static double with_digits(double number, int digits) {

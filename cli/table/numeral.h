@@ -14,6 +14,9 @@ typedef struct cli_numeral {
  * what would be ambiguous. */
 cli_numeral cli_numeral_read(const char *text, char decimal_mark, bool is_whole);
 
+/* Whether a spreadsheet with a decimal comma would open this JSON number as thousands: "1.125". */
+bool cli_numeral_looks_grouped(const char *json);
+
 /* Whether a cell that reads as `shown` is `exact` with no more digits than a spreadsheet keeps. */
 bool cli_numeral_is_rounded(const char *cell, double shown, double exact);
 

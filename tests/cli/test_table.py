@@ -125,6 +125,13 @@ class Table(EditingTest):
             self.diecast(*self.sheet(text))
             self.assertEqual(self.value("Orc", "Position.x"), value)
 
+    def test_no_exported_number_looks_like_thousands(self):
+        for value, cell in ((1.125, "1.1250"), (-0.125, "-0.1250"), (1.25, "1.25"), (1.0625, "1.0625")):
+            self.diecast("set", "Orc", "Position.x", value)
+            rows = self.export()
+            self.assertEqual(rows["Orc"]["Position.x"], cell)
+            self.assert_no_change(*self.sheet(rows, delimiter=";"))
+
     def test_digits_that_a_spreadsheet_drops_are_no_edit(self):
         self.diecast("set", "Orc", "Kit.id", 1234567890123456789)
         self.diecast("set", "Orc", "Kit.ratio", 1 / 3)
