@@ -1,8 +1,10 @@
 """`diecast set` and `diecast unset`."""
 
 import json
+import subprocess
 
 from editing import ORC, EditingTest
+from support import DIECAST, PATIENCE
 
 
 class Set(EditingTest):
@@ -38,6 +40,16 @@ class Set(EditingTest):
         self.diecast("set", "Orc", "Health.max", 5)
         self.assertEqual((link.is_symlink(), real.stat().st_mode & 0o777), (True, 0o640))
         self.assertEqual(real.read_text(), ORC.replace("60", "5"))
+
+    def test_of_edits_at_the_same_time_none_is_lost_in_silence(self):
+        for _ in range(12):
+            self.write("prefabs/Orc.json", ORC)
+            edits = {key: subprocess.Popen([DIECAST, "set", "Orc", f"Kit.odds.{key}", "1"], cwd=self.root, encoding="utf-8",
+                                           stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) for key in "abcdefghij"}
+            refusals = {key: edit.communicate(timeout=PATIENCE)[1] for key, edit in edits.items()}
+            odds = self.value("Orc", "Kit.odds")
+            for key, refusal in refusals.items():
+                self.assertTrue(key in odds or "[edit-conflict]" in refusal, refusal)
 
     def test_a_new_member_looks_like_its_siblings(self):
         stated = {"extends": "Unit", "components": {"Health": {"max": 6}}}

@@ -110,6 +110,8 @@ static const char *const REQUESTS[] = {
     REQUEST("world.query", "\"all\":[\"Health\"]"),
     REQUEST("entity.spawn", "\"prefab\":\"Orc\",\"components\":{\"Health\":{\"max\":7}}"),
     REQUEST("prefab.show", "\"name\":\"Tank\""),
+    REQUEST("entity.apply", "\"entity\":\"/Tank\",\"field\":\"Health.max\",\"dry_run\":true"),
+    REQUEST("world.restart", ""),
     REQUEST("inspector.tree", "\"open\":[\"/\"]"),
     REQUEST("inspector.tree", "\"search\":\"/\""),
     REQUEST("inspector.entity", "\"entity\":\"/Tank\""),

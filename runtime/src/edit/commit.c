@@ -116,7 +116,8 @@ static void write_files(dc__scope *scope, void *context) {
             .length = file->written.length,
         };
     }
-    const dc__replace_failure failure = dc__files_replace(scope, files, edit->changed.count);
+    const dc__replace_failure failure =
+        dc__files_replace(scope, system->root, files, edit->changed.count);
     if (failure.status != DC_OK) {
         dc__edit_fail(edit, failure.status, "cannot write \"%s\": %s%s",
                       edit->changed.items[failure.index]->result.path, failure.reason,

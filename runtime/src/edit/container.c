@@ -33,7 +33,7 @@ static void insert_new_line(const insertion *in) {
 }
 
 static const dc_json *last_filled_object(const dc_json *container) {
-    for (size_t i = dc_json_count(container); i-- > 0;) {
+    for (size_t i = container ? dc_json_count(container) : 0; i-- > 0;) {
         if (container->items[i].kind == DC_JSON_OBJECT && container->items[i].count > 0) {
             return &container->items[i];
         }

@@ -43,11 +43,11 @@ static dc__open_file *file_of(dc__edit *edit, const dc_json *value) {
 /* A repeated key is left out of the values, so the text would not be what they say. */
 static dc__rewrite *begin_rewrite(dc__edit *edit, dc__open_file *file) {
     const dc__source *source = file->rewrite.source;
-    if (source->faulty || strlen(source->text) != source->length) {
-        dc__edit_fail(edit, DC_INVALID_JSON, "\"%s\" cannot be edited until it is valid JSON",
-                      source->path);
-    }
     if (!file->read.data) {
+        if (source->faulty || strlen(source->text) != source->length) {
+            dc__edit_fail(edit, DC_INVALID_JSON, "\"%s\" cannot be edited until it is valid JSON",
+                          source->path);
+        }
         file->rewrite.style = dc__style_of(&edit->scope.arena, source);
         file->read = dc__edit_read_again(edit, file, &edit->scope.arena);
     }

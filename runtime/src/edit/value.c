@@ -119,7 +119,8 @@ static const char *path_to(const stating *work, const char *id) {
         if (path) {
             return *path ? path : ".";
         }
-        up = dc__arena_format(&work->edit->scope.arena, "%s%s..", up, *up ? "/" : "");
+        up = at.bits == work->holder.bits ? ".."
+                                          : dc__arena_format(&work->edit->scope.arena, "%s/..", up);
     }
     return text_of(work, target, dc__tree_format_path);
 }

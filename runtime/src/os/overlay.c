@@ -79,7 +79,7 @@ const dc__overlay_file *dc__overlay_find(const dc__overlay *overlay, const char 
 
 /* The rest of the path of a file that is there and lies below a folder; otherwise null. */
 static const char *path_within(const dc__overlay_file *file, const char *folder) {
-    const char *rest = file->bytes ? dc__path_within(folder, file->path) : NULL;
+    const char *rest = file && file->bytes ? dc__path_within(folder, file->path) : NULL;
     return rest && *rest ? rest : NULL;
 }
 

@@ -4,6 +4,7 @@
 #include "os/output.h"
 #include "os/path.h"
 #include "os/request.h"
+#include "os/turn.h"
 
 enum {
     NEW_FOLDER_MODE = 0777,
@@ -110,15 +111,20 @@ static bool is_as_expected(dc__scope *scope, batch *work, uint32_t index, dc__ma
     return is_same || fail(work, index, DC_EDIT_CONFLICT, "it has changed since it was read");
 }
 
-/* The files are compared last, since syncing takes long enough for someone to save one. */
-static void prepare(dc__scope *scope, void *context) {
+static void stage_all(dc__scope *scope, void *context) {
     batch *work = context;
     dc__map swept = {0};
-    dc__map seen = {0};
     bool is_ready = true;
     for (uint32_t i = 0; is_ready && i < work->count; i++) {
         is_ready = stage(scope, work, i, &swept);
     }
+}
+
+/* This comes last, since syncing takes long enough for someone to save a file. */
+static void compare_all(dc__scope *scope, void *context) {
+    batch *work = context;
+    dc__map seen = {0};
+    bool is_ready = work->failure.status == DC_OK;
     for (uint32_t i = 0; is_ready && i < work->count; i++) {
         is_ready = is_as_expected(scope, work, i, &seen);
     }
@@ -170,10 +176,18 @@ static void undo(dc__scope *scope, batch *work) {
     }
 }
 
-dc__replace_failure dc__files_replace(dc__scope *scope, const dc__replacement *files,
-                                      uint32_t count) {
+dc__replace_failure dc__files_replace(dc__scope *scope, const char *project,
+                                      const dc__replacement *files, uint32_t count) {
+    if (count == 0) {
+        return (dc__replace_failure){DC_OK};
+    }
     batch work = {files, count, DC__NEW_ARRAY(&scope->arena, step, count)};
-    const dc_status status = dc__scope_try(scope, prepare, &work);
+    dc_status status = dc__scope_try(scope, stage_all, &work);
+    dc__turn turn;
+    if (!dc__turn_begin(&turn, project)) {
+        fail(&work, 0, DC_EDIT_CONFLICT, "another process is still editing the project");
+    }
+    status = status == DC_OK ? dc__scope_try(scope, compare_all, &work) : status;
     bool is_fine = status == DC_OK && work.failure.status == DC_OK;
     for (uint32_t i = 0; is_fine && i < count; i++) {
         is_fine = commit(&work, i);
@@ -181,6 +195,7 @@ dc__replace_failure dc__files_replace(dc__scope *scope, const dc__replacement *f
     if (!is_fine) {
         undo(scope, &work);
     }
+    dc__turn_end(&turn);
     const char *synced = "";
     for (uint32_t i = 0; is_fine && i < count; i++) {
         const char *folder = work.steps[i].staged.folder;

@@ -21,9 +21,9 @@ typedef struct dc__replace_failure {
 } dc__replace_failure;
 
 /** Every new text is safely on the disk before the first file changes, so a kill leaves each file
- *  whole. Links and permissions stay. */
-dc__replace_failure dc__files_replace(dc__scope *scope, const dc__replacement *files,
-                                      uint32_t count);
+ *  whole. Links and permissions stay. Those who name the same `project` folder take turns. */
+dc__replace_failure dc__files_replace(dc__scope *scope, const char *project,
+                                      const dc__replacement *files, uint32_t count);
 
 /** Whether two paths are one entry of a folder, as they can be where letter case does not count. */
 bool dc__paths_name_one_entry(const char *a, const char *b);
