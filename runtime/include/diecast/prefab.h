@@ -46,7 +46,7 @@ DC_API dc_status dc_prefab_describe(dc_world *world, dc_prefab prefab, dc_text *
  *  first; the `layer` of a schema's default is null. "follows" names the sibling that a field
  *  defaults from, and "required_by" the component whose x-requires alone brings this one. "reads"
  *  lists what its expressions read, as {"name", "file", "line", "value"}; a value that differs by
- *  instance is left out. */
+ *  instance is left out. A layer or a reading whose file is a mod's has its name as "mod". */
 DC_API dc_status dc_prefab_explain(dc_world *world, dc_prefab prefab, dc_text *out);
 
 /** As the two above, as values to walk in place of text. The document is the caller's to free with
