@@ -76,4 +76,7 @@ function(diecast_source_options target)
     target_compile_options(${target} PRIVATE -Wconversion -Wshadow -Wstrict-prototypes
                            -Wmissing-prototypes)
   endif()
+  if(MINGW)
+    target_compile_options(${target} PRIVATE -Wno-float-conversion) # which its isfinite() gives
+  endif()
 endfunction()

@@ -1,5 +1,8 @@
 # One set of objects makes both libraries.
 
+option(DIECAST_WITH_WATCHER "Let dc_world_watch watch files" ON)
+option(DIECAST_WITH_PLUGINS "Load the plugins that a manifest names" ON)
+
 find_package(Threads REQUIRED)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
@@ -10,6 +13,12 @@ if(DIECAST_WITH_PCRE2)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+if(NOT DIECAST_WITH_WATCHER)
+  list(FILTER sources EXCLUDE REGEX "/os/(snapshot|watcher)\\.c$")
+endif()
+if(NOT DIECAST_WITH_PLUGINS)
+  list(FILTER sources EXCLUDE REGEX "/os/(elf|library|loader|pe)\\.c$")
+endif()
 add_library(diecast_objects OBJECT ${sources})
 diecast_source_options(diecast_objects)
 set_target_properties(diecast_objects PROPERTIES C_VISIBILITY_PRESET hidden
@@ -17,7 +26,9 @@ set_target_properties(diecast_objects PROPERTIES C_VISIBILITY_PRESET hidden
 target_include_directories(diecast_objects PRIVATE include src)
 target_link_libraries(diecast_objects PRIVATE ${dependencies})
 target_compile_definitions(diecast_objects PRIVATE
-                           $<$<BOOL:${DIECAST_WITH_PCRE2}>:DIECAST_WITH_PCRE2>)
+                           $<$<BOOL:${DIECAST_WITH_PCRE2}>:DIECAST_WITH_PCRE2>
+                           $<$<NOT:$<BOOL:${DIECAST_WITH_PLUGINS}>>:DIECAST_WITHOUT_PLUGINS>
+                           $<$<NOT:$<BOOL:${DIECAST_WITH_WATCHER}>>:DIECAST_WITHOUT_WATCHER>)
 # Lets one public function be inlined into another.
 target_compile_options(diecast_objects PRIVATE $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
 

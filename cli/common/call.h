@@ -4,6 +4,7 @@
 
 #include "common/memory.h"
 #include "common/stream.h"
+#include "compiler.h"
 
 /* The exit statuses. */
 enum {
@@ -63,13 +64,13 @@ bool cli_call_number(cli_call *call, const char *name, uint64_t least, uint64_t 
 const char *cli_call_folder(const cli_call *call, size_t index);
 
 /* Prints an error, with a pointer to the help, and returns CLI_WRONG_CALL. */
-int cli_call_wrong(cli_call *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+int cli_call_wrong(cli_call *call, const char *format, ...) DC__PRINTF(2, 3);
 
 /* As cli_call_wrong, for a word that is none of `names`: suggests the nearest. */
 int cli_call_unknown(cli_call *call, const char *what, const char *word, const char *const *names,
                      size_t count);
 
 /* Prints an error and returns CLI_PROBLEM. */
-int cli_call_fail(cli_call *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+int cli_call_fail(cli_call *call, const char *format, ...) DC__PRINTF(2, 3);
 
 #endif

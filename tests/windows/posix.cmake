@@ -1,6 +1,7 @@
 # Lets the suites, which are written for POSIX, build with MinGW.
 include_directories(windows/include)
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:SHELL:-include posix.h>")
+add_compile_options(-O0) # for a quicker build; the library is optimised all the same
 add_compile_definitions(DIECAST_STDATOMIC)
 add_link_options(-static)
 link_libraries(pthread)

@@ -111,7 +111,7 @@ START_TEST(a_file_that_a_value_names_is_seen_to_come_and_go) {
 }
 
 START_TEST(an_edit_before_watching_is_seen_though_size_and_time_are_the_same) {
-    const struct utimbuf times = {1000000000, 1000000000};
+    struct utimbuf times = {1000000000, 1000000000};
     ck_assert_int_eq(utime("game/prefabs/Orc.json", &times), 0);
     assert_ok(dc_world_reload(world, NULL, NULL));
     write_orc("game/prefabs/Orc.json", 2);

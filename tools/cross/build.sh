@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Cross builds, for ./dev and the scripts in .ci/. Needs tools/packages.sh, and Debian's archive.
+shopt -s extglob
 
 cross=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 checkout=${cross%/tools/cross}
@@ -49,20 +50,58 @@ configure() {
         rm -rf "$folder"
     fi
     cmake -S "$checkout" -B "$folder" -G Ninja --toolchain "$cross/$1.cmake" --log-level=WARNING \
-        --no-warn-unused-cli -DDIECAST_CROSS_ROOT:INTERNAL="$DIECAST_CROSS_ROOT" "${@:2}"
+        -DDIECAST_CROSS_ROOT:INTERNAL="$DIECAST_CROSS_ROOT" "${@:2}"
+}
+
+# The cross compiler brings its own C library.
+make_arm64_root() {
+    local package arm64=(-o APT::Architecture=arm64 -o APT::Architectures=arm64)
+    private_apt_update "$1" deb "${arm64[@]}"
+    quietly private_apt apt-get "$1" "${arm64[@]}" install --download-only --yes \
+        --no-install-recommends check libcjson-dev libcsv-dev liblua5.4-dev libmicrohttpd-dev \
+        libpcre2-dev libutf8proc-dev libuv1-dev
+    mkdir -p "$DIECAST_CROSS_ROOT/usr/lib"
+    ln -s usr/lib "$DIECAST_CROSS_ROOT/lib"
+    for package in "$1"/cache/archives/*.deb; do
+        if [[ ${package##*/} != @(libc6|libc-dev|linux-libc)* ]]; then
+            dpkg-deb --fsys-tarfile "$package" |
+                tar -x --keep-directory-symlink -C "$DIECAST_CROSS_ROOT"
+        fi
+    done
+}
+
+use_arm64() {
+    need program:cmake program:ninja=ninja-build program:pkg-config program:qemu-aarch64=qemu-user \
+        "program:aarch64-linux-gnu-gcc=gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
+    use_root arm64 "$cross/arm64.cmake"
 }
 
 use_windows() {
     need program:cmake program:ninja=ninja-build program:pkg-config program:dpkg-source=dpkg-dev \
-        program:x86_64-w64-mingw32-gcc-win32=gcc-mingw-w64-x86-64-win32 "program:wine=wine wine64"
+        program:x86_64-w64-mingw32-gcc-win32=gcc-mingw-w64-x86-64-win32
     use_root windows "$cross/libraries/CMakeLists.txt" "$cross/windows.cmake"
 }
 
-# Wine keeps its prefix with the build, and its server waits for the next program.
-start_wine() {
+configure_windows() {
+    configure windows -DCMAKE_INSTALL_BINDIR:PATH=. -DCMAKE_INSTALL_DOCDIR:PATH=docs "$@"
+}
+
+# Starts a Wine of the build's own, which ends with the script. If the first program started it,
+# Wine's services would hold that program's output open.
+use_wine() {
+    need "program:wine=wine wine64"
     export WINEPREFIX=$DIECAST_CROSS_ROOT/wine WINEDEBUG=-all LC_ALL=C.UTF-8
-    export WINEDLLOVERRIDES="mscoree=;mshtml=;winemenubuilder.exe=" DISPLAY='' WAYLAND_DISPLAY=''
+    export WINEDLLOVERRIDES="mscoree=;mshtml=;winemenubuilder.exe="
+    unset DISPLAY WAYLAND_DISPLAY
     mkdir -p "$WINEPREFIX"
+    trap 'wineserver --kill' EXIT
     wineserver --persistent </dev/null &>/dev/null || true
-    wineboot --init </dev/null &>/dev/null
+    wineboot </dev/null &>/dev/null
+}
+
+# Makes build-windows/diecast-VERSION-windows-x86_64.zip, and prints its path.
+make_zip() {
+    local build=$checkout/build-windows
+    cmake --build "$build" --target diecast_zip >&2
+    echo "$build"/diecast-*-windows-x86_64.zip
 }

@@ -78,6 +78,19 @@ const char *dc__file_real_path(dc__arena *arena, const char *path) {
     return dc__arena_strdup(arena, request->ptr);
 }
 
+const char *dc__file_other_case(dc__arena *arena, const char *path) {
+#ifdef _WIN32
+    const char *real = dc__file_real_path(arena, path);
+    if (real && strcmp(dc__path_name(path), dc__path_name(real)) != 0 &&
+        !dc__file_link_target(arena, path)) {
+        return dc__path_name(real);
+    }
+#endif
+    (void)arena;
+    (void)path;
+    return NULL;
+}
+
 static dc__file_contents failure(int error) {
     const bool missing = error == UV_ENOENT || error == UV_ENOTDIR || error == UV_ENAMETOOLONG;
     return (dc__file_contents){missing ? DC__READ_MISSING : DC__READ_FAILED, uv_strerror(error)};
@@ -129,8 +142,11 @@ dc__file_contents dc__file_read(const dc_allocator *allocator, const char *path,
         return (dc__file_contents){DC__READ_FAILED,
                                    is_folder ? "it is a folder" : "it is not a regular file"};
     }
-    const uv_file file =
-        dc__request_open(path, (unsigned)UV_FS_O_RDONLY | (unsigned)UV_FS_O_NONBLOCK, 0);
+    uv_file file = 0;
+    unsigned waited = 0;
+    do {
+        file = dc__request_open(path, (unsigned)UV_FS_O_RDONLY | (unsigned)UV_FS_O_NONBLOCK, 0);
+    } while (dc__request_is_held(file, &waited));
     if (file < 0) {
         return failure(file);
     }

@@ -54,7 +54,12 @@ const char *dc__file_link_target(dc__arena *arena, const char *path);
 /** The absolute path without links, with "/" between its parts; null if it leads nowhere. */
 const char *dc__file_real_path(dc__arena *arena, const char *path);
 
-/** Reads a regular file of at most `limit` bytes. It never waits for a pipe or a device. */
+/** The name that a file has on the disk, if Windows takes the path's last part for it although it
+ *  is spelt otherwise; else null. */
+const char *dc__file_other_case(dc__arena *arena, const char *path);
+
+/** Reads a regular file of at most `limit` bytes. It never waits for a pipe or a device, and for a
+ * second at most while another program holds the file. */
 dc__file_contents dc__file_read(const dc_allocator *allocator, const char *path, size_t limit);
 
 /** Tells contents apart, and each outcome from the others. It is 0 for a missing file. */

@@ -1,10 +1,14 @@
-/* Paths as text, with "/" between their parts. */
+/* Paths as text, with "/" between their parts. On Windows they may come with "\" too. */
 #ifndef DIECAST_OS_PATH_H
 #define DIECAST_OS_PATH_H
 
 #include "base/arena.h"
 
 typedef DC__LIST(const char *) dc__paths;
+
+/** How much of a path names a root, such as "/", or on Windows "C:/" and "//server/share/". It is
+ *  zero for a path that starts at the current folder. */
+size_t dc__path_root_length(const char *path);
 
 /** Drops empty parts and ".", and each ".." that follows a name, with that name. What is left of
  *  an empty path is ".". */

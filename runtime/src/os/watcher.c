@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/scope.h"
+#include "compiler.h"
 #include "os/clock.h"
 #include "os/library.h"
 #include "os/path.h"
@@ -13,7 +14,6 @@
 #include "os/thread_name.h"
 
 #include <math.h>
-#include <stdatomic.h>
 #include <uv.h>
 
 /* In seconds. */
@@ -30,6 +30,12 @@ enum {
     BUSY_PAUSE = 2,
     IDLE_PAUSE = 50
 };
+
+#ifdef _WIN32
+#define HAS_DEEP_WATCHES true
+#else
+#define HAS_DEEP_WATCHES false
+#endif
 
 /* The watches on one snapshot's folders. It frees itself when the last one has closed. */
 typedef struct watch_set {
@@ -114,6 +120,27 @@ static void close_watches(watch_set *set) {
     }
 }
 
+/* On Windows, nobody could rename a folder with a watched one in it. There, one watch on the
+ * project's folder can cover all that is below it. */
+static unsigned watch_flags(const dc__watcher *watcher, const char *folder) {
+    return HAS_DEEP_WATCHES && folder == watcher->system->root ? UV_FS_EVENT_RECURSIVE : 0;
+}
+
+static dc__paths folders_to_watch(dc__arena *arena, const char *root, const dc__paths *folders) {
+    if (!HAS_DEEP_WATCHES) {
+        return *folders;
+    }
+    dc__paths kept = {0};
+    const char *top = dc__path_normalise(arena, root);
+    DC__PUSH(arena, &kept, root);
+    for (uint32_t i = 0; i < folders->count; i++) {
+        if (!dc__path_within(top, dc__path_normalise(arena, folders->items[i]))) {
+            DC__PUSH(arena, &kept, folders->items[i]);
+        }
+    }
+    return kept;
+}
+
 /* A watch dies silently with its folder, so all are started afresh. The old ones close afterwards,
  * which leaves no gap. One that cannot start is made up for by the idle snapshot. */
 static void renew_watches(dc__watcher *watcher, const dc__paths *folders) {
@@ -127,7 +154,8 @@ static void renew_watches(dc__watcher *watcher, const dc__paths *folders) {
     for (uint32_t i = 0; i < folders->count; i++) {
         (void)uv_fs_event_init(&watcher->loop, &set->watches[i]);
         set->watches[i].data = set;
-        (void)uv_fs_event_start(&set->watches[i], on_event, folders->items[i], 0);
+        (void)uv_fs_event_start(&set->watches[i], on_event, folders->items[i],
+                                watch_flags(watcher, folders->items[i]));
     }
     close_watches(watcher->watches);
     watcher->watches = set;
@@ -177,7 +205,9 @@ static void take_snapshot(dc__scope *scope, void *context) {
     dc__snapshot *snapshot =
         dc__snapshot_take(scope, &job->system, job->roots, &job->sought, &job->assets, previous);
     const bool agree = previous && snapshots_agree(scope, previous, snapshot);
-    renew_watches(watcher, &snapshot->folders);
+    const dc__paths watched =
+        folders_to_watch(&scope->arena, watcher->system->root, &snapshot->folders);
+    renew_watches(watcher, &watched);
     dc__region_retain(snapshot->region);
     dc__region_release(previous ? previous->region : NULL);
     watcher->snapshot = snapshot;

@@ -57,10 +57,14 @@ static bool check_file(void *user, const char *folder, dc__name file) {
     const char *path =
         dc__path_normalise(&scope->temp, dc__path_join(&scope->temp, folder, file.text));
     const bool is_inside = dc__path_within(".", path) || dc__path_within(folder, path);
-    const bool found = is_inside && (is_there(all, path) || is_in_a_mod(all, path));
+    /* The game gets the name as it is written, so Windows may not take a "\" for a "/" here. */
+    const bool has_backslash = strchr(file.text, '\\') != NULL;
+    const bool is_exact = !has_backslash || strchr(path, '\\');
+    const bool found = is_inside && is_exact && (is_there(all, path) || is_in_a_mod(all, path));
     if (!found && file.at) {
         dc__error(scope, DC_MISSING_FILE, file.at, "there is no file \"%s\"%s", path,
-                  is_inside ? hint_for(all, folder, path) : " in the project");
+                  is_inside ? hint_for(all, folder, has_backslash ? file.text : path)
+                            : " in the project");
     }
     dc__arena_rewind(&scope->temp, mark);
     return found;

@@ -31,7 +31,7 @@ const char *dc__path_match(dc__path_matcher *matcher, const char *path) {
     if (is_project_file(matcher, path)) {
         return path;
     }
-    if (path[0] == '/' || !matcher->system->root) {
+    if (dc__path_is_absolute(path) || !matcher->system->root) {
         return NULL;
     }
     const char *folder = dc__path_normalise(matcher->arena, matcher->system->root);

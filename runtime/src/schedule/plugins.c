@@ -22,6 +22,15 @@ static const dc__plugin *refuse(const attempt *self, const char *reason) {
     return NULL;
 }
 
+#ifdef DIECAST_WITHOUT_PLUGINS
+
+static const dc__plugin *read_plugin(const attempt *self, const dc__plugin *loaded) {
+    (void)loaded;
+    return refuse(self, "this build has no plugin loader: DIECAST_WITH_PLUGINS was off");
+}
+
+#else
+
 static void close_library(const dc_allocator *allocator, void *library) {
     (void)allocator;
     dc__library_close(library);
@@ -101,6 +110,8 @@ static const dc__plugin *read_plugin(const attempt *self, const dc__plugin *load
     }
     return open_plugin(self, &contents, hash);
 }
+
+#endif
 
 static const dc__plugin *find_plugin(dc__plugins plugins, const char *path) {
     for (uint32_t i = 0; i < plugins.count; i++) {

@@ -63,8 +63,8 @@ enum {
 
 /** One column of one chunk. The entity slice's version stands for all the chunk's columns. */
 typedef struct dc__slice {
-    char *data;               /**< null for a label */
-    _Atomic uint64_t version; /**< atomic, since workers may write to one chunk's entities */
+    char *data;                    /**< null for a label */
+    atomic_uint_least64_t version; /**< atomic, since workers may write to one chunk's entities */
 } dc__slice;
 
 typedef struct dc__column {

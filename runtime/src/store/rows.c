@@ -19,7 +19,7 @@ static inline void copy_ends(char *to, const char *from, size_t size, size_t wor
 }
 
 static inline bool is_two_words(size_t size) {
-    return __builtin_expect(size - 8 <= 8, true);
+    return DC__LIKELY(size - 8 <= 8);
 }
 
 /* As memmove. Most components are a few words, for which a call costs more than the copy. */
@@ -246,13 +246,13 @@ static inline void shift_values(const dc__column *source, gap left, const dc__co
     left.slices += DC__FIRST_SLICE;
     left.last_slices += DC__FIRST_SLICE;
     for (;; source++, left.slices++, left.last_slices++) {
-        while (__builtin_expect(target->component < source->component, false)) {
+        while (DC__UNLIKELY(target->component < source->component)) {
             start_value((slices++)->data, row, target++, gain);
         }
         if (source->component == DC__NONE) {
             return;
         }
-        if (__builtin_expect(target->component == source->component, true)) {
+        if (DC__LIKELY(target->component == source->component)) {
             shift_value((slices++)->data, row, left, (target++)->size);
         } else {
             fill_gap(left, 0, source->size);

@@ -23,6 +23,24 @@ static bool set_up(dc_world *world, bool needs_thread) {
     return world->background && (!needs_thread || dc__background_start(world->background));
 }
 
+#ifdef DIECAST_WITHOUT_WATCHER
+
+static void tell_watcher(const dc_world *world) {
+    (void)world;
+}
+
+static void stop_watcher(dc_world *world) {
+    (void)world;
+}
+
+dc_status dc_world_watch(dc_world *world) {
+    return world ? dc__world_fail(world, DC_INVALID_ARGUMENT,
+                                  "this build has no watcher: DIECAST_WITH_WATCHER was off")
+                 : DC_INVALID_ARGUMENT;
+}
+
+#else
+
 static bool order_reload(void *background, const dc__file_changes *changes) {
     const dc_reload_desc desc = {sizeof desc,
                                  .paths = changes->everything ? NULL : changes->paths.items,
@@ -38,20 +56,8 @@ static void tell_watcher(const dc_world *world) {
     }
 }
 
-/* The watcher comes second, or an order that it gave for the new baseline could be dropped. */
-void dc__world_share_baseline(dc_world *world) {
-    if (world->background) {
-        const dc__baseline baseline = dc__world_baseline(world);
-        dc__background_set_baseline(world->background, &baseline);
-    }
-    tell_watcher(world);
-}
-
-void dc__world_stop_background(dc_world *world) {
+static void stop_watcher(dc_world *world) {
     dc__watcher_stop(world->watcher);
-    dc__background_free(world->background);
-    world->watcher = NULL;
-    world->background = NULL;
 }
 
 dc_status dc_world_watch(dc_world *world) {
@@ -68,6 +74,24 @@ dc_status dc_world_watch(dc_world *world) {
         tell_watcher(world);
     }
     return world->watcher ? DC_OK : lack_resources(world);
+}
+
+#endif
+
+/* The watcher comes second, or an order that it gave for the new baseline could be dropped. */
+void dc__world_share_baseline(dc_world *world) {
+    if (world->background) {
+        const dc__baseline baseline = dc__world_baseline(world);
+        dc__background_set_baseline(world->background, &baseline);
+    }
+    tell_watcher(world);
+}
+
+void dc__world_stop_background(dc_world *world) {
+    stop_watcher(world);
+    dc__background_free(world->background);
+    world->watcher = NULL;
+    world->background = NULL;
 }
 
 dc_status dc_world_reload_start(dc_world *world, const dc_reload_desc *desc) {

@@ -60,8 +60,8 @@ dc_status dc_entity_get(const dc_world *world, dc_entity entity, dc_component co
     return status;
 }
 
-__attribute__((noinline)) static const void *read_slowly(const dc_world *world, dc_entity entity,
-                                                         dc_component component) {
+DC__NOINLINE static const void *read_slowly(const dc_world *world, dc_entity entity,
+                                            dc_component component) {
     const void *value = NULL;
     return dc_entity_get(world, entity, component, &value) == DC_OK ? value : NULL;
 }

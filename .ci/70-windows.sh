@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# The build for Windows: its tests under Wine, with the pinned hashes, and then the zip.
+source .ci/common.sh
+source tools/cross/build.sh
+
+need program:python3 program:git
+use_windows
+use_wine
+configure_windows -DDIECAST_WERROR=ON -DDIECAST_BUILD_TESTS=ON
+cmake --build build-windows
+make_zip
+ctest --test-dir build-windows --parallel "$(cores)" --output-on-failure --no-tests=error

@@ -1,0 +1,11 @@
+# A shipped game, which leaves out the watcher and the plugin loader unless it is told otherwise.
+cmake_minimum_required(VERSION 3.21)
+project(lean C)
+
+option(DIECAST_WITH_WATCHER "" OFF)
+option(DIECAST_WITH_PLUGINS "" OFF)
+set(DIECAST_WERROR ON)
+add_subdirectory(${DIECAST_SOURCE} diecast EXCLUDE_FROM_ALL)
+
+add_executable(lean lean.c)
+target_link_libraries(lean PRIVATE diecast::diecast)
