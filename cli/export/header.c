@@ -6,6 +6,7 @@
 
 #include "export/export.h"
 #include "export/identifier.h"
+#include "export/windows_names.h"
 
 static const char PROLOGUE[] =
     "/* This project's components, written by `diecast export header`. Edit the schemas instead.\n"
@@ -228,6 +229,8 @@ static void write_union(header *work, const definition *whole) {
     const char **members =
         cli_identifiers_claim(&space, CLI_ROLE_MEMBER, NULL, names + 1, count - 1);
     const bool has_data = dc_type_size(whole->type) > dc_type_size(whole->fields[0].type);
+    cli_windows_free_members(out, &work->file, members, count - 1);
+    write_description(out, whole->type, "");
     cli_write(out, "typedef struct %s {\n    %s tag;\n", whole->name, whole->fields[0].name);
     cli_write_raw(out, has_data ? "    union {\n" : "");
     for (uint32_t i = 1; has_data && i < count; i++) {
@@ -251,6 +254,8 @@ static void write_struct(header *work, const definition *whole) {
     const char **names = names_in(whole->type);
     cli_namespace space = {&work->text, &work->file};
     const char **members = cli_identifiers_claim(&space, CLI_ROLE_MEMBER, NULL, names, count);
+    cli_windows_free_members(out, &work->file, members, count);
+    write_description(out, whole->type, "");
     cli_write(out, "typedef struct %s {\n", whole->name);
     write_padding(out, &space, whole->type);
     for (uint32_t i = 0; i < count; i++) {
@@ -270,6 +275,7 @@ static void write_struct(header *work, const definition *whole) {
 }
 
 static void write_enum(cli_stream *out, const definition *whole) {
+    write_description(out, whole->type, "");
     cli_write(out, "typedef enum %s {\n", whole->name);
     for (uint32_t i = 0; i < dc_type_count(whole->type); i++) {
         const char *name = dc_type_enum_name(whole->type, i);
@@ -292,7 +298,6 @@ static void write_definition(header *work, const definition *whole) {
         }
     }
     cli_write_raw(&work->out, "\n");
-    write_description(&work->out, whole->type, "");
     if (whole->constants) {
         write_enum(&work->out, whole);
     } else if (whole->fields && dc_type_kind(whole->type) == DC_KIND_UNION) {
@@ -300,6 +305,7 @@ static void write_definition(header *work, const definition *whole) {
     } else if (dc_type_size(whole->type) > 0) {
         write_struct(work, whole);
     } else {
+        write_description(&work->out, whole->type, "");
         cli_write(&work->out, "typedef struct %s %s; /* a label */\n", whole->name, whole->name);
     }
 }
@@ -375,6 +381,9 @@ char *cli_export_header(dc_world *world, cli_header_names chosen) {
         name_parts(&work, &definitions[i]);
     }
     write_start(&work.out, chosen);
+    for (size_t i = 0; i < count; i++) {
+        cli_windows_free_type(&work.out, identifiers[i], chosen.space != NULL);
+    }
     for (size_t i = 0; i < count; i++) {
         write_component(&work, &definitions[i], components.at[i].name);
         free_definition(&definitions[i]);

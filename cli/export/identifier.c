@@ -37,7 +37,7 @@ static const char GLOBALS[] =
     " remainder remove rename rewind round select signal sin sleep sqrt stat std sync system tan"
     " time tm truncate uint ulong unreachable ushort va_list wait write y0 y1 ";
 
-static bool lists(const char *words, const char *name) {
+bool cli_words_include(const char *words, const char *name) {
     const size_t length = strlen(name);
     for (const char *at = strstr(words, name); at; at = strstr(at + 1, name)) {
         if (at[-1] == ' ' && at[length] == ' ') {
@@ -69,7 +69,8 @@ static bool is_limit_macro(const char *name) {
 }
 
 static bool is_reserved(const char *name, cli_role role) {
-    if (lists(KEYWORDS, name) || lists(MACROS, name) || is_limit_macro(name)) {
+    if (cli_words_include(KEYWORDS, name) || cli_words_include(MACROS, name) ||
+        is_limit_macro(name)) {
         return true;
     }
     if (starts_with(name, "dc_") || starts_with(name, "DC_") || starts_with(name, "DIECAST_")) {
@@ -79,7 +80,7 @@ static bool is_reserved(const char *name, cli_role role) {
         return ends_with(name, "_t") && (starts_with(name, "int") || starts_with(name, "uint") ||
                                          starts_with(name, "char") || starts_with(name, "wchar"));
     }
-    return lists(GLOBALS, name) || ends_with(name, "_t");
+    return cli_words_include(GLOBALS, name) || ends_with(name, "_t");
 }
 
 static bool is_digit(int32_t code) {

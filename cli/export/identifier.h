@@ -32,6 +32,9 @@ const char **cli_identifiers_claim(cli_namespace *space, cli_role role, const ch
 /* Whether a name could stand as it is at file scope. */
 bool cli_identifier_is_plain(const char *name);
 
+/* Whether a name is among the words, each of which has a space before and after it. */
+bool cli_words_include(const char *words, const char *name);
+
 void cli_namespace_free(cli_namespace *space);
 
 #endif

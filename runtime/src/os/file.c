@@ -78,17 +78,17 @@ const char *dc__file_real_path(dc__arena *arena, const char *path) {
     return dc__arena_strdup(arena, request->ptr);
 }
 
-const char *dc__file_other_case(dc__arena *arena, const char *path) {
+const char *dc__file_as_spelt(dc__arena *arena, const char *folder, const char *path) {
 #ifdef _WIN32
-    const char *real = dc__file_real_path(arena, path);
-    if (real && strcmp(dc__path_name(path), dc__path_name(real)) != 0 &&
-        !dc__file_link_target(arena, path)) {
-        return dc__path_name(real);
-    }
-#endif
+    const char *top = dc__file_real_path(arena, folder);
+    const char *real = dc__file_real_path(arena, dc__path_join(arena, folder, path));
+    const char *inside = top && real ? dc__path_within(top, real) : NULL;
+    return inside && !dc__path_is_absolute(path) ? inside : path;
+#else
     (void)arena;
-    (void)path;
-    return NULL;
+    (void)folder;
+    return path;
+#endif
 }
 
 static dc__file_contents failure(int error) {

@@ -54,9 +54,8 @@ const char *dc__file_link_target(dc__arena *arena, const char *path);
 /** The absolute path without links, with "/" between its parts; null if it leads nowhere. */
 const char *dc__file_real_path(dc__arena *arena, const char *path);
 
-/** The name that a file has on the disk, if Windows takes the path's last part for it although it
- *  is spelt otherwise; else null. */
-const char *dc__file_other_case(dc__arena *arena, const char *path);
+/** A relative path in a folder, in the case that the disk has it in. Only Windows takes another. */
+const char *dc__file_as_spelt(dc__arena *arena, const char *folder, const char *path);
 
 /** Reads a regular file of at most `limit` bytes. It never waits for a pipe or a device, and for a
  * second at most while another program holds the file. */

@@ -1,9 +1,10 @@
 /* Waking a thread costs tens of microseconds, so everyone spins briefly before sleeping, and the
  * caller waits for jobs and not for workers: one that wakes too late just finds nothing to do. */
 #include "os/pool.h"
+
+#include "compiler.h"
 #include "os/thread_name.h"
 
-#include <stdatomic.h>
 #include <uv.h>
 
 enum {
@@ -50,14 +51,6 @@ uint32_t dc__core_count(void) {
 #endif
 }
 
-static void relax(void) {
-#if defined(__x86_64__) || defined(__i386__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __asm__ volatile("yield");
-#endif
-}
-
 static bool spin_until(dc__pool *pool, condition_fn *condition) {
     const uint64_t deadline = uv_hrtime() + SPIN_NANOSECONDS;
     do {
@@ -65,7 +58,7 @@ static bool spin_until(dc__pool *pool, condition_fn *condition) {
             if (condition(pool)) {
                 return true;
             }
-            relax();
+            dc__relax();
         }
     } while (uv_hrtime() < deadline);
     return false;

@@ -26,16 +26,25 @@ static bool is_project_file(dc__path_matcher *matcher, const char *path) {
            bsearch(path, scan->files.items, scan->files.count, sizeof *scan->files.items, by_path);
 }
 
-const char *dc__path_match(dc__path_matcher *matcher, const char *path) {
-    path = dc__path_normalise(matcher->arena, path);
+static const char *match_in_project(dc__path_matcher *matcher, const char *path) {
     if (is_project_file(matcher, path)) {
         return path;
     }
-    if (dc__path_is_absolute(path) || !matcher->system->root) {
+    if (matcher->system->host.read) {
         return NULL;
+    }
+    const char *spelt = dc__file_as_spelt(matcher->arena, matcher->system->root, path);
+    return spelt != path && is_project_file(matcher, spelt) ? spelt : NULL;
+}
+
+const char *dc__path_match(dc__path_matcher *matcher, const char *path) {
+    path = dc__path_normalise(matcher->arena, path);
+    const char *match = match_in_project(matcher, path);
+    if (match || dc__path_is_absolute(path) || !matcher->system->root) {
+        return match;
     }
     const char *folder = dc__path_normalise(matcher->arena, matcher->system->root);
     const size_t length = strlen(folder);
     const bool is_within = strncmp(path, folder, length) == 0 && path[length] == '/';
-    return is_within && is_project_file(matcher, path + length + 1) ? path + length + 1 : NULL;
+    return is_within ? match_in_project(matcher, path + length + 1) : NULL;
 }

@@ -1,5 +1,6 @@
 #include "reload/shortcut.h"
 
+#include "compiler.h"
 #include "store/notify.h"
 
 enum {
@@ -78,8 +79,8 @@ static dc__shortcut_step **recent_slot(dc__shortcuts *shortcuts, uint32_t origin
     return &shortcuts->recent[(origin * 8U + word) % RECENT_STEPS];
 }
 
-__attribute__((noinline)) static dc__shortcut_step *
-look_up(dc__shortcuts *shortcuts, uint32_t origin, const dc__switch *request) {
+DC__NOINLINE static dc__shortcut_step *look_up(dc__shortcuts *shortcuts, uint32_t origin,
+                                               const dc__switch *request) {
     if (request->count > MOST_KEYED_STATES) {
         return NULL;
     }
