@@ -97,7 +97,7 @@ static const char *advise_on_key(const void *context, const char *name) {
 }
 
 static members pick(const reader *read, const dc_json *object, const grammar *rules) {
-    const char *names[KEY_COUNT];
+    const char *names[KEY_COUNT] = {0};
     const dc_json *found[KEY_COUNT];
     const bool lacks_states = read->is_in_choice && rules->keys[rules->count - 1] == START_IN;
     const size_t count = lacks_states ? rules->count - 2 : rules->count;
