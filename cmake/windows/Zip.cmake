@@ -30,7 +30,7 @@ add_custom_target(diecast_zip
                           -DROOT=${DIECAST_CROSS_ROOT} -P ${CMAKE_CURRENT_LIST_FILE}
                   VERBATIM)
 add_dependencies(diecast_zip diecast_cli)
-foreach(library IN ITEMS diecast diecast_inspect)
+foreach(library IN ITEMS diecast diecast_inspect diecast_lua)
   add_dependencies(diecast_zip ${library}_static ${library}_shared)
   # Visual Studio's lib makes its own kind of import library from this list.
   string(REPLACE _ - name ${library})

@@ -5,6 +5,7 @@ A program of the build is started through the emulator, and what skipped.txt lis
 
 import fnmatch
 import os
+import signal
 import subprocess
 import unittest
 from pathlib import Path
@@ -36,3 +37,5 @@ def run(self, result=None, original=unittest.TestCase.run):
 subprocess.Popen.__init__ = start
 if EMULATOR == ["wine"]:
     unittest.TestCase.run = run
+    # Windows has no SIGTERM. Wine turns SIGINT into Ctrl+C.
+    subprocess.Popen.terminate = lambda self: self.send_signal(signal.SIGINT)
