@@ -66,6 +66,8 @@ static void create(bool thread_safe) {
 
 static void set_up(void) {
     home = pthread_self();
+    foreign_reads = foreign_allocations = foreign_logs = logs = naps_to_hold = 0;
+    is_held = false;
     project = project_new();
     project_write(project, "manifest.json", "{'scene': 'Orc'}");
     write_orc(1);

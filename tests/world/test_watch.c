@@ -26,6 +26,7 @@ static void write_orc(const char *path, int armor) {
 }
 
 static void set_up(void) {
+    memory = (counting_allocator){0};
     disk_enter();
     disk_write("game/manifest.json", quoted("{'scene': 'Orc'}"));
     disk_write("game/schemas/Armor.json", quoted("{'properties': {'value': {'type': 'integer'}}}"));
