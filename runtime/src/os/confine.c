@@ -48,7 +48,7 @@ const char *dc__path_confine(dc__arena *arena, dc__bounds bounds, const char *mo
 static const char *way_between(dc__arena *arena, const char *from, const char *to) {
     const char *up = ".";
     for (; !dc__path_within(from, to); from = dc__path_parent(arena, from)) {
-        if (!strchr(from, '/')) {
+        if (dc__path_is_root(from)) {
             return to;
         }
         up = dc__path_join(arena, up, "..");
@@ -63,7 +63,7 @@ const char *dc__path_from_project(dc__arena *arena, dc__bounds bounds, const cha
         return path;
     }
     /* Below the project's folder, links keep their names. */
-    for (const char *above = path; strchr(above + 1, '/');) {
+    for (const char *above = path; !dc__path_is_root(above);) {
         above = dc__path_parent(arena, above);
         const char *real = dc__file_real_path(arena, above);
         if (real && strcmp(real, root) == 0) {

@@ -10,6 +10,11 @@ typedef DC__LIST(const char *) dc__paths;
  *  zero for a path that starts at the current folder. */
 size_t dc__path_root_length(const char *path);
 
+/** Whether nothing follows the root, so that the path is its own parent. */
+static inline bool dc__path_is_root(const char *path) {
+    return path[dc__path_root_length(path)] == '\0';
+}
+
 /** Drops empty parts and ".", and each ".." that follows a name, with that name. What is left of
  *  an empty path is ".". */
 const char *dc__path_normalise(dc__arena *arena, const char *path);

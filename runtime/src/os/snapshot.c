@@ -33,7 +33,7 @@ static void add_folder(const snapshot_builder *s, const char *disk_path) {
 
 /* The folders above a path tell when it comes, goes or is replaced. */
 static void add_ancestors(const snapshot_builder *s, const char *path) {
-    while (strcmp(path, ".") != 0 && strcmp(path, "..") != 0 && path[dc__path_root_length(path)]) {
+    while (strcmp(path, ".") != 0 && strcmp(path, "..") != 0 && !dc__path_is_root(path)) {
         path = dc__path_parent(&s->scope->arena, path);
         add_folder(s, on_disk(s, path));
     }
