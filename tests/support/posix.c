@@ -106,6 +106,11 @@ int posix_fclose(FILE *file) {
     return fclose(file) == 0 ? result : EOF;
 }
 
+void posix_mark_point(const char *file, int line) {
+    (void)file;
+    (void)line;
+}
+
 int posix_rename(const char *from, const char *to) {
     return dc__request_rename(from, to) == 0 ? 0 : -1;
 }

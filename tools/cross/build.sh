@@ -36,7 +36,7 @@ configure_windows() {
 use_wine() {
     need "program:wine=wine wine64"
     export WINEPREFIX=$DIECAST_CROSS_ROOT/wine WINEDEBUG=-all LC_ALL=C.UTF-8
-    export WINEDLLOVERRIDES="mscoree=;mshtml=;winemenubuilder.exe="
+    export WINEDLLOVERRIDES="mscoree=;mshtml=;winemenubuilder.exe=;winedbg.exe="
     unset DISPLAY WAYLAND_DISPLAY
     mkdir -p "$WINEPREFIX"
     trap 'wineserver --kill' EXIT

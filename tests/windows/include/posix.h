@@ -31,6 +31,9 @@ int posix_fclose(FILE *stream);
 /** Replaces a file that is there, even while it is being read. */
 int posix_rename(const char *from, const char *to);
 
+/** Check writes the place of each assertion that holds to a file, which is slow under Wine. */
+#define _mark_point posix_mark_point // NOLINT(bugprone-reserved-identifier): Check's own name
+
 #define fflush posix_fflush
 #define fclose posix_fclose
 #define rename posix_rename
