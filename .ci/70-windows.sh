@@ -3,7 +3,8 @@
 source .ci/common.sh
 source tools/cross/build.sh
 
-need program:python3 program:git
+need program:python3 program:git \
+    program:x86_64-w64-mingw32-g++-win32=g++-mingw-w64-x86-64-win32
 use_windows
 use_wine
 configure_windows -DDIECAST_WERROR=ON -DDIECAST_BUILD_TESTS=ON

@@ -23,7 +23,7 @@ dc_world_desc cli_project_definitions(const cli_call *call, const char *folder) 
 
 /* Its last part stays as it was typed, since that names the mod even if it is a link. */
 static char *absolute_folder(const char *path) {
-    char *typed = cli_copy(path);
+    char *typed = cli_path_with_slashes(cli_copy(path));
     for (size_t end = strlen(typed); end > 1 && typed[end - 1] == '/'; end--) {
         typed[end - 1] = '\0';
     }

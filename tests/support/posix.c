@@ -112,6 +112,10 @@ void posix_mark_point(const char *file, int line) {
 }
 
 int posix_rename(const char *from, const char *to) {
+    /* Wine keeps the old name if the new one differs only in case. */
+    if (_stricmp(from, to) == 0 && dc__request_rename(from, "renamed") == 0) {
+        from = "renamed";
+    }
     return dc__request_rename(from, to) == 0 ? 0 : -1;
 }
 

@@ -103,7 +103,7 @@ START_TEST(a_reload_takes_a_path_in_any_case) {
 }
 
 START_TEST(a_file_that_changes_only_its_case_changes_its_prefabs_name) {
-    ck_assert(MoveFileA("game/prefabs/Orc.json", "game/prefabs/orc.json"));
+    ck_assert_int_eq(rename("game/prefabs/Orc.json", "game/prefabs/orc.json"), 0);
     assert_status(dc_world_reload(world, NULL, NULL), DC_UNKNOWN_PREFAB);
     ck_assert_int_eq(armor(), 1);
 }
