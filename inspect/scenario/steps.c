@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "scenario/scenario.h"
+#include "tools/step.h"
 
 /* The project is known to be sound, so an error without a place is about the scenario's scene. */
 static void report_load(dc__scenario *scenario, const dc_report *report) {
@@ -47,7 +48,7 @@ static void look_around(dc__scenario *scenario) {
 bool dc__scenario_tick(dc__scenario *scenario, const dc_json *at) {
     const dc_scenarios_desc *host = scenario->desc;
     dc_world *world = scenario->world;
-    const dc_status status = host->step ? host->step(host->user, world) : dc_world_step(world);
+    const dc_status status = host->step ? host->step(host->user, world) : dc__world_step_all(world);
     if (status != DC_OK) {
         dc__scenario_error(scenario, status, at, false, "tick %" PRIu64 ": %s",
                            dc_world_tick_count(world), dc_world_error(world));

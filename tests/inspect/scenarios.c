@@ -94,6 +94,21 @@ START_TEST(the_hosts_step_stands_for_a_tick) {
     assert_ok(dc_scenarios_run(project->world, &desc));
 }
 
+START_TEST(manual_groups_run_after_each_tick_as_in_the_command) {
+    project_write(project, "manifest.json",
+                  "{'scene': 'Orc', 'groups': [{'name': 'frame', 'manual': true}],"
+                  " 'systems': [{'name': 'wound', 'group': 'frame', 'every': 2}]}");
+    project_write(project, "scenarios/s.json",
+                  "{'steps': [{'set': '/', 'components': {'Health': {'current': 9}}}, {'tick': 4},"
+                  "{'expect': '/', 'components': {'Health': {'current': 7}}}]}");
+    load(NULL);
+    const dc_scenarios_desc desc = {sizeof desc, .resume = true};
+    assert_ok(dc_scenarios_run(project->world, &desc));
+    const uint64_t runs = dc_world_system(project->world, 0)->runs;
+    assert_ok(step_twice(NULL, project->world));
+    ck_assert_uint_eq(dc_world_system(project->world, 0)->runs, runs);
+}
+
 START_TEST(resuming_finds_state_outside_components) {
     load(_i ? &kept_outside : NULL);
     project_write(
@@ -142,6 +157,7 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, any_number_of_worlds_gives_the_same_result);
     tcase_add_test(tests, the_hosts_step_stands_for_a_tick);
+    tcase_add_test(tests, manual_groups_run_after_each_tick_as_in_the_command);
     tcase_add_loop_test(tests, resuming_finds_state_outside_components, 0, 2);
     tcase_add_test(tests, a_check_needs_no_load_and_runs_nothing);
     tcase_add_test(tests, a_failed_allocation_is_never_taken_for_a_verdict);

@@ -36,7 +36,8 @@ typedef struct dc_scenarios_desc {
     const char *only; /**< skips the files that do not have this in their path */
     /** Hears of each file in order of path, on the calling thread. */
     void (*result)(void *user, const dc_scenario_result *result);
-    /** Runs one tick, on the thread that has that world. By default it is dc_world_step. */
+    /** Runs one tick, on the thread that has that world. By default it is dc_world_step and then
+     *  the manual groups, as in the command. */
     dc_status (*step)(void *user, dc_world *world);
     /** Makes another world like the first, with its systems registered and, for speed, `threads` of
      *  1. It is called on the calling thread. The library loads the world, uses it on a thread of

@@ -1,5 +1,6 @@
 #include "world/world.h"
 #include "systems/systems.h"
+#include "tools/step.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -167,6 +168,14 @@ static dc_status check_runnable(dc_world *world) {
 dc_status dc_world_step(dc_world *world) {
     const dc_status status = check_runnable(world);
     return status == DC_OK ? dc__schedule_step(world->schedule, ++world->tick) : status;
+}
+
+dc_status dc__world_step_all(dc_world *world) {
+    const bool usual = world->desc.steps_manual_groups;
+    world->desc.steps_manual_groups = true;
+    const dc_status status = dc_world_step(world);
+    world->desc.steps_manual_groups = usual;
+    return status;
 }
 
 dc_status dc_world_run_group(dc_world *world, const char *group, float dt) {
