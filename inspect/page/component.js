@@ -1,6 +1,6 @@
-// One component of one entity: its checkbox and its fields, and the calls that change them.
+// One component of one entity: its heading and its fields, and the calls that change them.
 
-import { arrange, make } from "./dom.js";
+import { arrange, make, makeButton } from "./dom.js";
 import { Field } from "./field.js";
 import { notify } from "./notices.js";
 import { command, explain } from "./rpc.js";
@@ -25,12 +25,14 @@ export class Component {
    */
   constructor(entity, name, onChange) {
     this.#target = { entity: entity.id, component: name };
-    this.#title = entity.path ?? entity.id;
+    this.#title = entity.path ?? `${entity.prefab ?? "Entity"} ${entity.id}`;
     this.#onChange = onChange;
     this.#box.type = "checkbox";
     this.#box.title = "Enabled";
     this.#box.addEventListener("change", () => this.#enable(this.#box.checked));
-    this.#heading = make("h3", "", make("label", "", this.#box, name));
+    const remove = makeButton("remove", "×", `Remove ${name}`, () => this.#remove());
+    remove.id = `remove:${name}`;
+    this.#heading = make("div", "heading", make("h3", "", make("label", "", this.#box, name)), remove);
     /** @type {HTMLElement} */
     this.element = make("section", "component");
   }
@@ -48,8 +50,9 @@ export class Component {
     const gone = this.#fields;
     this.#fields = new Map();
     for (const value of values.filter(({ keys }) => keys.length > 0)) {
-      const key = JSON.stringify([value.keys, value.editor, value.choices]);
-      const field = gone.get(key) ?? new Field(value, this);
+      const key = JSON.stringify([value.keys, value.type]);
+      const subject = { ...this.#target, title: this.#title, keys: value.keys };
+      const field = gone.get(key) ?? new Field(value, subject, this);
       gone.delete(key);
       this.#fields.set(key, field);
       field.update(value);
@@ -99,6 +102,11 @@ export class Component {
   async #change(method, params) {
     await command(method, params);
     this.#onChange();
+  }
+
+  /** @returns {Promise<void>} */
+  #remove() {
+    return this.#change("entity.remove", this.#target).catch((error) => this.complain([], explain(error)));
   }
 
   /**

@@ -15,6 +15,54 @@ export function make(tag, className, ...children) {
 }
 
 /**
+ * @param {string} className
+ * @param {string} text
+ * @param {string} title Also its name for a screen reader, where the text is only a sign.
+ * @param {() => void} onClick
+ * @returns {HTMLButtonElement}
+ */
+export function makeButton(className, text, title, onClick) {
+  const button = make("button", className, text);
+  button.title = title;
+  if (text.length < 2) {
+    button.ariaLabel = title;
+  }
+  button.addEventListener("click", onClick);
+  return button;
+}
+
+/**
+ * A name that may break after its dots and underscores.
+ * @param {string} text
+ * @param {string} id Of what it labels.
+ * @param {string} [description]
+ * @returns {HTMLLabelElement}
+ */
+export function makeLabel(text, id, description = "") {
+  const label = make("label", "");
+  for (const part of text.split(/(?<=[._])/)) {
+    label.append(part, make("wbr", ""));
+  }
+  label.htmlFor = id;
+  label.title = description;
+  return label;
+}
+
+/**
+ * Shows a dialog, and takes it off the page when it closes: by Esc, or by a press outside it.
+ * @param {HTMLDialogElement} dialog
+ * @returns {Promise<void>} Settles once it has closed.
+ */
+export function showDialog(dialog) {
+  dialog.addEventListener("mousedown", (event) => event.target === dialog && dialog.close());
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.remove()));
+  });
+}
+
+/**
  * @param {string} id
  * @returns {HTMLElement}
  */

@@ -1,8 +1,11 @@
-// The selected entity's components.
+// The selected entity: its states and components, and what can be done to it.
 
 import { Component } from "./component.js";
 import { arrange, byId, setText } from "./dom.js";
-import { call, Poller, Refusal } from "./rpc.js";
+import { dismiss, notify } from "./notices.js";
+import { components, pick, prefabs } from "./picker.js";
+import { call, command, explain, Poller, Refusal } from "./rpc.js";
+import { showStates } from "./states.js";
 
 /**
  * @typedef {import("./value.js").Value} Value
@@ -13,13 +16,16 @@ import { call, Poller, Refusal } from "./rpc.js";
  * @property {string | null} path
  * @property {string | null} prefab
  * @property {string[]} ancestors
+ * @property {import("./states.js").Choice[]} choices
  * @property {Value[]} values
  */
 
 export class EntityPanel {
-  #list = /** @type {HTMLFieldSetElement} */ (byId("components"));
+  #controls = /** @type {HTMLFieldSetElement} */ (byId("entity"));
+  #list = byId("components");
   #poller = new Poller(() => this.#refresh(), 100);
   #onFound;
+  #onSpawn;
   /** @type {string | null} */
   #selected = null;
   /** @type {string | null} */
@@ -29,9 +35,25 @@ export class EntityPanel {
   #isFound = false;
   #changes = 0; // an answer from before the latest selection or edit is out of date
 
-  /** @param {(entity: Entity) => void} onFound Hears of each selection, once it has been read. */
-  constructor(onFound) {
+  /**
+   * @param {(entity: Entity) => void} onFound Hears of each selection, once it has been read.
+   * @param {(id: string) => void} onSpawn
+   */
+  constructor(onFound, onSpawn) {
     this.#onFound = onFound;
+    this.#onSpawn = onSpawn;
+    /** @type {Record<string, (button: HTMLElement, entity: string | null) => void>} */
+    const actions = {
+      spawn: (button) => this.#spawn(button, "Spawn a prefab", null),
+      "add-child": (button, entity) => this.#spawn(button, "Spawn a prefab as its child", entity),
+      become: (button, entity) => this.#become(button, entity),
+      reset: (_, entity) => this.#act("entity.reset", { entity }),
+      destroy: (_, entity) => this.#act("entity.destroy", { entity }),
+      "add-component": (button, entity) => this.#addComponent(button, entity),
+    };
+    for (const [id, action] of Object.entries(actions)) {
+      byId(id).addEventListener("click", () => action(byId(id), this.#shown));
+    }
   }
 
   /**
@@ -46,6 +68,62 @@ export class EntityPanel {
       setText(byId("about"), "Click an entity in the tree or in the view.");
     }
     this.#askAgain();
+  }
+
+  /**
+   * @param {string} method
+   * @param {object} params
+   * @returns {Promise<unknown>} Null after a refusal, which it tells.
+   */
+  async #act(method, params) {
+    try {
+      const result = await command(method, params);
+      dismiss("action");
+      return result;
+    } catch (error) {
+      notify("action", explain(error));
+      return null;
+    } finally {
+      this.#askAgain();
+    }
+  }
+
+  /**
+   * @param {HTMLElement} button
+   * @param {string} title
+   * @param {string | null} parent
+   * @returns {Promise<void>}
+   */
+  async #spawn(button, title, parent) {
+    const prefab = await pick(button, title, prefabs());
+    const id = prefab && (await this.#act("entity.spawn", { prefab, parent }));
+    if (typeof id === "string") {
+      this.#onSpawn(id);
+    }
+  }
+
+  /**
+   * @param {HTMLElement} button
+   * @param {string | null} entity
+   * @returns {Promise<void>}
+   */
+  async #become(button, entity) {
+    const prefab = await pick(button, "Become another prefab", prefabs());
+    if (prefab) {
+      await this.#act("entity.become", { entity, prefab });
+    }
+  }
+
+  /**
+   * @param {HTMLElement} button
+   * @param {string | null} entity
+   * @returns {Promise<void>}
+   */
+  async #addComponent(button, entity) {
+    const component = await pick(button, "Add a component", components([...this.#components.keys()]));
+    if (component) {
+      await this.#act("inspector.add", { entity, component });
+    }
   }
 
   /** @returns {void} */
@@ -88,6 +166,7 @@ export class EntityPanel {
       this.#components.forEach((component) => component.close());
       this.#components.clear();
       this.#list.replaceChildren();
+      this.#controls.hidden = true;
       setText(byId("name"), name);
     }
   }
@@ -100,7 +179,7 @@ export class EntityPanel {
    */
   #showAbsent(id, { code, message }) {
     this.#turnTo(id, id);
-    this.#list.disabled = true;
+    this.#controls.disabled = true;
     setText(byId("about"), code === "unknown-entity" ? `${id} has been destroyed.` : message);
   }
 
@@ -112,7 +191,11 @@ export class EntityPanel {
     const name = entity.name ?? entity.prefab ?? "Entity";
     const about = [entity.path, entity.prefab && `prefab ${entity.prefab}`, entity.id];
     this.#turnTo(entity.id, name);
-    this.#list.disabled = false;
+    this.#controls.disabled = false;
+    this.#controls.hidden = false;
+    showStates(entity.choices, (set, choice) =>
+      this.#act("entity.switch", { entity: this.#shown, states: { [set]: choice } }),
+    );
     this.#showComponents(entity);
     setText(byId("name"), name);
     setText(byId("about"), about.filter(Boolean).join(" · "));

@@ -1,102 +1,83 @@
-// One field of a component: its editor, and where its value comes from.
+// One field of a component: its editor, the edit under way, and the buttons beside it.
 
-import { make, makeTail, setText } from "./dom.js";
+import { arrange, make, makeButton, makeLabel } from "./dom.js";
+import { makeEditor } from "./editor.js";
+import { describeLayers, summarise } from "./origin.js";
+import { isPlotted, togglePlot } from "./plot.js";
 import { explain } from "./rpc.js";
-import { dotted, toLayer, toText } from "./value.js";
+import { offerToSave } from "./save.js";
+import { TextBox } from "./textbox.js";
+import { dotted, joinObject } from "./value.js";
 
 /**
- * @typedef {import("./value.js").Layer} Layer
- * @typedef {import("./value.js").Read} Read
  * @typedef {import("./value.js").Value} Value
+ * @typedef {import("./editor.js").Editor} Editor
+ *
+ * @typedef {object} Subject A field of an entity.
+ * @property {string} entity Its id.
+ * @property {string} title What people call the entity.
+ * @property {string} component
+ * @property {string[]} keys
  *
  * @typedef {object} Owner What a field needs of its component.
  * @property {(layer: string) => Promise<void>} merge Applies JSON to the component.
  * @property {(keys: string[]) => Promise<void>} revert Puts the prefab's value back.
  * @property {(keys: string[], reason: string) => void} complain Tells of a closed field's refusal.
  *
- * @typedef {object} Edit While there is one, the editor holds the user's text, not the world's.
- * @property {"typed" | "sent" | "refused"} stage
- * @property {string} [reason] For which it was refused.
+ * @typedef {object} Edit While there is one, the editor holds the user's draft, not the world's value.
+ * @property {string} [reason] For which it was refused. Without one it is on its way.
  */
 
-const NOT_JSON = 'This is not JSON, such as 0.5, "text" or [1, 2].';
-
-/**
- * @param {Layer | Read} layer
- * @returns {string}
- */
-function place(layer) {
-  return layer.file ? `${layer.file}:${layer.line}` : "";
-}
-
-/**
- * @param {Value} value
- * @returns {HTMLElement[]}
- */
-function describeLayers(value) {
-  const lines = value.layers.map((layer) =>
-    make(
-      "p",
-      "",
-      `${layer.layer ?? "The schema"}: `,
-      make("code", "", layer.stated),
-      make("span", "dim", ` ${place(layer)}`),
-    ),
-  );
-  for (const read of value.reads) {
-    const text = read.value === null ? read.name : `${read.name} = ${read.value}`;
-    lines.push(
-      make("p", "read", "reads ", make("code", "", text), make("span", "dim", ` ${place(read)}`)),
-    );
-  }
-  if (value.defined === null) {
-    lines.push(make("p", "dim", "No prefab gives this entity the component."));
-  } else if (value.differs) {
-    lines.push(make("p", "warning", "Differs from the prefab's ", make("code", "", value.defined)));
-  } else if (lines.length === 0) {
-    lines.push(make("p", "dim", "No file states it."));
-  }
-  return value.description ? [make("p", "dim", value.description), ...lines] : lines;
-}
+const MERGING = ["map", "json", "optional", "union"]; // a plain value would not replace these
 
 export class Field {
   #owner;
-  #editor;
-  #reset = make("button", "reset", "↺");
-  #source = makeTail("");
-  #origin = make("button", "origin", this.#source);
+  #subject;
+  #label;
+  #usual;
+  /** @type {Editor} */
+  #editor; // the usual one, or a box for JSON
+  #tools = make("div", "tools");
+  #gutter = make("div", "gutter");
+  #origin = makeButton("origin", "", "", () => this.#toggleLayers());
   #layers = make("div", "layers");
   #error = make("p", "error");
+  #reset = makeButton("reset", "↺", "Back to the prefab's value", () =>
+    this.#send(this.#owner.revert(this.#subject.keys)),
+  );
   #latest; // the world's value
-  #shown; // the one that the editor was last given
+  #described = ""; // the value that the origin and the layers tell of
   /** @type {Edit | null} */
   #edit = null;
+  #isStale = true; // the editor has not had the world's value since the last edit
   #isClosed = false;
 
   /**
    * @param {Value} value
+   * @param {Subject} subject
    * @param {Owner} owner
    */
-  constructor(value, owner) {
+  constructor(value, subject, owner) {
     this.#latest = value;
-    this.#shown = value;
+    this.#subject = subject;
     this.#owner = owner;
-    const options = value.choices.map((choice) => new Option(`${choice}`, JSON.stringify(choice)));
-    this.#editor = value.editor === "choice" ? make("select", "", ...options) : make("input", "");
-    this.#editor.id = `field:${dotted([value.component, ...value.keys])}`;
-    this.#editor.spellcheck = false;
-    const label = make("label", "");
-    for (const part of dotted(value.keys).split(/(?<=[._])/)) {
-      label.append(part, make("wbr", ""));
-    }
-    label.htmlFor = this.#editor.id;
-    label.title = value.description ?? "";
+    this.#label = makeLabel(dotted(value.keys), this.#id(), value.type.description);
+    this.#usual = makeEditor(value.type, this.#port());
+    this.#editor = this.#usual;
     this.#layers.hidden = true;
-    const parts = [label, this.#editor, this.#reset, this.#origin, this.#error, this.#layers];
+    this.#origin.ariaLabel = null;
     /** @type {HTMLElement} */
-    this.element = make("div", "field", ...parts);
-    this.element.classList.toggle("wide", ["whole", "list"].includes(value.editor));
-    this.#listen(this.#editor);
+    this.element = make("div", "field");
+    this.element.dataset.field = dotted([value.component, ...value.keys]);
+    this.element.addEventListener("keydown", (event) => this.#press(event));
+    const save = makeButton("save", "Save", "Save to prefab…", () => offerToSave(subject));
+    this.#tools.append(this.#reset, save);
+    if (["integer", "number"].includes(value.type.kind)) {
+      this.#gutter.append(makeButton("watch", "∿", "Plot over time", () => togglePlot(subject)));
+    } else if (this.#usual.body) {
+      this.#gutter.append(makeButton("raw", "{}", "Edit as JSON", () => this.#toggleJson()));
+    }
+    this.#lay();
   }
 
   /**
@@ -104,18 +85,23 @@ export class Field {
    * @returns {void}
    */
   update(value) {
-    const isNew = JSON.stringify(value) !== JSON.stringify(this.#latest);
+    const text = JSON.stringify(value);
     this.#latest = value;
     this.#follow();
-    const last = value.layers.at(-1);
-    const unstated = value.defined === null ? "run time" : "default";
-    const short = last?.layer ? place(last).replace(/.*\//, "") : last && `schema:${last.line}`;
-    setText(this.#source.children[0], last?.file && short ? short : unstated);
-    this.#origin.title = last ? place(last) : "";
+    this.element.classList.toggle("plotted", isPlotted(this.#subject));
+    if (text === this.#described) {
+      return;
+    }
+    this.#described = text;
+    const { element, title } = summarise(value);
+    if (!this.#origin.firstChild?.isEqualNode(element)) {
+      this.#origin.replaceChildren(element);
+    }
+    this.#origin.title = title;
     this.#reset.title = `Back to the prefab's ${value.defined}`;
     this.element.classList.toggle("differs", value.differs);
     this.element.classList.toggle("resettable", value.differs && value.defined !== null);
-    if (isNew && !this.#layers.hidden) {
+    if (!this.#layers.hidden) {
       this.#layers.replaceChildren(...describeLayers(value));
     }
   }
@@ -127,26 +113,47 @@ export class Field {
   close() {
     this.#isClosed = true;
     this.#setEdit(this.#edit);
-    this.#leave();
+    this.#blur();
   }
 
-  /**
-   * @param {HTMLElement} editor
-   * @returns {void}
-   */
-  #listen(editor) {
-    if (editor instanceof HTMLSelectElement) {
-      editor.addEventListener("change", () => this.#commit());
-    } else {
-      editor.addEventListener("input", () => this.#setEdit({ stage: "typed" }));
-      editor.addEventListener("blur", () => this.#leave());
-    }
-    editor.addEventListener("keydown", (event) => this.#press(event));
-    this.#reset.addEventListener("click", () => this.#send(this.#owner.revert(this.#latest.keys)));
-    this.#origin.addEventListener("click", () => {
-      this.#layers.hidden = !this.#layers.hidden;
-      this.#layers.replaceChildren(...describeLayers(this.#latest));
-    });
+  /** @returns {string} */
+  #id() {
+    return `field:${dotted([this.#subject.component, ...this.#subject.keys])}`;
+  }
+
+  /** @returns {import("./editor.js").Port} */
+  #port() {
+    return {
+      id: this.#id(),
+      name: this.#subject.keys.at(-1) ?? "",
+      label: this.#label,
+      isInList: false,
+      change: (whole, layer) => this.#change(whole, layer),
+      refuse: (reason) => this.#setEdit({ reason }),
+    };
+  }
+
+  /** @returns {void} */
+  #lay() {
+    const { element, body } = this.#editor;
+    const isRaw = this.#editor !== this.#usual;
+    const cells = [this.#gutter, this.#label, element, this.#tools, this.#origin];
+    body?.classList.add("body");
+    this.element.classList.toggle("wide", isRaw || this.#latest.type.kind === "json");
+    arrange(this.element, [...cells, ...(body ? [body] : []), this.#error, this.#layers]);
+  }
+
+  /** @returns {void} */
+  #toggleJson() {
+    this.#editor = this.#editor === this.#usual ? new TextBox("json", this.#port()) : this.#usual;
+    this.#lay();
+    this.#giveUp();
+  }
+
+  /** @returns {void} */
+  #toggleLayers() {
+    this.#layers.hidden = !this.#layers.hidden;
+    this.#layers.replaceChildren(...describeLayers(this.#latest));
   }
 
   /**
@@ -154,11 +161,41 @@ export class Field {
    * @returns {void}
    */
   #follow() {
-    if (!this.#edit && !this.#editor.matches("input:focus")) {
-      this.#shown = this.#latest;
-      if (this.#editor.value !== toText(this.#shown)) {
-        this.#editor.value = toText(this.#shown);
-      }
+    if (!this.#edit && (this.#isStale || !this.element.querySelector(".text:focus"))) {
+      this.#isStale = false;
+      this.#editor.show(this.#latest.value);
+    }
+  }
+
+  /** @returns {void} */
+  #blur() {
+    /** @type {HTMLElement | null} */ (this.element.querySelector(":focus"))?.blur();
+  }
+
+  /**
+   * Lets inputs follow the world again.
+   * @param {string} selector
+   * @returns {void}
+   */
+  #release(selector) {
+    this.element.querySelectorAll(selector).forEach((input) => input.removeAttribute("data-stage"));
+  }
+
+  /** @returns {void} */
+  #giveUp() {
+    this.#release("[data-stage]");
+    this.#setEdit(null);
+    this.#blur();
+    this.#follow();
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {void}
+   */
+  #press(event) {
+    if (event.key === "Escape" && !event.isComposing) {
+      this.#giveUp();
     }
   }
 
@@ -169,71 +206,46 @@ export class Field {
   #setEdit(edit) {
     this.#edit = edit;
     if (edit?.reason && this.#isClosed) {
-      this.#owner.complain(this.#latest.keys, edit.reason);
+      this.#owner.complain(this.#subject.keys, edit.reason);
     }
     this.#error.replaceChildren();
     if (edit?.reason) {
-      this.#error.append(edit.reason, make("span", "dim", " Esc gives up."));
+      this.#error.append(edit.reason, makeButton("give-up", "Give up", "Or press Esc", () => this.#giveUp()));
     }
   }
 
   /**
-   * @param {KeyboardEvent} event
-   * @returns {void}
+   * A refused value stays as a draft, so a new row can be filled in until the schema takes it.
+   * @param {string} whole
+   * @param {string | null} layer
+   * @returns {Promise<boolean>}
    */
-  #press(event) {
-    if (event.isComposing) {
-      return;
-    }
-    if (event.key === "Escape") {
-      this.#setEdit(null);
-      this.#editor.blur();
-      this.#follow();
-    } else if (event.key === "Enter" && this.#edit && this.#edit.stage !== "sent") {
-      this.#commit();
-    }
-  }
-
-  /**
-   * Text that is as it was is no edit.
-   * @returns {void}
-   */
-  #leave() {
-    if (this.#edit?.stage !== "typed") {
-      return;
-    }
-    if (this.#editor.value === toText(this.#shown)) {
-      this.#setEdit(null);
-    } else {
-      this.#commit();
-    }
-  }
-
-  /** @returns {void} */
-  #commit() {
-    const layer = toLayer(this.#shown, this.#editor.value);
-    if (layer === null) {
-      this.#setEdit({ stage: "refused", reason: NOT_JSON });
-    } else {
-      this.#send(this.#owner.merge(layer));
-    }
+  #change(whole, layer) {
+    const { type, keys } = this.#latest;
+    const isDraft = this.#edit !== null && this.#editor.body !== undefined;
+    const replacement = MERGING.includes(type.kind) ? `{"$replace":${whole}}` : whole;
+    const json = layer === null || isDraft ? replacement : layer;
+    this.#editor.show(whole);
+    return this.#send(this.#owner.merge(keys.reduceRight((inner, key) => joinObject([[key, inner]]), json)));
   }
 
   /**
    * The answer counts only if the user has not begun another edit since.
    * @param {Promise<void>} answer
-   * @returns {Promise<void>}
+   * @returns {Promise<boolean>}
    */
   async #send(answer) {
     /** @type {Edit} */
-    const edit = { stage: "sent" };
+    const edit = {};
     this.#setEdit(edit);
     const reason = await answer.then(() => "", explain);
     if (this.#edit === edit) {
-      this.#setEdit(reason ? { stage: "refused", reason } : null);
-      if (!reason && this.#editor instanceof HTMLInputElement) {
-        this.#editor.blur();
+      this.#setEdit(reason ? { reason } : null);
+      if (!reason) {
+        this.#isStale = true;
+        this.#release('[data-stage="refused"]');
       }
     }
+    return !reason;
   }
 }

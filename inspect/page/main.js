@@ -19,6 +19,7 @@ import { View } from "./view.js";
  * @property {string} title
  * @property {boolean} started
  * @property {boolean} watching
+ * @property {boolean} writes
  * @property {boolean} paused
  * @property {boolean} keyboard
  * @property {boolean} pointer
@@ -34,7 +35,7 @@ const PATIENCE_MS = 1500; // after which a world that has not answered is said t
 
 const tree = new Tree(select);
 const view = new View(select, judgePress);
-const panel = new EntityPanel((entity) => tree.reveal(entity.id, entity.ancestors));
+const panel = new EntityPanel((entity) => tree.reveal(entity.id, entity.ancestors), select);
 const keys = new Keys();
 const pointer = new Pointer((point) => view.toWorld(point));
 const poller = new Poller(refresh, 200);
@@ -84,7 +85,9 @@ function showState(text, tone) {
  */
 function showStatus(status) {
   const time = performance.now();
-  history = [...history.filter((entry) => time - entry.time < MEAN_MS), { time, status }];
+  /** @type {(then: number, tick: number) => boolean} */
+  const isRecent = (then, tick) => time - then < MEAN_MS && tick <= status.tick; // not before a restart
+  history = [...history.filter((entry) => isRecent(entry.time, entry.status.tick)), { time, status }];
   const oldest = history[0];
   const rate = ((status.tick - oldest.status.tick) * 1e3) / (time - oldest.time) || 0;
   isPaused = status.paused;
@@ -153,6 +156,20 @@ async function pause(paused) {
   isPaused = paused;
 }
 
+/**
+ * Ids start afresh too, so the selection is found again by its path.
+ * @returns {Promise<void>}
+ */
+async function restart() {
+  /** @type {(entity: string | null) => Promise<{id: string, path: string | null} | null>} */
+  const find = (entity) =>
+    /** @type {Promise<import("./entity.js").Entity>} */ (command("inspector.entity", { entity })).catch(() => null);
+  const before = await find(recall("selected"));
+  await command("world.restart");
+  select((await find(before?.path ?? null))?.id ?? null);
+}
+
+byId("restart").addEventListener("click", () => control(restart()));
 byId("pause").addEventListener("click", () => {
   if (isPaused) {
     keys.capture();

@@ -1,12 +1,16 @@
 // Calls to the running world, and repeating them.
 
+/** @typedef {{message: string, data?: {code: string} & Record<string, unknown>}} Failure */
+
 /** The server understood a call, and refused it. */
 export class Refusal extends Error {
-  /** @param {{message: string, data?: {code: string}}} error */
+  /** @param {Failure} error */
   constructor(error) {
     super(error.message);
     /** @type {string | undefined} */
     this.code = error.data?.code;
+    /** @type {Record<string, unknown> | undefined} */
+    this.data = error.data;
   }
 }
 
@@ -20,7 +24,7 @@ export class Silence extends Error {}
  */
 export async function call(method, params = {}) {
   const json = typeof params === "string" ? params : JSON.stringify(params);
-  /** @type {{result?: unknown, error?: {message: string, data?: {code: string}}}} */
+  /** @type {{result?: unknown, error?: Failure}} */
   let reply;
   try {
     const response = await fetch("rpc", {
@@ -66,6 +70,28 @@ export function explain(error) {
     return error.message;
   }
   throw error;
+}
+
+/**
+ * For a control that changes faster than the world answers: what comes while a value is on its way
+ * waits, and only the latest is then sent.
+ * @param {(value: string) => Promise<unknown>} send
+ * @returns {(value: string) => Promise<void>}
+ */
+export function latestOnly(send) {
+  /** @type {string | null} */
+  let waiting = null;
+  let isBusy = false;
+  return async (value) => {
+    waiting = value;
+    while (!isBusy && waiting !== null) {
+      const next = waiting;
+      waiting = null;
+      isBusy = true;
+      await send(next);
+      isBusy = false;
+    }
+  };
 }
 
 const REST_FACTOR = 2;

@@ -1,9 +1,24 @@
-// A field's value, and the text that is typed for it. Values stay JSON text from the server to the
-// editor and back, so that a 64-bit integer is never a JavaScript number.
+// Values and their types. Values stay JSON text from the server to the editor and back, so that a
+// 64-bit integer is never a JavaScript number.
 
 /**
- * @typedef {{layer: string | null, file: string | null, line: number, stated: string}} Layer
- * @typedef {{name: string, file: string | null, line: number, value: string | null}} Read
+ * @typedef {{file: string | null, line: number, mod: string | null}} Place
+ * @typedef {Place & {layer: string | null, stated: string}} Layer
+ * @typedef {Place & {name: string, value: string | null}} Read
+ * @typedef {{name: string, type: Type}} Member
+ *
+ * @typedef {object} Stored
+ * @property {"bool" | "integer" | "number" | "enum" | "string" | "prefab" | "entity" | "json" |
+ *     "array" | "list" | "map" | "struct" | "optional" | "union"} kind
+ * @property {string[]} names An enum's.
+ * @property {number} count A fixed array's.
+ * @property {Type} item What an array, a list, a map or an optional holds.
+ * @property {Member[]} fields A struct's. Those of a union are its tag, and then its alternatives.
+ *
+ * @typedef {{description?: string, format?: string, default?: string, "x-has"?: string | string[],
+ *     minimum?: number, maximum?: number, multipleOf?: number,
+ *     exclusiveMinimum?: number | boolean, exclusiveMaximum?: number | boolean}} Keywords
+ * @typedef {Stored & Keywords} Type
  *
  * @typedef {object} Value
  * @property {string} component
@@ -12,15 +27,13 @@
  * @property {string} value
  * @property {string | null} defined
  * @property {boolean} differs
- * @property {"choice" | "text" | "prefab" | "entity" | "whole" | "list" | "json"} editor
- * @property {(string | boolean)[]} choices
- * @property {string | null} description
+ * @property {Type} type
  * @property {Layer[]} layers
  * @property {Read[]} reads What its expressions read.
  */
 
-const UNQUOTED = ["text", "prefab", "entity"];
 const STRING_OR_WORD = /"(?:[^"\\]|\\.)*"|[\w.+-]+/g;
+const STRING_OR_MARK = /"(?:[^"\\]|\\.)*"|[[\]{},:]/g;
 const LOOSE_NUMBER = /^(?:\+|(-))?(?=\.?\d)0*(\d*)(?:\.(\d*))?(e[+-]?\d+)?$/i;
 
 /**
@@ -30,27 +43,6 @@ const LOOSE_NUMBER = /^(?:\+|(-))?(?=\.?\d)0*(\d*)(?:\.(\d*))?(e[+-]?\d+)?$/i;
  */
 export function dotted(keys) {
   return keys.map((key) => (/^$|[."]/.test(key) ? JSON.stringify(key) : key)).join(".");
-}
-
-/**
- * A text with a line break is edited as JSON, since an input would drop the break.
- * @param {Value} value
- * @returns {boolean}
- */
-function isUnquoted(value) {
-  return UNQUOTED.includes(value.editor) && !/[\r\n]/.test(JSON.parse(value.value) ?? "");
-}
-
-/**
- * What the editor holds for a value.
- * @param {Value} value
- * @returns {string}
- */
-export function toText(value) {
-  if (value.editor === "choice") {
-    return JSON.stringify(JSON.parse(value.value));
-  }
-  return isUnquoted(value) ? JSON.parse(value.value) ?? "" : value.value;
 }
 
 /**
@@ -64,15 +56,11 @@ function spellNumber(word) {
 }
 
 /**
- * @param {Value} value The one that the editor held before the text was typed.
- * @param {string} text
+ * @param {string} text As it was typed.
  * @returns {string | null} Null if it is not JSON.
  */
-function toJson(value, text) {
-  if (isUnquoted(value)) {
-    return text || value.editor === "text" ? JSON.stringify(text) : "null";
-  }
-  const json = text.replace(STRING_OR_WORD, spellNumber);
+export function toJson(text) {
+  const json = text.trim().replace(STRING_OR_WORD, spellNumber);
   try {
     JSON.parse(json);
     return json;
@@ -82,13 +70,89 @@ function toJson(value, text) {
 }
 
 /**
- * The layer that sets one field of its component.
- * @param {Value} value The one that the editor held before the text was typed.
- * @param {string} text
- * @returns {string | null} Null if it is not JSON.
+ * The text of each member of an object, or of each item of an array by its number.
+ * @param {string} json Any other value has none.
+ * @returns {Map<string, string>}
  */
-export function toLayer(value, text) {
-  const json = toJson(value, text);
-  const whole = value.editor === "whole" ? `{"$replace":${json}}` : json;
-  return json && value.keys.reduceRight((inner, key) => `{${JSON.stringify(key)}:${inner}}`, whole);
+export function split(json) {
+  /** @type {Map<string, string>} */
+  const members = new Map();
+  /** @type {string | null} */
+  let key = null;
+  let depth = 0;
+  let start = 1;
+  for (const { 0: mark, index = 0 } of json.matchAll(STRING_OR_MARK)) {
+    if (depth === 1 && ":,]}".includes(mark)) {
+      const text = json.slice(start, index).trim();
+      start = index + 1;
+      if (mark === ":") {
+        key = JSON.parse(text);
+      } else if (text) {
+        members.set(key ?? String(members.size), text);
+      }
+    }
+    depth += Number("[{".includes(mark)) - Number("]}".includes(mark));
+  }
+  return members;
+}
+
+/**
+ * @param {Iterable<[string, string]>} members
+ * @returns {string}
+ */
+export function joinObject(members) {
+  return `{${Array.from(members, ([key, json]) => `${JSON.stringify(key)}:${json}`).join()}}`;
+}
+
+/**
+ * What a new item starts as. The world fills in a struct's own defaults.
+ * @param {Type} type
+ * @returns {string}
+ */
+export function starter(type) {
+  if (type.default !== undefined && !(type.default === "null" && type.kind !== "optional")) {
+    return type.default;
+  }
+  switch (type.kind) {
+    case "bool":
+      return "false";
+    case "integer":
+    case "number": {
+      const { least, most } = limits(type, 1);
+      return String(Math.min(Math.max(0, least), most));
+    }
+    case "enum":
+      return JSON.stringify(type.names[0]);
+    case "string":
+      return '""';
+    case "array":
+    case "list":
+      return `[${Array(type.count).fill(starter(type.item)).join()}]`;
+    case "map":
+    case "struct":
+      return "{}";
+    case "union":
+      return joinObject([[type.fields[0].name, JSON.stringify(type.fields[1].name)]]);
+    default:
+      return "null";
+  }
+}
+
+/**
+ * The least and the greatest number that a control may give.
+ * @param {Type} type
+ * @param {number} step How far it keeps from a bound that is itself excluded.
+ * @returns {{least: number, most: number}}
+ */
+export function limits(type, step) {
+  /** @type {(bound: number, excluded: number | boolean | undefined, inwards: number) => number[]} */
+  const ends = (bound, excluded, inwards) => [
+    excluded === true ? bound + inwards : bound,
+    typeof excluded === "number" ? excluded + inwards : bound,
+  ];
+  const [, unsigned, bits] = type.format?.match(/^(u?)int(\d+)$/) ?? [];
+  const span = bits ? 2 ** (Number(bits) - (unsigned ? 0 : 1)) : Infinity;
+  const least = Math.max(unsigned ? 0 : -span, ...ends(type.minimum ?? -Infinity, type.exclusiveMinimum, step));
+  const most = Math.min(span - 1, ...ends(type.maximum ?? Infinity, type.exclusiveMaximum, -step));
+  return type.kind === "integer" ? { least: Math.ceil(least), most: Math.floor(most) } : { least, most };
 }

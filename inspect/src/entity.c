@@ -3,6 +3,7 @@
 
 #include "methods.h"
 #include "shared/held.h"
+#include "type.h"
 
 /* The way from a component down to one of its fields. */
 typedef struct trail {
@@ -92,46 +93,9 @@ static void put_input(cJSON *out, dc_world *world, const dc_type *type, const dc
     dc_text_free(&json);
 }
 
-/* The page's editor for a type. */
-static const char *name_editor(const dc_type *type) {
-    switch (dc_type_kind(type)) {
-    case DC_KIND_BOOL:
-    case DC_KIND_ENUM:
-        return "choice";
-    case DC_KIND_STRING:
-        return "text";
-    case DC_KIND_PREFAB:
-        return "prefab";
-    case DC_KIND_ENTITY:
-        return "entity";
-    case DC_KIND_MAP:
-    case DC_KIND_JSON:
-    case DC_KIND_OPTIONAL:
-    case DC_KIND_UNION:
-        return "whole";
-    case DC_KIND_ARRAY:
-    case DC_KIND_LIST:
-        return "list";
-    default:
-        return "json";
-    }
-}
-
-static void put_type(cJSON *out, const dc_type *type) {
-    dc__put_text(out, "editor", name_editor(type));
-    dc__put_text(out, "description", dc_json_string(dc_type_keyword(type, "description")));
-    cJSON *choices = dc__put_array(out, "choices");
-    if (dc_type_kind(type) == DC_KIND_BOOL) {
-        dc__put_bool(choices, NULL, false);
-        dc__put_bool(choices, NULL, true);
-    }
-    for (uint32_t i = 0; dc_type_kind(type) == DC_KIND_ENUM && i < dc_type_count(type); i++) {
-        dc__put_text(choices, NULL, dc_type_enum_name(type, i));
-    }
-}
-
 static void put_place(cJSON *out, const dc_json *from) {
     dc__put_text(out, "file", dc__member_text(from, "file"));
+    dc__put_text(out, "mod", dc__member_text(from, "mod"));
     dc__put(out, "line", dc__raw_value(dc_json_find(from, "line")));
 }
 
@@ -174,9 +138,20 @@ static void put_values(copy *work, dc_component component, const trail *field) {
     put_keys(dc__put_array(out, "keys"), field);
     put_input(out, work->world, field->type, item, "value");
     put_input(out, work->world, field->type, item, "defined");
-    put_type(out, field->type);
+    dc__put(out, "type", dc__page_type(field->type));
     put_layers(dc__put_array(out, "layers"), work->world, dc_json_find(item, "layers"));
     put_reads(dc__put_array(out, "reads"), work->world, dc_json_find(item, "reads"));
+}
+
+static void put_choices(cJSON *list, const dc_world *world, dc_entity entity) {
+    dc_choice choice;
+    for (size_t i = 0; dc_entity_choice(world, entity, i, &choice); i++) {
+        cJSON *out = dc__put_object(list, NULL);
+        dc__put_text(out, "set", choice.set);
+        dc__put_text(out, "name", choice.name);
+        dc__put_text(out, "description", choice.description);
+        dc__put_bool(out, "chosen", choice.is_chosen);
+    }
 }
 
 void dc__page_entity(dc__rpc_call *call) {
@@ -195,6 +170,7 @@ void dc__page_entity(dc__rpc_call *call) {
     for (dc_entity above = entity; (above = dc_entity_parent(world, above)).bits;) {
         dc__put_id(ancestors, NULL, above);
     }
+    put_choices(dc__put_array(out, "choices"), world, entity);
     copy work = {world, entity, dc_json_root(explanation), 0, dc__put_array(out, "values")};
     while (work.next < dc_json_count(work.items)) {
         const char *name = dc__member_text(dc_json_item(work.items, work.next), "component");

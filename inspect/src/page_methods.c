@@ -1,4 +1,5 @@
 /* The page's smaller methods, and the table of all its own. */
+#include "lookup.h"
 #include "methods.h"
 #include "shared/reports.h"
 
@@ -80,6 +81,19 @@ static void set_paused(dc__rpc_call *call) {
     call->state->shown.paused = dc_json_bool(dc_json_find(call->params, "paused"));
 }
 
+/* Unlike `entity.set`, this takes a component whose required fields have yet to be filled in. */
+static void add_component(dc__rpc_call *call) {
+    dc_entity entity = {0};
+    dc_component component = {0};
+    if (!dc__rpc_component_of(call, &entity, &component)) {
+        return;
+    }
+    const dc_status status = dc_entity_add(call->world, entity, component);
+    if (status != DC_OK) {
+        dc__rpc_fail(call, status, "cannot add it [%s]", dc_status_name(status));
+    }
+}
+
 static void step_briefly(dc__rpc_call *call) {
     if (dc_json_number(dc_json_find(call->params, "ticks")) > (double)MOST_TICKS) {
         dc__rpc_fail(call, DC_LIMIT_EXCEEDED, "a step has at most %d ticks", MOST_TICKS);
@@ -97,6 +111,10 @@ const dc__rpc_method dc__page_methods[] = {
     {"inspector.tree", dc__page_tree},
     {"inspector.entity", dc__page_entity},
     {"inspector.revert", dc__page_revert},
+    {"inspector.add", add_component},
+    {"inspector.prefabs", dc__page_prefabs},
+    {"inspector.components", dc__page_components},
+    {"inspector.sample", dc__page_sample},
     {"inspector.view", dc__page_view},
     {"world.step", step_briefly},
     {0},

@@ -11,6 +11,11 @@ def editor(field):
     return f"[id='field:{field}']"
 
 
+def beside(field, part):
+    """A part of a field's row, such as its ".reset"."""
+    return f"[data-field='{field}'] {part}"
+
+
 MAX = editor("Health.max")
 
 
@@ -31,8 +36,8 @@ class PageTest(InspectedTest):
         self.browser.visit("about:blank")
         self.assertEqual(self.browser.errors(), [])
 
-    def open(self, selected=None):
-        self.inspect("--watch")
+    def open(self, selected=None, *options):
+        self.inspect("--watch", *options)
         self.browser.visit(self.address)
         if selected:
             self.select(selected)
@@ -49,6 +54,16 @@ class PageTest(InspectedTest):
 
     def enter(self, field, text):
         self.browser.type(editor(field), SELECT_ALL + text + ENTER)
+
+    def enter_json(self, field, text):
+        self.browser.click(beside(field, ".raw"))
+        self.enter(field, text)
+
+    def choose(self, button, search):
+        """Opens a picker, and takes its best match."""
+        self.browser.click(button)
+        self.browser.type(".picker input", search + ENTER)
+        self.see(".picker")
 
     def see_live(self, entity, component, field, expected):
         self.eventually(lambda: self.live(entity, component)[field], expected)

@@ -2,7 +2,7 @@
 
 import json
 
-from browsed import MAX, PageTest
+from browsed import MAX, PageTest, beside
 from webdriver import DOWN, ESCAPE, LEFT, SELECT_ALL
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -12,7 +12,7 @@ class Page(PageTest):
     def test_an_edited_file_changes_the_value_and_a_bad_edit_shows_its_error(self):
         self.open("/Hero")
         self.see(MAX, "40", attribute="value")
-        self.see(f"{MAX} ~ .origin", "Unit.json:5")
+        self.see(beside("Health.max", ".origin"), "Unit.json:5")
         self.prefab("Unit", {"Position": {}, "Health": {"max": 150}}, abstract=True)
         self.see(MAX, "150", attribute="value")
         self.see_within("#report", "Health.max 40 → 150")
@@ -31,7 +31,7 @@ class Page(PageTest):
         for selector in ("#title", "#name", '[aria-selected="true"] .label'):
             self.see(selector, MARKUP)
         self.see('[id="field:Tag.text"]', MARKUP, attribute="value")
-        self.browser.click('[id="field:Tag.text"] ~ .origin')
+        self.browser.click(beside("Tag.text", ".origin"))
         self.see_within(".layers", MARKUP)
         self.prefab("Level", {MARKUP: {}})
         self.see("#report mark", f'"{MARKUP}"')
@@ -41,20 +41,20 @@ class Page(PageTest):
         self.write("prefabs/balance.json", {"constants": {"Title": MARKUP}})
         self.prefab("Level", {"Tag": {"text": {"$expr": "Title"}}})
         self.open("/")
-        self.browser.click('[id="field:Tag.text"] ~ .origin')
+        self.browser.click(beside("Tag.text", ".origin"))
         self.see(".layers .read code", f"Title = {json.dumps(MARKUP)}")
         self.see_within(".layers .read", "prefabs/balance.json:")
 
     def test_an_edit_is_checked_marked_and_can_be_undone(self):
         self.open("/Hero")
         self.enter("Health.max", '"many"')
-        self.see_within(f"{MAX} ~ .error", "max")
+        self.see_within(beside("Health.max", ".error"), "max")
         self.browser.type(MAX, ESCAPE)
         self.see(MAX, "40", attribute="value")
         self.enter("Health.max", "75")
         self.see(".differs > label", "max")
         self.assertEqual(self.live("/Hero", "Health")["max"], 75)
-        self.browser.click(f"{MAX} ~ .reset")
+        self.browser.click(beside("Health.max", ".reset"))
         self.see(".differs > label")
         self.assertEqual(self.live("/Hero", "Health")["max"], 40)
 
@@ -65,7 +65,7 @@ class Page(PageTest):
         self.enter("Tag.serial", str(2**64 - 1))
         self.enter("Tag.text", 'a "b"')
         self.enter("Tag.size.w", "0.1")
-        self.enter("Tag.loot", '{"$$gem": 2}')
+        self.enter_json("Tag.loot", '{"$$gem": 2}')
         self.browser.click('[id="field:Tag.mood"] > :last-child')
         self.eventually(lambda: self.live("/", "Tag"), {
             "serial": 2**64 - 1, "text": 'a "b"', "mood": "angry", "size": {"w": 0.1},
@@ -82,9 +82,9 @@ class Page(PageTest):
         self.open("/")
         self.see('[id="field:Odd.owner"]', "/Kid", attribute="value")
         self.enter('Odd."a.b"', "3")
-        self.enter("Odd.maps", '[{"b": 2}]')
+        self.enter_json("Odd.maps", '[{"b": 2}]')
         self.see(".differs > label", '"a.b"', "maps")
-        self.browser.click('[id="field:Odd.maps"] ~ .reset')
+        self.browser.click(beside("Odd.maps", ".reset"))
         self.eventually(lambda: self.live("/", "Odd")["maps"], [{"$a": 1}])
 
     def test_the_tree_filters_and_follows_the_keyboard(self):
@@ -97,7 +97,7 @@ class Page(PageTest):
         self.browser.type("#search", "[1]")
         self.see(".row .label", "/Orc[1]")
         self.call("entity.destroy", entity="/Orc[0]")
-        self.see("#components", True, attribute="disabled")
+        self.see("#entity", True, attribute="disabled")
 
     def test_a_hundred_thousand_entities_make_few_rows(self):
         self.prefab("Level", {}, children={"Dot": {"count": 100000}})

@@ -1,6 +1,6 @@
 """Editing the selected entity's values in the page."""
 
-from browsed import MAX, PageTest, editor
+from browsed import MAX, PageTest, beside, editor
 from inspected import NUMBER, struct
 from webdriver import BACKSPACE, ENTER, SELECT_ALL
 
@@ -18,7 +18,7 @@ class Fields(PageTest):
         self.see(MAX, "150", attribute="value")
         self.call("entity.set", entity="/Hero", component="Health", value={"max": 8})
         self.see(MAX, "8", attribute="value")
-        self.browser.click(f"{MAX} ~ .reset")
+        self.browser.click(beside("Health.max", ".reset"))
         self.see_live("/Hero", "Health", "max", 150)
 
     def test_a_typed_value_applies_before_step_and_resume(self):
@@ -57,9 +57,9 @@ class Fields(PageTest):
         self.prefab("Level", {"Gun": {}})
         self.open("/")
         for field, text, unstated in (("ammo", "5", 0), ("name", "x", ""), ("modes", "[1]", [])):
-            self.enter(f"Gun.{field}", text)
+            (self.enter_json if field == "modes" else self.enter)(f"Gun.{field}", text)
             self.see(".differs > label", field)
-            self.browser.click(editor(f"Gun.{field}") + " ~ .reset")
+            self.browser.click(beside(f"Gun.{field}", ".reset"))
             self.see(".differs > label")
             self.assertEqual(self.live("/", "Gun")[field], unstated)
 
@@ -83,7 +83,7 @@ class Fields(PageTest):
         self.eventually(lambda: self.live("/", "Mix"),
                         {"one": 0.5, "any": [-0.25, 5, 2, 7, 0, 100, 5, '" .5']})
         self.enter("Mix.one", ".")
-        self.see_within(editor("Mix.one") + " ~ .error", "JSON")
+        self.see_within(beside("Mix.one", ".error"), "JSON")
 
     def test_a_name_with_a_dot_is_not_a_structs_member(self):
         self.write("schemas/Odd.json", struct(a=struct(b=NUMBER), **{"a.b": {"type": "string"}}))
@@ -93,7 +93,7 @@ class Fields(PageTest):
         self.enter("Odd.a.b", "1")
         self.enter('Odd."a.b"', "two")
         self.see(".differs > label", "a.b", '"a.b"')
-        self.browser.click(editor("Odd.a.b") + " ~ .reset")
+        self.browser.click(beside("Odd.a.b", ".reset"))
         self.eventually(lambda: self.live("/", "Odd"), {"a": {"b": 0}, "a.b": "two"})
 
     def test_a_dead_entity_cannot_be_edited(self):
@@ -102,7 +102,7 @@ class Fields(PageTest):
         self.see_within("#about", "destroyed")
         self.browser.mouse(".component h3 input", (0, 0))
         self.see(".component h3 input", True, True, attribute="checked")
-        self.see("#components :enabled")
+        self.see("#entity :enabled")
 
     def test_a_row_that_has_just_died_does_not_stain_the_living(self):
         self.open("/Hero")

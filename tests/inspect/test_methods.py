@@ -65,7 +65,7 @@ class Methods(InspectedTest):
                          [("prefabs/Unit.json", 5), ("prefabs/Orc.json", 5)])
         self.assertFalse(values["Velocity", "x"]["differs"])
         self.assertEqual(values["Tag", "serial"]["value"], str(2**64 - 1))
-        self.assertEqual(values["Tag", "mood"]["choices"], ["calm", "angry"])
+        self.assertEqual(values["Tag", "mood"]["type"]["names"], ["calm", "angry"])
         self.assertIn(("Enemy", ""), values)
 
     def test_an_optional_and_a_union_are_each_one_value(self):
@@ -77,10 +77,42 @@ class Methods(InspectedTest):
         self.call("entity.set", entity="/Orc[0]", component="Mind",
                   value={"plan": {"$replace": {"kind": "chase", "who": "/Hero"}}})
         values = self.call("inspector.entity", entity="/Orc[0]")["values"]
-        self.assertEqual([(value["keys"], value["editor"], json.loads(value["value"]))
+        self.assertEqual([(value["keys"], value["type"]["kind"], json.loads(value["value"]))
                           for value in values if value["component"] == "Mind"],
-                         [(["limit"], "whole", None),
-                          (["plan"], "whole", {"kind": "chase", "who": "/Hero"})])
+                         [(["limit"], "optional", None),
+                          (["plan"], "union", {"kind": "chase", "who": "/Hero"})])
+
+    def test_a_type_that_explodes_is_told_in_part(self):
+        parts = {f"t{i}": struct(**{name: {"$ref": f"#/$defs/t{i + 1}"} for name in "abcdef"}) for i in range(6)}
+        self.write("schemas/Wide.json", {"$defs": {**parts, "t6": STRING},
+                                         **struct(rows={"type": "array", "items": {"$ref": "#/$defs/t0"}})})
+        self.prefab("Level", {"Wide": {}})
+        self.inspect()
+        (value,) = self.call("inspector.entity", entity="/")["values"]
+        kinds = [field["type"]["kind"] for field in value["type"]["item"]["fields"]]
+        self.assertEqual(kinds, ["struct"] + ["json"] * 5)
+
+    def test_pickers_are_offered_concrete_prefabs_and_all_components(self):
+        def names(method, **params):
+            return sorted(option["name"] for option in self.call(method, **params))
+
+        self.inspect()
+        self.assertEqual(names("inspector.prefabs"), ["Level", "Orc"])
+        self.assertEqual(names("inspector.prefabs", has=["Health"]), ["Orc"])
+        self.assertEqual(names("inspector.prefabs", has=["Helth"]), [])
+        self.assertEqual(names("inspector.components"),
+                         ["Enemy", "Health", "Keyboard", "Position", "Shape", "Tag", "Velocity"])
+
+    def test_a_sample_is_one_number_and_its_tick(self):
+        self.prefab("Level", {"Tag": {"size": {"w": 2.5}}})
+        self.inspect("--rpc")
+        self.call("world.step", ticks=3)
+        self.assertEqual(self.call("inspector.sample", entity="/", component="Tag", keys=["size", "w"]),
+                         {"tick": 3, "value": 2.5})
+        for component, keys in (("Tag", []), ("Tag", ["text"]), ("Tag", ["size.w"]), ("Tag", ["no", "w"]),
+                                ("Health", ["max"]), ("Enemy", [])):
+            error = self.reply("inspector.sample", entity="/", component=component, keys=keys)["error"]
+            self.assertEqual(error["data"]["code"], "unknown-field")
 
     def test_the_view_has_what_touches_its_window_in_the_worlds_frame(self):
         line = {"points": [{"x": 0, "y": 0}, {"x": 0, "y": 3}], "color": "red"}
