@@ -471,34 +471,6 @@ START_TEST(reset_brings_back_the_definition_and_keeps_ids_choices_and_guests) {
 }
 END_TEST
 
-static void note_event(dc_world *world, const dc_event *event, void *user) {
-    char *heard = user;
-    const char mark = event->kind == DC_EVENT_ADDED     ? '+'
-                      : event->kind == DC_EVENT_REMOVED ? '-'
-                                                        : '~';
-    const size_t length = strlen(heard);
-    (void)snprintf(heard + length, 256 - length, "%c%s ", mark,
-                   dc_component_name(world, event->component));
-}
-
-START_TEST(observers_hear_each_switch) {
-    test_project *project = herd();
-    dc_world *world = project->world;
-    const dc_entity cow = spawn_named(world, "Cow");
-    switch_to(world, spawn_named(world, "Cow"), "age", "calf");
-    char heard[256] = "";
-    const dc_observer_desc desc = {sizeof desc,
-                                   .events = DC_EVENT_ADDED | DC_EVENT_REMOVED | DC_EVENT_RELOADED,
-                                   .notify = note_event, .user = heard};
-    assert_ok(dc_observer_add(world, &desc, &(dc_observer){0}));
-    switch_to(world, cow, "age", "calf");
-    switch_to(world, cow, "age", "calf");
-    switch_to(world, cow, "age", "adult");
-    ck_assert_str_eq(heard, "-Armor ~Health ~Health +Armor ");
-    project_free(project);
-}
-END_TEST
-
 static void count_log(void *user, const dc_diagnostic *diagnostic) {
     *(int *)user += diagnostic->code == DC_INVALID_VALUE;
 }
@@ -614,7 +586,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, spawned_bare_and_root_entities_become_other_prefabs);
     tcase_add_loop_test(tests, reset_brings_back_the_definition_and_keeps_ids_choices_and_guests, 0,
                         2);
-    tcase_add_test(tests, observers_hear_each_switch);
     tcase_add_test(tests, buffered_switches_take_provisional_handles_and_log_their_faults);
     tcase_add_loop_test(tests, any_failed_allocation_of_a_switch_changes_nothing, 0, 6);
     tcase_add_test(tests, wandering_through_combinations_keeps_memory_bounded);

@@ -219,6 +219,16 @@ static uint32_t origin_of_root(const dc__origins *origins, dc__tag tag) {
     return instance->origin;
 }
 
+/* Only a plan tells observers. */
+static bool is_observed(const dc__store *store, const dc__transition *transition) {
+    for (uint32_t i = 0; dc__notify_wanted(store) && i < transition->parts.count; i++) {
+        if (dc__notify_wants(store, 0, transition->parts.items[i].id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool dc__shortcut_take(dc__stage *stage, dc_entity entity, const dc__switch *request) {
     dc__store *store = stage->store;
     dc__shortcuts *shortcuts = current(stage);
@@ -227,7 +237,7 @@ bool dc__shortcut_take(dc__stage *stage, dc_entity entity, const dc__switch *req
     const uint32_t origin = origin_of_root(&stage->origins, *tag);
     dc__shortcut_step *step =
         shortcuts && origin ? dc__shortcut_find(shortcuts, origin, request) : NULL;
-    if (!step || !step->is_direct || !step->next->number || dc__notify_wanted(store)) {
+    if (!step || !step->is_direct || !step->next->number || is_observed(store, step->transition)) {
         return false;
     }
     if (step->archetype != row.archetype &&

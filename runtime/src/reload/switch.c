@@ -31,7 +31,7 @@ static subject subject_of(const dc__reload_plan *plan, dc__provenance from) {
     uint32_t index = from.index;
     if (host) {
         found.origin = (dc__origin){.is_branch = true};
-    } else if (from.origin->is_branch) {
+    } else if (from.instance && from.instance->host) {
         host = &origins->instances[from.instance->host - 1];
         index = from.instance->serial;
     }

@@ -56,7 +56,7 @@ static void add_earlier_names(const merger *work, const dc__state_set *set, dc__
  * takes from another. */
 static uint32_t find_choice(const merger *work, const dc__state_set *set, const dc__state_set *old,
                             dc__name name) {
-    const uint32_t inherited = dc__set_find(old, name.text);
+    const uint32_t inherited = old->choices ? dc__set_find(old, name.text) : DC__NONE;
     if (inherited == DC__NONE) {
         return DC__NONE;
     }

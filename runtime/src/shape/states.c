@@ -54,19 +54,19 @@ const uint32_t *dc__states_select(dc__arena *arena, const dc__states *states,
 
 const dc__choice *dc__states_look_up(dc__scope *scope, const dc__states *states, const char *label,
                                      dc__name set, dc__name choice) {
-    const dc__choice *found = dc__states_choice(states, (dc__named_choice){set.text, choice.text});
-    if (found) {
-        return found;
-    }
     const uint32_t index = dc__states_find(states, set.text);
     dc__suggestion near = {index == DC__NONE ? set.text : choice.text};
-    if (index == DC__NONE) {
+    if (!states || index == DC__NONE) {
         for (uint32_t i = 0; states && i < states->count; i++) {
             dc__suggestion_offer(&near, states->sets[i].name.text);
         }
         dc__error(scope, DC_UNKNOWN_STATE, set.at, "\"%s\" has no set of states \"%s\"%s", label,
                   set.text, dc__did_you_mean(scope, near.best));
         return NULL;
+    }
+    const uint32_t found = dc__set_find(&states->sets[index], choice.text);
+    if (found != DC__NONE) {
+        return &states->sets[index].choices[found];
     }
     for (uint32_t i = 0; i < states->sets[index].count; i++) {
         dc__suggestion_offer(&near, states->sets[index].choices[i].name);

@@ -29,7 +29,7 @@ static void explain_miss(dc__scope *scope, void *context) {
         const dc__named_choice known =
             dc__state_names(job->index, (dc_state){states->entries[i].number});
         dc__suggestion_offer(&set, known.set);
-        if (strcmp(known.set, job->named.set) == 0) {
+        if (known.set && strcmp(known.set, job->named.set) == 0) {
             has_set = true;
             dc__suggestion_offer(&choice, known.choice);
         }
