@@ -112,6 +112,9 @@ START_TEST(lua_files_belong_to_the_project) {
     project_write(project, "m/a/manifest.json", "{'lua': ['.']}");
     project_write(project, "m/a/code/x.lua", "return 1");
     project_write(project, "m/b/unlisted.lua", "return 1");
+    dc_world_desc desc = project_desc(project);
+    desc.no_plugins = true; /* this host has no Lua to run them with */
+    assert_ok(dc_world_create(&desc, &project->world));
     assert_ok(project_reload(project));
     char list[256] = "";
     assert_ok(dc_world_list_files(project->world, "m", note_path, list));
