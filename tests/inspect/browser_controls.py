@@ -2,7 +2,7 @@
 
 from browsed import MAX, PageTest, beside, editor
 from inspected import NUMBER, STRING, struct
-from webdriver import DOWN, END, ENTER, ESCAPE, HOME, SELECT_ALL, SHIFT, UP
+from webdriver import BACKSPACE, DOWN, END, ENTER, ESCAPE, HOME, SELECT_ALL, SHIFT, UP
 
 INTEGER = {"type": "integer"}
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -58,6 +58,16 @@ class Controls(PageTest):
         self.browser.click(editor("Kit.tags.0:remove"))
         self.browser.click(".give-up")
         self.see(editor("Kit.tags.0"), "b", attribute="value")
+
+    def test_a_keyed_row_waits_for_a_key_of_its_own(self):
+        row = struct(item={"enum": ["coin", "gem"]}, weight={**INTEGER, "default": 1})
+        self.open_kit({"drops": [{"item": "coin"}]}, drops=list_of(row, **{"x-key": "item"}))
+        self.browser.click(editor("Kit.drops:add"))
+        self.see_within(beside("Kit.drops", ".error"), "Kit.drops")
+        self.browser.click(editor("Kit.drops.1.item") + " > :last-child")
+        self.see(beside("Kit.drops", ".error"), "")
+        self.browser.mouse(handle("Kit.drops.1.weight"), (0, 0), (6, 0), (12, 0))
+        self.see_kit("drops", [{"item": "coin", "weight": 1}, {"item": "gem", "weight": 5}])
 
     def test_an_edit_of_a_maps_entry_leaves_the_others_to_the_game(self):
         self.open_kit({"odds": {"gold": 1, "gem": 2}}, odds=map_of(INTEGER))
@@ -132,7 +142,10 @@ class Controls(PageTest):
         self.choose(beside("Kit.aim", ".pick"), "her")
         hero = self.call("entity.get", entity="/Hero")["id"]
         self.eventually(lambda: self.live("/", "Kit"), {"any": "Rock", "foe": None, "aim": hero})
-        self.enter("Kit.any", "\ue003")
+        stray = self.call("entity.spawn", prefab="Orc")
+        self.choose(beside("Kit.aim", ".pick"), stray)
+        self.see_kit("aim", stray)
+        self.enter("Kit.any", BACKSPACE)
         self.see_kit("any", None)
 
     def test_a_union_has_a_menu_and_an_optional_a_checkbox(self):

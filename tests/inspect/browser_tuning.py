@@ -51,10 +51,13 @@ class Tuning(PageTest):
 
     def test_a_switch_and_a_mod_are_named_beside_what_they_set(self):
         self.manifest(format=2, mods=["mods/hard"])
-        self.prefab("Orc", {"Velocity": {}}, extends="Unit", states=MOODS)
+        self.prefab("Orc", {"Velocity": {"z": {"$expr": "Lift"}}}, extends="Unit", states=MOODS)
+        self.write("prefabs/balance.json", {"constants": {"Lift": 0}})
+        self.write("mods/hard/prefabs/balance.json", {"constants": {"Lift": 1}})
         self.write("mods/hard/prefabs/fast.json", {"patch": "Orc", "components": {"Velocity": {"y": 2}}})
         self.open("/Orc[0]")
         self.see(beside("Velocity.y", ".origin"), "mod hard")
+        self.see(beside("Velocity.z", ".origin"), "mod hard")
         self.browser.click("[id='state:mood=angry']")
         self.see(MAX, "120", attribute="value")
         self.see('#states [aria-pressed="true"]', "angry")
