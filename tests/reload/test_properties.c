@@ -442,7 +442,8 @@ START_TEST(a_played_world_survives_rejections_dry_runs_and_saves) {
     dc_entity spawns[SPAWNS];
     test_project *project = random_start(&state, spawns);
     dc_world *world = project->world;
-    for (int i = 0; i < EDITS; i++) {
+    const int edits = project->has_states ? EDITS / 3 : EDITS; /* such a world grows quickly */
+    for (int i = 0; i < edits; i++) {
         for (int j = 0; j < 6; j++) {
             play_with_states(project, world, &state);
         }
