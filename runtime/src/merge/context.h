@@ -10,6 +10,7 @@ typedef struct dc__lookup {
     const char *name;
     uint32_t id;
     bool abstract;
+    bool is_current; /**< the name was the prefab's own, and not an earlier one */
 } dc__lookup;
 
 /** The entity paths that $remove compares while one part is merged. */

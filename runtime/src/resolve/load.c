@@ -208,8 +208,12 @@ static void find_stale(loader *load) {
     const dc__catalog *catalog = load->catalog;
     const dc__index *index = catalog->index;
     load->stale = DC__NEW_ARRAY(&load->scope->arena, bool, index->names.count);
+    const dc__catalog *previous = load->request->previous;
+    const bool *changed = previous && load->outline_changed
+                              ? dc__changed_prefabs(load->scope, previous->index, index)
+                              : NULL;
     for (uint32_t id = 1; load->outline_changed && id < index->names.count; id++) {
-        if (dc__prefab_is_stale(prefab_before(load, id), id, index, catalog->files)) {
+        if (dc__prefab_is_stale(prefab_before(load, id), id, index, catalog->files, changed)) {
             mark_stale(load, id);
         }
     }

@@ -33,8 +33,19 @@ bool dc__entry_is_stale(const dc__entry *entry, const dc__schemas *schemas, cons
     return entry->absent.count > 0;
 }
 
+const bool *dc__changed_prefabs(dc__scope *scope, const dc__index *before, const dc__index *after) {
+    bool *changed = DC__NEW_ARRAY(&scope->arena, bool, before->names.count);
+    for (uint32_t id = 1; id < before->names.count; id++) {
+        const dc__name_entry *now = &after->names.entries[id];
+        changed[id] = !now->defined || now->successor != id ||
+                      after->prefabs[id].abstract != before->prefabs[id].abstract ||
+                      strcmp(now->text, before->names.entries[id].text) != 0;
+    }
+    return changed;
+}
+
 bool dc__prefab_is_stale(const dc__prefab *prefab, uint32_t id, const dc__index *index,
-                         dc__prefab_files files) {
+                         dc__prefab_files files, const bool *changed) {
     const dc__indexed_prefab *indexed = &index->prefabs[id];
     if (!prefab || prefab->layer_count != indexed->entry_count) {
         return prefab || indexed->entry_count > 0;
@@ -44,7 +55,12 @@ bool dc__prefab_is_stale(const dc__prefab *prefab, uint32_t id, const dc__index 
             return true;
         }
     }
-    return dc__lookups_are_stale(prefab, index);
+    for (uint32_t i = 0; i < prefab->lookup_count; i++) {
+        if (!prefab->lookups[i].is_current || changed[prefab->lookups[i].id]) {
+            return dc__lookups_are_stale(prefab, index);
+        }
+    }
+    return false;
 }
 
 bool dc__lookups_are_stale(const dc__prefab *prefab, const dc__index *index) {
