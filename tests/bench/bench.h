@@ -62,6 +62,7 @@ double seconds_now(void);
 /** Resident bytes now, and at the process's peak. */
 double resident_bytes(void);
 double peak_resident_bytes(void);
+double process_peak_bytes(int process);
 
 /** The least time of each, over runs that take turns for about `seconds`, after one to warm up. */
 figures time_in_turns(const subject *ours, const subject *baseline, size_t count, double seconds);

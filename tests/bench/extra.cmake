@@ -8,6 +8,11 @@ diecast_target_options(diecast_bench)
 set_target_properties(diecast_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 pkg_check_modules(BENCH_CJSON REQUIRED IMPORTED_TARGET libcjson)
 target_link_libraries(diecast_bench PRIVATE diecast::static PkgConfig::BENCH_CJSON)
+if(TARGET diecast_cli)
+  add_dependencies(diecast_bench diecast_cli)
+endif()
+target_compile_definitions(diecast_bench PRIVATE
+                           BENCH_COMMAND="${PROJECT_BINARY_DIR}/diecast${CMAKE_EXECUTABLE_SUFFIX}")
 
 check_c_compiler_flag(-march=native DIECAST_HAS_MARCH_NATIVE)
 set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/native.c PROPERTIES COMPILE_OPTIONS

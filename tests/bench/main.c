@@ -1,6 +1,6 @@
 /* The table of rows, and its output. A missed target is reported; only a wrong result is a failure.
  */
-#include "bench.h"
+#include "editor.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +17,8 @@ static const char USAGE[] =
     "               with its baseline's; not the stall- and frame- rows\n"
     "  --seconds S  how long each row takes turns with its baseline (default 1)\n"
     "  --project    measure the load time and memory of a project of your own\n"
-    "  --edit       and its reload when the first FROM in FILE becomes TO; no file is written\n";
+    "  --edit       and its reload and the language server, when the first FROM in FILE\n"
+    "               becomes TO; no file is written\n";
 
 static const double GROWTH_TARGET = 1.5;
 
@@ -79,6 +80,8 @@ static const row ROWS[] = {
     {"lua-each", 100 * K, "Lua tables", 4, &LUA_EACH, &LUA_TABLES},
     {"lua-against-c", 100 * K, "a C system", 0, &LUA_EACH, &C_EACH},
 #endif
+    {"lsp-keystroke", 10 * K, "validate", 0.1, &KEYSTROKE, &VALIDATE},
+    {"lsp-completion", 10 * K, "validate", 0.05, &COMPLETION, &VALIDATE},
     {"memory-entity", M, "a byte each", 78, .measure = measure_entity_bytes, .in_bytes = true},
     {"memory-load-peak", 100 * K, "the file", 8, .measure = measure_load_peak, .in_bytes = true},
     {"worst-tick", M, "the last tick", 0, .measure = measure_worst_tick},

@@ -29,9 +29,9 @@ double seconds_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static double status_bytes(const char *key) {
-    FILE *file = fopen("/proc/self/status", "r");
-    require(file != NULL, "reading /proc/self/status, which the memory rows need");
+static double status_bytes(const char *path, const char *key) {
+    FILE *file = fopen(path, "r");
+    require(file != NULL, "reading /proc/PID/status, which the memory rows need");
     double bytes = 0;
     char line[256];
     while (fgets(line, sizeof line, file)) {
@@ -44,11 +44,17 @@ static double status_bytes(const char *key) {
 }
 
 double resident_bytes(void) {
-    return status_bytes("VmRSS:");
+    return status_bytes("/proc/self/status", "VmRSS:");
 }
 
 double peak_resident_bytes(void) {
-    return status_bytes("VmHWM:");
+    return status_bytes("/proc/self/status", "VmHWM:");
+}
+
+double process_peak_bytes(int process) {
+    char path[64];
+    (void)snprintf(path, sizeof path, "/proc/%d/status", process);
+    return status_bytes(path, "VmHWM:");
 }
 
 static double time_run(const subject *timed, void *state) {

@@ -1,4 +1,5 @@
 /* Load time, memory and reload time of any project. Its files are only read. */
+#include "editor.h"
 #include "project.h"
 
 #include <dirent.h>
@@ -121,8 +122,10 @@ static void time_reloads(const outside_project *outside, findings *found) {
 void measure_outside(const outside_project *outside, bool json) {
     findings found = {0};
     time_loads(outside, &found);
+    editor_figures server = {0};
     if (outside->file) {
         time_reloads(outside, &found);
+        server = measure_editor(outside);
     }
     const unsigned long long changed = found.reload.changed;
     if (json) {
@@ -132,6 +135,9 @@ void measure_outside(const outside_project *outside, bool json) {
         if (outside->file) {
             printf(", \"reload_seconds\": %g, \"prefabs\": %u, \"changed\": %llu",
                    found.reload.seconds, found.reload.prefabs, changed);
+            printf(", \"validate_seconds\": %g, \"keystroke_seconds\": %g, "
+                   "\"completion_seconds\": %g, \"server_peak_bytes\": %.0f",
+                   server.validate, server.keystroke, server.completion, server.peak_bytes);
         }
         puts("}");
         return;
@@ -142,5 +148,9 @@ void measure_outside(const outside_project *outside, bool json) {
     if (outside->file) {
         printf("reload  %.2f ms, %u prefabs resolved, %llu entities changed\n",
                found.reload.seconds * 1e3, found.reload.prefabs, changed);
+        printf("lsp     %.2f ms to diagnostics, %.2f ms to a completion, %.1f MB at the peak; "
+               "validate takes %.1f ms\n",
+               server.keystroke * 1e3, server.completion * 1e3, server.peak_bytes / 1e6,
+               server.validate * 1e3);
     }
 }
