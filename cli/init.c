@@ -15,6 +15,7 @@
 extern const dc__embedded cli_starter_schemas[];
 extern const dc__embedded cli_starter_project[];
 extern const dc__embedded cli_editor_schemas[];
+extern const dc__embedded cli_neovim_settings[];
 extern const dc__embedded dc__scenario_schema[];
 
 /* Where .vscode/settings.json looks for the editor's schemas. */
@@ -76,7 +77,7 @@ static bool write_editor_settings(cli_call *call) {
     const bool written =
         write_file(call, "", &(dc__embedded){".vscode/settings.json", text, strlen(text)});
     free(text);
-    return written;
+    return written && write_files(call, "", cli_neovim_settings);
 }
 
 static bool write_project(cli_call *call, const char *marker) {
@@ -132,8 +133,8 @@ const cli_command cli_init_command = {
     .name = "init",
     .usage = "DIR",
     .summary = "Write a small project that runs",
-    .details = "It has a scene, a scenario, VS Code settings and a GitHub Actions workflow.\n"
-               "No file is overwritten. A project that exists gets only the last two.\n"
+    .details = "It has a scene, a scenario, settings for VS Code and Neovim, and a GitHub Actions\n"
+               "workflow. No file is overwritten. A project that exists gets only the last two.\n"
                "Inside a git repository, the workflow goes to the repository's root.\n",
     .least_arguments = 1,
     .most_arguments = 1,

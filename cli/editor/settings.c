@@ -12,6 +12,8 @@
 #include "common/project.h"
 
 static const char INTRODUCTION[] =
+    "// Diecast's extension starts by itself in this folder, and then \"json.schemas\" can go.\n"
+    "// Without the extension, those give the completions.\n"
     "// After adding or changing a component or a prefab's name, bring the completions up to "
     "date:\n"
     "//   diecast export editor-schema --output .diecast/prefab.schema.json\n"

@@ -37,6 +37,13 @@ static const dc__embedded *grammar_of(dc__file_role role) {
     }
 }
 
+static dc_json_document *parse(const dc__embedded *file) {
+    dc_json_document *document = NULL;
+    cli_require(dc_json_parse(&(dc_json_desc){sizeof(dc_json_desc), file->bytes, file->length},
+                              &document, NULL));
+    return document;
+}
+
 /* What a schema's $ref names, or null. */
 static const dc_json *referred(const dc_json *root, const dc_json *schema) {
     const char *pointer = dc__member_text(schema, "$ref");
@@ -151,15 +158,11 @@ void lsp_grammar_words(const dc__completion *place, lsp_word_fn *tell, void *use
     if (!file || place->trail_count == 0) {
         return;
     }
-    dc_json_document *grammar = NULL;
-    cli_require(dc_json_parse(&(dc_json_desc){sizeof(dc_json_desc), file->bytes, file->length},
-                              &grammar, NULL));
+    dc_json_document *grammar = parse(file);
+    /* A mod's schema follows the manifest's, and every $ref in it leads there. */
+    dc_json_document *mod = place->role == DC__FILE_MOD_MANIFEST ? parse(file + 1) : NULL;
     descent work = {dc_json_root(grammar), place->trail[place->trail_count - 1], place->trail[0]};
-    add_schema(&work,
-               place->role == DC__FILE_MOD_MANIFEST
-                   ? dc_json_find(dc_json_find(work.root, "definitions"), "mod")
-                   : work.root,
-               false);
+    add_schema(&work, mod ? dc_json_root(mod) : work.root, false);
     for (size_t i = 1; i + place->is_key < place->trail_count; i++) {
         descend(&work, place->trail[i]);
     }
@@ -170,5 +173,6 @@ void lsp_grammar_words(const dc__completion *place, lsp_word_fn *tell, void *use
             tell_values(work.found.items[i], tell, user);
         }
     }
+    dc_json_free(mod);
     dc_json_free(grammar);
 }

@@ -45,7 +45,7 @@ class Init(ProjectTest):
         after = contents(self.outside)
         self.assertEqual({file: after[file] for file in before}, before)
         self.assertEqual(sorted(file.name for file in after if file not in before),
-                         ["diecast.yml", "mod.schema.json", "prefab.schema.json", "scenario.schema.json"])
+                         [".nvim.lua", "diecast.yml", "mod.schema.json", "prefab.schema.json", "scenario.schema.json"])
 
     def test_a_folder_that_cannot_be_made_is_status_1(self):
         self.diecast("init", "manifest.json", status=1)

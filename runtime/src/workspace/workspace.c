@@ -195,6 +195,14 @@ static void keep_warnings(dc__scope *scope, void *context) {
     workspace->warnings = kept;
 }
 
+/* An edit may settle a warning in another file, and in format 2 it may cause one there too. The
+ * kept ones are those of the last good load, so a rejected one counts as an edit. */
+static bool are_warnings_in_doubt(const dc__workspace *workspace, const dc__project *good,
+                                  bool has_changes) {
+    return good && (workspace->warnings.count > 0 || good->manifest->format >= 2) &&
+           (has_changes || workspace->has_partial_loads || good != workspace->latest);
+}
+
 static dc_status load(dc__workspace *workspace, dc__candidate *candidate,
                       const dc__compile_request *request) {
     const dc__project *good = candidate->baseline.project;
@@ -203,14 +211,12 @@ static dc_status load(dc__workspace *workspace, dc__candidate *candidate,
     if (status == DC_OK && !request->paths) {
         status = dc__scope_try(&candidate->scope, take_survey, &seen);
     }
-    /* The kept warnings are those of the last good load, so a rejected one leaves them in doubt. */
-    const bool may_be_settled =
-        !request->paths && workspace->warnings.count > 0 &&
-        (seen.has_changes || workspace->has_partial_loads || (good && good != workspace->latest));
+    const bool wants_all =
+        !request->paths && are_warnings_in_doubt(workspace, good, seen.has_changes);
     workspace->has_partial_loads = request->paths != NULL;
     if (status == DC_OK && good && candidate->project) {
         status =
-            may_be_settled
+            wants_all
                 ? raise_all_warnings(workspace, candidate)
                 : raise_warnings((loading){workspace, candidate, good->files, workspace->warnings});
     }
