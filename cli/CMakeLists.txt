@@ -27,8 +27,16 @@ include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 diecast_embed(diecast_cli cli_starter_schemas BASE ${PROJECT_SOURCE_DIR}
               FILES schemas/Health.json schemas/Position.json schemas/Velocity.json)
 diecast_embed(diecast_cli cli_starter_project BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter
-              FILES manifest.json prefabs/Level.json prefabs/Orc.json prefabs/Unit.json
-                    scenarios/orcs.json)
+              FILES prefabs/Level.json prefabs/Orc.json prefabs/Unit.json scenarios/orcs.json)
+if(DIECAST_WITH_LUA)
+  diecast_embed(diecast_cli cli_starter_systems BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter
+                FILES manifest.json lua/patrol.lua)
+else()
+  diecast_embed(diecast_cli cli_starter_systems BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter/without-lua
+                FILES manifest.json)
+endif()
+diecast_embed(diecast_cli cli_lua_settings BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter
+              FILES .luarc.json)
 diecast_embed(diecast_cli cli_starter_workflow BASE ${CMAKE_CURRENT_SOURCE_DIR}/starter
               FILES .github/workflows/diecast.yml)
 diecast_embed(diecast_cli cli_editor_schemas BASE ${CMAKE_CURRENT_SOURCE_DIR}/editor

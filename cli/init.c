@@ -14,6 +14,8 @@
 
 extern const dc__embedded cli_starter_schemas[];
 extern const dc__embedded cli_starter_project[];
+extern const dc__embedded cli_starter_systems[];
+extern const dc__embedded cli_lua_settings[];
 extern const dc__embedded cli_editor_schemas[];
 extern const dc__embedded cli_neovim_settings[];
 extern const dc__embedded dc__scenario_schema[];
@@ -62,12 +64,11 @@ static bool write_files(cli_call *call, const char *prefix, const dc__embedded *
     return !files->path;
 }
 
-static bool write_prefab_schema(cli_call *call) {
+static bool write_export(cli_call *call, cli_export_fn *export, const char *name) {
     char *text = NULL;
     cli_stream_flush(&call->out);
-    const bool written =
-        cli_export_project(call, call->arguments[0], cli_export_editor_schema, &text) == CLI_FINE &&
-        write_file(call, EDITOR_FOLDER, &(dc__embedded){"prefab.schema.json", text, strlen(text)});
+    const bool written = cli_export_project(call, call->arguments[0], export, &text) == CLI_FINE &&
+                         write_file(call, EDITOR_FOLDER, &(dc__embedded){name, text, strlen(text)});
     free(text);
     return written;
 }
@@ -80,8 +81,17 @@ static bool write_editor_settings(cli_call *call) {
     return written && write_files(call, "", cli_neovim_settings);
 }
 
+static bool write_lua_settings(cli_call *call) {
+    dc_json_document *manifest = cli_project_read_manifest(call->arguments[0]);
+    const bool has_lua = dc_json_find(dc_json_root(manifest), "lua") != NULL;
+    dc_json_free(manifest);
+    return !has_lua || (write_files(call, "", cli_lua_settings) &&
+                        write_export(call, cli_export_lua_types, "types.lua"));
+}
+
 static bool write_project(cli_call *call, const char *marker) {
-    if (!create(call, marker, NULL, 0) || !write_files(call, "", cli_starter_project) ||
+    if (!create(call, marker, NULL, 0) || !write_files(call, "", cli_starter_systems) ||
+        !write_files(call, "", cli_starter_project) ||
         !write_files(call, "", cli_starter_schemas)) {
         return false;
     }
@@ -119,7 +129,9 @@ static int init(cli_call *call) {
     free(marker);
     if (!has_project || !write_workflow(call) || !write_editor_settings(call) ||
         !write_files(call, EDITOR_FOLDER, cli_editor_schemas) ||
-        !write_files(call, EDITOR_FOLDER, dc__scenario_schema) || !write_prefab_schema(call)) {
+        !write_files(call, EDITOR_FOLDER, dc__scenario_schema) ||
+        !write_export(call, cli_export_editor_schema, "prefab.schema.json") ||
+        !write_lua_settings(call)) {
         return CLI_PROBLEM;
     }
     if (is_new) {
@@ -133,8 +145,9 @@ const cli_command cli_init_command = {
     .name = "init",
     .usage = "DIR",
     .summary = "Write a small project that runs",
-    .details = "It has a scene, a scenario, settings for VS Code and Neovim, and a GitHub Actions\n"
-               "workflow. No file is overwritten. A project that exists gets only the last two.\n"
+    .details = "It has a scene, a Lua system, a scenario, settings for VS Code and Neovim, and a\n"
+               "GitHub Actions workflow. No file is overwritten. A project that exists gets only\n"
+               "the last two.\n"
                "Inside a git repository, the workflow goes to the repository's root.\n",
     .least_arguments = 1,
     .most_arguments = 1,

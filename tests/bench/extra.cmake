@@ -14,6 +14,12 @@ endif()
 target_compile_definitions(diecast_bench PRIVATE
                            BENCH_COMMAND="${PROJECT_BINARY_DIR}/diecast${CMAKE_EXECUTABLE_SUFFIX}")
 
+if(DIECAST_WITH_LUA)
+  pkg_check_modules(BENCH_LUA REQUIRED IMPORTED_TARGET ${LUA_MODULE_NAME})
+  target_link_libraries(diecast_bench PRIVATE diecast::lua_static PkgConfig::BENCH_LUA)
+  target_compile_definitions(diecast_bench PRIVATE BENCH_WITH_LUA)
+endif()
+
 check_c_compiler_flag(-march=native DIECAST_HAS_MARCH_NATIVE)
 set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/native.c PROPERTIES COMPILE_OPTIONS
                             "-O3;$<$<BOOL:${DIECAST_HAS_MARCH_NATIVE}>:-march=native>")

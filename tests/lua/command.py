@@ -66,3 +66,13 @@ class Command(support.ProjectTest):
         self.assertEqual(len(methods), 18)
         self.system(" ".join(f"assert(call.{name})" for name in methods))
         self.diecast("run", "--ticks", 1)
+
+    def test_init_writes_a_system_that_runs_and_its_types(self):
+        self.diecast("init", "../new")
+        self.root = self.outside / "new"
+        self.write("scenarios/patrol.json", {"steps": [
+            {"set": "/Orc[0]", "components": {"Position": {"x": -31}}}, {"tick": 2},
+            {"expect": "/Orc[0]", "components": {"Velocity": {"x": 2}}}]})
+        self.diecast("test", "--resume")
+        self.assertEqual(json.loads((self.root / ".luarc.json").read_text())["workspace.library"], [".diecast"])
+        self.assertEqual((self.root / ".diecast/types.lua").read_text(), self.diecast("export", "lua-types").stdout)
