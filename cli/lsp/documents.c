@@ -126,6 +126,16 @@ static bool has_documents(const lsp_server *server, const lsp_project *project) 
     return document != NULL;
 }
 
+/* It was opened as a project while no manifest listed it. */
+static bool is_mod_now(lsp_server *server, const lsp_project *project) {
+    char *manifest = lsp_path_join(project->folder, "manifest.json");
+    char *file = NULL;
+    const bool is_mod = lsp_project_of(server, manifest, &file) != project;
+    free(file);
+    free(manifest);
+    return is_mod;
+}
+
 void lsp_documents_rehome(lsp_server *server) {
     for (lsp_document *each = server->documents; each; each = each->next) {
         char *file = NULL;
@@ -139,8 +149,7 @@ void lsp_documents_rehome(lsp_server *server) {
         each->project = project;
         each->file = file;
         note_edit(each);
-        /* It was a mod that nothing listed, say, whose errors are now void. */
-        if (old && !has_documents(server, old)) {
+        if (old && !has_documents(server, old) && is_mod_now(server, old)) {
             lsp_project_close(server, old);
         }
     }

@@ -115,13 +115,25 @@ class Homes(ServerTest):
         self.manifest(format=2, mods=["mods/hard"])
         self.editor.await_codes(file, [])
 
+    def test_a_mod_comes_back_once_the_manifest_is_mended(self):
+        file = "mods/hard/prefabs/p.json"
+        self.write(file, {"patch": "Orc"})
+        self.manifest(format=2, mods=["mods/hard"])
+        self.editor.type(file, '{"patch": "Orc", "components": {"Health": {"mxa": 1}}}')
+        self.editor.await_codes(file, ["unknown-field"])
+        self.write("manifest.json", "{")
+        self.editor.await_codes("manifest.json", ["invalid-json"])
+        self.manifest(format=2, mods=["mods/hard"])
+        self.editor.await_codes("manifest.json", [])
+        self.editor.await_codes(file, ["unknown-field"])
+
     def test_projects_are_kept_apart_whatever_their_paths(self):
         shutil.copytree(self.root, self.outside / "an ö#%20ther")
         (self.outside / "link").symlink_to(self.root)
         self.editor.type("../an ö#%20ther/prefabs/Unit.json", '{"name": "Other"}')
-        self.editor.type("../link/prefabs/prefabs/Deep.json", '{"extends": "Unit"}')
+        self.editor.type("../link/prefabs/prefabs/Deep.json", '{"extends": "Unit", "abstract": 1}')
         self.assertEqual(self.editor.codes("../an ö#%20ther/prefabs/Orc.json"), ["unknown-prefab"])
-        self.assertEqual(self.editor.codes("../link/prefabs/prefabs/Deep.json"), [])
+        self.assertEqual(self.editor.codes("../link/prefabs/prefabs/Deep.json"), ["type-mismatch"])
 
     def test_a_file_of_no_project_has_no_answers(self):
         self.write("../site/manifest.json", {"name": "A web page"})
@@ -211,7 +223,7 @@ class Values(ServerTest):
 
     def test_hints_say_what_operators_and_expressions_give(self):
         text = """{"extends": "Unit", "components": {"Health": {"max": {"$mul": 3}, "current": {"$random": [1, 2]}},
-            "Position": {"y": {"$expr": "Base / 4"}, "z": 1}}}"""
+            "Position": {"y": {"$expr": "Base / 4"}, "z": 1}, "Misspelt": {}}}"""
         self.editor.type(FILE, text)
         hints = self.editor.ask("textDocument/inlayHint", **self.editor.document(FILE), range=ALL)
         shown = edited(text, [{"range": {"start": hint["position"], "end": hint["position"]}, "newText": hint["label"]} for hint in hints])
