@@ -147,6 +147,16 @@ class Rename(NamesTest):
         self.rename("prefab", "Orc", "Brute")
         self.assertEqual((self.value("Bow", "Kit.drops"), self.value("Bow", "Kit.title")), ("Brute", "OrcOrc"))
 
+    def test_the_keys_that_a_prefab_field_selects_are_followed_also_in_a_mod(self):
+        self.manifest(format=2, mods=["hard"])
+        self.write("prefabs/balance.json", {"constants": {"Prices": {"Orc": 1, "Elf": 2}, "Other": {"Orc": 10}, "Drop": "Elf"}})
+        self.write("hard/prefabs/balance.json", {"constants": {"Prices": {"Orc": 3}, "Drop": "Orc"}})
+        self.prefab("Shop", {"Kit": {"drops": expr("Drop"), "id": expr("Prices.Orc + Other.Orc")}},
+                    children={"Tag": {"components": {"Kit": {"id": expr("Prices[ parent.Kit.drops ] * 2")}}}})
+        self.rename("prefab", "Orc", "Brute")
+        self.assertIn("Prices.Brute + Other.Orc", self.text("Shop"))
+        self.assertEqual((self.value("Shop", "Kit.id"), self.value("Shop/Tag", "Kit.id")), (13, 6))
+
     def test_a_name_that_no_file_can_have_is_stated_in_the_file(self):
         self.rename("prefab", "Orc", 'core:"Orc"')
         self.assertIn('"name": "core:\\"Orc\\""', self.text("Orc"))

@@ -1,6 +1,6 @@
 /* The names in an $expr. The language's own parser finds its references. Text in quotes, and in the
- * constants that it reads, is a name too where it is given to a prefab field, say, or compared with
- * one. */
+ * constants that it reads, is a name too where it is given to a prefab field, say, is compared with
+ * one, or is a key that one selects. */
 #include "mention/walk.h"
 
 #include "schema/variant.h"
@@ -15,8 +15,8 @@ static const char SPACE[] = " \t\r\n";
 typedef struct term {
     size_t start;
     size_t end;
-    const dc_type *type;           /* of a field */
-    const dc_json *constant;       /* as it is stated */
+    const dc_type *type; /* of a field */
+    const dc__constant *constant;
     const dc__selector *selectors; /* into that */
     uint32_t selector_count;
 } term;
@@ -118,7 +118,9 @@ static const dc_type *read_component(const reading *read, const dc__reference *r
 }
 
 static void read_members(const reading *read, const dc__reference *reference,
-                         const dc_json *value) {
+                         const dc__constant *constant) {
+    const dc_json *value = constant ? constant->value : NULL;
+    const dc_json *stated = constant ? constant->stated : NULL;
     for (uint32_t i = 0; value && i < reference->selector_count; i++) {
         const char *name = selected_name(read, &reference->selectors[i]);
         if (!name) {
@@ -127,7 +129,10 @@ static void read_members(const reading *read, const dc__reference *reference,
         dc__mention mention = mention_of_word(read, reference->selectors[i].offset, name);
         mention.holder = value;
         value = dc_json_find(value, name);
-        dc__walk_tell(read->walk, mention, (dc__symbol){DC__SYMBOL_MEMBER, dc_json_key(value)});
+        stated = dc_json_find(stated, name);
+        dc__walk_tell(read->walk, mention,
+                      (dc__symbol){DC__SYMBOL_MEMBER, dc_json_key(value),
+                                   stated ? dc__json_key_at(stated) : NULL});
     }
 }
 
@@ -152,8 +157,8 @@ static dc__operand read_reference(void *user, const dc__reference *reference) {
     } else {
         dc__walk_tell(walk, mention_of_word(read, reference->offset, reference->name),
                       dc__constant_symbol(project, reference->name));
-        read_members(read, reference, constant ? constant->value : NULL);
-        found.constant = constant ? constant->stated : NULL;
+        read_members(read, reference, constant);
+        found.constant = constant;
         found.selectors = reference->selectors;
         found.selector_count = reference->selector_count;
     }
@@ -192,18 +197,50 @@ static const dc_type *wanted_of(const reading *read, const term *own, const dc_t
     return opens && strchr(":)", text[own->end + strspn(text + own->end, SPACE)]) ? result : NULL;
 }
 
-static void follow_constant(dc__walk *walk, const dc_json *value, const dc__selector *selectors,
-                            uint32_t count, const dc_type *type) {
-    if (count == 0 && dc__walk_is_first(walk, value, type)) {
-        dc__walk_value(walk, value, type);
+/* The type of a prefab or enum field that is all of a selector, as in Prices[Offer.tower]; or null.
+ */
+static const dc_type *selector_type(const reading *read, const dc__selector *selector) {
+    const char *text = read->text->string;
+    const size_t start = selector->offset + strspn(text + selector->offset, " \t\r\nparent.");
+    for (uint32_t i = 0; selector->key.state != DC__KNOWN && i < read->terms.count; i++) {
+        const term *each = &read->terms.items[i];
+        if (each->start >= selector->offset && each->start <= start &&
+            text[each->end + strspn(text + each->end, SPACE)] == ']') {
+            const dc_type *type = each->type ? dc__type_unless_null(each->type) : NULL;
+            return type && (type->kind == DC_KIND_PREFAB || type->kind == DC_KIND_ENUM) ? type
+                                                                                        : NULL;
+        }
     }
-    for (uint32_t i = 0; count > 0 && i < dc_json_count(value); i++) {
+    return NULL;
+}
+
+/* `type` is that of what the selectors lead to, or null. */
+static void follow_constant(const reading *read, const dc_json *value,
+                            const dc__selector *selectors, uint32_t count, const dc_type *type) {
+    dc__walk *walk = read->walk;
+    if (count == 0) {
+        if (type && dc__walk_is_first(walk, value, type)) {
+            dc__walk_value(walk, value, type);
+        }
+        return;
+    }
+    const dc_type *key_type = selector_type(read, selectors);
+    const bool tells_keys =
+        key_type && value->kind == DC_JSON_OBJECT && dc__walk_is_first(walk, key_type, value);
+    const char *name = dc_json_string(&selectors->key.json);
+    bool leads_to_names = tells_keys || type;
+    for (uint32_t i = 1; i < count; i++) {
+        leads_to_names = leads_to_names || selector_type(read, &selectors[i]);
+    }
+    for (uint32_t i = 0; leads_to_names && i < dc_json_count(value); i++) {
         const dc_json *item = &value->items[i];
-        const char *name = dc_json_string(&selectors->key.json);
+        if (tells_keys) {
+            dc__walk_text(walk, dc__mention_of(item, true), key_type);
+        }
         const bool is_selected = name ? item->key && strcmp(item->key, name) == 0
                                       : dc_json_number(&selectors->key.json) == i;
         if (is_selected || selectors->key.state != DC__KNOWN) {
-            follow_constant(walk, item, selectors + 1, count - 1, type);
+            follow_constant(read, item, selectors + 1, count - 1, type);
         }
     }
 }
@@ -215,9 +252,11 @@ static void read_constants(const reading *read, const dc_type *result) {
     for (uint32_t i = 0; i < read->terms.count && walk->flow_depth < DEEPEST_FLOW; i++) {
         const term *each = &read->terms.items[i];
         const dc_type *type = each->constant ? wanted_of(read, each, result) : NULL;
-        if (type && !dc__kind_is_number(type->kind)) {
+        type = type && !dc__kind_is_number(type->kind) ? type : NULL;
+        for (uint32_t j = 0; each->constant && j < each->constant->layers.count; j++) {
             walk->site = (dc__site){.is_shared = true};
-            follow_constant(walk, each->constant, each->selectors, each->selector_count, type);
+            follow_constant(read, each->constant->layers.items[j].json, each->selectors,
+                            each->selector_count, type);
         }
     }
     walk->flow_depth--;

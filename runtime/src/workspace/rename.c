@@ -35,6 +35,9 @@ static bool matters(const renaming *work, const dc__walk *walk, const dc__mentio
         return walk->site.is_shared || symbol.kind == DC__SYMBOL_CHILD ||
                dc__mention_is_earlier(mention);
     }
+    if (symbol.kind == DC__SYMBOL_MEMBER && strcmp(symbol.name, work->symbol.name) == 0) {
+        return true;
+    }
     const bool is_alike = symbol.kind == work->symbol.kind &&
                           (strcmp(symbol.name, work->symbol.name) == 0 ||
                            (symbol.kind == DC__SYMBOL_CHILD && mention->role == DC__USES));
@@ -69,7 +72,8 @@ static int by_place(const void *left, const void *right) {
 }
 
 static bool is_renamed(const renaming *work, const dc__mention *mention) {
-    return mention->symbol.kind == work->symbol.kind &&
+    const dc__symbol_kind kind = mention->symbol.kind;
+    return (kind == work->symbol.kind || kind == DC__SYMBOL_MEMBER) &&
            dc__family_has(&work->family, mention->symbol.definition);
 }
 
@@ -225,6 +229,16 @@ static void rename_definitions(renaming *work, dc__walk *walk) {
     work->keeps_file = !change.has_moved_file;
 }
 
+/* A constant's key that is a prefab's name takes along the expressions that spell it out. */
+static void adopt_keys(renaming *work) {
+    for (uint32_t i = 0; work->symbol.kind == DC__SYMBOL_PREFAB && i < work->mentions.count; i++) {
+        const dc__mention *each = &work->mentions.items[i];
+        if (each->in_key && is_renamed(work, each)) {
+            dc__family_add(&work->family, dc__json_key_at(each->token));
+        }
+    }
+}
+
 static void require_recorded(const renaming *work) {
     if (work->edit->failure != DC_OK) {
         dc__question_fail(work->question, work->edit->failure, "%s", dc__edit_error(work->edit));
@@ -245,6 +259,7 @@ static void rename_symbol(dc__question *question, void *context) {
     check_unread(work, gather(work, question, &walk));
     dc__family_add(&work->family, work->symbol.definition);
     rename_definitions(work, &walk);
+    adopt_keys(work);
     rewrite_all(work);
     require_recorded(work);
 }
