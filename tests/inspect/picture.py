@@ -14,7 +14,7 @@ os.environ.setdefault("DIECAST", str(SOURCE / "build/diecast"))
 sys.path.append(str(SOURCE / "tests/cli"))
 
 from support import DIECAST, Lines
-from webdriver import ENTER, SELECT_ALL, Browser
+from webdriver import BACKSPACE, ENTER, SELECT_ALL, Browser
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("project")
@@ -22,6 +22,7 @@ parser.add_argument("picture", type=Path)
 parser.add_argument("--call", nargs=2, action="append", default=[], metavar=("METHOD", "PARAMS"),
                     help="a call of the RPC, made first")
 parser.add_argument("--select", metavar="SEARCH", help="selects the first entity that this finds")
+parser.add_argument("--query", default="", help="narrows that search, as in the page")
 parser.add_argument("--set", nargs=2, action="append", default=[], metavar=("FIELD", "TEXT"))
 parser.add_argument("--plot", action="append", default=[], metavar="FIELD")
 parser.add_argument("--seconds", type=float, default=2, help="for which the game then runs")
@@ -30,18 +31,22 @@ options = parser.parse_args()
 
 
 def pose(browser: Browser) -> None:
+    browser.resize(1520, 1140)
     for method, params in options.call:
         browser.evaluate("import('./rpc.js').then(rpc => rpc.call(...arguments))", method, json.loads(params))
     if options.select:
         browser.type("#search", options.select)
+        browser.type("#query", options.query + " ")
         browser.find("#matches:not(:empty)")
         time.sleep(0.5)
         browser.click(".row")
-        browser.type("#search", SELECT_ALL + "\b")
+        for box in ("#query", "#search"):
+            browser.type(box, SELECT_ALL + BACKSPACE)
     for field, text in options.set:
         browser.type(f"[id='field:{field}']", SELECT_ALL + text + ENTER)
     for field in options.plot:
         browser.click(f"[data-field='{field}'] .watch")
+    browser.evaluate("document.querySelector('aside').scrollTo(0, 0)")
     browser.click("#pause")
     time.sleep(options.seconds)
     for selector in ("#pause", "#fit", *options.click):
