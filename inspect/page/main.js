@@ -8,7 +8,7 @@ import { recall, remember } from "./memory.js";
 import { dismiss, notify } from "./notices.js";
 import { Pointer } from "./pointer.js";
 import { showReport } from "./report.js";
-import { call, command, explain, Poller } from "./rpc.js";
+import { call, command, explain, Poller, Refusal } from "./rpc.js";
 import { addSplitter } from "./splitters.js";
 import { showSystems } from "./systems.js";
 import { Tree } from "./tree.js";
@@ -142,7 +142,8 @@ async function control(...answers) {
     await Promise.all(answers);
     dismiss("control");
   } catch (error) {
-    notify("control", explain(error));
+    const code = error instanceof Refusal && error.code ? ` [${error.code}]` : "";
+    notify("control", explain(error) + code);
   }
   poller.hurry();
 }
