@@ -130,6 +130,13 @@ class Methods(InspectedTest):
         self.assertEqual(edge["figures"], view["figures"][1:2])
         self.assertEqual(edge["bounds"], {"left": 10, "bottom": -2, "right": 17, "top": 23})
 
+    def test_a_shape_beside_its_origin_is_fitted_closely(self):
+        line = {"points": [{"x": 2, "y": -1}, {"x": 8, "y": -4}]}
+        self.prefab("Level", {"Position": {"x": 10}, "Shape": line})
+        self.inspect()
+        self.assertEqual(self.call("inspector.view", window=EVERYWHERE)["bounds"],
+                         {"left": 12, "bottom": -4, "right": 18, "top": -1})
+
     def test_a_shape_of_another_kind_is_tolerated(self):
         self.write("schemas/Shape.json", struct(radius=STRING, color={"type": "integer"},
                                                 points={"type": "array", "items": STRING}))
