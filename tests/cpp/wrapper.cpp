@@ -34,6 +34,10 @@ public:
         std::ofstream(path_ + "/" + file) << text;
     }
 
+    void remove(const char *file) const {
+        std::filesystem::remove(path_ + "/" + file);
+    }
+
     [[nodiscard]] dc_world_desc desc() const {
         dc_world_desc made{};
         made.project = path_.c_str();
@@ -121,6 +125,68 @@ START_TEST(each_notices_a_component_that_comes_later) {
 }
 END_TEST
 
+START_TEST(each_lets_go_of_a_component_whose_layout_is_no_longer_checked) {
+    const Folder folder("renamed");
+    folder.write("prefabs/Yard.json", R"({"components": {"Place": {}, "Fall": {}}})");
+    diecast::World world(folder.desc());
+    const auto falls = [&] {
+        bool found = false;
+        world.each([&](With<Place>, const Fall *fall) { found = fall != nullptr; });
+        return found;
+    };
+    world.reload();
+    ck_assert(falls());
+    folder.remove("schemas/Fall.json");
+    folder.write("prefabs/Yard.json", R"({"components": {"Place": {}, "Drop": {}}})");
+    folder.write("schemas/Drop.json",
+                 R"({"x-was": "Fall", "properties": {"speed": {"type": "number"}}})");
+    world.reload();
+    ck_assert(falls());
+    folder.write("schemas/Drop.json", R"({"properties": {"slow": {"type": "boolean"}}})");
+    world.reload();
+    ck_assert(!falls());
+}
+END_TEST
+
+START_TEST(a_system_may_call_each_once_its_parameters_are_known) {
+    const Folder folder("nested");
+    folder.write("manifest.json", WITH_SYSTEM);
+    diecast::World world(folder.desc());
+    int count = 0;
+    world.system("fall", [&](const dc_call &) { world.each([&](const Fall &) { count++; }); });
+    world.reload();
+    const std::string refusal = error_of([&] { world.step(); }).what();
+    ck_assert(refusal.find("the first `each`") != std::string::npos);
+    world.each([](const Fall &) {});
+    world.step();
+    ck_assert_int_eq(count, 3);
+}
+END_TEST
+
+START_TEST(what_a_system_captured_outlasts_a_world_that_is_replaced) {
+    const Folder folder("replaced");
+    diecast::World world(folder.desc());
+    auto space = std::make_shared<int>();
+    std::weak_ptr<int> watched = space;
+    world.system("fall", [owned = std::move(space)](const dc_call &) {});
+    dc_component_desc desc{};
+    desc.size = sizeof desc;
+    desc.name = "Rigid";
+    desc.value_size = 1;
+    desc.alignment = 1;
+    desc.destroy = [](void *user, void *) {
+        ck_assert(!static_cast<std::weak_ptr<int> *>(user)->expired());
+    };
+    desc.user = &watched;
+    dc_component rigid{};
+    diecast::check(dc_component_register(world, &desc, &rigid));
+    world.reload();
+    diecast::check(dc_entity_add(world, dc_entity_next(world, {}), rigid));
+    world = diecast::World(folder.desc());
+    ck_assert(watched.expired());
+}
+END_TEST
+
 START_TEST(exceptions_leave_the_world_usable) {
     const Folder folder("exceptions");
     folder.write("manifest.json", WITH_SYSTEM);
@@ -177,6 +243,9 @@ extern "C" void add_tests(TCase *tests) {
     tcase_add_test(tests, parameters_are_the_needs);
     tcase_add_test(tests, each_has_its_layouts_kept);
     tcase_add_test(tests, each_notices_a_component_that_comes_later);
+    tcase_add_test(tests, each_lets_go_of_a_component_whose_layout_is_no_longer_checked);
+    tcase_add_test(tests, a_system_may_call_each_once_its_parameters_are_known);
+    tcase_add_test(tests, what_a_system_captured_outlasts_a_world_that_is_replaced);
     tcase_add_test(tests, exceptions_leave_the_world_usable);
     tcase_add_test(tests, a_host_component_may_own_memory);
 }

@@ -93,6 +93,7 @@ START_TEST(a_manual_group_runs_only_when_the_host_says) {
     ck_assert_uint_eq(dc_world_tick_count(world), 1);
     assert_status(dc_world_run_group(world, "sim", 1), DC_UNKNOWN_GROUP);
     assert_status(dc_world_run_group(world, "frame", -1), DC_INVALID_ARGUMENT);
+    ck_assert_str_eq(dc_world_error(world), "the group \"frame\" cannot run for -1 seconds");
 }
 END_TEST
 

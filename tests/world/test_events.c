@@ -172,12 +172,47 @@ START_TEST(without_memory_for_the_value_before_nothing_is_set) {
 }
 END_TEST
 
+static void note_memory(dc_world *from, const dc_event *event, void *user) {
+    (void)from;
+    (void)event;
+    *(long *)user = project->memory.bytes;
+}
+
+/* What the reload holds while its observers run. */
+static long bytes_in_reload(uint32_t events, const char *value) {
+    long bytes = 0;
+    dc_observer observer;
+    const dc_observer_desc desc = {sizeof desc, events, crate, note_memory, &bytes};
+    assert_ok(dc_observer_add(world, &desc, &observer));
+    write_box(value);
+    assert_ok(project_reload(project));
+    assert_ok(dc_observer_remove(world, observer));
+    return bytes;
+}
+
+START_TEST(an_observer_of_switches_has_no_values_copied) {
+    enum {
+        BOXES = 10000
+    };
+    const dc_spawn_desc many = {sizeof many, prefab_named(world, "Box")};
+    assert_ok(dc_entity_spawn_with(world, &many, BOXES, NULL));
+    const long usual = bytes_in_reload(DC_EVENT_RELOADED, "{'mass': 2}");
+    ck_assert_int_lt(bytes_in_reload(DC_EVENT_RELOADED | DC_EVENT_DISABLED, "{'mass': 3}"),
+                     usual + BOXES * (long)sizeof(Crate));
+    observe(DC_EVENT_ENABLED | DC_EVENT_DISABLED);
+    write_box("{'mass': 3, '$enabled': false}");
+    assert_ok(project_reload(project));
+    ck_assert_int_eq(strncmp(heard, "[64 to 3][64", 12), 0);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, by_default_none_of_them_is_heard);
     tcase_add_test(tests, sets_and_switches_are_heard);
     tcase_add_test(tests, a_set_gives_the_value_before);
     tcase_add_test(tests, a_reload_gives_the_value_before_and_its_switches);
+    tcase_add_test(tests, an_observer_of_switches_has_no_values_copied);
     tcase_add_test(tests, the_value_before_has_the_new_layout);
     tcase_add_test(tests, observers_that_answer_sets_with_sets_come_to_an_end);
     tcase_add_loop_test(tests, a_new_parent_is_heard_with_the_old, 0, 2);

@@ -272,6 +272,39 @@ START_TEST(names_and_sizes_are_checked) {
 }
 END_TEST
 
+static void check_alignment(dc_world *from, const dc_event *event, void *user) {
+    (void)from;
+    ck_assert_uint_eq((uintptr_t)event->before % 64, 0);
+    *(int *)user += *(const char *)event->before;
+}
+
+START_TEST(the_value_before_is_aligned_as_they_are) {
+    const dc_entity ball = entity_at(world, "/Ball[0]");
+    int sum = 0;
+    for (uint32_t i = 1; i <= 8; i++) {
+        const dc_component_desc desc = {sizeof desc, (char[]){'W', (char)('0' + i), 0}, 64 * i, 64};
+        dc_observer_desc observer = {sizeof observer, DC_EVENT_SET | DC_EVENT_WITH_BEFORE,
+                                     .notify = check_alignment, .user = &sum};
+        assert_ok(dc_component_register(world, &desc, &observer.component));
+        assert_ok(dc_observer_add(world, &observer, NULL));
+        for (char value = 1; value <= 2; value++) {
+            assert_ok(dc_entity_set(world, ball, observer.component, (char[512]){value},
+                                    desc.value_size));
+        }
+    }
+    ck_assert_int_eq(sum, 8);
+}
+END_TEST
+
+START_TEST(a_failed_command_names_them) {
+    assert_ok(dc_commands_enable(dc_world_commands(world), entity_at(world, "/"), body, false));
+    assert_ok(dc_world_flush(world));
+    dc_run_error error;
+    ck_assert(dc_world_run_error(world, 0, &error));
+    ck_assert_ptr_nonnull(strstr(error.message, "disable of \"Body\" on #"));
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, no_save_hash_or_tool_sees_one);
@@ -279,5 +312,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_reload_keeps_them_when_a_whole_archetype_moves);
     tcase_add_test(tests, a_command_owns_its_value_until_an_entity_does);
     tcase_add_test(tests, systems_and_queries_use_them);
+    tcase_add_test(tests, the_value_before_is_aligned_as_they_are);
+    tcase_add_test(tests, a_failed_command_names_them);
     tcase_add_test(tests, names_and_sizes_are_checked);
 }

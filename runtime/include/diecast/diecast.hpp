@@ -208,6 +208,9 @@ struct Query {
     std::vector<dc_component> components; /**< by need; null where the project lacks it */
 };
 
+/** One for all lambdas that have the same parameters, so that its address stands for them. */
+template <class P> inline constexpr auto NEEDS = P::needs();
+
 /** One call of World::each. */
 template <class F> struct Walk {
     using P = ParametersOf<F>;
@@ -217,7 +220,7 @@ template <class F> struct Walk {
     std::exception_ptr failure;
 
     static void visit(dc_view *view, void *user) noexcept {
-        static constexpr auto needs = P::needs();
+        constexpr const auto &needs = NEEDS<P>;
         Walk &self = *static_cast<Walk *>(user);
         std::array<void *, needs.size()> columns{};
         for (size_t i = 0; needs[i].component; i++) {
@@ -247,11 +250,10 @@ enum class Threads {
 template <class F>
 dc_status register_system(dc_world *world, const char *name, F &function,
                           Threads threads = Threads::any) {
-    static constexpr auto needs = detail::ParametersOf<F>::needs();
     dc_system_desc desc{};
     desc.size = sizeof desc;
     desc.name = name;
-    desc.needs = needs.data();
+    desc.needs = detail::NEEDS<detail::ParametersOf<F>>.data();
     if constexpr (std::is_same_v<detail::ParametersOf<F>, detail::Parameters<const dc_call &>>) {
         desc.tick = detail::run_once<F>;
     } else {
@@ -291,18 +293,17 @@ public:
      *  DC_SCRIPT_ERROR and its text. */
     template <class F> void system(const char *name, F function, Threads threads = Threads::any) {
         const auto kept = std::make_shared<F>(std::move(function));
-        functions_.push_back(kept);
+        world_.get_deleter().functions.push_back(kept);
         explain(register_system(*this, name, *kept, threads));
     }
 
     /** Calls a function for each entity that meets its needs; an exception ends that and goes on to
      *  the caller. The first call with these parameters requires their layouts from then on, and
-     *  cannot be made inside an iteration or a system. */
+     *  cannot be made inside an iteration, a system or an observer. */
     template <class F> void each(F &&function) {
         using P = detail::ParametersOf<F>;
         static_assert(!P::takes_call, "only a system has a dc_call");
-        static constexpr auto needs = P::needs();
-        detail::Walk<F> walk{function, query_for(needs.data()), nullptr};
+        detail::Walk<F> walk{function, query_for(detail::NEEDS<P>.data()), nullptr};
         check(dc_query_each(*this, walk.query.handle, detail::Walk<F>::visit, &walk));
         if (walk.failure) {
             std::rethrow_exception(walk.failure);
@@ -336,7 +337,11 @@ public:
     }
 
 private:
+    /** It holds the systems, so that what they captured outlasts the world, also in an assignment.
+     */
     struct Destroy {
+        std::vector<std::shared_ptr<void>> functions;
+
         void operator()(dc_world *world) const noexcept {
             dc_world_destroy(world);
         }
@@ -355,12 +360,20 @@ private:
         return host != hosts_.end() ? host->second : dc_component_named(*this, name);
     }
 
-    /** It is made again when a component that the project lacked has come. */
+    static dc_status unless_busy(dc_status status) {
+        if (status == DC_WORLD_BUSY) {
+            throw Error(status, "the first `each` with these parameters must come outside any "
+                                "system, observer or other `each`");
+        }
+        return status;
+    }
+
+    /** It is made again when a component that the project may lack has come or gone. */
     const detail::Query &query_for(const dc_need *needs) {
         const auto known = queries_.find(needs);
         if (known == queries_.end()) {
             check(dc_world_tick_rate(*this) > 0 ? DC_OK : DC_NO_PROJECT);
-            explain(dc_world_require(*this, needs));
+            explain(unless_busy(dc_world_require(*this, needs)));
         } else if (is_current(known->second, needs)) {
             return known->second;
         }
@@ -372,13 +385,14 @@ private:
                 terms.push_back({query.components.back(), need->term});
             }
         }
-        check(dc_query_create(*this, terms.data(), terms.size(), &query.handle));
+        check(unless_busy(dc_query_create(*this, terms.data(), terms.size(), &query.handle)));
         return queries_[needs] = std::move(query);
     }
 
     [[nodiscard]] bool is_current(const detail::Query &query, const dc_need *needs) const {
         for (size_t i = 0; needs[i].component; i++) {
-            if (query.components[i].id == 0 && named(needs[i].component).id != 0) {
+            if (needs[i].term != DC_TERM_ALL &&
+                query.components[i].id != named(needs[i].component).id) {
                 return false;
             }
         }
@@ -387,8 +401,7 @@ private:
 
     std::unordered_map<std::string, dc_component> hosts_;
     std::unordered_map<const dc_need *, detail::Query> queries_;
-    std::vector<std::shared_ptr<void>> functions_;
-    std::unique_ptr<dc_world, Destroy> world_; /**< last, so that it goes before its systems */
+    std::unique_ptr<dc_world, Destroy> world_;
 };
 
 } // namespace diecast

@@ -2,7 +2,7 @@
 #include "reload/plan.h"
 
 static void keep_component(dc__reload_plan *plan, const dc__batch *batch,
-                           const dc__part_change *change) {
+                           const dc__part_change *change, bool with_value) {
     const dc__store *store = plan->stage->store;
     dc__arena *arena = &plan->scope->arena;
     const dc_type *type = change->after->type;
@@ -10,7 +10,7 @@ static void keep_component(dc__reload_plan *plan, const dc__batch *batch,
     for (uint32_t i = 0; column != DC__NONE && i < batch->count; i++) {
         const dc__row row = {batch->row.archetype, batch->row.index + i};
         dc__before before = {.was_enabled = dc__store_is_enabled(store, row, column)};
-        if (type->size > 0) {
+        if (with_value && type->size > 0) {
             void *copy = dc__arena_copy(arena, dc__store_next_cell(store, row, column), type->size);
             dc__value_keep(arena, type, copy);
             before.value = copy;
@@ -21,12 +21,23 @@ static void keep_component(dc__reload_plan *plan, const dc__batch *batch,
     }
 }
 
+static bool is_switch_heard(const dc__reload_plan *plan, const dc__part_change *change) {
+    const dc__store *store = plan->stage->store;
+    const bool may_switch = change->enabled || plan->resets;
+    return may_switch && (dc__notify_wants(store, DC_EVENT_ENABLED, change->id) ||
+                          dc__notify_wants(store, DC_EVENT_DISABLED, change->id));
+}
+
 static void keep_batch(dc__reload_plan *plan, const dc__batch *batch) {
     for (uint32_t i = 0; batch->run && i < batch->run->transition->parts.count; i++) {
         const dc__part_change *change = &batch->run->transition->parts.items[i];
-        if ((change->before || plan->resets) && change->after &&
-            dc__notify_needs_before(plan->stage->store, change->id)) {
-            keep_component(plan, batch, change);
+        if (!change->after || !(change->before || plan->resets)) {
+            continue;
+        }
+        const bool with_value = dc__notify_wants(
+            plan->stage->store, DC_EVENT_RELOADED | DC_EVENT_WITH_BEFORE, change->id);
+        if (with_value || is_switch_heard(plan, change)) {
+            keep_component(plan, batch, change, with_value);
         }
     }
 }

@@ -165,6 +165,15 @@ static dc_status play_command(dc__updater *updater, dc_commands *commands, dc__c
     return DC_OK;
 }
 
+/* Null for none. */
+static const char *component_name(const dc__stage *stage, uint32_t id) {
+    const dc__host_component *host = dc__store_host(stage->store, id);
+    if (host) {
+        return host->desc.name;
+    }
+    return stage->project && id ? dc__names_text(&stage->project->schemas->names, id) : NULL;
+}
+
 /* Failures that differ only in their entity are one kind. */
 static void log_failure(const dc__stage *stage, dc__error_log *log, const dc_commands *commands,
                         const dc__command *command, dc_status status) {
@@ -178,10 +187,7 @@ static void log_failure(const dc__stage *stage, dc__error_log *log, const dc_com
     if (dc__error_log_count(log, kind, status)) {
         return;
     }
-    const dc__project *project = dc__stage_project(stage);
-    const char *component = project && command->component
-                                ? dc__names_text(&project->schemas->names, command->component)
-                                : NULL;
+    const char *component = component_name(stage, command->component);
     char id[DC_ENTITY_ID_SIZE];
     dc_entity_id(resolve(commands, command->entity), id);
     char message[DC__ERROR_MESSAGE_SIZE];

@@ -120,9 +120,10 @@ typedef struct replacement {
 
 static void overwrite(dc__store *store, dc__row row, uint32_t column, const replacement *change) {
     char *cell = dc__store_cell(store, row, column);
-    const dc__host_component *host =
-        dc__store_host(store, dc__store_all_components(store, row.archetype).items[column]);
     if (cell && cell + change->offset != change->value) {
+        const dc__archetype *home = dc__archetype_at(store, row.archetype);
+        const dc__host_component *host =
+            home->has_hooks ? dc__store_host(store, home->components[column]) : NULL;
         if (host && host->desc.destroy) {
             host->desc.destroy(host->desc.user, cell);
         }
@@ -136,26 +137,35 @@ static void overwrite(dc__store *store, dc__row row, uint32_t column, const repl
     dc__store_touch(store, row, column);
 }
 
+/* The host's allocator knows nothing of alignment, and a host's component may need up to 64. */
+static dc_status replace_with_before(dc__store *store, dc__row row, uint32_t column,
+                                     const replacement *change) {
+    const dc__column *held =
+        &dc__archetype_at(store, row.archetype)->columns[DC__FIRST_SLICE + column];
+    const dc_type *type = held->type;
+    char *room = dc__alloc(store->allocator, (size_t)type->size + type->alignment);
+    if (!room) {
+        return DC_OUT_OF_MEMORY;
+    }
+    char *before = room + (type->alignment - (uintptr_t)room % type->alignment);
+    dc__value_retain(type, memcpy(before, dc__store_value(store, row, column), type->size));
+    overwrite(store, row, column, change);
+    dc__notify_set(store, *dc__store_entity_at(store, row), held->component, before);
+    dc__value_release(store->allocator, type, before);
+    dc__free(store->allocator, room);
+    return DC_OK;
+}
+
 static dc_status replace(dc__store *store, dc__row row, uint32_t column,
                          const replacement *change) {
     const uint32_t component = dc__store_all_components(store, row.archetype).items[column];
-    const dc_type *type = dc__store_any_layout(store, component)->type;
     const dc__host_component *host = dc__store_host(store, component);
-    void *before = NULL;
-    if (type && type->size > 0 && !(host && host->desc.destroy) &&
+    if (change->type->size > 0 && !(host && host->desc.destroy) &&
         dc__notify_wants(store, DC_EVENT_SET | DC_EVENT_WITH_BEFORE, component)) {
-        before = dc__alloc(store->allocator, type->size);
-        if (!before) {
-            return DC_OUT_OF_MEMORY;
-        }
-        dc__value_retain(type, memcpy(before, dc__store_value(store, row, column), type->size));
+        return replace_with_before(store, row, column, change);
     }
     overwrite(store, row, column, change);
-    dc__notify_set(store, *dc__store_entity_at(store, row), component, before);
-    if (before) {
-        dc__value_release(store->allocator, type, before);
-        dc__free(store->allocator, before);
-    }
+    dc__notify_set(store, *dc__store_entity_at(store, row), component, NULL);
     return DC_OK;
 }
 
@@ -226,6 +236,13 @@ dc_status dc__edit_set_block(dc__store *store, dc__row row, uint32_t column, con
     if (!dc__value_own(store->allocator, field->type, (void *)&block)) {
         return DC_OUT_OF_MEMORY;
     }
+    if (optional == DC__NONE && !dc__notify_wanted(store)) {
+        char *held = (char *)dc__store_cell(store, row, column) + field->offset;
+        dc__block_release(store->allocator, dc__block_at(held));
+        dc__block_put(held, block);
+        dc__store_touch(store, row, column);
+        return DC_OK;
+    }
     const dc_status status =
         replace(store, row, column,
                 &(replacement){(const void *)&block, field->offset, field->type, optional});
@@ -264,7 +281,9 @@ dc_status dc__edit_enable(dc__store *store, dc_entity entity, uint32_t component
     if (column == DC__NONE) {
         return DC_UNKNOWN_COMPONENT;
     }
-    if (dc__store_is_enabled(store, row, column) != enabled) {
+    if (!dc__notify_wanted(store)) {
+        dc__store_set_enabled(store, row, column, enabled);
+    } else if (dc__store_is_enabled(store, row, column) != enabled) {
         dc__store_set_enabled(store, row, column, enabled);
         dc__notify_switched(store, entity, component, enabled);
     }
@@ -305,7 +324,7 @@ dc_status dc__edit_reparent(dc__store *store, dc_entity entity, dc_entity parent
     if (status != DC_OK) {
         return status;
     }
-    const dc_entity old_parent = dc__tree_parent(store, entity);
+    const dc_entity old_parent = dc__notify_wanted(store) ? dc__tree_parent(store, entity) : parent;
     dc__tree_append(store, parent, entity, false);
     if (old_parent.bits != parent.bits) {
         dc__notify_reparented(store, entity, old_parent);

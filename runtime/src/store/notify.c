@@ -172,12 +172,6 @@ bool dc__notify_wants(const dc__store *store, uint32_t events, uint32_t componen
     return false;
 }
 
-bool dc__notify_needs_before(const dc__store *store, uint32_t component) {
-    return dc__notify_wants(store, DC_EVENT_RELOADED | DC_EVENT_WITH_BEFORE, component) ||
-           dc__notify_wants(store, DC_EVENT_ENABLED, component) ||
-           dc__notify_wants(store, DC_EVENT_DISABLED, component);
-}
-
 void dc__notify_changed(dc__store *store, dc_entity entity, uint32_t component,
                         const dc__before *before) {
     announce(store, (notice){DC_EVENT_RELOADED, entity, component, DC__NONE,

@@ -26,12 +26,9 @@ bool dc__notify_wants(const dc__store *store, uint32_t events, uint32_t componen
 
 /** A component as it was before a change of definition. */
 typedef struct dc__before {
-    const void *value; /**< in today's layout; null for a label */
+    const void *value; /**< in today's layout; null for a label, or if nobody asks */
     bool was_enabled;
 } dc__before;
-
-/** Whether dc__notify_changed has any use for that. */
-bool dc__notify_needs_before(const dc__store *store, uint32_t component);
 
 /** After the component has its value. */
 void dc__notify_added(dc__store *store, dc_entity entity, uint32_t component);

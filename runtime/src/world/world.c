@@ -179,10 +179,15 @@ dc_status dc__world_step_all(dc_world *world) {
 }
 
 dc_status dc_world_run_group(dc_world *world, const char *group, float dt) {
-    const dc_status status =
-        group && dt >= 0 && isfinite(dt) ? check_runnable(world) : DC_INVALID_ARGUMENT;
-    return status == DC_OK ? dc__schedule_run_group(world->schedule, world->tick, group, dt)
-                           : status;
+    const dc_status status = group ? check_runnable(world) : DC_INVALID_ARGUMENT;
+    if (status != DC_OK) {
+        return status;
+    }
+    if (dt < 0 || !isfinite(dt)) {
+        return dc__world_fail(world, DC_INVALID_ARGUMENT,
+                              "the group \"%s\" cannot run for %g seconds", group, (double)dt);
+    }
+    return dc__schedule_run_group(world->schedule, world->tick, group, dt);
 }
 
 bool dc_world_run_error(const dc_world *world, size_t index, dc_run_error *out) {
