@@ -118,6 +118,26 @@ START_TEST(spawner_gives_only_its_place_in_the_world) {
 }
 END_TEST
 
+START_TEST(spawner_in_a_manual_group_follows_its_parent_between_ticks) {
+    project_write(project, "prefabs/Bullet.json", "{'components': {'Enemy': {}, 'Position': {}}}");
+    project_write(project, "prefabs/Ship.json",
+                  "{'components': {'Position': {}}, 'children': {'Gun': {'components': "
+                  "{'Position': {}, 'Spawner': {'prefab': 'Bullet', 'interval': 1}}}}}");
+    project_write(project, "manifest.json",
+                  "{'scene': 'Ship', 'groups': ['sim', {'name': 'frame', 'manual': true}],"
+                  " 'systems': [{'name': 'spawner', 'group': 'frame'}]}");
+    dc_world *world = reload_well(project);
+    step(world, _i);
+    for (int frame = 0; frame < 3; frame++) {
+        const char x[] = {(char)('1' + frame), '\0'};
+        merge_json(world, entity_at(world, "/"), "Position", "{'x': {'$add': 1}}");
+        assert_ok(dc_world_run_group(world, "frame", 1));
+        assert_entity(world, only(world, "Enemy"), "components.Position.x", x);
+        assert_ok(dc_entity_destroy(world, only(world, "Enemy")));
+    }
+}
+END_TEST
+
 START_TEST(spawner_gives_no_place_unless_both_have_one) {
     project_write(project, "prefabs/all.json",
                   "[{'name': 'Ghost', 'components': {'Enemy': {}}},"
@@ -225,6 +245,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, death_takes_any_kind_of_number, 0,
                         sizeof HEALTHS / sizeof HEALTHS[0]);
     tcase_add_test(tests, spawner_gives_only_its_place_in_the_world);
+    tcase_add_loop_test(tests, spawner_in_a_manual_group_follows_its_parent_between_ticks, 0, 2);
     tcase_add_test(tests, spawner_gives_no_place_unless_both_have_one);
     tcase_add_test(tests, spawner_timer_runs_with_a_null_or_deleted_prefab);
     tcase_add_test(tests, scripts_run_in_order_for_entities_that_meet_their_needs);

@@ -77,6 +77,20 @@ START_TEST(entries_stay_sorted) {
 }
 END_TEST
 
+START_TEST(removing_what_is_absent_adds_nothing_on_the_way) {
+    project_write(project, "schemas/Box.json",
+                  "{'properties': {'rows': {'anyOf': [{'$ref': '#/$defs/l'}, {'type': 'null'}]},"
+                  " 'named': {'type': 'object', 'additionalProperties': {'$ref': '#/$defs/l'}}},"
+                  " '$defs': {'l': {'type': 'array', 'items': {'type': 'string'}}}}");
+    project_write(project, "prefabs/Crate.json", "{'components': {'Box': {'rows': null}}}");
+    assert_ok(project_reload(project));
+    box = spawn_named(world, "Crate");
+    assert_ok(put(KEYS("named", "absent", "0"), NULL));
+    assert_ok(put(KEYS("rows", "0"), NULL));
+    assert_entity(world, box, "components.Box", "{'rows': null, 'named': {}}");
+}
+END_TEST
+
 START_TEST(names_json_optionals_and_unions) {
     assert_ok(put(KEYS("ammo"), TEXT("Crate")));
     assert_ok(put(KEYS("size"), TEXT("m")));
@@ -146,6 +160,7 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, items_are_replaced_appended_and_removed);
     tcase_add_test(tests, entries_stay_sorted);
+    tcase_add_test(tests, removing_what_is_absent_adds_nothing_on_the_way);
     tcase_add_test(tests, names_json_optionals_and_unions);
     tcase_add_test(tests, a_refusal_changes_nothing);
     tcase_add_test(tests, observers_hear_it_once_whatever_memory_there_is);

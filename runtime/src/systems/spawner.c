@@ -14,7 +14,7 @@ enum {
 /* The frames of ancestors, which spawners along one chain of parents would each work out again. */
 typedef struct spawner_state {
     dc__frame_cache cache;
-    uint64_t tick; /**< the one that the cache is good for */
+    uint64_t mark; /**< of the turn that the cache is good for; a tick may have several */
 } spawner_state;
 
 static dc_status find_place(const dc_call *call, const dc__frames *frames, dc_entity spawner,
@@ -24,8 +24,9 @@ static dc_status find_place(const dc_call *call, const dc__frames *frames, dc_en
     if (!state || !dc__frames_pose(frames, call->world, spawner, &pose)) {
         return dc__frames_to_world(frames, call->world, spawner, matrix);
     }
-    if (state->tick != call->tick) {
-        state->tick = call->tick;
+    const uint64_t mark = dc_query_mark(call->world);
+    if (state->mark != mark) {
+        state->mark = mark;
         dc__frame_cache_begin(&state->cache, *frames);
     }
     const dc_entity parent = dc_entity_parent(call->world, spawner);
@@ -83,7 +84,7 @@ static void run_timers(const dc_call *call, const dc_batch *batch) {
 static void *start(const dc_call *call) {
     spawner_state *state = dc_world_realloc(call->world, NULL, sizeof *state);
     if (state) {
-        *state = (spawner_state){.cache = {.world = call->world}};
+        *state = (spawner_state){.cache = {.world = call->world}, .mark = UINT64_MAX};
     }
     return state;
 }

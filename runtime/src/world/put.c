@@ -304,7 +304,7 @@ static place enter_member(put_job *job, place at, const char *key, bool is_last)
     if (at.type->kind == DC_KIND_ARRAY) {
         return (place){item, at.data + (size_t)index * item->size};
     }
-    if (is_last && !job->value) {
+    if (!job->value && (is_last || !exists)) {
         splice(job, at, index, exists ? -1 : 0);
         return (place){0};
     }
@@ -318,7 +318,12 @@ static place enter_member(put_job *job, place at, const char *key, bool is_last)
 
 /* Steps down by a key. The result has no type after an error, or if all is done. */
 static place enter(put_job *job, place at, const char *key, bool is_last) {
-    at = at.type->kind == DC_KIND_OPTIONAL ? hold(job, at, 1) : at;
+    if (at.type->kind == DC_KIND_OPTIONAL) {
+        if (!job->value && dc__variant_held(at.type, at.data) != 1) {
+            return (place){0};
+        }
+        at = hold(job, at, 1);
+    }
     if (at.type->kind == DC_KIND_UNION) {
         if (is_last && strcmp(key, at.type->fields[0].base.name) == 0) {
             hold_alternative(job, at, job->value);
