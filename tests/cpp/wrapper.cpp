@@ -21,6 +21,10 @@ struct Trail {
 };
 DC_HOST_COMPONENT(Trail)
 
+/* No lambda takes it, which must draw no warning. */
+struct Spare {};
+DC_HOST_COMPONENT(Spare)
+
 /* A copy of the project, which a test may edit. */
 class Folder {
 public:

@@ -30,10 +30,10 @@
 
 /** Lets a type of the host's own be a component. It stands in that type's namespace. */
 #define DC_HOST_COMPONENT(type)                                                                    \
-    constexpr const char *dc_name_of(const type *) {                                               \
+    [[maybe_unused]] constexpr const char *dc_name_of(const type *) {                              \
         return #type;                                                                              \
     }                                                                                              \
-    constexpr uint64_t dc_layout_of(const type *) {                                                \
+    [[maybe_unused]] constexpr uint64_t dc_layout_of(const type *) {                               \
         return sizeof(type);                                                                       \
     }
 
@@ -293,7 +293,7 @@ public:
      *  DC_SCRIPT_ERROR and its text. */
     template <class F> void system(const char *name, F function, Threads threads = Threads::any) {
         const auto kept = std::make_shared<F>(std::move(function));
-        world_.get_deleter().functions.push_back(kept);
+        world_.get_deleter().keep(kept);
         explain(register_system(*this, name, *kept, threads));
     }
 
@@ -339,12 +339,17 @@ public:
 private:
     /** It holds the systems, so that what they captured outlasts the world, also in an assignment.
      */
-    struct Destroy {
-        std::vector<std::shared_ptr<void>> functions;
-
+    class Destroy {
+    public:
+        void keep(std::shared_ptr<void> function) {
+            functions_.push_back(std::move(function));
+        }
         void operator()(dc_world *world) const noexcept {
             dc_world_destroy(world);
         }
+
+    private:
+        std::vector<std::shared_ptr<void>> functions_;
     };
 
     /** For the calls whose failures dc_world_error explains. */
