@@ -6,6 +6,8 @@
 #include "shape/path.h"
 #include "json/fragment.h"
 
+#include <assert.h>
+
 dc__walk dc__walk_open(dc__scope *scope, const dc__project *project, dc__mention_fn *visit,
                        void *user) {
     dc__walk walk = {scope, project, visit, user, .outlines = {&scope->arena, project->catalog}};
@@ -34,6 +36,7 @@ const char *dc__mention_place(const dc__mention *mention, size_t offset) {
     const dc_json *token = mention->token;
     const dc_json key = {.at = dc__json_key_at(token), .string = token->key};
     const dc_json *text = mention->in_key ? &key : token;
+    assert(text->at);
     /* Lenient reading takes a word without quotes as a string. */
     return *text->at == '"' ? dc__expression_place(text, offset) : text->at + offset;
 }

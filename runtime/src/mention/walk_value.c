@@ -9,7 +9,7 @@ static bool is_key(const dc_json *member, const char *key) {
 }
 
 static void walk_expressions(dc__walk *walk, const dc_json *value) {
-    for (uint32_t i = 0; i < dc_json_count(value); i++) {
+    for (uint32_t i = 0; value && i < dc_json_count(value); i++) {
         const dc_json *item = &value->items[i];
         if (item->key && is_key(item, "$expr")) {
             dc__walk_expression(walk, item, NULL);
@@ -48,13 +48,12 @@ static void walk_operand(dc__walk *walk, const dc_json *member, const dc_type *t
         dc__walk_expression(walk, member, type);
     } else if (replaces && type->kind == DC_KIND_JSON) {
         walk_data(walk, member, type);
-    } else if (replaces || is_key(member, "$not") || is_key(member, "$append")) {
-        dc__walk_value(walk, member, type);
     } else if (is_key(member, "$pick")) {
         walk_each(walk, member, type);
     } else if (is_key(member, "$remove") && type->key) {
         walk_each(walk, member, type->key->base.type);
-    } else if (is_key(member, "$remove")) {
+    } else if (replaces || is_key(member, "$not") || is_key(member, "$append") ||
+               is_key(member, "$remove")) {
         dc__walk_value(walk, member, type);
     } else {
         dc__walk_value(walk, member, is_key(member, "$contains") ? type->item : NULL);

@@ -236,7 +236,7 @@ static void look_around(completing *work, dc__arena *arena) {
     const dc__completion *out = work->out;
     const dc_json *own = out->trail[out->trail_count - 1];
     const dc_json *parent = out->trail_count > 1 ? out->trail[out->trail_count - 2] : NULL;
-    for (size_t i = 0; out->is_key && i < dc_json_count(parent); i++) {
+    for (size_t i = 0; out->is_key && parent && i < dc_json_count(parent); i++) {
         dc__map_put_text(arena, &work->taken, parent->items[i].key)->number++;
     }
     if (!out->is_key && own->kind == DC_JSON_STRING && own->key && strcmp(own->key, "$expr") == 0) {
