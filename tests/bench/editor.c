@@ -179,8 +179,8 @@ static void open_editor(editor *at, const outside_project *outside) {
     (void)snprintf(at->uri, sizeof at->uri, "file://%s/%s", folder, outside->file);
     free(folder);
     read_texts(at, at->uri + strlen("file://"), outside);
-    int input[2];
-    int output[2];
+    int input[2] = {0};
+    int output[2] = {0};
     require(pipe(input) == 0 && pipe(output) == 0 && fcntl(input[1], F_SETFD, FD_CLOEXEC) == 0,
             "making pipes");
     at->server = start_command((char *[]){"diecast", "lsp", NULL}, input[0], output[1]);
