@@ -94,7 +94,9 @@ static void copy_input(void *argument) {
     HANDLE to = uv_get_osfhandle(pipe[1]);
     char bytes[1 << 16];
     DWORD length = 0;
+    /* No bytes are the end, unless they are an empty write to a pipe that is still open. */
     while (ReadFile(from, bytes, sizeof bytes, &length, NULL) &&
+           (length > 0 || PeekNamedPipe(from, NULL, 0, NULL, NULL, NULL)) &&
            WriteFile(to, bytes, length, &length, NULL)) {
     }
     close(pipe[1]);

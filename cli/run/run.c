@@ -99,7 +99,7 @@ static int open_inspector(cli_loop *loop, uint16_t port) {
                                     .user = loop,
                                     .writes = cli_call_option(session->call, "--write") != NULL};
     const dc_status status = dc_inspector_open(session->world, &desc, &session->inspector);
-    const int error = uv_translate_sys_error(errno);
+    const int error = errno == EADDRINUSE ? UV_EADDRINUSE : uv_translate_sys_error(errno);
     free(folder);
     if (status == DC_INVALID_ARGUMENT) {
         return cli_call_fail(session->call, "cannot serve the inspector on port %u: %s", port,

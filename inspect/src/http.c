@@ -284,6 +284,9 @@ int dc__http_open(dc__http *http, dc__rpc_state *rpc, uint16_t port) {
         (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)SILENCE_SECONDS,
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES, MHD_OPTION_END);
     if (!http->daemon) {
+#ifdef _WIN32
+        errno = port ? EADDRINUSE : EIO; /* Winsock sets none, and its own reason is lost by now */
+#endif
         return errno ? errno : EIO;
     }
     http->rpc = rpc;

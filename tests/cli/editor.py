@@ -34,7 +34,7 @@ def edited(text, edits):
 
 
 def path_of(uri):
-    return Path(unquote(urlparse(uri).path))
+    return Path(re.sub("^/[zZ]:", "", unquote(urlparse(uri).path)))  # Wine's drive
 
 
 class Editor:

@@ -34,8 +34,14 @@ def run(self, result=None, original=unittest.TestCase.run):
     return original(self, result)
 
 
+def as_uri(self, original=Path.as_uri):
+    """As VS Code writes it on Windows."""
+    return original(self).replace("file://", "file:///z%3A", 1)
+
+
 subprocess.Popen.__init__ = start
 if EMULATOR == ["wine"]:
     unittest.TestCase.run = run
+    Path.as_uri = as_uri
     # Windows has no SIGTERM. Wine turns SIGINT into Ctrl+C.
     subprocess.Popen.terminate = lambda self: self.send_signal(signal.SIGINT)

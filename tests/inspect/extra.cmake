@@ -27,7 +27,7 @@ if(TARGET diecast::inspect)
 
   add_executable(inspect_scenarios ${CMAKE_CURRENT_LIST_DIR}/scenarios.c)
   diecast_target_options(inspect_scenarios)
-  target_link_libraries(inspect_scenarios PRIVATE test_support diecast::inspect)
+  target_link_libraries(inspect_scenarios PRIVATE test_support diecast::inspect_static)
   add_test(NAME inspect.scenarios COMMAND inspect_scenarios)
   set_tests_properties(inspect.scenarios PROPERTIES LABELS threads)
 endif()

@@ -185,5 +185,5 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < COUNT(PROJECT); i++) {
         apply(&(edit){PROJECT[i].path});
     }
-    return rmdir("schemas") || rmdir("prefabs") || rmdir(folder);
+    return rmdir("schemas") || rmdir("prefabs") || chdir("/") || rmdir(folder);
 }
