@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Checks who includes what: the order of the modules, where each dependency may be used, and that
-no files include each other in a circle. Also that each file opens with a line on its job."""
+no files include each other in a circle. Also that each file opens with a line on its job, and
+leaves the compiler's extensions to one header."""
 
 import re
 import sys
@@ -23,6 +24,10 @@ STRANGERS = {"store": {"json"}, "systems": set(MODULES) - {"systems"},
 # The one module of the library that may include each of these.
 OWNERS = {r"uv\.h|pthread\.h|unistd\.h|dlfcn\.h|fcntl\.h|dirent\.h|signal\.h|sched\.h|sys/.*": "os",
           r"(cjson/)?cJSON\.h": "json", r"pcre2\.h": "schema", r"microhttpd\.h": "the inspector"}
+
+
+# What MSVC lacks, and so only runtime/portable/compiler.h and the public headers may spell.
+EXTENSIONS = r"\b__attribute__|\b__builtin_\w+|\b__int128|\b__asm__|<stdatomic\.h>|<strings\.h>"
 
 
 def library_problem(module: str, header: str) -> Optional[str]:
@@ -84,6 +89,9 @@ def main() -> int:
     for file in sorted(file for folder in FOLDERS for file in (ROOT / folder).rglob("*.[ch]")):
         if not states_its_job(file):
             problems.append(f"{file.relative_to(ROOT)} does not open with a line on its job")
+        if not {"portable", "include", "examples"} & set(file.relative_to(ROOT).parts):
+            problems += [f"{file.relative_to(ROOT)} has {word}: use compiler.h"
+                         for word in re.findall(EXTENSIONS, file.read_text("utf-8"))]
         for header in re.findall(r'^\s*#\s*include\s*["<](.*?)[">]', file.read_text("utf-8"), re.M):
             count += 1
             if reason := problem(file, header):

@@ -99,7 +99,7 @@ void dc__workspace_watch(dc__workspace *workspace) {
 }
 
 bool dc__workspace_take_changes(dc__workspace *workspace) {
-    return atomic_exchange(&workspace->has_changes, false);
+    return atomic_exchange(&workspace->has_changes, false) != 0;
 }
 
 typedef struct survey {

@@ -4,11 +4,10 @@
 
 #include "tools/workspace.h"
 
+#include "compiler.h"
 #include "mention/mention.h"
 #include "os/watcher.h"
 #include "world/world.h"
-
-#include <stdatomic.h>
 
 /** What it points to in a region, it has retained. */
 struct dc__workspace {
@@ -23,7 +22,7 @@ struct dc__workspace {
     bool has_partial_loads;    /**< since the latest of all files */
     dc__file_system saved;     /**< what the watcher reads: no unsaved text */
     dc__watcher *watcher;
-    atomic_bool has_changes;
+    atomic_int has_changes;
     dc__region *warnings_region;
     dc__diagnostic_list warnings; /**< of the world's project, which a reload does not repeat */
     dc__scope answers[2];         /**< to the last two questions */
