@@ -7,7 +7,8 @@ set(CMAKE_LIBRARY_ARCHITECTURE aarch64-linux-gnu)
 set(libraries $ENV{DIECAST_CROSS_ROOT}/usr/lib/aarch64-linux-gnu)
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L /usr/aarch64-linux-gnu
                                   -E LD_LIBRARY_PATH=${libraries})
-set(CMAKE_C_FLAGS_INIT "-isystem \"$ENV{DIECAST_CROSS_ROOT}/usr/include\"")
+set(headers $ENV{DIECAST_CROSS_ROOT}/usr/include)
+set(CMAKE_C_FLAGS_INIT "-isystem \"${headers}\" -isystem \"${headers}/aarch64-linux-gnu\"")
 set(CMAKE_EXE_LINKER_FLAGS_INIT "\"-Wl,-rpath-link,${libraries}\"")
 set(ENV{PKG_CONFIG_SYSROOT_DIR} $ENV{DIECAST_CROSS_ROOT})
 
