@@ -43,18 +43,25 @@ static inline float radians(float degrees) {
     return degrees * (FULL_TURN / 360);
 }
 
-/** Angles are in radians, anticlockwise. */
+/** Angles are in radians, anticlockwise. C libraries differ in the last bit of sinf and its like,
+ * so these work in doubles: rounding to a float then drops that bit. */
+static inline vector direction_at(float angle) {
+    return (vector){(float)cos((double)angle), (float)sin((double)angle)};
+}
+
 static inline vector rotated(vector a, float angle) {
-    return (vector){a.x * cosf(angle) - a.y * sinf(angle), a.x * sinf(angle) + a.y * cosf(angle)};
+    const vector turn = direction_at(angle);
+    return (vector){a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x};
 }
 
 static inline float angle_of(const Rotation *rotation) {
-    return 2 * atan2f(rotation->z, rotation->w);
+    return 2 * (float)atan2((double)rotation->z, (double)rotation->w);
 }
 
 static inline void set_angle(Rotation *rotation, float angle) {
-    rotation->z = sinf(angle / 2);
-    rotation->w = cosf(angle / 2);
+    const vector half = direction_at(angle / 2);
+    rotation->z = half.y;
+    rotation->w = half.x;
 }
 
 static inline void turn_by(Rotation *rotation, float angle) {

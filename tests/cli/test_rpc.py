@@ -79,13 +79,15 @@ class Rpc(ProjectTest):
                                       request("world.step"))
         self.assertEqual((refusal["error"]["code"], reply["result"]), (-32600, {"tick": 1}))
 
-    def test_input_may_be_a_file_a_terminal_or_nothing(self):
+    def test_input_may_be_a_file_or_nothing(self):
         self.write("requests", (request("world.step") + "\n") * 3000)
         with open(self.root / "requests", encoding="utf-8") as file:
             self.assertIn('{"tick":3000}', self.diecast("run", "--rpc", stdin=file).stdout)
+        self.assertEqual(self.diecast("run", "--rpc").stdout, "")
+
+    def test_input_may_be_a_terminal(self):
         typed = request("world.step").encode() + b"\n\x04"
         self.assertIn('{"tick":1}', self.on_terminal("run", "--rpc", typed=typed))
-        self.assertEqual(self.diecast("run", "--rpc").stdout, "")
 
     def test_a_signal_ends_a_long_step(self):
         run = self.start("run", "--rpc")

@@ -14,10 +14,10 @@ enum {
     MOST_STREAMS = 16
 };
 
-/* A temporary file stands in for the memory. */
+/* A temporary file stands in for the memory. Making one is slow under Wine, so it is kept. */
 static struct memory_stream {
     FILE *file;
-    char **text;
+    char **text; /* null while it is not in use */
     size_t *length;
 } streams[MOST_STREAMS];
 
@@ -71,17 +71,24 @@ static struct memory_stream *find_stream(const FILE *file) {
     return NULL;
 }
 
-FILE *open_memstream(char **text, size_t *length) {
-    struct memory_stream *stream = find_stream(NULL);
+static FILE *open_temporary(void) {
     char folder[MAX_PATH];
     char path[MAX_PATH];
-    if (!stream || !GetTempPathA(sizeof folder, folder) ||
-        !GetTempFileNameA(folder, "dc", 0, path)) {
-        return NULL;
+    const bool is_named =
+        GetTempPathA(sizeof folder, folder) && GetTempFileNameA(folder, "dc", 0, path);
+    return is_named ? fopen(path, "w+bTD") : NULL;
+}
+
+FILE *open_memstream(char **text, size_t *length) {
+    for (size_t i = 0; i < MOST_STREAMS; i++) {
+        if (!streams[i].text) {
+            FILE *file = streams[i].file ? streams[i].file : open_temporary();
+            *text = NULL;
+            streams[i] = (struct memory_stream){file, text, length};
+            return file && fseek(file, 0, SEEK_SET) == 0 ? file : NULL;
+        }
     }
-    *text = NULL;
-    *stream = (struct memory_stream){fopen(path, "w+bTD"), text, length};
-    return stream->file;
+    return NULL;
 }
 
 int posix_fflush(FILE *file) {
@@ -94,16 +101,17 @@ int posix_fflush(FILE *file) {
     *stream->text = calloc(length + 1, 1);
     rewind(file);
     *stream->length = fread(*stream->text, 1, length, file);
-    return fseek(file, 0, SEEK_END) == 0 && *stream->length == length ? 0 : EOF;
+    return fseek(file, (long)length, SEEK_SET) == 0 && *stream->length == length ? 0 : EOF;
 }
 
 int posix_fclose(FILE *file) {
     struct memory_stream *stream = find_stream(file);
-    const int result = stream ? posix_fflush(file) : 0;
-    if (stream) {
-        stream->file = NULL;
+    if (!stream) {
+        return fclose(file);
     }
-    return fclose(file) == 0 ? result : EOF;
+    const int result = posix_fflush(file);
+    stream->text = NULL;
+    return result;
 }
 
 void posix_mark_point(const char *file, int line) {
