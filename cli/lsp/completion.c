@@ -1,10 +1,10 @@
 /* Completion: the project's names, and the grammar's keys and words. */
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "common/names.h"
 #include "common/values.h"
+#include "compiler.h"
 #include "lsp/grammar.h"
 #include "lsp/request.h"
 

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "common/files.h"
+#include "compiler.h"
 
 static char *decode(const char *text) {
     char *decoded = cli_copy(text);

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "common/memory.h"
+#include "compiler.h"
 
 enum {
     LONGEST_HEADER = 4096,

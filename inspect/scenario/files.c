@@ -1,9 +1,9 @@
 /* The calls of diecast/scenario.h: they find and read the files, and hand over each one's result.
  */
 #include <string.h>
-#include <strings.h>
 #include <uv.h>
 
+#include "compiler.h"
 #include "scenario/resume.h"
 #include "scenario/seeds.h"
 #include "shared/desc.h"

@@ -121,6 +121,10 @@ static inline dc__float4 dc__float4_scale(dc__float4 vector, float factor) {
 #define S_ISREG(mode) (((mode)&S_IFMT) == S_IFREG)
 #define S_ISDIR(mode) (((mode)&S_IFMT) == S_IFDIR)
 #define strtok_r strtok_s
+#define strcasecmp _stricmp
+#define strncasecmp _strnicmp
+#else
+#include <strings.h>
 #endif
 
 #if !defined(_WIN64) || !(defined(_M_X64) || defined(__x86_64__)) || defined(DIECAST_STDATOMIC)

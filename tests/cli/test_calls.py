@@ -32,7 +32,7 @@ class Calls(ProjectTest):
                                   (["validate", "--json"], "--format json"),
                                   (["validate", "prefabs/Orc.json"], self.root.resolve())):
             done = self.diecast(*words, status=2)
-            self.assertIn(f'"{suggestion}"', done.stderr)
+            self.assertIn(f'"{suggestion}"', done.stderr.replace('"Z:/', '"/'))  # Wine's drive
             self.assertEqual(done.stdout, "")
 
     def test_wrong_calls_are_status_2(self):

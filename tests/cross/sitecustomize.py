@@ -34,6 +34,11 @@ def run(self, result=None, original=unittest.TestCase.run):
     return original(self, result)
 
 
+def send_signal(self, number, original=subprocess.Popen.send_signal):
+    """Windows has no SIGTERM. Wine turns SIGINT into Ctrl+C."""
+    original(self, signal.SIGINT if number == signal.SIGTERM else number)
+
+
 def as_uri(self, original=Path.as_uri):
     """As VS Code writes it on Windows."""
     return original(self).replace("file://", "file:///z%3A", 1)
@@ -43,5 +48,4 @@ subprocess.Popen.__init__ = start
 if EMULATOR == ["wine"]:
     unittest.TestCase.run = run
     Path.as_uri = as_uri
-    # Windows has no SIGTERM. Wine turns SIGINT into Ctrl+C.
-    subprocess.Popen.terminate = lambda self: self.send_signal(signal.SIGINT)
+    subprocess.Popen.send_signal = send_signal

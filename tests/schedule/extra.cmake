@@ -15,20 +15,13 @@ add_test_plugin(ten polish.c AMOUNT=10 FIELD="value")
 add_test_plugin(shine polish.c AMOUNT=100 FIELD="shine")
 add_test_plugin(homebound homebound.c)
 add_test_plugin(future future.c)
-add_test_plugin(unresolved unresolved.c)
 add_test_plugin(failing faulty.c NAME="fine" RESULT=DC_INVALID_VALUE)
 add_test_plugin(nameless faulty.c NAME=NULL RESULT=DC_OK)
 add_test_plugin(usurper faulty.c NAME="movement" RESULT=DC_OK)
 diecast_host_plugins(schedule_plugins)
 
-if(WIN32)
-  # A DLL cannot leave a symbol open, so this one imports it from a diecast.dll that lacks it.
-  set(imports ${CMAKE_CURRENT_BINARY_DIR}/unresolved)
-  file(WRITE ${imports}.def "LIBRARY diecast.dll\nEXPORTS\nno_such_function\n")
-  add_custom_command(OUTPUT ${imports}.a COMMAND ${CMAKE_DLLTOOL} -d ${imports}.def -l ${imports}.a
-                     VERBATIM)
-  target_sources(plugin_unresolved PRIVATE ${imports}.a)
-  target_link_libraries(plugin_unresolved PRIVATE ${imports}.a)
+if(NOT WIN32)
+  add_test_plugin(unresolved unresolved.c)
 endif()
 
 if(TARGET diecast_cli AND CMAKE_SYSTEM_NAME STREQUAL Linux)
