@@ -10,4 +10,6 @@ use_wine
 configure_windows -DDIECAST_WERROR=ON -DDIECAST_BUILD_TESTS=ON
 cmake --build build-windows
 make_zip
-ctest --test-dir build-windows --parallel "$(cores)" --output-on-failure --no-tests=error
+# A test spends much of its time waiting for Wine's server.
+ctest --test-dir build-windows --parallel $((2 * $(cores))) --output-on-failure --no-tests=error \
+    --timeout 600

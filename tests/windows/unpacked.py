@@ -13,6 +13,7 @@ import urllib.request
 import zipfile
 from pathlib import Path
 
+from editor import frame
 from support import DIECAST, PATIENCE, SOURCE, Lines, request
 
 CC = os.environ["CC"]
@@ -92,6 +93,18 @@ class Unpacked(unittest.TestCase):
         process.send_signal(signal.SIGINT)  # Wine's Ctrl+C
         self.assertEqual(process.wait(PATIENCE), 0)
 
+    def test_the_tower_defence_starts_from_its_script(self):
+        output = self.succeed("wine", "cmd", "/c", "towers.cmd", "--ticks", "30", cwd=self.home)
+        self.assertIn("http://127.0.0.1:", output)
+
+    def test_the_language_server_knows_the_tower_defence(self):
+        messages = (request("initialize", 1, rootUri=(self.home / "examples/towers").as_uri(), capabilities={}),
+                    json.dumps({"jsonrpc": "2.0", "method": "initialized", "params": {}}),
+                    request("workspace/symbol", 2, query="Ogre"), request("shutdown", 3),
+                    json.dumps({"jsonrpc": "2.0", "method": "exit"}))
+        output = self.succeed(*self.command, "lsp", input=b"".join(frame(each.encode()) for each in messages))
+        self.assertIn((self.home / "examples/towers/prefabs/enemies.json").as_uri(), output)
+
     def test_a_host_and_a_plugin_build_against_it_and_leave_no_copies(self):
         host = shutil.copytree(SOURCE / "tests/install/host", self.work / "host")
         self.succeed("cmake", "-S", host, "-B", "build", "-G", "Ninja", "-DCMAKE_SYSTEM_NAME=Windows",
@@ -111,7 +124,7 @@ class Unpacked(unittest.TestCase):
         self.assertRegex(dump, r'"count": ?42\b')
 
     def test_the_exported_header_compiles_after_windows_h(self):
-        """The components have every name in a list of the header's own: each single word there."""
+        """Each capitalised word in it names a component, and each macro in small letters a field."""
         (self.work / "windows.c").write_text("#include <windows.h>\n")
         words = set(re.findall(r"\b[A-Z][a-z]+\b", self.succeed(CC, "-E", "-dD", "-P", "windows.c")))
         macros = re.findall(r"^#define ([a-z][a-z0-9]*) ", self.succeed(CC, "-E", "-dM", "windows.c"), re.M)
