@@ -9,6 +9,7 @@
 #include "common/repeats.h"
 #include "diecast/prefab.h"
 #include "diecast/state.h"
+#include "tools/describe.h"
 
 enum {
     LONGEST_LINE = 100,
@@ -293,17 +294,18 @@ static void write_prefab(cli_call *call, dc_world *world, dc_prefab named, dc_pr
     if (cli_call_option(call, "--explain")) {
         explanation work = {out, cli_copy(".")};
         cli_write_raw(out, is_json ? "[" : "");
-        cli_require(dc_prefab_explain_each(
+        cli_require(dc__prefab_explain_each(
             world, prefab, is_json ? write_explained_json : write_explained, &work));
         cli_write_raw(out, is_json ? "]\n" : "");
         free(work.entity);
         if (!is_json && !out->error) {
-            cli_require(dc_prefab_removals_each(world, prefab, write_removal, &(explanation){out}));
+            cli_require(
+                dc__prefab_removals_each(world, prefab, write_removal, &(explanation){out}));
         }
         return;
     }
     dc_json_document *document = NULL;
-    cli_require(dc_prefab_describe_document(world, prefab, &document));
+    cli_require(dc__prefab_describe_document(world, prefab, &document));
     if (is_json) {
         write_entity_json(out, dc_json_root(document));
         cli_write_raw(out, "\n");
@@ -368,7 +370,7 @@ static int show_in_states(cli_call *call, dc_world *world, dc_prefab prefab) {
     }
     dc_prefab shown = prefab;
     if (status == DC_OK && given.count > 0) {
-        status = dc_prefab_preview(world, prefab, NULL, states, given.count, &shown);
+        status = dc__prefab_preview(world, prefab, NULL, states, given.count, &shown);
     }
     free(states);
     if (status != DC_OK) {

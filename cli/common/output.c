@@ -9,6 +9,7 @@
 #endif
 
 #include "common/files.h"
+#include "tools/output.h"
 
 static bool is_file_of(const cli_stream *stream, const uv_stat_t *file) {
     uv_fs_t request;
@@ -65,7 +66,7 @@ cli_stream *cli_output_open(cli_output *output, cli_call *call, const char *path
         file->file = cli_file_open(path, UV_FS_O_WRONLY | UV_FS_O_TRUNC);
         file->error = file->file < 0 ? file->file : 0;
     } else if (!standard && (file->error = check_permission(path)) == 0) {
-        cli_require(dc_output_open(path, &file->replacement));
+        cli_require(dc__output_open(path, &file->replacement));
     }
     output->stream->syntax = syntax;
     return output->stream;
@@ -83,17 +84,17 @@ int cli_output_close(cli_output *output, cli_call *call) {
     const int error = stream->error ? stream->error : closed;
     const char *reason = error ? uv_strerror(error) : NULL;
     if (stream->replacement) {
-        (void)dc_output_close(stream->replacement, true, &reason);
+        (void)dc__output_close(stream->replacement, true, &reason);
     }
     return reason ? fail(call, output->path, reason) : CLI_FINE;
 }
 
 const char *cli_output_obstacle(const char *path) {
-    dc_output *trial = NULL;
+    dc__output *trial = NULL;
     const char *reason = NULL;
-    cli_require(dc_output_open(path, &trial));
-    (void)dc_output_write(trial, "\n", 1); /* which a full disk refuses */
-    (void)dc_output_close(trial, false, &reason);
+    cli_require(dc__output_open(path, &trial));
+    (void)dc__output_write(trial, "\n", 1); /* which a full disk refuses */
+    (void)dc__output_close(trial, false, &reason);
     return reason;
 }
 

@@ -9,6 +9,7 @@
 
 #include "common/console.h"
 #include "common/memory.h"
+#include "tools/output.h"
 
 enum {
     FLUSH_BYTES = 1 << 16,
@@ -34,7 +35,8 @@ bool cli_stream_flush(cli_stream *stream) {
     }
     size_t done = 0;
     if (stream->replacement) {
-        const dc_status status = dc_output_write(stream->replacement, stream->data, stream->length);
+        const dc_status status =
+            dc__output_write(stream->replacement, stream->data, stream->length);
         stream->error = status == DC_OK ? 0 : UV_EIO; /* the replacement knows the reason */
         done = stream->length;
     }

@@ -11,7 +11,7 @@
 
 #include "common/escape.h"
 #include "compiler.h"
-#include "diecast/output.h"
+#include "tools/output.h"
 
 typedef enum cli_style {
     CLI_PLAIN,
@@ -30,7 +30,7 @@ typedef struct cli_stream {
     size_t capacity;
     bool has_file;
     int file;
-    dc_output *replacement; /* if not null, it stands in for `file` */
+    dc__output *replacement; /* if not null, it stands in for `file` */
     int error;     /* libuv's code for the first write that failed; later output is dropped */
     bool terminal; /* takes cursor movements */
     bool colour;

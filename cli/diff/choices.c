@@ -5,10 +5,11 @@
 #include "common/json.h"
 #include "common/memory.h"
 #include "diecast/prefab.h"
+#include "tools/describe.h"
 
 cli_choices cli_choices_of(dc_world *world, dc_prefab prefab, const char *path) {
     cli_choices choices = {world, prefab, path};
-    if (*path && dc_prefab_preview(world, prefab, path, NULL, 0, &prefab) != DC_OK) {
+    if (*path && dc__prefab_preview(world, prefab, path, NULL, 0, &prefab) != DC_OK) {
         return choices;
     }
     size_t capacity = 0;
@@ -24,7 +25,7 @@ static dc_prefab preview(const cli_choices *choices, const dc_choice *choice) {
     dc_state state = {0};
     dc_prefab shown = {0};
     if (dc_state_find(choices->world, choice->set, choice->name, &state) == DC_OK) {
-        (void)dc_prefab_preview(choices->world, choices->prefab, choices->path, &state, 1, &shown);
+        (void)dc__prefab_preview(choices->world, choices->prefab, choices->path, &state, 1, &shown);
     }
     return shown;
 }
@@ -50,7 +51,7 @@ dc_json_document *cli_choices_describe(const cli_choices *choices, size_t index)
     const dc_prefab shown = preview(choices, &choices->at[index]);
     dc_json_document *document = NULL;
     if (shown.id) {
-        cli_require(dc_prefab_describe_document(choices->world, shown, &document));
+        cli_require(dc__prefab_describe_document(choices->world, shown, &document));
     }
     return document;
 }

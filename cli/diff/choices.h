@@ -2,6 +2,7 @@
 #ifndef CLI_DIFF_CHOICES_H
 #define CLI_DIFF_CHOICES_H
 
+#include "diecast/json.h"
 #include "diecast/state.h"
 
 typedef struct cli_choices {
@@ -18,7 +19,7 @@ cli_choices cli_choices_of(dc_world *world, dc_prefab prefab, const char *path);
 /* The index of the choice that has these names, or had them; `count` if there is none. */
 size_t cli_choices_find(const cli_choices *choices, const dc_choice *like);
 
-/* As dc_prefab_describe_document. Null if it cannot be worked out, as in some abstract prefabs. */
+/* As dc__prefab_describe_document. Null if it cannot be worked out, as in some abstract prefabs. */
 dc_json_document *cli_choices_describe(const cli_choices *choices, size_t index);
 
 #endif

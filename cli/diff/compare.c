@@ -13,6 +13,7 @@
 #include "diff/references.h"
 #include "diff/rows.h"
 #include "shared/held.h"
+#include "tools/describe.h"
 
 /* Children that differ are compared again in each place where they recur, while there is credit.
  * Each first comparison earns some, so only nesting that multiplies them runs out. */
@@ -509,8 +510,8 @@ static void compare_prefab(context here, dc_world *old_world, dc_prefab old_pref
     }
     dc_json_document *before = NULL;
     dc_json_document *after = NULL;
-    cli_require(dc_prefab_describe_document(old_world, old_prefab, &before));
-    cli_require(dc_prefab_describe_document(new_world, here.handle, &after));
+    cli_require(dc__prefab_describe_document(old_world, old_prefab, &before));
+    cli_require(dc__prefab_describe_document(new_world, here.handle, &after));
     here.work->old_prefab = old_prefab;
     here.work->has_formulas = false;
     compare_entity(here, dc_json_root(before), dc_json_root(after));
@@ -536,7 +537,7 @@ static bool is_same_scene(context here, const char *before, const char *after) {
 
 static void compare_settings(context here) {
     dc_report *report = NULL;
-    cli_require(dc_world_compare_settings(here.work->old_world, here.world, &report));
+    cli_require(dc__world_compare_settings(here.work->old_world, here.world, &report));
     here.prefab = "manifest.json";
     const dc_setting_change *change = NULL;
     for (size_t i = 0; (change = dc_report_setting(report, i)); i++) {

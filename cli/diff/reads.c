@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/json.h"
+#include "tools/describe.h"
 
 enum {
     MOST_VALUES = 1000000 /* of one prefab, which nesting can multiply without end */
@@ -55,7 +56,7 @@ static int by_place(const void *left, const void *right) {
 
 cli_reads cli_reads_of(dc_world *world, dc_prefab prefab) {
     collector work = {0};
-    cli_require(dc_prefab_explain_each(world, prefab, collect, &work));
+    cli_require(dc__prefab_explain_each(world, prefab, collect, &work));
     cli_sort(work.reads.at, work.reads.count, sizeof(cli_read), by_place);
     return work.reads;
 }

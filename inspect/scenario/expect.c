@@ -5,6 +5,7 @@
 
 #include "scenario/scenario.h"
 #include "shared/held.h"
+#include "tools/describe.h"
 
 /* Floats gather rounding errors with every tick. Relative, but absolute below 1. */
 static const double TOLERANCE = 1e-4;
@@ -261,7 +262,7 @@ static void expect_entity(live_value live, const dc_json *step) {
     dc_json_document *description = NULL;
     if (!dc__pool_require(
             &live.scenario->scratch,
-            dc_entity_describe_document(live.scenario->world, live.entity, &description))) {
+            dc__entity_describe_document(live.scenario->world, live.entity, &description))) {
         return;
     }
     const dc_json *expected = dc_json_find(step, "components");

@@ -7,6 +7,7 @@
 #include "scenario/resume.h"
 #include "scenario/seeds.h"
 #include "shared/desc.h"
+#include "tools/reading.h"
 
 static const char FOLDER[] = "scenarios";
 
@@ -135,7 +136,7 @@ static dc_status take_files(dc_world *world, const dc_scenarios_desc *desc, bool
     if (runs && dc_world_tick_rate(world) <= 0) {
         return DC_NO_PROJECT;
     }
-    const dc_status listed = dc_world_list_files(world, FOLDER, add_file, &all);
+    const dc_status listed = dc__world_list_files(world, FOLDER, add_file, &all);
     if (listed == DC_UNREADABLE_FILE) {
         dc__scenario folder = begin(&all, FOLDER);
         const dc_diagnostic error = {DC_SEVERITY_ERROR, listed, dc_world_error(world)};

@@ -6,6 +6,7 @@
 
 #include "scenario/scenario.h"
 #include "shared/embedded.h"
+#include "tools/reading.h"
 
 extern const dc__embedded dc__scenario_schema[];
 
@@ -49,13 +50,13 @@ dc__step_kind dc__scenario_step_kind(const dc_json *step, const dc_json **object
 static bool check(const checker *work, const dc_json *value, const char *definition) {
     const dc_json *schema =
         dc_json_find(dc_json_find(dc_json_root(work->schemas), "definitions"), definition);
-    const dc_json_check_desc desc = {.size = sizeof desc,
-                                     .schemas = work->schemas,
-                                     .schema = schema,
-                                     .value = value,
-                                     .name = dc_json_string(dc_json_find(schema, "title"))};
+    const dc__json_check_desc desc = {.size = sizeof desc,
+                                      .schemas = work->schemas,
+                                      .schema = schema,
+                                      .value = value,
+                                      .name = dc_json_string(dc_json_find(schema, "title"))};
     dc_report *report = NULL;
-    const dc_status status = dc_json_check(work->scenario->document, &desc, &report);
+    const dc_status status = dc__json_check(work->scenario->document, &desc, &report);
     dc__pool_require(&work->scenario->scratch, report ? DC_OK : status);
     for (size_t i = 0; dc_report_diagnostic(report, i); i++) {
         dc_diagnostic problem = *dc_report_diagnostic(report, i);

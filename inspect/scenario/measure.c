@@ -4,6 +4,7 @@
 
 #include "scenario/scenario.h"
 #include "shared/held.h"
+#include "tools/describe.h"
 
 /* A walk down a field's path. Without a world to look at, `value` is null throughout. */
 typedef struct walk {
@@ -85,7 +86,7 @@ static void read_field(dc__scenario *scenario, const dc_json *step, double *out)
     const bool followed =
         dc__scenario_find(scenario, path, &entity) &&
         dc__pool_require(&scenario->scratch,
-                         dc_entity_describe_document(scenario->world, entity, &description)) &&
+                         dc__entity_describe_document(scenario->world, entity, &description)) &&
         follow(scenario, field, dc_json_find(dc_json_root(description), "components"), &value);
     if (dc_json_kind_of(value) == DC_JSON_NUMBER) {
         *out = dc_json_number(value);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "shared/reports.h"
+#include "tools/describe.h"
 
 enum {
     MOST_COMPARED = 10000 /* entities, in search of a value to name */
@@ -119,7 +120,7 @@ static const char *compare_entity(dc__scenario *scenario, const dc_json *resumed
     if (dc_entity_find(scenario->world, entity, id, &entity) != DC_OK) {
         return dc__pool_format(pool, "\"%s\" is there, and otherwise is not", path ? path : id);
     }
-    if (!dc__pool_require(pool, dc_entity_describe_document(scenario->world, entity, &straight))) {
+    if (!dc__pool_require(pool, dc__entity_describe_document(scenario->world, entity, &straight))) {
         return NULL;
     }
     const char *found =
@@ -139,7 +140,7 @@ static const char *find_difference(replay *work) {
     dc_entity entity = {0};
     for (size_t i = 0; resumed && i < count; i++) {
         entity = dc_entity_next(world, entity);
-        dc__pool_require(pool, dc_entity_describe_document(world, entity, &resumed[i]));
+        dc__pool_require(pool, dc__entity_describe_document(world, entity, &resumed[i]));
     }
     work->straight_ticks = work->played;
     play(work, go_back);

@@ -3,6 +3,7 @@
 
 #include "methods.h"
 #include "shared/held.h"
+#include "tools/describe.h"
 #include "type.h"
 
 /* The way from a component down to one of its fields. */
@@ -159,7 +160,7 @@ void dc__page_entity(dc__rpc_call *call) {
     dc_entity entity = {0};
     dc_json_document *explanation = NULL;
     if (!dc__rpc_entity(call, "entity", &entity) ||
-        !dc__rpc_check(call, dc_entity_explain_document(world, entity, &explanation))) {
+        !dc__rpc_check(call, dc__entity_explain_document(world, entity, &explanation))) {
         return;
     }
     cJSON *out = dc__put_object(call->reply, "result");

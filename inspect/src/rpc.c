@@ -6,6 +6,7 @@
 
 #include "methods.h"
 #include "shared/reports.h"
+#include "tools/reading.h"
 
 enum {
     MOST_METHODS = 64
@@ -48,15 +49,15 @@ static bool check_params(const exchange *message, dc__rpc_call *call, const char
         dc__rpc_refuse(call, DC__RPC_INVALID_PARAMS, "parameters are named: give an object");
         return false;
     }
-    const dc_json_check_desc desc = {.size = sizeof desc,
-                                     .schemas = call->state->schemas,
-                                     .schema = dc_json_find(schemas, method),
-                                     .value =
-                                         is_empty ? dc_json_find(schemas, "absent") : call->params,
-                                     .name = method};
+    const dc__json_check_desc desc = {.size = sizeof desc,
+                                      .schemas = call->state->schemas,
+                                      .schema = dc_json_find(schemas, method),
+                                      .value =
+                                          is_empty ? dc_json_find(schemas, "absent") : call->params,
+                                      .name = method};
     assert(desc.schema);
     dc_report *report = NULL;
-    const dc_status status = dc_json_check(message->document, &desc, &report);
+    const dc_status status = dc__json_check(message->document, &desc, &report);
     if (!report) {
         dc__rpc_check(call, status);
     } else if (status != DC_OK) {

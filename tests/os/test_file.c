@@ -1,11 +1,11 @@
 #include "base/scope.h"
-#include "diecast/output.h"
 #include "os/file.h"
 #include "os/output.h"
 #include "os/path.h"
 #include "support/allocator.h"
 #include "support/disk.h"
 #include "support/suite.h"
+#include "tools/output.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -102,24 +102,24 @@ START_TEST(a_failed_write_leaves_the_old_file_and_nothing_else) {
 #endif
 
 START_TEST(an_output_takes_its_place_only_when_it_is_kept) {
-    dc_output *output = NULL;
+    dc__output *output = NULL;
     disk_write("file", "old");
-    ck_assert_int_eq(dc_output_open("file", &output), DC_OK);
-    ck_assert_int_eq(dc_output_write(output, "ne", 2), DC_OK);
-    ck_assert_int_eq(dc_output_write(output, "w", 1), DC_OK);
+    ck_assert_int_eq(dc__output_open("file", &output), DC_OK);
+    ck_assert_int_eq(dc__output_write(output, "ne", 2), DC_OK);
+    ck_assert_int_eq(dc__output_write(output, "w", 1), DC_OK);
     assert_holds("file", "old");
-    ck_assert_int_eq(dc_output_close(output, _i, NULL), DC_OK);
+    ck_assert_int_eq(dc__output_close(output, _i, NULL), DC_OK);
     assert_holds("file", _i ? "new" : "old");
     ck_assert_uint_eq(entry_count("."), 1);
 }
 
 START_TEST(an_output_that_cannot_be_made_says_why) {
-    dc_output *output = NULL;
+    dc__output *output = NULL;
     const char *reason = NULL;
-    ck_assert_int_eq(dc_output_open(NULL, &output), DC_INVALID_ARGUMENT);
-    ck_assert_int_eq(dc_output_open("absent/file", &output), DC_OK);
-    ck_assert_int_eq(dc_output_write(output, "new", 3), DC_UNWRITABLE_FILE);
-    ck_assert_int_eq(dc_output_close(output, true, &reason), DC_UNWRITABLE_FILE);
+    ck_assert_int_eq(dc__output_open(NULL, &output), DC_INVALID_ARGUMENT);
+    ck_assert_int_eq(dc__output_open("absent/file", &output), DC_OK);
+    ck_assert_int_eq(dc__output_write(output, "new", 3), DC_UNWRITABLE_FILE);
+    ck_assert_int_eq(dc__output_close(output, true, &reason), DC_UNWRITABLE_FILE);
     ck_assert_ptr_nonnull(reason);
 }
 

@@ -1,5 +1,6 @@
 /* Mods' manifests, their order, and the constants that they and a host restate. */
 #include "support/project.h"
+#include "tools/reading.h"
 
 #include <string.h>
 
@@ -117,7 +118,7 @@ START_TEST(lua_files_belong_to_the_project) {
     assert_ok(dc_world_create(&desc, &project->world));
     assert_ok(project_reload(project));
     char list[256] = "";
-    assert_ok(dc_world_list_files(project->world, "m", note_path, list));
+    assert_ok(dc__world_list_files(project->world, "m", note_path, list));
     ck_assert_str_eq(list, "m/a/code/x.lua m/a/manifest.json m/b/manifest.json ");
     project_write(project, "m/a/code/x.lua", "return 2");
     assert_ok(project_reload(project));

@@ -2,6 +2,7 @@
 #include "os/path.h"
 #include "support/disk.h"
 #include "support/project.h"
+#include "tools/output.h"
 
 #include <pthread.h>
 #include <windows.h>
@@ -60,10 +61,10 @@ static pthread_t hold_for_a_moment(const char *path) {
 }
 
 static dc_status replace_text(const char *path) {
-    dc_output *output = NULL;
-    assert_ok(dc_output_open(path, &output));
-    (void)dc_output_write(output, "new", 3);
-    return dc_output_close(output, true, NULL);
+    dc__output *output = NULL;
+    assert_ok(dc__output_open(path, &output));
+    (void)dc__output_write(output, "new", 3);
+    return dc__output_close(output, true, NULL);
 }
 
 static void assert_text(const char *path, const char *expected) {

@@ -1,5 +1,7 @@
 /* What the library gives to tools: documents, the schema checker and the search for files. */
 #include "support/project.h"
+#include "tools/describe.h"
+#include "tools/reading.h"
 
 #include <string.h>
 
@@ -35,16 +37,13 @@ static dc_status describe(int which, dc_entity orc, dc_text *text, dc_json_docum
     switch (which) {
     case 0:
         return text ? dc_prefab_describe(world, prefab, text)
-                    : dc_prefab_describe_document(world, prefab, document);
+                    : dc__prefab_describe_document(world, prefab, document);
     case 1:
-        return text ? dc_prefab_explain(world, prefab, text)
-                    : dc_prefab_explain_document(world, prefab, document);
-    case 2:
         return text ? dc_entity_describe(world, orc, text)
-                    : dc_entity_describe_document(world, orc, document);
+                    : dc__entity_describe_document(world, orc, document);
     default:
         return text ? dc_entity_explain(world, orc, text)
-                    : dc_entity_explain_document(world, orc, document);
+                    : dc__entity_explain_document(world, orc, document);
     }
 }
 
@@ -82,7 +81,7 @@ START_TEST(a_document_holds_what_the_text_says_and_outlives_its_world) {
 START_TEST(what_is_not_there_has_no_document) {
     dc_json_document *document = NULL;
     assert_status(describe(_i, (dc_entity){0}, NULL, &document),
-                  _i < 2 ? DC_UNKNOWN_PREFAB : DC_UNKNOWN_ENTITY);
+                  _i == 0 ? DC_UNKNOWN_PREFAB : DC_UNKNOWN_ENTITY);
     ck_assert_ptr_null(document);
 }
 
@@ -114,11 +113,11 @@ static const struct {
 
 START_TEST(a_document_is_checked_against_a_schema) {
     dc_json_document *document = parse(CHECKS[_i].json, CHECKS[_i].plain);
-    const dc_json_check_desc desc = {sizeof desc, parse(SCHEMA, false)};
+    const dc__json_check_desc desc = {sizeof desc, parse(SCHEMA, false)};
     dc_report *report = NULL;
     for (long nth = 1; !report; nth++) {
         counting_allocator_fail(&project->memory, nth);
-        const dc_status status = dc_json_check(document, &desc, &report);
+        const dc_status status = dc__json_check(document, &desc, &report);
         const bool failed = counting_allocator_failed(&project->memory);
         assert_status(status, failed ? DC_OUT_OF_MEMORY : CHECKS[_i].status);
     }
@@ -133,9 +132,9 @@ START_TEST(a_document_is_checked_against_a_schema) {
 
 START_TEST(a_broken_or_missing_schema_passes_nothing) {
     dc_json_document *document = parse("1", false);
-    const dc_json_check_desc desc = {sizeof desc, parse("{'$ref': '#/nowhere'}", false)};
-    assert_status(dc_json_check(document, &desc, NULL), DC_INVALID_SCHEMA);
-    assert_status(dc_json_check(document, NULL, NULL), DC_INVALID_ARGUMENT);
+    const dc__json_check_desc desc = {sizeof desc, parse("{'$ref': '#/nowhere'}", false)};
+    assert_status(dc__json_check(document, &desc, NULL), DC_INVALID_SCHEMA);
+    assert_status(dc__json_check(document, NULL, NULL), DC_INVALID_ARGUMENT);
     dc_json_free(desc.schemas);
     dc_json_free(document);
 }
@@ -157,15 +156,15 @@ START_TEST(a_folders_json_files_are_listed_in_order) {
     ck_assert_str_eq(text.data, "text");
     dc_text_free(&text);
     assert_status(dc_world_read_file(project->world, "absent", &text), DC_UNREADABLE_FILE);
-    assert_ok(dc_world_list_files(project->world, "absent", note_path, list));
-    assert_ok(dc_world_list_files(project->world, "./levels/", note_path, list));
+    assert_ok(dc__world_list_files(project->world, "absent", note_path, list));
+    assert_ok(dc__world_list_files(project->world, "./levels/", note_path, list));
     ck_assert_str_eq(list, "levels/a/deep.JSONC levels/b.json ");
 }
 
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
-    tcase_add_loop_test(tests, a_document_holds_what_the_text_says_and_outlives_its_world, 0, 4);
-    tcase_add_loop_test(tests, what_is_not_there_has_no_document, 0, 4);
+    tcase_add_loop_test(tests, a_document_holds_what_the_text_says_and_outlives_its_world, 0, 3);
+    tcase_add_loop_test(tests, what_is_not_there_has_no_document, 0, 3);
     tcase_add_loop_test(tests, a_document_is_checked_against_a_schema, 0,
                         sizeof CHECKS / sizeof *CHECKS);
     tcase_add_test(tests, a_broken_or_missing_schema_passes_nothing);

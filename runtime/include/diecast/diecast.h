@@ -10,7 +10,6 @@
 #include "diecast/language.h"
 #include "diecast/lookup.h"
 #include "diecast/observer.h"
-#include "diecast/output.h"
 #include "diecast/plugin.h"
 #include "diecast/prefab.h"
 #include "diecast/query.h"

@@ -7,7 +7,6 @@
 #define DIECAST_ENTITY_H
 
 #include "diecast/base.h"
-#include "diecast/json.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -188,13 +187,6 @@ DC_API dc_status dc_entity_describe(dc_world *world, dc_entity entity, dc_text *
  * is the live one, "defined" is its definition's (absent if it has none), and "differs" compares
  * the two. */
 DC_API dc_status dc_entity_explain(dc_world *world, dc_entity entity, dc_text *out);
-
-/** As the two above, as values to walk in place of text. The document is the caller's to free with
- *  dc_json_free, is independent of the world, and has no locations. */
-DC_API dc_status dc_entity_describe_document(dc_world *world, dc_entity entity,
-                                             dc_json_document **out);
-DC_API dc_status dc_entity_explain_document(dc_world *world, dc_entity entity,
-                                            dc_json_document **out);
 
 #ifdef __cplusplus
 }

@@ -73,23 +73,6 @@ DC_API bool dc_json_equal(const dc_json *a, const dc_json *b);
 /** Writes a value as plain JSON on one line, with exact numbers, in the C library's memory. */
 DC_API dc_status dc_json_print(const dc_json *value, dc_text *out);
 
-typedef struct dc_json_check_desc {
-    size_t size;
-    dc_json_document *schemas; /**< a JSON Schema; each $ref stays inside it */
-    const dc_json *schema;     /**< the part of `schemas` to apply; all of it by default */
-    const dc_json *value;      /**< the part of the document to check; all of it by default */
-    const char *name;          /**< what messages call that value, such as "a level" */
-} dc_json_check_desc;
-
-/** Checks a document against a schema, and returns the first error's code. `report` is as for
- *  dc_json_parse, with at most 1,000 errors; the schema's own have no place.
- *
- *  A key that is not allowed is DC_UNKNOWN_KEY. Unless the document is `plain`, "$schema",
- *  "$comment" and keys that start with "//" are comments. `pattern` and `patternProperties` are
- *  ignored, so that a build without PCRE2 gives the same answer. */
-DC_API dc_status dc_json_check(const dc_json_document *document, const dc_json_check_desc *desc,
-                               dc_report **report);
-
 #ifdef __cplusplus
 }
 #endif

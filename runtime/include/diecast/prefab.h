@@ -49,28 +49,6 @@ DC_API dc_status dc_prefab_describe(dc_world *world, dc_prefab prefab, dc_text *
  *  instance is left out. A layer or a reading whose file is a mod's has its name as "mod". */
 DC_API dc_status dc_prefab_explain(dc_world *world, dc_prefab prefab, dc_text *out);
 
-/** As the two above, as values to walk in place of text. The document is the caller's to free with
- *  dc_json_free, is independent of the world, and has no locations. Where a prefab
- *  has the same children in several places, they are the same values, at the same addresses. */
-DC_API dc_status dc_prefab_describe_document(dc_world *world, dc_prefab prefab,
-                                             dc_json_document **out);
-DC_API dc_status dc_prefab_explain_document(dc_world *world, dc_prefab prefab,
-                                            dc_json_document **out);
-
-/** Receives a value, which lasts until it returns. False means stop. */
-typedef bool dc_json_fn(void *user, const dc_json *value);
-
-/** Gives dc_prefab_explain's items one at a time, since nesting can make millions of them. `each`
- *  must not change the world. */
-DC_API dc_status dc_prefab_explain_each(dc_world *world, dc_prefab prefab, dc_json_fn *each,
-                                        void *user);
-
-/** As dc_prefab_explain_each, for the components and children that a layer removed and none brought
- *  back. Each has the field "", a null `value`, and that one layer. A child is the `entity`, with a
- *  null `component`. */
-DC_API dc_status dc_prefab_removals_each(dc_world *world, dc_prefab prefab, dc_json_fn *each,
-                                         void *user);
-
 /* Constants. A system's workers may call these. */
 
 /** The project's and its mods', in the order of their definition. Null past the last. */

@@ -56,13 +56,6 @@ typedef struct dc_choice {
 DC_API bool dc_entity_choice(const dc_world *world, dc_entity entity, size_t index, dc_choice *out);
 DC_API bool dc_prefab_choice(const dc_world *world, dc_prefab prefab, size_t index, dc_choice *out);
 
-/** For tools: a prefab, or its descendant at a `path` of keys, in these choices. `path` may be
- *  null. The result is only for dc_prefab_choice and the calls that describe or explain a prefab,
- *  and lasts until the next such preview or reload. Fails as dc_entity_switch does, or with
- *  DC_UNKNOWN_CHILD. */
-DC_API dc_status dc_prefab_preview(dc_world *world, dc_prefab prefab, const char *path,
-                                   const dc_state *states, size_t count, dc_prefab *out);
-
 #ifdef __cplusplus
 }
 #endif

@@ -146,20 +146,9 @@ DC_API dc_status dc_world_reload_start(dc_world *world, const dc_reload_desc *de
  *  Otherwise it returns DC_OK at once, and `*report` is null. Call it between ticks. */
 DC_API dc_status dc_world_poll(dc_world *world, dc_report **report);
 
-/** Gives `entry` the path of each JSON file in and below a folder of the project, sorted, and found
- *  as prefabs are, and of each Lua file there that the project has loaded. A missing folder has
- * none. DC_UNREADABLE_FILE if a folder cannot be listed. */
-DC_API dc_status dc_world_list_files(dc_world *world, const char *folder, dc_entry_fn *entry,
-                                     void *sink);
-
 /** Reads any file of the project, into text that is the caller's. Fails with DC_UNREADABLE_FILE, or
  *  DC_LIMIT_EXCEEDED past `limits.file_bytes`. */
 DC_API dc_status dc_world_read_file(dc_world *world, const char *path, dc_text *out);
-
-/** A report with only the settings in which two worlds' manifests differ. DC_NO_PROJECT unless both
- *  are loaded. */
-DC_API dc_status dc_world_compare_settings(const dc_world *before, dc_world *after,
-                                           dc_report **report);
 
 /** Runs the manifest's systems once, but for those of manual groups. DC_NO_PROJECT until a reload
  *  has succeeded. */

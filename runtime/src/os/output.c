@@ -2,10 +2,10 @@
 #include "os/output.h"
 
 #include "base/scope.h"
-#include "diecast/output.h"
 #include "os/file.h"
 #include "os/path.h"
 #include "os/request.h"
+#include "tools/output.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -32,7 +32,7 @@ typedef struct replacement {
     dc__map *swept;     /* the folders that have no stale files; or null */
 } replacement;
 
-struct dc_output {
+struct dc__output {
     dc__scope scope;
     replacement replacement;
 };
@@ -213,7 +213,7 @@ const char *dc__file_stage(dc__scope *scope, const char *path, const char *bytes
     return work.reason;
 }
 
-dc_status dc_output_open(const char *path, dc_output **out) {
+dc_status dc__output_open(const char *path, dc__output **out) {
     static const dc_allocator C_LIBRARY;
     if (out) {
         *out = NULL;
@@ -221,7 +221,7 @@ dc_status dc_output_open(const char *path, dc_output **out) {
     if (!path || !out) {
         return DC_INVALID_ARGUMENT;
     }
-    dc_output *output = dc__alloc(&C_LIBRARY, sizeof *output);
+    dc__output *output = dc__alloc(&C_LIBRARY, sizeof *output);
     if (!output) {
         return DC_OUT_OF_MEMORY;
     }
@@ -231,12 +231,12 @@ dc_status dc_output_open(const char *path, dc_output **out) {
     if (status == DC_OK) {
         *out = output;
     } else {
-        (void)dc_output_close(output, false, NULL);
+        (void)dc__output_close(output, false, NULL);
     }
     return status;
 }
 
-dc_status dc_output_write(dc_output *output, const void *bytes, size_t length) {
+dc_status dc__output_write(dc__output *output, const void *bytes, size_t length) {
     if (!output || (!bytes && length > 0)) {
         return DC_INVALID_ARGUMENT;
     }
@@ -244,7 +244,7 @@ dc_status dc_output_write(dc_output *output, const void *bytes, size_t length) {
     return output->replacement.reason ? DC_UNWRITABLE_FILE : DC_OK;
 }
 
-dc_status dc_output_close(dc_output *output, bool keep, const char **reason) {
+dc_status dc__output_close(dc__output *output, bool keep, const char **reason) {
     if (reason) {
         *reason = NULL;
     }

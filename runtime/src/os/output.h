@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 
-/** As dc_output_open, a write and dc_output_close. Returns null, or the reason for a failure. */
+/** As dc__output_open, a write and dc__output_close. Returns null, or the reason for a failure. */
 const char *dc__file_write_atomic(dc__scope *scope, const char *path, const char *bytes,
                                   size_t length);
 

@@ -1,18 +1,19 @@
-/* dc_json_check: the schema checker, for a host's own kinds of file and message. */
+/* dc__json_check: the schema checker, for a host's own kinds of file and message. */
 #include "base/scope.h"
 #include "schema/checker.h"
+#include "tools/reading.h"
 #include "json/document.h"
 #include "json/report.h"
 
 typedef struct check_job {
     const dc_json_document *document;
-    dc_json_check_desc desc;
+    dc__json_check_desc desc;
     dc_report *report;
 } check_job;
 
 static void check(dc__scope *scope, void *context) {
     check_job *job = context;
-    const dc_json_check_desc *desc = &job->desc;
+    const dc__json_check_desc *desc = &job->desc;
     const dc__source *source = job->document->cursor.source;
     dc__graph graph = {dc__region_new(scope), .start = desc->schema, .ignores_patterns = true};
     const dc__schema_node *node = dc__graph_build(&graph, desc->schemas->cursor.source);
@@ -23,8 +24,8 @@ static void check(dc__scope *scope, void *context) {
     job->report = dc__report_new(scope, (dc__source_list){&source, 1});
 }
 
-dc_status dc_json_check(const dc_json_document *document, const dc_json_check_desc *desc,
-                        dc_report **report) {
+dc_status dc__json_check(const dc_json_document *document, const dc__json_check_desc *desc,
+                         dc_report **report) {
     check_job job = {document};
     if (report) {
         *report = NULL;

@@ -44,7 +44,7 @@ typedef struct dc__stage {
         dc__scope *scope;
         struct dc__shortcuts *shortcuts;
     } switches;
-    const dc__prefab *preview; /**< the latest of dc_prefab_preview, retained; or null */
+    const dc__prefab *preview; /**< the latest of dc__prefab_preview, retained; or null */
     char error[512];
     /** If the error is a name that was not found, its status and the name; else DC_OK. The nearest
      *  name is costly to find, so that waits until someone asks for the error. */

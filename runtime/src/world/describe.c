@@ -2,6 +2,7 @@
 #include "describe/describe.h"
 
 #include "diecast/prefab.h"
+#include "tools/describe.h"
 #include "world/world.h"
 #include "json/document.h"
 
@@ -10,7 +11,7 @@ typedef struct describe_job {
     dc__describe_fn *write;
     dc_text *text;
     dc_json_document **document;
-    dc_json_fn *each;
+    dc__json_fn *each;
     void *user;
     dc__described about;
     dc__writer writer;
@@ -84,7 +85,7 @@ dc_status dc_prefab_describe(dc_world *world, dc_prefab prefab, dc_text *out) {
     return of_prefab(world, prefab, (describe_job){dc__describe_prefab, .text = out});
 }
 
-dc_status dc_prefab_describe_document(dc_world *world, dc_prefab prefab, dc_json_document **out) {
+dc_status dc__prefab_describe_document(dc_world *world, dc_prefab prefab, dc_json_document **out) {
     return of_prefab(world, prefab, (describe_job){dc__describe_prefab, .document = out});
 }
 
@@ -92,16 +93,14 @@ dc_status dc_prefab_explain(dc_world *world, dc_prefab prefab, dc_text *out) {
     return of_prefab(world, prefab, (describe_job){dc__explain_prefab, .text = out});
 }
 
-dc_status dc_prefab_explain_document(dc_world *world, dc_prefab prefab, dc_json_document **out) {
-    return of_prefab(world, prefab, (describe_job){dc__explain_prefab, .document = out});
-}
-
-dc_status dc_prefab_removals_each(dc_world *world, dc_prefab prefab, dc_json_fn *each, void *user) {
+dc_status dc__prefab_removals_each(dc_world *world, dc_prefab prefab, dc__json_fn *each,
+                                   void *user) {
     return of_prefab(world, prefab,
                      (describe_job){dc__explain_removals, .each = each, .user = user});
 }
 
-dc_status dc_prefab_explain_each(dc_world *world, dc_prefab prefab, dc_json_fn *each, void *user) {
+dc_status dc__prefab_explain_each(dc_world *world, dc_prefab prefab, dc__json_fn *each,
+                                  void *user) {
     return of_prefab(world, prefab, (describe_job){dc__explain_prefab, .each = each, .user = user});
 }
 
@@ -109,7 +108,7 @@ dc_status dc_entity_describe(dc_world *world, dc_entity entity, dc_text *out) {
     return of_entity(world, entity, (describe_job){dc__describe_entity, .text = out});
 }
 
-dc_status dc_entity_describe_document(dc_world *world, dc_entity entity, dc_json_document **out) {
+dc_status dc__entity_describe_document(dc_world *world, dc_entity entity, dc_json_document **out) {
     return of_entity(world, entity, (describe_job){dc__describe_entity, .document = out});
 }
 
@@ -117,6 +116,6 @@ dc_status dc_entity_explain(dc_world *world, dc_entity entity, dc_text *out) {
     return of_entity(world, entity, (describe_job){dc__explain_entity, .text = out});
 }
 
-dc_status dc_entity_explain_document(dc_world *world, dc_entity entity, dc_json_document **out) {
+dc_status dc__entity_explain_document(dc_world *world, dc_entity entity, dc_json_document **out) {
     return of_entity(world, entity, (describe_job){dc__explain_entity, .document = out});
 }

@@ -1,5 +1,6 @@
 /* The loader's search of a folder and its reading of a file, for a host's own files. */
 #include "os/path.h"
+#include "tools/reading.h"
 #include "world/world.h"
 
 typedef struct list_job {
@@ -38,7 +39,8 @@ static void list_files(dc__scope *scope, void *context) {
     }
 }
 
-dc_status dc_world_list_files(dc_world *world, const char *folder, dc_entry_fn *entry, void *sink) {
+dc_status dc__world_list_files(dc_world *world, const char *folder, dc_entry_fn *entry,
+                               void *sink) {
     if (!world || !folder || !entry) {
         return DC_INVALID_ARGUMENT;
     }

@@ -1,5 +1,6 @@
 /* Comparing the manifests of two worlds. */
 #include "reload/settings.h"
+#include "tools/describe.h"
 #include "world/world.h"
 
 typedef struct settings_job {
@@ -16,7 +17,7 @@ static void compare(dc__scope *scope, void *context) {
     *job->report = report;
 }
 
-dc_status dc_world_compare_settings(const dc_world *before, dc_world *after, dc_report **report) {
+dc_status dc__world_compare_settings(const dc_world *before, dc_world *after, dc_report **report) {
     if (report) {
         *report = NULL;
     }

@@ -5,6 +5,7 @@
 #include "schedule/commands.h"
 #include "spawn/selection.h"
 #include "spawn/variant.h"
+#include "tools/describe.h"
 #include "world/world.h"
 
 static const dc__index *index_of(const dc_world *world) {
@@ -211,8 +212,8 @@ static void make_preview(dc__scope *scope, void *context) {
     }
 }
 
-dc_status dc_prefab_preview(dc_world *world, dc_prefab prefab, const char *path,
-                            const dc_state *states, size_t count, dc_prefab *out) {
+dc_status dc__prefab_preview(dc_world *world, dc_prefab prefab, const char *path,
+                             const dc_state *states, size_t count, dc_prefab *out) {
     if (!world || !out || !are_states(states, count)) {
         return DC_INVALID_ARGUMENT;
     }

@@ -30,7 +30,7 @@ dc_status dc__world_fail(dc_world *world, dc_status status, const char *format, 
 /** Null if there is no such prefab now. */
 const dc__prefab *dc__world_prefab(const dc_world *world, dc_prefab prefab);
 
-/** Likewise, or the one that dc_prefab_preview gave. */
+/** Likewise, or the one that dc__prefab_preview gave. */
 const dc__prefab *dc__world_previewed(const dc_world *world, dc_prefab prefab);
 
 /** True inside a callback or an iteration, when the world cannot be stepped, reloaded or saved. */
