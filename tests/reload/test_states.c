@@ -235,6 +235,32 @@ START_TEST(a_spawns_layer_lies_below_the_choices) {
 }
 END_TEST
 
+START_TEST(choices_that_come_later_build_on_a_spawns_layer_in_a_reload_and_in_a_load) {
+    test_project *project = start(COW(100, "'description': ''"), "{}");
+    dc_world *world = project->world;
+    const dc_entity hurt = spawn_given(world, "Cow", "{'Health': {'max': 8}}");
+    const dc_entity half = spawn_given(world, "Cow", "{'Health': {'max': {'$mul': 0.5}}}");
+    const dc_entity placed = spawn_given(world, "Cow", "{'Position': {'x': 3}}");
+    merge_json(world, hurt, "Health", "{'current': 1}");
+    dc_text save = {0};
+    assert_ok(dc_world_save_text(world, &save));
+    project_write(project, "schemas/Health.json",
+                  "{'properties': {'max': {'type': 'integer'}, 'current': {'type': 'integer', "
+                  "'x-default-from': 'max', 'x-reload': 'untouched'}}}");
+    reload_with(project, "Cow",
+                COW(100, "'states': {'size': {'big': {'components': {'Health': {'max': {'$mul': "
+                         "2}}, 'Position': {'x': {'$add': 1}}}}}}"));
+    if (_i) {
+        assert_ok(dc_world_restore_text(world, save.data, save.length, NULL));
+    }
+    assert_entity(world, hurt, "components.Health", "{'max': 16, 'current': 1}");
+    assert_entity(world, half, "components.Health", "{'max': 100, 'current': 100}");
+    assert_entity(world, placed, "components.Position.x", "4");
+    dc_text_free(&save);
+    project_free(project);
+}
+END_TEST
+
 #define REARMED(bare)                                                                              \
     COW(100, "'states': {'a': {'bare': " bare "}, 'b': {'armed': {'components': {'Armor': {}}}}}")
 
@@ -575,6 +601,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, expressions_and_counts_below_are_worked_out_again);
     tcase_add_test(tests, never_and_following_fields_act_as_untouched);
     tcase_add_test(tests, a_spawns_layer_lies_below_the_choices);
+    tcase_add_loop_test(
+        tests, choices_that_come_later_build_on_a_spawns_layer_in_a_reload_and_in_a_load, 0, 2);
     tcase_add_test(tests, what_a_spawn_gave_goes_with_a_component_that_a_choice_removes);
     tcase_add_test(tests, bytes_given_at_spawn_stay_through_a_switch);
     tcase_add_loop_test(tests, named_choices_stay_through_edits_and_others_follow, 0, 2);

@@ -81,6 +81,18 @@ dc__authors dc__authors_of(dc__scope *scope, const dc__part *part, const dc__fie
     return authors;
 }
 
+const dc__part *dc__part_as_spawned(dc__context *context, const dc__part *part) {
+    const dc__stack *stack = part->stack;
+    while (stack && dc__author_is_choice(stack->statement.layer)) {
+        stack = stack->below;
+    }
+    if (!stack || stack == part->stack || strcmp(stack->statement.layer, DC__SPAWN_AUTHOR) != 0) {
+        return NULL;
+    }
+    const dc__part *spawned = dc__part_build(context, part->id, part->component, stack);
+    return spawned->reads || spawned->image.fixup_count > 0 ? NULL : spawned;
+}
+
 bool dc__choice_removes(const dc__shape *shape, uint32_t component) {
     for (const dc__removal *at = shape->removals; at; at = at->earlier) {
         if (at->component == component) {

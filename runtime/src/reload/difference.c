@@ -128,7 +128,14 @@ static void compare_fields(const position *at, dc__typed before, dc__typed after
         inner.old_offset = at->old_offset + (old ? old->base.offset : 0);
         inner.is_inline = at->is_inline;
         const char *value = (const char *)after.value + field->base.offset;
-        if (old) {
+        const dc__part *as_spawned = at->is_inline ? at->comparison->as_spawned : NULL;
+        if (old && as_spawned && inner.given && inner.given->whole) {
+            inner.is_inline = false;
+            compare(
+                &inner,
+                (dc__typed){field->base.type, (const char *)as_spawned->image.bytes + inner.offset},
+                (dc__typed){field->base.type, value});
+        } else if (old) {
             compare(&inner,
                     (dc__typed){old->base.type, (const char *)before.value + old->base.offset},
                     (dc__typed){field->base.type, value});

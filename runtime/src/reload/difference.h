@@ -56,9 +56,10 @@ typedef struct dc__comparison {
     /** Null, or the old and the new side, when the values are images that nodes have yet to fix. */
     const dc__variation *variations;
     /* What comparing such images finds. */
-    bool needs_entities;    /**< an edited field cannot be worked out by column */
-    bool has_other_fixups;  /**< some field cannot, edited or not */
-    const dc__part *before; /**< or null */
+    bool needs_entities;        /**< an edited field cannot be worked out by column */
+    bool has_other_fixups;      /**< some field cannot, edited or not */
+    const dc__part *before;     /**< or null */
+    const dc__part *as_spawned; /**< has the given values, where `before` may not; or null */
     bool is_switch;
     bool has_states; /**< the entity does, before or after */
 } dc__comparison;

@@ -16,6 +16,7 @@ dc__comparison dc__transition_comparison(dc__transitions *transitions,
                             change->is_behind,
                             change->after,
                             .before = change->before,
+                            .as_spawned = change->as_spawned,
                             .is_switch = transitions->is_switch,
                             .has_states = transition->before->states || transition->after->states};
 }
@@ -113,21 +114,35 @@ static bool is_same_value(const dc__transitions *transitions, const dc__part *be
             dc__value_equal(after->type, before->image.bytes, after->image.bytes));
 }
 
+/* A save has a spawn's layer in its definitions only if something built on it then. */
+static const dc__part *find_as_spawned(dc__transitions *transitions, const dc__transition_key *key,
+                                       const dc__part *after) {
+    if (!transitions->converter.restoring || !after || !key->new_given || key->before->states) {
+        return NULL;
+    }
+    return dc__part_as_spawned(&transitions->converter.context, after);
+}
+
 static void add_part_change(dc__transitions *transitions, dc__transition *transition,
                             const dc__transition_key *key, const dc__part *before,
                             const dc__part *after) {
     assert(before || after);
     const dc__part *part = after ? after : before;
+    const dc_type *live =
+        part->id < transitions->live.count ? transitions->live.items[part->id].type : NULL;
+    const dc__part *as_spawned = find_as_spawned(transitions, key, after);
+    if (!before && live && dc__type_same_layout(live, part->type)) {
+        before = as_spawned;
+    }
     const dc__variation sides[] = {{before, key->old_placement}, {after, key->new_placement}};
     dc__part_change change = {part->id,   part->type->size,
                               part->name, before,
                               after,      .varies = varies(sides[0]) || varies(sides[1])};
-    if (!change.varies && is_same_value(transitions, before, after)) {
+    if (!change.varies && !as_spawned && is_same_value(transitions, before, after)) {
         return;
     }
     const dc__component *current = dc__schemas_component(transitions->schemas, part->id);
-    const dc_type *live =
-        part->id < transitions->live.count ? transitions->live.items[part->id].type : NULL;
+    change.as_spawned = as_spawned;
     change.given = current && key->new_given && !dc__choice_removes(key->before, part->id) &&
                            !dc__choice_removes(key->after, part->id)
                        ? dc__given_member(&key->new_given->root, current->name.text)

@@ -15,6 +15,7 @@ typedef struct dc__part_change {
     const dc__part *before; /**< null if the edit adds it */
     const dc__part *after;  /**< null if the edit removes it */
     const dc__given *given;
+    const dc__part *as_spawned;        /**< has the given values, where `before` may not; or null */
     const dc__difference *differences; /**< between the images */
     const dc__difference *enabled;
     dc_change *presence;              /**< if it came or went */
