@@ -51,7 +51,4 @@ dc_status dc__query_chunks(dc__store *store, dc_query query, uint64_t since, dc_
 void dc__query_visit(dc__store *store, dc_query query, uint64_t since, dc__chunk chunk,
                      dc_view_fn *visit, void *user);
 
-/** Where a view's first entity is. */
-dc__row dc__view_row(const dc_view *view);
-
 #endif

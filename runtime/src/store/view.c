@@ -145,10 +145,6 @@ static inline void *cells_in(const full_view *view, uint32_t column) {
     return size ? dc__slice_cell(&view->slices[column], view->row.index, size) : NULL;
 }
 
-dc__row dc__view_row(const dc_view *view) {
-    return unwrap(view)->row;
-}
-
 bool dc_view_has(const dc_view *view, dc_component component) {
     return column_in(unwrap(view), component) != DC__NONE;
 }
