@@ -2,15 +2,30 @@
 
 #include "os/file.h"
 
+#include <stdlib.h>
+
+typedef struct prefix {
+    const char *path;
+    size_t length;
+} prefix;
+
+static int compare_prefix(const void *key, const void *item) {
+    const prefix *start = key;
+    const char *folder = *(const char *const *)item;
+    const int order = strncmp(start->path, folder, start->length);
+    return order ? order : -(folder[start->length] != '\0');
+}
+
 const char *dc__mod_around(dc__bounds bounds, const char *path) {
-    const char *found = NULL;
-    for (uint32_t i = 0; i < bounds.mods.count; i++) {
-        const char *mod = bounds.mods.items[i];
-        if (dc__path_within(mod, path) && (!found || strlen(mod) > strlen(found))) {
-            found = mod;
+    const char *const *found = NULL;
+    for (size_t length = strlen(path); !found && bounds.mods.count > 0 && length > 0; length--) {
+        if (path[length] == '/' || path[length] == '\0') {
+            found = (const char *const *)bsearch(&(prefix){path, length},
+                                                 (const void *)bounds.mods.items, bounds.mods.count,
+                                                 sizeof *found, compare_prefix);
         }
     }
-    return found;
+    return found ? *found : NULL;
 }
 
 static const char *real_path(dc__arena *arena, dc__bounds bounds, const char *path) {

@@ -8,7 +8,7 @@
 
 typedef struct dc__bounds {
     const char *root; /**< the project's folder on disk; null for a host's own files */
-    dc__paths mods;   /**< their folders */
+    dc__paths mods;   /**< their folders, sorted */
 } dc__bounds;
 
 /** The innermost of the mods' folders that a path is spelt to lie in, or null. */

@@ -16,7 +16,7 @@ typedef struct dc__file_system {
     uint64_t (*identify_folder)(void *user, const char *path, bool *is_link); /**< or null */
     dc__paths added_mods;      /**< the descriptor's `mods` */
     dc__paths added_constants; /**< and its `constants` */
-    dc__paths mods;            /**< in the copy that one load has: the mods' folders */
+    dc__paths mods;            /**< in the copy that one load has: the mods' folders, sorted */
     dc__overlay overlay;       /**< comes before the files themselves */
 } dc__file_system;
 

@@ -174,6 +174,7 @@ static void copy_targets(dc__scope *scope, void *context) {
             DC__PUSH(&scope->arena, &job->system.mods, root.path);
         }
     }
+    dc__paths_sort(&job->system.mods);
     for (uint32_t i = 0; i < baseline->sought.count; i++) {
         dc__paths_add_copy(&scope->arena, &job->sought, baseline->sought.items[i].path);
     }

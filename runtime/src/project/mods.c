@@ -2,6 +2,7 @@
 
 #include "base/scope.h"
 #include "base/suggest.h"
+#include "os/inventory.h"
 #include "os/path.h"
 #include "project/restated.h"
 
@@ -11,29 +12,27 @@ enum {
 
 /* The list */
 
-static const dc__mod *find_mod(dc__mod_list mods, const char *name) {
-    for (uint32_t i = 0; i < mods.count; i++) {
-        if (strcmp(mods.items[i].name, name) == 0) {
-            return &mods.items[i];
-        }
-    }
-    return NULL;
+/* `ranks` has, by name, each mod's rank plus one. */
+static const dc__mod *find_mod(dc__mod_list mods, const dc__map *ranks, const char *name) {
+    const dc__map_entry *entry = dc__map_find_text(ranks, name);
+    return entry ? &mods.items[entry->number - 1] : NULL;
 }
 
 /* The host may name a mod that is there already, so that one command line suits every branch. */
 static void add_mod(dc__scope *scope, const dc__file_system *system, dc__mod_list *mods,
-                    dc__name path) {
+                    dc__map *ranks, dc__name path) {
     dc__arena *arena = &scope->arena;
     const char *folder =
         dc__path_from_project(arena, dc__bounds_of(system), dc__path_normalise(arena, path.text));
     const char *name = dc__path_name(folder);
-    const dc__mod *other = find_mod(*mods, name);
+    const dc__mod *other = find_mod(*mods, ranks, name);
     if (!*name || strcmp(name, ".") == 0 || strcmp(name, "..") == 0) {
         dc__error(scope, DC_INVALID_VALUE, path.at, "\"%s\" holds the project, and so is not a mod",
                   path.text);
     } else if (!other) {
         const dc__mod mod = {name, folder, path.at, mods->count};
         DC__PUSH(arena, mods, mod);
+        dc__map_put_text(arena, ranks, name)->number = mods->count;
     } else if (path.at || strcmp(other->folder, folder) != 0) {
         dc__diagnose_as(scope,
                         (dc__diagnostic){DC_SEVERITY_ERROR, DC_DUPLICATE_NAME, path.at, other->at},
@@ -45,16 +44,17 @@ dc__mod_list dc__mods_list(dc__scope *scope, const dc__file_system *system,
                            const dc__manifest *own) {
     const dc__name_list listed = own->listed_mods;
     dc__mod_list mods = {0};
+    dc__map ranks = {0};
     if ((uint64_t)listed.count + system->added_mods.count > MOST_MODS) {
         dc__error(scope, DC_LIMIT_EXCEEDED, listed.count ? listed.items[listed.count - 1].at : NULL,
                   "there are more than %d mods", MOST_MODS);
         return mods;
     }
     for (uint32_t i = 0; i < listed.count; i++) {
-        add_mod(scope, system, &mods, listed.items[i]);
+        add_mod(scope, system, &mods, &ranks, listed.items[i]);
     }
     for (uint32_t i = 0; i < system->added_mods.count; i++) {
-        add_mod(scope, system, &mods, (dc__name){system->added_mods.items[i]});
+        add_mod(scope, system, &mods, &ranks, (dc__name){system->added_mods.items[i]});
     }
     return mods;
 }
@@ -64,6 +64,7 @@ dc__paths dc__mods_folders(dc__arena *arena, dc__mod_list mods) {
     for (uint32_t i = 0; i < mods.count; i++) {
         DC__PUSH(arena, &folders, mods.items[i].folder);
     }
+    dc__paths_sort(&folders);
     return folders;
 }
 
@@ -96,12 +97,13 @@ typedef struct combiner {
     dc__manifest *all;
     DC__LIST(dc__name) labels;
     dc__map known_labels;
+    dc__map ranks;
     DC__LIST(dc_json) systems;
 } combiner;
 
 static void refuse_requirement(const combiner *work, const dc__mod *mod, dc__name name) {
     const dc__mod_list mods = work->all->mods;
-    const dc__mod *later = find_mod(mods, name.text);
+    const dc__mod *later = find_mod(mods, &work->ranks, name.text);
     if (later) {
         dc__diagnose_as(
             work->scope, (dc__diagnostic){DC_SEVERITY_ERROR, DC_MISSING_MOD, name.at, later->at},
@@ -124,7 +126,7 @@ static void find_required(const combiner *work, dc__mod *mod, dc__name_list name
     bool *required = DC__NEW_ARRAY(work->arena, bool, mod->rank);
     mod->required = required;
     for (uint32_t i = 0; i < names.count; i++) {
-        const dc__mod *other = find_mod(work->all->mods, names.items[i].text);
+        const dc__mod *other = find_mod(work->all->mods, &work->ranks, names.items[i].text);
         if (!other || other->rank >= mod->rank) {
             refuse_requirement(work, mod, names.items[i]);
         } else if (!required[other->rank]) {
@@ -199,12 +201,13 @@ static void list_folders(const combiner *work, const dc__manifest *const *manife
     }
 }
 
-static void copy_mods(const combiner *work, dc__mod_list mods) {
+static void copy_mods(combiner *work, dc__mod_list mods) {
     for (uint32_t i = 0; i < mods.count; i++) {
         dc__mod mod = mods.items[i];
         mod.folder = dc__arena_strdup(work->arena, mod.folder);
         mod.name = dc__path_name(mod.folder);
         DC__PUSH(work->arena, &work->all->mods, mod);
+        dc__map_put_text(&work->scope->arena, &work->ranks, mod.name)->number = i + 1;
     }
     work->all->mod_folders = dc__mods_folders(work->arena, work->all->mods);
 }

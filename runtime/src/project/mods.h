@@ -10,7 +10,7 @@
 dc__mod_list dc__mods_list(dc__scope *scope, const dc__file_system *system,
                            const dc__manifest *own);
 
-/** Borrows the paths. */
+/** Sorted. Borrows the paths. */
 dc__paths dc__mods_folders(dc__arena *arena, dc__mod_list mods);
 
 /** Whether they have the same folders and manifests. */

@@ -168,7 +168,7 @@ void dc__patch_list_resolve(dc__resolver *resolver, dc__patch_list *list) {
 /* Warnings */
 
 static bool matches_anything(dc__scope *scope, const dc__catalog *catalog,
-                             const dc__patch_all *patch) {
+                             const dc__patch_all *patch, bool patches_have_children) {
     dc__resolver resolver = dc__catalog_resolver(catalog, dc__region_new(scope));
     dc__match_search search = {&resolver, {patch, 1}};
     bool found = false;
@@ -176,7 +176,7 @@ static bool matches_anything(dc__scope *scope, const dc__catalog *catalog,
         const dc__prefab *prefab = dc__catalog_prefab(catalog, id);
         found = prefab && dc__match_search_in(&search, prefab);
     }
-    for (uint32_t i = 0; !found && i < catalog->patch_alls.count; i++) {
+    for (uint32_t i = 0; !found && patches_have_children && i < catalog->patch_alls.count; i++) {
         const dc__prefab *other = catalog->patch_alls.items[i].resolved;
         found = other != patch->resolved && dc__match_search_in(&search, other);
     }
@@ -185,6 +185,8 @@ static bool matches_anything(dc__scope *scope, const dc__catalog *catalog,
 
 void dc__patch_list_report(dc__scope *scope, const dc__patch_list *list,
                            const dc__effects *effects) {
+    const bool have_children =
+        any_has_children(list, list->previous ? list->previous->patch_alls : (dc__patch_alls){0});
     for (uint32_t i = 0; i < list->patches.count; i++) {
         const dc__patch_all *patch = &list->patches.items[i];
         const dc__entry *entry = entry_of(patch);
@@ -192,11 +194,11 @@ void dc__patch_list_report(dc__scope *scope, const dc__patch_list *list,
         if (entry->is_optional && !is_new) {
             continue;
         }
-        const bool matches = matches_anything(scope, list->catalog, patch);
+        const bool matches = matches_anything(scope, list->catalog, patch, have_children);
         if (matches && is_new) {
             dc__effects_report_layer(scope, effects, entry->layer->author);
         } else if (!matches && !entry->is_optional &&
-                   (is_new || matches_anything(scope, list->previous, patch))) {
+                   (is_new || matches_anything(scope, list->previous, patch, have_children))) {
             dc__warning(scope, DC_NO_EFFECT, entry->selector->at,
                         "this \"patch_all\" matches nothing; if it need not, make it \"optional\"");
         }
