@@ -227,7 +227,8 @@ static const char *const PAIRS[][3] = {
 
     {"", "{'patch': 'Foe', " TWICE "}", "patch-shadowed"},
     {"", "{'patch': 'Foe', " MAX("11") "}", ""},
-    {"", "{'patch': 'Brute', " TWICE "}", ""},
+    {"", "{'patch': 'Brute', " TWICE "}", "patch-shadowed"},
+    {"", "{'patch': 'Hero', " TWICE "}", ""},
 };
 
 START_TEST(two_mods_give_these_codes) {
@@ -263,8 +264,36 @@ START_TEST(a_shadow_names_all_heirs_when_one_more_comes) {
     project_write(project, "prefabs/Ogre.json", "{'extends': 'Foe', " MAX("9") "}");
     assert_ok(project_reload(project));
     ck_assert_str_eq(project_codes(project), "patch-shadowed");
-    ck_assert_ptr_nonnull(
-        strstr(dc_report_diagnostic(project->report, 0)->message, "\"Brute\", \"Ogre\","));
+    ck_assert_ptr_nonnull(strstr(dc_report_diagnostic(project->report, 0)->message,
+                                 "\"Brute\", \"Camp/C\", \"Ogre\","));
+    project_free(project);
+}
+END_TEST
+
+#define PLACED(value) "{'extends': 'Hero', " MAX(value) "}"
+
+/* What restates Hero's health, and how the warning names it. */
+static const char *const SHADOWS[][2] = {
+    {"{'name': 'Inn', 'children': {'A': " PLACED("1") ", 'B': " PLACED("2") "}}",
+     "reach \"Inn/A\", \"Inn/B\", which"},
+    {"{'name': 'Town', 'children': {'I': {'extends': 'Pub'}}}, {'name': 'Pub', 'extends': 'Inn'},"
+     " {'name': 'Inn', 'children': {'Bar': {'children': {'A': " PLACED("1") "}}}}",
+     "reach \"Inn/Bar/A\", which"},
+    {"{'name': 'Town', 'children': {'I': {'extends': 'Camp'}}, "
+     "'overrides': {'I/D': {" MAX("1") "}}}",
+     "reach \"Town/I/D\", which"},
+    {"{'name': 'King', 'extends': 'Hero', 'children': {'Son': " PLACED("1") "}}",
+     "reach \"King/Son\", which"},
+    {"{'name': 'Inn', 'children': {'A': " PLACED("{'$add': 1}") "}}"},
+    {"{'patch': 'Camp', 'states': {'s': {'a': {'overrides': {'D': {" MAX("1") "}}}}}}"},
+};
+
+START_TEST(a_shadow_names_children_from_the_prefab_that_restates_them) {
+    test_project *project = game();
+    project_write(project, "prefabs/more.json", "[%s]", SHADOWS[_i][0]);
+    add(project, "a", HERO(TWICE), SHADOWS[_i][1] ? "patch-shadowed" : "");
+    const char *message = SHADOWS[_i][1] ? dc_report_diagnostic(project->report, 0)->message : "";
+    ck_assert_msg(!SHADOWS[_i][1] || strstr(message, SHADOWS[_i][1]), "%s", message);
     project_free(project);
 }
 END_TEST
@@ -305,6 +334,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, two_mods_give_these_codes, 0, sizeof PAIRS / sizeof *PAIRS);
     tcase_add_test(tests, requiring_a_mod_settles_a_conflict_with_it);
     tcase_add_test(tests, a_shadow_names_all_heirs_when_one_more_comes);
+    tcase_add_loop_test(tests, a_shadow_names_children_from_the_prefab_that_restates_them, 0,
+                        sizeof SHADOWS / sizeof *SHADOWS);
     tcase_add_test(tests, losing_the_last_match_is_told_once);
     tcase_add_loop_test(tests, format_1_and_allow_give_no_warnings, 0, 2);
 }

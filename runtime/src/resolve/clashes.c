@@ -24,6 +24,19 @@ typedef struct shadow {
     DC__LIST(const char *) heirs; /* with repeats */
 } shadow;
 
+/* The statements of a stack that give one field a value of their own. */
+typedef struct restatements {
+    DC__LIST(uint32_t) indexes;
+    uint32_t first; /* of those that come after the statement at hand */
+} restatements;
+
+/* An entity in the tree that is being walked. */
+typedef struct place {
+    const struct place *parent;
+    const dc__shape *shape;
+    uint32_t group; /* its parent's */
+} place;
+
 typedef struct auditor {
     dc__scope *scope;
     const dc__catalog *catalog;
@@ -38,7 +51,9 @@ typedef struct auditor {
     bool only_adds_heirs; /* to the shadows that there are */
 
     /* The statement at hand. */
+    const place *place;
     dc__statements statements;
+    dc__map restatements; /* by field */
     uint32_t index;
     uint32_t patched;
 } auditor;
@@ -82,17 +97,42 @@ static void note_speakers(auditor *work, const dc__mod *const *mods) {
 
 /* Shadows */
 
+static bool descends_from(auditor *work, const dc__shape *shape, uint32_t ancestor) {
+    const dc__prefab_list lineage = dc__lineage(&work->context, &work->ancestry, shape->parents);
+    bool found = false;
+    for (uint32_t i = 0; !found && i < lineage.count; i++) {
+        found = lineage.items[i]->id == ancestor;
+    }
+    return found;
+}
+
 static bool is_heir(auditor *work, const char *layer) {
     const uint32_t id = dc__names_find(&work->catalog->index->names, layer);
     const dc__prefab *prefab = id ? dc__catalog_prefab(work->catalog, id) : NULL;
-    const dc__prefab_list lineage =
-        prefab ? dc__lineage(&work->context, &work->ancestry, prefab->shape->parents)
-               : (dc__prefab_list){0};
+    return prefab && descends_from(work, prefab->shape, work->patched);
+}
+
+/* Whether a statement is in a child's own layer, or in an override of it that is not a choice's. */
+static bool is_childs_own(const dc__shape *shape, const dc__statement *statement) {
     bool found = false;
-    for (uint32_t i = 0; !found && i < lineage.count; i++) {
-        found = lineage.items[i]->id == work->patched;
+    for (const dc__applied_layer *at = shape->own_layers; at && !found; at = at->earlier) {
+        const bool counts = !at->is_chosen && !at->path.text;
+        for (uint32_t i = 0; counts && !found && i < at->layer->component_count; i++) {
+            found = at->layer->components[i].json == statement->json;
+        }
     }
     return found;
+}
+
+/* "Camp/Guard": the way to a member of the place's group from the prefab that speaks of it. */
+static const char *path_from(auditor *work, const char *author, const place *at, uint32_t rank) {
+    const uint32_t id = dc__names_find(&work->catalog->index->names, author);
+    const place *parent = at->parent;
+    const bool starts = !parent->parent || (id && parent->shape->prefab == id) ||
+                        descends_from(work, parent->shape, id);
+    return dc__arena_format(&work->scope->arena, "%s/%s",
+                            starts ? author : path_from(work, author, parent, 0),
+                            dc__slots_member(parent->shape->slots, at->group, rank)->key->data);
 }
 
 static void add_heir(auditor *work, const dc_json *adjustment, const dc__field_path *path,
@@ -111,22 +151,50 @@ static void add_heir(auditor *work, const dc_json *adjustment, const dc__field_p
     }
 }
 
+/* Found once for each field, or many patches would each look through all the others. */
+static const restatements *find_restatements(auditor *work, const dc__field_path *path) {
+    dc__arena *temp = &work->scope->temp;
+    dc__map_entry *entry =
+        dc__map_put_text(temp, &work->restatements, dc__field_path_text(temp, path));
+    const bool is_known = entry->pointer != NULL;
+    restatements *found = is_known ? entry->pointer : DC__NEW(temp, restatements);
+    entry->pointer = found;
+    for (uint32_t i = work->index + 1; !is_known && i < work->statements.count; i++) {
+        const dc_json *value = dc__statement_at(work->statements.items[i].json, path);
+        if (value && dc__statement_is_whole(value)) {
+            DC__PUSH(temp, &found->indexes, i);
+        }
+    }
+    while (found->first < found->indexes.count &&
+           found->indexes.items[found->first] <= work->index) {
+        found->first++;
+    }
+    return found;
+}
+
 /* If something other than an heir overwrites it first, no heir is the cause. */
 static void check_adjustment(void *user, const dc_json *adjustment, const dc__field_path *path) {
     auditor *work = user;
-    if (dc__author_is_choice(work->statements.items[work->index].layer)) {
+    const dc__statement *statement = &work->statements.items[work->index];
+    if (dc__author_is_choice(statement->layer)) {
         return;
     }
-    for (uint32_t i = work->index + 1; i < work->statements.count; i++) {
-        const dc__statement *later = &work->statements.items[i];
-        const dc_json *value = dc__statement_at(later->json, path);
-        if (!value || !dc__statement_is_whole(value)) {
-            continue;
-        }
-        if (value->kind == DC_JSON_NULL || !is_heir(work, later->layer)) {
+    const place *at = work->place;
+    const restatements *found = find_restatements(work, path);
+    for (uint32_t i = found->first; i < found->indexes.count; i++) {
+        const dc__statement *later = &work->statements.items[found->indexes.items[i]];
+        if (dc__statement_at(later->json, path)->kind == DC_JSON_NULL) {
             return;
         }
-        add_heir(work, adjustment, path, later->layer);
+        if (at->parent && is_childs_own(at->shape, later) && !is_childs_own(at->shape, statement)) {
+            for (uint32_t j = 0; j < at->parent->shape->groups[at->group].members; j++) {
+                add_heir(work, adjustment, path, path_from(work, later->layer, at, j));
+            }
+        } else if (is_heir(work, later->layer)) {
+            add_heir(work, adjustment, path, later->layer);
+        } else {
+            return;
+        }
     }
 }
 
@@ -180,6 +248,7 @@ static void check_part(auditor *work, const dc__part *part) {
     }
     const dc__arena_mark mark = dc__arena_save(&work->scope->temp);
     work->statements = dc__stack_statements(work->scope, part->stack);
+    work->restatements = (dc__map){0};
     for (work->index = 0; work->index + 1 < work->statements.count; work->index++) {
         const dc_json *statement = work->statements.items[work->index].json;
         work->patched = speaker_of(work, statement).patched;
@@ -194,17 +263,19 @@ static void check_part(auditor *work, const dc__part *part) {
     dc__arena_rewind(&work->scope->temp, mark);
 }
 
-static void check_shape(auditor *work, const dc__shape *shape) {
+static void check_shape(auditor *work, const place *at) {
+    const dc__shape *shape = at->shape;
     if (!is_new(work, shape)) {
         return;
     }
+    work->place = at;
     for (uint32_t i = 0; i < shape->part_count; i++) {
         if (work->is_stated[shape->components[i]]) {
             check_part(work, shape->parts[i]);
         }
     }
     for (uint32_t i = 0; i < shape->group_count; i++) {
-        check_shape(work, shape->groups[i].shape);
+        check_shape(work, &(place){at, shape->groups[i].shape, i});
     }
 }
 
@@ -213,10 +284,10 @@ static void check_prefabs(auditor *work, const bool *only) {
     for (uint32_t id = 1; id < work->catalog->index->names.count; id++) {
         const dc__prefab *prefab = !only || only[id] ? dc__catalog_prefab(work->catalog, id) : NULL;
         if (prefab) {
-            check_shape(work, prefab->shape);
+            check_shape(work, &(place){.shape = prefab->shape});
         }
         for (uint32_t i = 0; prefab && i < prefab->alternative_count; i++) {
-            check_shape(work, prefab->alternatives[i]);
+            check_shape(work, &(place){.shape = prefab->alternatives[i]});
         }
     }
 }
