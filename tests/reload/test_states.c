@@ -261,6 +261,40 @@ START_TEST(choices_that_come_later_build_on_a_spawns_layer_in_a_reload_and_in_a_
 }
 END_TEST
 
+#define GROWN                                                                                      \
+    "'grown': {'components': {'Health': {'max': {'$mul': 2}, '$enabled': true}, 'Loot': "          \
+    "{'items': "                                                                                   \
+    "{'$append': ['c']}, 'odds': {'gem': {'$mul': 2}}}, 'Position': {'y': {'$add': 1}}}}"
+#define LADEN(states)                                                                              \
+    "{'components': {'Health': {}, 'Loot': {'items': ['a'], 'odds': {'gem': 1}}, "                 \
+    "'Position': {'x': {'$random': [0, 5]}}}, 'states': {" states "}}"
+
+static const char *const LAYERS[] = {
+    "{'Health': {'max': 7}}",         "{'Health': {'$enabled': false}}",
+    "{'Loot': {'odds': {'gem': 4}}}", "{'Loot': {'items': {'$append': ['b']}}}",
+    "{'Position': {'y': 2}}",
+};
+
+START_TEST(a_load_agrees_with_a_reload_as_choices_come_change_and_go) {
+    static const char *const STEPS[] = {LADEN("'size': {" GROWN "}"),
+                                        LADEN("'size': {'small': {}, " GROWN "}"),
+                                        LADEN("'size': {" GROWN "}"), LADEN("")};
+    test_project *project = start(LADEN(""), "{}");
+    dc_world *world = project->world;
+    spawn_given(world, "Cow", LAYERS[_i]);
+    for (size_t i = 0; i < sizeof STEPS / sizeof *STEPS; i++) {
+        dc_text save = {0};
+        assert_ok(dc_world_save_text(world, &save));
+        reload_with(project, "Cow", STEPS[i]);
+        const uint64_t hash = dc_world_hash(world);
+        assert_ok(dc_world_restore_text(world, save.data, save.length, NULL));
+        ck_assert_msg(dc_world_hash(world) == hash, "step %zu", i);
+        dc_text_free(&save);
+    }
+    project_free(project);
+}
+END_TEST
+
 #define REARMED(bare)                                                                              \
     COW(100, "'states': {'a': {'bare': " bare "}, 'b': {'armed': {'components': {'Armor': {}}}}}")
 
@@ -603,6 +637,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_spawns_layer_lies_below_the_choices);
     tcase_add_loop_test(
         tests, choices_that_come_later_build_on_a_spawns_layer_in_a_reload_and_in_a_load, 0, 2);
+    tcase_add_loop_test(tests, a_load_agrees_with_a_reload_as_choices_come_change_and_go, 0,
+                        sizeof LAYERS / sizeof *LAYERS);
     tcase_add_test(tests, what_a_spawn_gave_goes_with_a_component_that_a_choice_removes);
     tcase_add_test(tests, bytes_given_at_spawn_stay_through_a_switch);
     tcase_add_loop_test(tests, named_choices_stay_through_edits_and_others_follow, 0, 2);

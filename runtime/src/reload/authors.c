@@ -90,7 +90,7 @@ const dc__part *dc__part_as_spawned(dc__context *context, const dc__part *part) 
         return NULL;
     }
     const dc__part *spawned = dc__part_build(context, part->id, part->component, stack);
-    return spawned->reads || spawned->image.fixup_count > 0 ? NULL : spawned;
+    return spawned->reads ? NULL : spawned;
 }
 
 bool dc__choice_removes(const dc__shape *shape, uint32_t component) {

@@ -17,7 +17,7 @@ typedef struct dc__authors {
 dc__authors dc__authors_of(dc__scope *scope, const dc__part *part, const dc__field_path *path);
 
 /** What a spawn's layer made of a part, before the choices. Null unless a choice has stated the
- *  component since, and all instances had the same value. */
+ *  component since, and there are no expressions in it. */
 const dc__part *dc__part_as_spawned(dc__context *context, const dc__part *part);
 
 /** Whether a choice removed a component, and with it what a spawn gave. Another may add it anew. */

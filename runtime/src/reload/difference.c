@@ -15,7 +15,8 @@ typedef struct position {
     const dc__given *given;
     dc__field_path field_path;
     uint32_t old_offset;
-    bool is_inline; /* it is reached through structs alone */
+    bool is_inline;      /* it is reached through structs alone */
+    const char *spawned; /* its value in the comparison's `as_spawned`; or null */
 } position;
 
 static dc__difference *append(const position *at, dc__difference difference) {
@@ -31,7 +32,7 @@ static dc__authors authors_at(const position *at, const dc__part *part) {
 
 /* Whether a value that was given at spawn counts as a layer like any other: in a switch, and where
  * a choice states it. A save does not say what its choices stated, but nothing else can change a
- * plain value. */
+ * plain value; an operator's is taken to have changed if the choices have. */
 static bool is_mere_layer(const position *at) {
     const dc__comparison *comparison = at->comparison;
     if (!comparison->before || !(comparison->is_switch || comparison->has_states)) {
@@ -42,7 +43,7 @@ static bool is_mere_layer(const position *at) {
     const bool is_saved = !comparison->before->component;
     return (old.by_spawn || now.by_spawn) &&
            (comparison->is_switch || old.by_choice || now.by_choice ||
-            (is_saved && !now.by_spawn_operator));
+            (is_saved && (!now.by_spawn_operator || comparison->leaves_choice)));
 }
 
 static dc__reload_rule rule_at(const position *at, dc__policy policy) {
@@ -118,6 +119,16 @@ static void compare_with_default(const position *at, const dc_type *type, const 
     }
 }
 
+/* Whether a field that is no struct does, as it was spawned or as it is now. */
+static bool differs_by_node(const position *at, const dc_type *type) {
+    const dc__varying_field spawned =
+        dc__varying_field_of((dc__variation){at->comparison->as_spawned}, type, at->offset);
+    const dc__varying_field now =
+        dc__varying_field_of((dc__variation){at->comparison->after}, type, at->offset);
+    return at->is_inline && type->kind != DC_KIND_STRUCT &&
+           (dc__field_varies(&spawned) || dc__field_varies(&now));
+}
+
 static void compare_fields(const position *at, dc__typed before, dc__typed after) {
     for (uint32_t i = 0; i < after.type->count; i++) {
         const dc__field *field = &after.type->fields[i];
@@ -128,14 +139,10 @@ static void compare_fields(const position *at, dc__typed before, dc__typed after
         inner.old_offset = at->old_offset + (old ? old->base.offset : 0);
         inner.is_inline = at->is_inline;
         const char *value = (const char *)after.value + field->base.offset;
-        const dc__part *as_spawned = at->is_inline ? at->comparison->as_spawned : NULL;
-        if (old && as_spawned && inner.given && inner.given->whole) {
-            inner.is_inline = false;
-            compare(
-                &inner,
-                (dc__typed){field->base.type, (const char *)as_spawned->image.bytes + inner.offset},
-                (dc__typed){field->base.type, value});
-        } else if (old) {
+        inner.spawned = at->spawned && !differs_by_node(&inner, field->base.type)
+                            ? at->spawned + field->base.offset
+                            : NULL;
+        if (old) {
             compare(&inner,
                     (dc__typed){old->base.type, (const char *)before.value + old->base.offset},
                     (dc__typed){field->base.type, value});
@@ -158,6 +165,7 @@ static void compare_entry(const position *map, const char *key, dc__typed before
     const dc__difference *inner = NULL;
     const dc__difference **tail = &inner;
     at.tail = &tail;
+    at.spawned = map->spawned ? dc__block_map_find(dc__block_at(map->spawned), key) : NULL;
     compare(&at, before, after);
     if (inner && inner->form == DC__DIFFERS_WHOLE && inner->type == after.type) {
         append(map, *inner)->key = key;
@@ -262,6 +270,7 @@ static bool compare_rows(const position *at, dc__typed before, const void *conve
     const dc__difference **tail = &rows.inner;
     position list = *at;
     list.tail = &tail;
+    list.spawned = NULL;
     for (uint32_t i = 0; i < now.count; i++) {
         const uint32_t index = dc__rows_find(&old, now.keys[i]);
         const void *row = index == DC__NONE ? NULL : dc__block_item(old_rows, index);
@@ -374,6 +383,11 @@ static bool compare_by_node(const position *at, dc__typed before, dc__typed afte
 
 static void compare(const position *at, dc__typed before, dc__typed after) {
     const dc_kind kind = after.type->kind;
+    if (at->spawned && at->given && at->given->whole && kind != DC_KIND_STRUCT) {
+        const position plain = {at->comparison, at->tail, at->offset, at->given, at->field_path};
+        compare(&plain, (dc__typed){after.type, at->spawned}, after);
+        return;
+    }
     const bool both_structs = kind == DC_KIND_STRUCT && before.type->kind == kind;
     if (at->is_inline && at->comparison->variations && !both_structs &&
         compare_by_node(at, before, after)) {
@@ -412,8 +426,9 @@ const dc__difference *dc__compare(dc__comparison *comparison, const char *compon
                                   dc__typed before, dc__typed after, const dc__given *given) {
     const dc__difference *differences = NULL;
     const dc__difference **tail = &differences;
-    compare(&(position){comparison, &tail, 0, given, {.name = component}, .is_inline = true},
-            before, after);
+    position root = {comparison, &tail, 0, given, {.name = component}, .is_inline = true};
+    root.spawned = comparison->as_spawned ? comparison->as_spawned->image.bytes : NULL;
+    compare(&root, before, after);
     return differences;
 }
 

@@ -61,7 +61,8 @@ typedef struct dc__comparison {
     const dc__part *before;     /**< or null */
     const dc__part *as_spawned; /**< has the given values, where `before` may not; or null */
     bool is_switch;
-    bool has_states; /**< the entity does, before or after */
+    bool has_states;    /**< the entity does, before or after */
+    bool leaves_choice; /**< a load takes it out of one that it was saved in */
 } dc__comparison;
 
 /** The differences between two values of a component. `given` is what was given of it, or null. */

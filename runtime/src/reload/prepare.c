@@ -45,7 +45,10 @@ static void follow_variant(const dc__reload_plan *plan, const dc__origin *origin
                            dc__origin_change *change) {
     const dc__prefab *target = change->target;
     const dc__catalog *catalog = plan->project->catalog;
-    if (!origin->shape->variant_of && !dc__needs_variant(change->given, target->shape)) {
+    /* A saved shape does not say that it is a variant, but with states and a layer it was one. */
+    const bool was_variant = origin->shape->variant_of ||
+                             (origin->shape->states && origin->given && origin->given->layer);
+    if (!was_variant && !dc__needs_variant(change->given, target->shape)) {
         return;
     }
     const bool is_current = origin->shape->variant_of == target->shape &&

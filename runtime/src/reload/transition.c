@@ -4,6 +4,19 @@
 
 #include <assert.h>
 
+static bool leaves_a_choice(const dc__transition *transition) {
+    const dc__states *old = transition->before->states;
+    const dc__shape *after = transition->after;
+    bool leaves = false;
+    for (uint32_t i = 0; old && !leaves && i < old->count; i++) {
+        const uint32_t set = dc__states_find(after->states, old->sets[i].name.text);
+        const char *choice = dc__shape_choice(transition->before, i)->name;
+        leaves = set == DC__NONE ||
+                 dc__set_find(&after->states->sets[set], choice) != after->chosen[set];
+    }
+    return leaves;
+}
+
 dc__comparison dc__transition_comparison(dc__transitions *transitions,
                                          const dc__transition *transition,
                                          const dc__part_change *change, dc__arena *arena,
@@ -18,7 +31,9 @@ dc__comparison dc__transition_comparison(dc__transitions *transitions,
                             .before = change->before,
                             .as_spawned = change->as_spawned,
                             .is_switch = transitions->is_switch,
-                            .has_states = transition->before->states || transition->after->states};
+                            .has_states = transition->before->states || transition->after->states,
+                            .leaves_choice = transitions->converter.restoring && change->given &&
+                                             leaves_a_choice(transition)};
 }
 
 static bool varies(dc__variation side) {
@@ -56,9 +71,12 @@ static void compare_parts(dc__transitions *transitions, dc__transition *transiti
     dc__comparison comparison = dc__transition_comparison(transitions, transition, change,
                                                           &transitions->scope->arena, false);
     comparison.variations = change->varies ? sides : NULL;
-    if (before->enabled != after->enabled) {
-        change->enabled = dc__compare_enabled(&comparison, change->name, after->type,
-                                              before->enabled, change->given);
+    const bool was_enabled = change->as_spawned && dc__given_member(change->given, "$enabled")
+                                 ? change->as_spawned->enabled
+                                 : before->enabled;
+    if (was_enabled != after->enabled) {
+        change->enabled =
+            dc__compare_enabled(&comparison, change->name, after->type, was_enabled, change->given);
         transition->has_writes = true;
     }
     change->differences =
