@@ -227,8 +227,7 @@ static const char *const PAIRS[][3] = {
 
     {"", "{'patch': 'Foe', " TWICE "}", "patch-shadowed"},
     {"", "{'patch': 'Foe', " MAX("11") "}", ""},
-    {"", "{'patch': 'Brute', " TWICE "}", "patch-shadowed"},
-    {"", "{'patch': 'Hero', " TWICE "}", ""},
+    {"", "{'patch': 'Brute', " TWICE "}", ""},
 };
 
 START_TEST(two_mods_give_these_codes) {
@@ -265,35 +264,38 @@ START_TEST(a_shadow_names_all_heirs_when_one_more_comes) {
     assert_ok(project_reload(project));
     ck_assert_str_eq(project_codes(project), "patch-shadowed");
     ck_assert_ptr_nonnull(strstr(dc_report_diagnostic(project->report, 0)->message,
-                                 "\"Brute\", \"Camp/C\", \"Ogre\","));
+                                 "\"Brute\", \"Ogre\", \"Camp/C\","));
     project_free(project);
 }
 END_TEST
 
 #define PLACED(value) "{'extends': 'Hero', " MAX(value) "}"
 
-/* What restates Hero's health, and how the warning names it. */
+/* What restates Hero's health, beside the prefab Zed, and how the warning goes on. */
 static const char *const SHADOWS[][2] = {
     {"{'name': 'Inn', 'children': {'A': " PLACED("1") ", 'B': " PLACED("2") "}}",
-     "reach \"Inn/A\", \"Inn/B\", which"},
+     ", \"Inn/A\", \"Inn/B\", which"},
     {"{'name': 'Town', 'children': {'I': {'extends': 'Pub'}}}, {'name': 'Pub', 'extends': 'Inn'},"
      " {'name': 'Inn', 'children': {'Bar': {'children': {'A': " PLACED("1") "}}}}",
-     "reach \"Inn/Bar/A\", which"},
+     ", \"Inn/Bar/A\", which"},
     {"{'name': 'Town', 'children': {'I': {'extends': 'Camp'}}, "
      "'overrides': {'I/D': {" MAX("1") "}}}",
-     "reach \"Town/I/D\", which"},
+     ", \"Town/I/D\", which"},
     {"{'name': 'King', 'extends': 'Hero', 'children': {'Son': " PLACED("1") "}}",
-     "reach \"King/Son\", which"},
-    {"{'name': 'Inn', 'children': {'A': " PLACED("{'$add': 1}") "}}"},
-    {"{'patch': 'Camp', 'states': {'s': {'a': {'overrides': {'D': {" MAX("1") "}}}}}}"},
+     ", \"King/Son\", which"},
+    {"{'name': 'Inn', 'children': {'A': " PLACED("{'$add': 1}") "}}", ", which"},
+    {"{'patch': 'Camp', 'states': {'s': {'a': {'overrides': {'D': {" MAX("1") "}}}}}}", ", which"},
 };
 
 START_TEST(a_shadow_names_children_from_the_prefab_that_restates_them) {
     test_project *project = game();
+    project_write(project, "prefabs/Zed.json", PLACED("1"));
     project_write(project, "prefabs/more.json", "[%s]", SHADOWS[_i][0]);
-    add(project, "a", HERO(TWICE), SHADOWS[_i][1] ? "patch-shadowed" : "");
-    const char *message = SHADOWS[_i][1] ? dc_report_diagnostic(project->report, 0)->message : "";
-    ck_assert_msg(!SHADOWS[_i][1] || strstr(message, SHADOWS[_i][1]), "%s", message);
+    add(project, "a", HERO(TWICE), "patch-shadowed");
+    char names[64];
+    (void)snprintf(names, sizeof names, "reach \"Zed\"%s", SHADOWS[_i][1]);
+    const char *message = dc_report_diagnostic(project->report, 0)->message;
+    ck_assert_msg(strstr(message, names), "%s", message);
     project_free(project);
 }
 END_TEST

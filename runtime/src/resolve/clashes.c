@@ -22,6 +22,7 @@ typedef struct shadow {
     const char *field;
     const char *patched;
     DC__LIST(const char *) heirs; /* with repeats */
+    bool misses_prefab; /* a value that is set by hand in one place is no cause by itself */
 } shadow;
 
 /* The statements of a stack that give one field a value of their own. */
@@ -135,6 +136,10 @@ static const char *path_from(auditor *work, const char *author, const place *at,
                             dc__slots_member(parent->shape->slots, at->group, rank)->key->data);
 }
 
+static bool is_child(const char *heir) {
+    return strchr(heir, '/') != NULL;
+}
+
 static void add_heir(auditor *work, const dc_json *adjustment, const dc__field_path *path,
                      const char *heir) {
     dc__arena *arena = &work->scope->arena;
@@ -147,7 +152,9 @@ static void add_heir(auditor *work, const dc_json *adjustment, const dc__field_p
         entry->number = work->shadows.count;
     }
     if (entry->number) {
-        DC__PUSH(arena, &work->shadows.items[entry->number - 1].heirs, heir);
+        shadow *found = &work->shadows.items[entry->number - 1];
+        DC__PUSH(arena, &found->heirs, heir);
+        found->misses_prefab |= !work->only_adds_heirs && !is_child(heir);
     }
 }
 
@@ -198,13 +205,16 @@ static void check_adjustment(void *user, const dc_json *adjustment, const dc__fi
     }
 }
 
-static int by_text(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
+static int prefabs_first(const void *a, const void *b) {
+    const char *left = *(const char *const *)a;
+    const char *right = *(const char *const *)b;
+    const int order = (int)is_child(left) - (int)is_child(right);
+    return order ? order : strcmp(left, right);
 }
 
 static void report_shadow(dc__scope *scope, const shadow *found) {
     const char **heirs = found->heirs.items;
-    qsort((void *)heirs, found->heirs.count, sizeof *heirs, by_text);
+    qsort((void *)heirs, found->heirs.count, sizeof *heirs, prefabs_first);
     const char *list = "";
     uint32_t count = 0;
     for (uint32_t i = 0; i < found->heirs.count; i++) {
@@ -332,6 +342,8 @@ void dc__clashes_report(dc__scope *scope, const dc__catalog *catalog, const dc__
         check_prefabs(&work, NULL);
     }
     for (uint32_t i = 0; i < work.shadows.count; i++) {
-        report_shadow(scope, &work.shadows.items[i]);
+        if (work.shadows.items[i].misses_prefab) {
+            report_shadow(scope, &work.shadows.items[i]);
+        }
     }
 }
