@@ -119,10 +119,12 @@ static bool is_required(const mover *work, uint32_t component) {
  */
 static void sort_out_old(mover *work) {
     bool drops_any = false;
+    for (uint32_t i = 0; work->transition && i < work->transition->parts.count; i++) {
+        drops_any |= !work->transition->parts.items[i].after;
+    }
     for (uint32_t column = 0; column < work->had.count; column++) {
         const uint32_t id = work->had.items[column];
-        const dc__part_change *dropped = removal_of(work, id);
-        drops_any |= dropped != NULL;
+        const dc__part_change *dropped = drops_any ? removal_of(work, id) : NULL;
         if (is_deleted(work->plan, id)) {
             drop_deleted(work, column, dropped);
         } else if (!dropped || dropped->given) {
@@ -213,6 +215,8 @@ static const dc__move *work_out(dc__reload_plan *plan, const dc__transition *tra
                   archetype,
                   dc__store_components(store, archetype),
                   .move.target = archetype};
+    work.ids.capacity = work.had.count + 4;
+    work.ids.items = dc__arena_take(&scope->temp, work.ids.capacity * sizeof *work.ids.items);
     add_defined(&work);
     (plan->resets ? drop_undefined : sort_out_old)(&work);
     if (plan->changes_schemas) {

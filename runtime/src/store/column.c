@@ -80,6 +80,9 @@ bool dc__column_grow(const dc_allocator *allocator, const dc__archetype *archety
 
 void dc__column_free(const dc_allocator *allocator, const dc__archetype *archetype,
                      dc__slice *slices, uint32_t slice, const dc_type *type, uint32_t size) {
+    if (archetype->chunk_capacity == 0 || !slices[slice].data) {
+        return;
+    }
     for (uint32_t row = 0; type && type->block_count > 0 && row < archetype->count;
          row += DC__CHUNK_ROWS) {
         const dc__slice *held = slice_at(archetype, slices, slice, row);
