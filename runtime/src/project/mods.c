@@ -6,6 +6,8 @@
 #include "os/path.h"
 #include "project/restated.h"
 
+#include <assert.h>
+
 enum {
     MOST_MODS = 4096
 };
@@ -103,6 +105,7 @@ typedef struct combiner {
 
 static void refuse_requirement(const combiner *work, const dc__mod *mod, dc__name name) {
     const dc__mod_list mods = work->all->mods;
+    assert(mods.items);
     const dc__mod *later = find_mod(mods, &work->ranks, name.text);
     if (later) {
         dc__diagnose_as(

@@ -284,6 +284,7 @@ static void check_shape(auditor *work, const place *at) {
             check_part(work, shape->parts[i]);
         }
     }
+    work->place = NULL;
     for (uint32_t i = 0; i < shape->group_count; i++) {
         check_shape(work, &(place){at, shape->groups[i].shape, i});
     }

@@ -91,7 +91,8 @@ void dc__patch_list_read(dc__scope *scope, dc__patch_list *list, const bool *sta
     }
     list->first_new = first;
     list->end_of_new = end;
-    list->changes_everything = list->changed.count > 0 && any_has_children(list, old);
+    list->has_children = any_has_children(list, old);
+    list->changes_everything = list->changed.count > 0 && list->has_children;
 }
 
 /* Resolving */
@@ -185,8 +186,6 @@ static bool matches_anything(dc__scope *scope, const dc__catalog *catalog,
 
 void dc__patch_list_report(dc__scope *scope, const dc__patch_list *list,
                            const dc__effects *effects) {
-    const bool have_children =
-        any_has_children(list, list->previous ? list->previous->patch_alls : (dc__patch_alls){0});
     for (uint32_t i = 0; i < list->patches.count; i++) {
         const dc__patch_all *patch = &list->patches.items[i];
         const dc__entry *entry = entry_of(patch);
@@ -194,11 +193,11 @@ void dc__patch_list_report(dc__scope *scope, const dc__patch_list *list,
         if (entry->is_optional && !is_new) {
             continue;
         }
-        const bool matches = matches_anything(scope, list->catalog, patch, have_children);
+        const bool matches = matches_anything(scope, list->catalog, patch, list->has_children);
         if (matches && is_new) {
             dc__effects_report_layer(scope, effects, entry->layer->author);
         } else if (!matches && !entry->is_optional &&
-                   (is_new || matches_anything(scope, list->previous, patch, have_children))) {
+                   (is_new || matches_anything(scope, list->previous, patch, list->has_children))) {
             dc__warning(scope, DC_NO_EFFECT, entry->selector->at,
                         "this \"patch_all\" matches nothing; if it need not, make it \"optional\"");
         }

@@ -13,6 +13,7 @@ typedef struct dc__patch_list {
     DC__LIST(dc__patch_all) changed; /**< those that have come, gone or moved */
     uint32_t first_new;              /**< the range of `patches` that this load resolves */
     uint32_t end_of_new;
+    bool has_children; /**< some choice of one of them does, now or before */
     bool changes_everything;
 } dc__patch_list;
 
