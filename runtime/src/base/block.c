@@ -6,12 +6,12 @@ dc__block *dc__block_new(dc__arena *arena, size_t count, size_t stride) {
     if (count == 0) {
         return NULL;
     }
-    if (count >= UINT32_MAX || stride > SIZE_MAX / 2 / count) {
+    if (count >= UINT32_MAX || stride >= UINT32_MAX || stride > SIZE_MAX / 2 / count) {
         dc__scope_abandon(arena->scope, DC_OUT_OF_MEMORY);
     }
     dc__block *block = dc__arena_alloc(arena, sizeof *block + count * stride + 1);
     block->count = (uint32_t)count;
-    block->stride = stride;
+    block->stride = (uint32_t)stride;
     return block;
 }
 
@@ -31,6 +31,7 @@ const dc__block *dc__block_own_text(const dc_allocator *allocator, const char *t
         atomic_init(&block->references, 1);
         block->count = (uint32_t)length;
         block->stride = 1;
+        block->spare = 0;
         memcpy(block->data, text, length);
         block->data[length] = '\0';
     }

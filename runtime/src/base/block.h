@@ -1,4 +1,5 @@
-/* A block is the immutable body of a string, a list, a map or a `json` value. Null is empty.
+/* A block is the body of a string, a list, a map or a `json` value. Null is empty. It is immutable,
+ * except to the holder of its only reference (schema/value.h).
  *
  * A block that a field of a component points to is counted, and is one allocation with everything
  * nested in it. The nested blocks, and those made in an arena, have no count: they are borrowed,
@@ -12,8 +13,9 @@
 typedef struct dc__block {
     atomic_uint references; /**< 0 if borrowed */
     uint32_t count;         /**< items, entries, or bytes of text before the zero */
-    uint64_t stride;        /**< bytes from one to the next */
-    char data[];
+    uint32_t stride;        /**< bytes from one to the next */
+    uint32_t spare;         /**< unused bytes after the last */
+    _Alignas(8) char data[];
 } dc__block;
 
 /** A map's entries are sorted by key. Each is a `const dc__block *` key, then the value. */
@@ -47,6 +49,11 @@ static inline void dc__block_retain_unshared(const dc__block *block) {
 
 void dc__block_release(const dc_allocator *allocator, const dc__block *block);
 
+/** Whether a counted block has just one reference. */
+static inline bool dc__block_is_unshared(const dc__block *block) {
+    return atomic_load_explicit(&((dc__block *)block)->references, memory_order_acquire) == 1;
+}
+
 /** As dc__block_retain and dc__block_release, `times` times over. */
 void dc__block_retain_many(const dc__block *block, uint32_t times);
 void dc__block_release_many(const dc_allocator *allocator, const dc__block *block, uint32_t times);
@@ -67,7 +74,7 @@ static inline const char *dc__block_text(const dc__block *block) {
 }
 
 static inline const char *dc__block_item(const dc__block *block, uint32_t index) {
-    return block->data + index * block->stride;
+    return block->data + (size_t)index * block->stride;
 }
 
 /** The block that a field points to. */

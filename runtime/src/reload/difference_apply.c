@@ -186,7 +186,7 @@ bool dc__difference_apply_to_map(dc__arena *arena, const dc__difference *map, vo
             next = next->next;
         }
         if (value) {
-            char *entry = block->data + count++ * block->stride;
+            char *entry = block->data + (size_t)count++ * block->stride;
             dc__block_put(entry, key);
             memcpy(entry + DC__MAP_VALUE_OFFSET, value, size);
         }

@@ -44,9 +44,13 @@ static void visit_block(const dc_type *type, const dc__block *block, block_fn *v
     }
 }
 
+static size_t length_of(const dc__block *block) {
+    return (size_t)block->count * block->stride;
+}
+
 /* With room for the zero that ends a text. */
 static size_t block_size(const dc__block *block) {
-    return dc__align(sizeof *block + block->count * block->stride + 1, 8);
+    return dc__align(sizeof *block + length_of(block) + 1, 8);
 }
 
 static void add_packed_size(void *total, const dc_type *type, void *field) {
@@ -58,11 +62,12 @@ static void add_packed_size(void *total, const dc_type *type, void *field) {
 /* Replaces a field's block by a borrowed copy in `memory`, and returns that. */
 static dc__block *copy_block(void *memory, void *field) {
     const dc__block *block = dc__block_at(field);
-    const size_t length = block->count * block->stride;
+    const size_t length = length_of(block);
     dc__block *copy = memory;
     atomic_init(&copy->references, 0);
     copy->count = block->count;
     copy->stride = block->stride;
+    copy->spare = 0;
     memcpy(copy->data, block->data, length);
     copy->data[length] = '\0';
     dc__block_put(field, copy);
@@ -173,6 +178,123 @@ static void unshare_block(void *arena, const dc_type *type, void *field) {
 void dc__value_unshare(dc__arena *arena, const dc_type *type, void *value) {
     visit_value(type, value, unshare_block, arena);
 }
+
+/* Editing in place. A counted block's spare bytes lie between its members, which grow up into them,
+ * and its nested blocks, which grow down. What an edit replaces stays there until the next move. */
+
+enum {
+    MOST_ROOM = 1 << 29 /* so that no sum of rooms overflows `spare` */
+};
+
+static size_t roomy_size(const dc__block *block, size_t spare) {
+    return spare ? dc__align(sizeof *block + length_of(block) + spare, 8) : block_size(block);
+}
+
+/* Replaces a field's block by a copy that has `size` bytes to itself. */
+static dc__block *copy_with_room(char *memory, size_t size, void *field) {
+    dc__block *copy = copy_block(memory, field);
+    copy->spare = (uint32_t)(size - sizeof *copy - length_of(copy));
+    return copy;
+}
+
+static void add_roomy_size(void *total, const dc_type *type, void *field) {
+    const dc__block *block = dc__block_at(field);
+    *(size_t *)total += roomy_size(block, block->spare);
+    visit_block(type, block, add_roomy_size, total);
+}
+
+static void pack_with_room(void *cursor, const dc_type *type, void *field) {
+    char **next = cursor;
+    const dc__block *block = dc__block_at(field);
+    const size_t size = roomy_size(block, block->spare);
+    const dc__block *copy =
+        block->spare ? copy_with_room(*next, size, field) : copy_block(*next, field);
+    *next += size;
+    visit_block(type, copy, pack_with_room, cursor);
+}
+
+/* Moves a counted block to where it has `room` spare bytes, and half its size more. */
+static void widen(dc__arena *arena, const dc_type *type, void *field, size_t room) {
+    const dc__block *old = dc__block_at(field);
+    dc__block_retain(old);
+    dc__block_defer(arena, old);
+    size_t nested = 0;
+    visit_block(type, old, add_roomy_size, &nested);
+    const size_t half = (length_of(old) + nested) / 2;
+    const size_t size = roomy_size(old, room + (half < MOST_ROOM ? half : MOST_ROOM));
+    char *memory = dc__alloc(arena->scope->allocator, size + nested);
+    if (!memory) {
+        dc__scope_abandon(arena->scope, DC_OUT_OF_MEMORY);
+    }
+    dc__block *wider = copy_with_room(memory, size, field);
+    char *next = memory + size;
+    visit_block(type, wider, pack_with_room, (void *)&next);
+    atomic_init(&wider->references, 1);
+    dc__block_release(arena->scope->allocator, old);
+}
+
+static char *take_room(dc__block *home, size_t size) {
+    home->spare -= (uint32_t)size;
+    return home->data + length_of(home) + home->spare;
+}
+
+static void visit_novelty(const dc__inner_edit *edit, block_fn *visit, void *context) {
+    if (edit->value) {
+        visit_value(edit->type, edit->value, visit, context);
+    } else if (edit->member) {
+        visit_block(edit->type, edit->member, visit, context);
+    }
+}
+
+/* What a nested list or map must be given so that it can take a member more; often nothing. */
+static size_t size_to_grow(const dc__inner_edit *edit, const dc__block *home) {
+    const dc__block *block = edit->member ? dc__block_at(edit->place) : home;
+    return block == home || block->spare >= block->stride ? 0 : roomy_size(block, length_of(block));
+}
+
+static void move_members(const dc__inner_edit *edit) {
+    dc__block *block = (dc__block *)dc__block_at(edit->place);
+    char *at = (char *)dc__block_item(block, edit->index);
+    const size_t later = (size_t)(block->count - edit->index) * block->stride;
+    if (edit->member) {
+        memmove(at + block->stride, at, later);
+        memcpy(at, edit->member->data, block->stride);
+        block->count++;
+        block->spare -= block->stride;
+    } else {
+        memmove(at, at + block->stride, later - block->stride);
+        block->count--;
+        block->spare += block->stride;
+    }
+}
+
+dc__inner_result dc__value_edit_inside(dc__arena *arena, const dc__inner_edit *edit) {
+    dc__block *home = (dc__block *)dc__block_at(edit->home);
+    size_t packed = 0;
+    visit_novelty(edit, add_packed_size, &packed);
+    const size_t grown = size_to_grow(edit, home);
+    const size_t room = packed + grown + (edit->member ? edit->member->stride : 0);
+    if (room > MOST_ROOM || (!edit->value && length_of(dc__block_at(edit->place)) > MOST_ROOM)) {
+        return DC__INNER_TOO_LARGE;
+    }
+    if (room > home->spare) {
+        widen(arena, edit->home_type, edit->home, room);
+        return DC__INNER_MOVED;
+    }
+    char *next = take_room(home, packed);
+    visit_novelty(edit, pack_block, (void *)&next);
+    if (grown > 0) {
+        copy_with_room(take_room(home, grown), grown, edit->place);
+    }
+    if (edit->value) {
+        memcpy(edit->place, edit->value, edit->type->size);
+    } else {
+        move_members(edit);
+    }
+    return DC__INNER_DONE;
+}
+
+/* Comparing */
 
 static bool items_equal(const dc_type *item, const char *a, const char *b, uint32_t count) {
     if (item->kind < DC_KIND_ARRAY) {

@@ -33,6 +33,27 @@ void dc__value_unshare(dc__arena *arena, const dc_type *type, void *value);
  */
 void dc__value_share(const dc_type *type, void *value, const void *other);
 
+/** An edit within a list or a map that has one reference. It leaves no block empty. */
+typedef struct dc__inner_edit {
+    const dc_type *home_type;
+    void *home; /**< the field that holds that reference */
+    const dc_type *type;
+    void *place;       /**< that field, or a value at any depth in its block */
+    void *value;       /**< replaces that value. Without it, `place` is a list or a map, and */
+    dc__block *member; /**< this block's one member goes in at `index`, or the one there goes out */
+    uint32_t index;
+} dc__inner_edit;
+
+typedef enum dc__inner_result {
+    DC__INNER_DONE,
+    DC__INNER_MOVED, /**< the block had to move to make room: find `place` anew, and try again */
+    DC__INNER_TOO_LARGE
+} dc__inner_result;
+
+/** Takes time for what is new and the members after it, and not for the whole block, on average.
+ *  What is new may borrow from the block, which the arena keeps if it moves. */
+dc__inner_result dc__value_edit_inside(dc__arena *arena, const dc__inner_edit *edit);
+
 /** Deep. Floats compare by their bits, and padding does not count. */
 bool dc__value_equal(const dc_type *type, const void *a, const void *b);
 

@@ -203,7 +203,7 @@ static void convert_map(dc__converter *converter, dc__arena *arena, const dc__co
     dc__block *block = dc__block_new(arena, old_count, dc__block_map_stride(item->size));
     uint32_t count = 0;
     for (uint32_t i = 0; i < old_count; i++) {
-        char *entry = block->data + count * block->stride;
+        char *entry = block->data + (size_t)count * block->stride;
         const old_member old = member_at(outer, i);
         const void *defined = dc__block_map_find(dc__block_at(outer->fallback), old.key);
         const dc__conversion inner = {old.type,

@@ -148,7 +148,7 @@ static dc_status set_items(dc_world *world, const field_place *target, const voi
             return DC_OUT_OF_MEMORY;
         }
         borrowed->count = (uint32_t)count;
-        borrowed->stride = stride;
+        borrowed->stride = (uint32_t)stride;
         memcpy(borrowed->data, items, count * stride);
     }
     const dc_status status = dc__edit_set_block(world->store, target->at.row, target->at.column,

@@ -1,11 +1,14 @@
 /* dc_entity_put. It edits a copy of the component, with a copy of each block on the way to the
- * place, and then sets the component as dc_entity_set does. */
+ * place, and then sets the component as dc_entity_set does. A list or a map that is the entity's
+ * alone is edited in place instead, so that filling one takes linear time. */
 #include "base/scope.h"
 #include "schedule/commands.h"
 #include "schema/member.h"
+#include "schema/value.h"
 #include "shape/catalog.h"
 #include "spawn/convert.h"
 #include "store/edit.h"
+#include "store/notify.h"
 #include "world/world.h"
 #include "json/unicode.h"
 
@@ -339,28 +342,133 @@ static place enter(put_job *job, place at, const char *key, bool is_last) {
                : refuse(job, DC_UNKNOWN_FIELD, "is no field there", key);
 }
 
-static void put(dc__scope *scope, void *context) {
-    put_job *job = context;
-    job->scope = scope;
-    dc__store *store = job->stage->store;
-    const dc__row row = dc__store_row(store, job->entity);
-    const dc_type *type = job->type;
-    char *copy = dc__arena_alloc(&scope->arena, type->size + 1);
-    if (type->size > 0) {
-        const uint32_t column = dc__store_column(store, row.archetype, job->component);
-        memcpy(copy, dc__store_value(store, row, column), type->size);
-    }
-    place at = {type, copy};
-    for (size_t i = 0; at.type && i < job->key_count; i++) {
+/* Makes the edit in a copy of what the first `used` keys lead to. False after an error. */
+static bool edit_copy(put_job *job, place at, size_t used) {
+    for (size_t i = used; at.type && i < job->key_count; i++) {
         at = enter(job, at, job->keys[i], i + 1 == job->key_count);
     }
     if (job->value) {
         assign(job, at, job->value);
     } else if (at.type) {
-        dc__error(scope, DC_INVALID_ARGUMENT, NULL, "only a list's item or a map's entry can go");
+        dc__error(job->scope, DC_INVALID_ARGUMENT, NULL,
+                  "only a list's item or a map's entry can go");
     }
-    if (!scope->diagnostics.errors) {
-        dc__scope_require_ok(scope, dc__edit_set(store, job->entity, job->component, copy));
+    return !job->scope->diagnostics.errors;
+}
+
+static place copy_of(const put_job *job, place at) {
+    char *copy = dc__arena_alloc(&job->scope->arena, at.type->size + 1);
+    return (place){at.type, memcpy(copy, at.data, at.type->size)};
+}
+
+/* Editing in place */
+
+/* How far the keys lead through what is there already. */
+typedef struct site {
+    place home; /* the first list or map on the way, if they go into one */
+    place at;
+    size_t used;
+    uint32_t index; /* of the member that `at` gains or loses; DC__NONE if it is itself replaced */
+} site;
+
+/* What an optional or a union holds, unless that is null or the key is its tag. */
+static place look_inside(place at, const char *key) {
+    while (dc__kind_is_variant(at.type->kind)) {
+        const uint32_t held = dc__variant_held(at.type, at.data);
+        if (!held ||
+            (at.type->kind == DC_KIND_UNION && !strcmp(key, at.type->fields[0].base.name))) {
+            break;
+        }
+        const dc_field *field = &at.type->fields[held].base;
+        at = (place){field->type, at.data + field->offset};
+    }
+    return at;
+}
+
+/* Takes the next key. False if the site is found. */
+static bool advance(const put_job *job, site *found) {
+    const char *key = job->keys[found->used];
+    const place at = look_inside(found->at, key);
+    found->at = at;
+    if (!at.type->item) {
+        const dc__field *field =
+            at.type->kind == DC_KIND_STRUCT ? dc__type_field_named(at.type, key) : NULL;
+        found->at = field ? (place){field->base.type, at.data + field->base.offset} : at;
+        return field != NULL;
+    }
+    bool exists = false;
+    const uint32_t index = index_of(at, key, &exists);
+    const uint32_t count = dc__value_member_count(at.type, at.data);
+    const bool is_block = at.type->kind != DC_KIND_ARRAY;
+    const bool removes = is_block && !job->value && found->used + 1 == job->key_count;
+    if (index == DC__NONE || count <= (removes ? 1U : 0U) || (!exists && !job->value)) {
+        return false;
+    }
+    if (is_block && !found->home.type) {
+        found->home = at;
+    }
+    if (removes || !exists) {
+        found->index = index;
+        return false;
+    }
+    found->at.data = (char *)dc__value_member(&found->at.type, at.data, index);
+    return true;
+}
+
+static site find_site(const put_job *job, place whole) {
+    site found = {.at = whole, .index = DC__NONE};
+    while (found.used < job->key_count && advance(job, &found)) {
+        found.used++;
+    }
+    return found;
+}
+
+/* Edits within a list or a map that nothing shares. False if all is yet to do. */
+static bool edit_in_place(put_job *job, place whole) {
+    const site found = find_site(job, whole);
+    if (!found.home.type || !dc__block_is_unshared(dc__block_at(found.home.data))) {
+        return false;
+    }
+    dc__inner_edit edit = {found.home.type, found.home.data, found.at.type, found.at.data,
+                           .index = found.index};
+    if (found.index == DC__NONE) {
+        const place copy = copy_of(job, found.at);
+        edit.value = copy.data;
+        edit_copy(job, copy, found.used);
+    } else if (job->value) {
+        const char *key = edit.type->kind == DC_KIND_LIST ? "0" : job->keys[found.used];
+        const place empty = {edit.type, (char *)&edit.member};
+        edit_copy(job, enter_member(job, empty, key, found.used + 1 == job->key_count),
+                  found.used + 1);
+    }
+    if (job->scope->diagnostics.errors) {
+        return true;
+    }
+    dc__inner_result result = dc__value_edit_inside(&job->scope->arena, &edit);
+    if (result == DC__INNER_MOVED) {
+        edit.place = find_site(job, whole).at.data;
+        result = dc__value_edit_inside(&job->scope->arena, &edit);
+    }
+    return result == DC__INNER_DONE;
+}
+
+static void put(dc__scope *scope, void *context) {
+    put_job *job = context;
+    job->scope = scope;
+    dc__store *store = job->stage->store;
+    const dc__row row = dc__store_row(store, job->entity);
+    const uint32_t column = dc__store_column(store, row.archetype, job->component);
+    const place whole = {job->type, (char *)dc__store_value(store, row, column)};
+    if (dc__notify_wants(store, DC_EVENT_SET | DC_EVENT_WITH_BEFORE, job->component) ||
+        !edit_in_place(job, whole)) {
+        const place copy = copy_of(job, whole);
+        if (edit_copy(job, copy, 0)) {
+            dc__scope_require_ok(scope,
+                                 dc__edit_set(store, job->entity, job->component, copy.data));
+        }
+    } else if (!scope->diagnostics.errors) {
+        dc__store_touch(store, row, column);
+        dc__notify_set(store, job->entity, job->component, NULL);
     }
 }
 
