@@ -50,6 +50,17 @@ local walks = setmetatable({}, { __mode = "k" })
 ---@return any key, any value
 function native.next(t, key)
   check_table(t, "next")
+  while is_reference(t) do -- a stored map is in order already
+    local is_map, later = native.key_after(t, key)
+    if not is_map then
+      break
+    elseif later == nil then
+      return nil
+    elseif t[later] ~= nil then
+      return later, t[later]
+    end
+    key = later
+  end
   local walk = key ~= nil and walks[t]
   if not walk or walk.serial ~= native.serial() then
     walk = { serial = native.serial() }
@@ -170,9 +181,7 @@ function library.remove(list, position)
     end
     list[math.max(position, last)] = nil
   elseif position >= 1 and position <= last then
-    local order = positions(last)
-    table.remove(order, position)
-    native.rearrange(list, order)
+    native.remove_item(list, position)
   end
   return value
 end

@@ -2,8 +2,8 @@
 #include "location.h"
 #include "text.h"
 
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool any_alternative_has(const dc_type *type, const char *key) {
     dc_field field;
@@ -31,7 +31,7 @@ static bool step_by_key(lua_State *state, dc__lua_location *at, bool writes) {
             luaL_error(state, "%s has the positions 1 to %I, and not %s", name, last,
                        dc__lua_push_noun(state, 2));
         }
-        (void)lua_integer2str(at->index, sizeof at->index, is_inside ? position - 1 : 0);
+        dc__lua_write_index(at->index, is_inside ? position - 1 : 0);
         key = is_inside ? at->index : NULL;
     } else if (kind == DC_KIND_MAP && !key && writes) {
         const char *name = dc__lua_push_trail(state, trail);
@@ -169,7 +169,10 @@ void dc__lua_make_plain(lua_State *state, int index) {
 static int are_equal(lua_State *state) {
     const dc__lua_reference *a = dc__lua_to_reference(state, 1);
     const dc__lua_reference *b = dc__lua_to_reference(state, 2);
-    lua_pushboolean(state, a && b && a->depth == b->depth && dc__lua_lies_in(a, b, false));
+    dc__lua_location at; /* each catches up with its item as it is located */
+    const bool are_alike = a && b && a->depth == b->depth &&
+                           dc__lua_locate(state, 1, &at) == dc__lua_locate(state, 2, &at);
+    lua_pushboolean(state, are_alike && dc__lua_lies_in(a, b));
     return 1;
 }
 
@@ -177,7 +180,7 @@ static int are_equal(lua_State *state) {
 
 static void locate_to_write(lua_State *state, dc__lua_location *at) {
     if (!dc__lua_locate(state, 1, at)) {
-        luaL_error(state, "this table was replaced or moved after it was read; read it again");
+        luaL_error(state, "this table was replaced or removed after it was read; read it again");
         abort();
     }
     if (!at->root->component.id) {
@@ -228,7 +231,10 @@ static int write_member(lua_State *state) {
     }
     const dc_value value =
         removes ? (dc_value){0} : dc__lua_to_value(state, 3, at.value.type, &at.trail[at.depth]);
-    dc__lua_note_replacement(state, &at, false);
+    if (!at.value.data) {
+        dc__lua_charge(state, dc_type_size(at.value.type));
+    }
+    dc__lua_note_replacement(state, &at);
     return put(state, &at, removes ? NULL : &value);
 }
 
@@ -258,32 +264,48 @@ static int write_reference(lua_State *state) {
 
 /* For the prelude */
 
-/* Makes a sequence of the items that it has at some positions, in one write. */
+/* Puts all of a sequence's items in the order of some positions, in one write. */
 static int rearrange(lua_State *state) {
     dc__lua_location at;
     locate_to_write(state, &at);
     const size_t count = lua_rawlen(state, 2);
-    const dc_kind kind = dc_type_kind(at.value.type);
-    if (kind != DC_KIND_LIST && (kind != DC_KIND_ARRAY || count != dc__lua_count(at.value))) {
+    if (!dc__lua_is_sequence(dc_type_kind(at.value.type))) {
         return luaL_error(state, "%s is not a list",
                           dc__lua_push_trail(state, &at.trail[at.depth]));
     }
+    if (count != dc__lua_count(at.value)) {
+        return luaL_error(state, "the list changed while it was being sorted");
+    }
     dc_value *items = lua_newuserdatauv(state, count * sizeof *items, 0);
+    lua_createtable(state, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
         lua_rawgeti(state, 2, (lua_Integer)i + 1);
         const lua_Integer position = lua_tointeger(state, -1);
         lua_pop(state, 1);
-        if (position < 1 || position > dc__lua_count(at.value)) {
-            return luaL_error(state, "the list changed while it was being sorted");
-        }
         const char *key = NULL;
         const dc__lua_stored item = dc__lua_member_at(at.value, (uint32_t)(position - 1), &key);
         items[i] = (dc_value){.data = item.data, .count = dc_type_size(item.type)};
+        lua_pushinteger(state, (lua_Integer)i + 1);
+        lua_rawseti(state, -2, position);
     }
-    if (dc__lua_is_table(dc_type_kind(dc__lua_unless_null(dc_type_item(at.value.type))))) {
-        dc__lua_note_replacement(state, &at, true);
-    }
+    dc__lua_note_moves(state, &at);
     return put(state, &at, &(dc_value){.members = items, .count = count});
+}
+
+static int remove_item(lua_State *state) {
+    dc__lua_location list;
+    dc__lua_location item;
+    locate_to_write(state, &list);
+    if (dc_type_kind(list.value.type) != DC_KIND_LIST) {
+        return luaL_error(state, "%s is not a list",
+                          dc__lua_push_trail(state, &list.trail[list.depth]));
+    }
+    locate_to_write(state, &item);
+    step_by_key(state, &item, true);
+    dc__lua_note_replacement(state, &item);
+    lua_pushvalue(state, 2);
+    dc__lua_note_moves(state, &list);
+    return put(state, &item, NULL);
 }
 
 /* A table whose keys are those of a reference. */
@@ -305,6 +327,29 @@ static int key_set(lua_State *state) {
         lua_rawset(state, -3);
     }
     return 1;
+}
+
+/* Whether a reference is to a map, and then its first key after another or nil, if it has one. */
+static int key_after(lua_State *state) {
+    dc__lua_location at;
+    const char *key = dc__lua_to_text(state, 2);
+    if ((!key && !lua_isnil(state, 2)) || !dc__lua_locate(state, 1, &at) ||
+        dc_type_kind(at.value.type) != DC_KIND_MAP) {
+        return 0;
+    }
+    const dc_map map = *(const dc_map *)at.value.data;
+    uint32_t low = 0;
+    for (uint32_t high = key ? dc_map_count(map) : 0; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (strcmp(dc_map_key(map, middle), key) <= 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    lua_pushboolean(state, true);
+    lua_pushstring(state, dc_map_key(map, low));
+    return 2;
 }
 
 /* As indexing, but a `json` field gives plain tables. */
@@ -349,7 +394,8 @@ void dc__lua_open_references(lua_State *state) {
         {"rearrange", rearrange},   {"key_set", key_set},
         {"read_plain", read_plain}, {"forget_parsed", forget_parsed},
         {"make_plain", make_plain}, {"is_reference", is_reference},
-        {"type", type_of},          {0}};
+        {"type", type_of},          {"remove_item", remove_item},
+        {"key_after", key_after},   {0}};
     luaL_setfuncs(state, FUNCTIONS, 0);
     lua_newtable(state);
     dc__lua_keep(state, DC__LUA_LAYOUTS);

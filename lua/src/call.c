@@ -235,7 +235,7 @@ static const char *push_component_json(lua_State *state, int index, dc_component
     const dc_world *world = dc__lua_machine_of(state)->world;
     const dc_type *type = dc_component_type(world, component);
     const dc__lua_trail trail = {.key = dc_component_name(world, component)};
-    const dc_value value = dc__lua_to_value(state, index, type, &trail);
+    const dc_value value = dc__lua_to_layer(state, index, type, &trail);
     const char *json = dc__lua_push_statement(state, type, &value);
     dc__lua_charge(state, JSON_CHARGE + lua_rawlen(state, -1));
     return json;
@@ -398,6 +398,8 @@ void dc__lua_open_calls(lua_State *state) {
     luaL_newlib(state, METHODS);
     luaL_newlib(state, OF_METHODS);
     lua_setmetatable(state, -2);
+    lua_pushvalue(state, -1);
+    dc__lua_keep(state, DC__LUA_CALL_MEMBERS);
     lua_setfield(state, -2, "__index");
     dc__lua_keep(state, DC__LUA_CALL_METATABLE);
 }

@@ -14,8 +14,38 @@ enum {
 
 /* Reading */
 
+/* Notes the nulls that the table on top of the stack does not show, so that writing it back loses
+ * none: an object's as a list of their keys, and those that end an array by its length. */
+static void note_nulls(lua_State *state, const dc_json *json) {
+    const size_t count = dc_json_count(json);
+    const bool is_array = dc_json_kind_of(json) == DC_JSON_ARRAY;
+    const int table = lua_gettop(state);
+    for (size_t i = is_array && count > 0 ? count - 1 : 0; i < count; i++) {
+        const dc_json *member = dc_json_item(json, i);
+        if (dc_json_kind_of(member) != DC_JSON_NULL) {
+            continue;
+        }
+        if (is_array) {
+            lua_pushinteger(state, (lua_Integer)count);
+            break;
+        }
+        if (lua_gettop(state) == table) {
+            lua_newtable(state);
+        }
+        lua_pushstring(state, dc_json_key(member));
+        lua_rawseti(state, -2, (lua_Integer)lua_rawlen(state, -2) + 1);
+    }
+    if (lua_gettop(state) > table) {
+        dc__lua_fetch(state, DC__LUA_NULLS);
+        lua_pushvalue(state, table);
+        lua_pushvalue(state, table + 1);
+        lua_rawset(state, -3);
+        lua_settop(state, table);
+    }
+}
+
 void dc__lua_push_json(lua_State *state, const dc_json *json) {
-    luaL_checkstack(state, 4, NULL);
+    luaL_checkstack(state, 6, NULL);
     const dc_json_kind kind = dc_json_kind_of(json);
     int64_t integer = 0;
     if (kind == DC_JSON_BOOL) {
@@ -32,12 +62,14 @@ void dc__lua_push_json(lua_State *state, const dc_json *json) {
         }
         dc__lua_fetch(state, DC__LUA_ARRAY_METATABLE);
         lua_setmetatable(state, -2);
+        note_nulls(state, json);
     } else if (kind == DC_JSON_OBJECT) {
         lua_newtable(state);
         for (size_t i = 0; i < dc_json_count(json); i++) {
             dc__lua_push_json(state, dc_json_item(json, i));
             lua_setfield(state, -2, dc_json_key(dc_json_item(json, i)));
         }
+        note_nulls(state, json);
     } else {
         lua_pushstring(state, dc_json_string(json));
     }
@@ -71,6 +103,7 @@ typedef struct writer {
     char *text;
     size_t length;
     size_t capacity;
+    uint32_t open_sequences; /* of a statement; in one, a `json` value has no operators */
 } writer;
 
 static writer open_writer(lua_State *state) {
@@ -137,13 +170,42 @@ static void put_number(writer *out, int index) {
 
 static void put_plain(writer *out, uint32_t depth);
 
+/* Pushes what note_nulls noted for a table, or nil. */
+static void push_nulls(lua_State *state, int table) {
+    dc__lua_fetch(state, DC__LUA_NULLS);
+    lua_pushvalue(state, table);
+    lua_rawget(state, -2);
+    lua_remove(state, -2);
+}
+
+static void put_null_members(writer *out, int table, bool is_first) {
+    lua_State *state = out->state;
+    push_nulls(state, table);
+    for (lua_Integer i = 1; lua_istable(state, -1) && i <= (lua_Integer)lua_rawlen(state, -1);
+         i++) {
+        lua_rawgeti(state, -1, i);
+        const char *key = lua_tostring(state, -1);
+        if (lua_rawget(state, table) == LUA_TNIL) {
+            put(out, is_first ? "" : ",");
+            put_string(out, "", key);
+            put(out, ":null");
+            is_first = false;
+        }
+        lua_pop(state, 1);
+    }
+    lua_pop(state, 1);
+}
+
 static void put_table(writer *out, uint32_t depth) {
     lua_State *state = out->state;
     const int table = lua_gettop(state);
     const lua_Integer length = dc__lua_sequence_length(state, table);
+    push_nulls(state, table);
+    const lua_Integer length_with_nulls = lua_tointeger(state, -1);
+    lua_pop(state, 1);
     if (length > 0 || (length == 0 && dc__lua_is_marked(state, table, DC__LUA_ARRAY_METATABLE))) {
         put(out, "[");
-        for (lua_Integer i = 1; i <= length; i++) {
+        for (lua_Integer i = 1; i <= length || i <= length_with_nulls; i++) {
             put(out, i > 1 ? "," : "");
             lua_rawgeti(state, table, i);
             put_plain(out, depth + 1);
@@ -166,6 +228,7 @@ static void put_table(writer *out, uint32_t depth) {
         lua_rawget(state, table);
         put_plain(out, depth + 1);
     }
+    put_null_members(out, table, count == 0);
     put(out, "}");
     lua_pop(state, 1);
 }
@@ -212,6 +275,7 @@ static void put_members(writer *out, const dc_type *type, const dc_value *value)
     const bool is_sequence = dc__lua_is_sequence(kind);
     type = kind == DC_KIND_UNION ? dc__lua_stated_alternative(type, value) : type;
     put(out, is_sequence ? "[" : "{");
+    out->open_sequences += is_sequence;
     for (size_t i = 0; i < value->count; i++) {
         const dc_value *member = &value->members[i];
         dc_field field = {.type = dc_type_item(type)};
@@ -224,6 +288,7 @@ static void put_members(writer *out, const dc_type *type, const dc_value *value)
             put_statement(out, field.type, member);
         }
     }
+    out->open_sequences -= is_sequence;
     put(out, is_sequence ? "]" : "}");
 }
 
@@ -232,6 +297,8 @@ static void put_statement(writer *out, const dc_type *type, const dc_value *valu
     const dc_kind kind = dc_type_kind(type);
     if (value->members) {
         put_members(out, type, value);
+    } else if (value->text && kind == DC_KIND_JSON && out->open_sequences > 0) {
+        put(out, value->text);
     } else if (value->text && kind == DC_KIND_JSON) {
         put(out, "{\"$replace\":"); /* so that nothing in it is an operator */
         put(out, value->text);
@@ -272,6 +339,12 @@ static void open_mark(lua_State *state, const char *name, dc__lua_key key) {
 void dc__lua_open_json(lua_State *state) {
     open_mark(state, "array_metatable", DC__LUA_ARRAY_METATABLE);
     open_mark(state, "struct_metatable", DC__LUA_STRUCT_METATABLE);
+    lua_newtable(state);
+    lua_newtable(state);
+    lua_pushliteral(state, "k");
+    lua_setfield(state, -2, "__mode");
+    lua_setmetatable(state, -2);
+    dc__lua_keep(state, DC__LUA_NULLS);
     lua_pushcfunction(state, encode);
     lua_setfield(state, -2, "encode");
 }

@@ -4,8 +4,8 @@
  * something to do: by the allocator, or by a thread that looks at the clock. */
 #include "machine.h"
 
-/* Time is counted in the thread's looks, so a process that was suspended loses none. Nor does one
- * on a crowded machine: it must also have had a processor for a third of that time. */
+/* Time is counted in the thread's looks, so a process that was suspended loses none. One that gets
+ * less than a third of a processor is given longer, but at most twice as long. */
 enum {
     LOOK_NS = 50 * 1000 * 1000,
     WORK_US_PER_LOOK = LOOK_NS / 1000 / 3,
@@ -131,7 +131,10 @@ static int64_t look_at(stopwatch *watch, uint64_t subject, int64_t work) {
     }
     const int64_t earned = (work - watch->work_at_start) / WORK_US_PER_LOOK;
     watch->looks++;
-    return work >= 0 && earned < watch->looks ? earned : watch->looks;
+    if (work < 0 || earned >= watch->looks) {
+        return watch->looks;
+    }
+    return earned > watch->looks / 2 ? earned : watch->looks / 2;
 }
 
 static void watch_clock(void *context) {

@@ -3,7 +3,8 @@
  * A table that is taken out of another keeps its contents, and scripts rely on that when they swap
  * two items. So whatever a write replaces is copied into a list of replacements. Each reference
  * knows where that list ended when it last looked, and if it finds its own value there, it stands
- * for the copy from then on. The collector frees the part of the list that none can reach. */
+ * for the copy from then on. If it finds that its item has moved, it follows. The collector frees
+ * the part of the list that none can reach. */
 #include "location.h"
 #include "text.h"
 
@@ -21,7 +22,7 @@ enum {
     LATER = 1,
     REPLACED, /* a reference to it */
     CONTENTS,
-    ONLY_MEMBERS
+    MOVES /* in place of contents: its items have only changed places */
 };
 
 static const char MARK = 0;
@@ -146,34 +147,63 @@ void dc__lua_push_params(lua_State *state) {
 
 /* Replacements */
 
-void dc__lua_note_replacement(lua_State *state, const dc__lua_location *at, bool only_members) {
-    dc__lua_machine *machine = dc__lua_machine_of(state);
-    const dc__lua_stored old = dc__lua_unwrap(at->value);
-    if (machine->nested_serial != machine->serial || !old.data ||
-        !dc__lua_is_table(dc_type_kind(old.type))) {
-        return;
-    }
+/* Pops a value, which becomes the item `what` of the latest replacement. */
+static void note(lua_State *state, const dc__lua_location *at, int what) {
     dc__lua_fetch(state, DC__LUA_REPLACEMENTS);
+    lua_insert(state, -2);
+    lua_rawseti(state, -2, what);
     dc__lua_push_reference(state, at->root, at->keys, at->depth);
     lua_rawseti(state, -2, REPLACED);
-    dc__lua_push_copy(state, old);
-    lua_rawseti(state, -2, CONTENTS);
-    lua_pushboolean(state, only_members);
-    lua_rawseti(state, -2, ONLY_MEMBERS);
-    lua_createtable(state, ONLY_MEMBERS, 0);
+    lua_createtable(state, MOVES, 0);
     lua_pushvalue(state, -1);
     lua_rawseti(state, -3, LATER);
     dc__lua_keep(state, DC__LUA_REPLACEMENTS);
     lua_pop(state, 1);
-    machine->replacements++;
+    dc__lua_machine_of(state)->replacements++;
 }
 
-bool dc__lua_lies_in(const dc__lua_reference *inner, const dc__lua_reference *outer,
-                     bool only_members) {
+void dc__lua_note_replacement(lua_State *state, const dc__lua_location *at) {
+    const dc__lua_machine *machine = dc__lua_machine_of(state);
+    const dc__lua_stored old = dc__lua_unwrap(at->value);
+    if (machine->nested_serial == machine->serial && old.data &&
+        dc__lua_is_table(dc_type_kind(old.type))) {
+        dc__lua_push_copy(state, old);
+        note(state, at, CONTENTS);
+    }
+}
+
+void dc__lua_note_moves(lua_State *state, const dc__lua_location *at) {
+    if (dc__lua_is_table(dc_type_kind(dc__lua_unless_null(dc_type_item(at->value.type))))) {
+        note(state, at, MOVES);
+    } else {
+        lua_pop(state, 1);
+    }
+}
+
+bool dc__lua_lies_in(const dc__lua_reference *inner, const dc__lua_reference *outer) {
     return inner->root.entity.bits == outer->root.entity.bits &&
-           inner->root.component.id == outer->root.component.id &&
-           inner->depth >= outer->depth + only_members && inner->length >= outer->length &&
+           inner->root.component.id == outer->root.component.id && inner->length >= outer->length &&
            memcmp(inner->keys, outer->keys, outer->length) == 0;
+}
+
+void dc__lua_write_index(char key[DC__LUA_INDEX_DIGITS + 1], lua_Integer index) {
+    key[DC__LUA_INDEX_DIGITS] = '\0';
+    for (int i = DC__LUA_INDEX_DIGITS - 1; i >= 0; i--, index /= 10) {
+        key[i] = (char)('0' + index % 10);
+    }
+}
+
+/* Changes an item's key by the moves on top of the stack. */
+static void follow_moves(lua_State *state, char *key) {
+    lua_Integer position = strtoll(key, NULL, 10) + 1;
+    if (lua_istable(state, -1)) {
+        const bool has_moved = lua_rawgeti(state, -1, position) != LUA_TNIL;
+        position = has_moved ? lua_tointeger(state, -1) : position;
+        lua_pop(state, 1);
+    } else if (position > lua_tointeger(state, -1)) {
+        position--;
+    }
+    dc__lua_write_index(key, position - 1);
 }
 
 /* Replaces the copy on top of the stack by its member that some keys lead to. */
@@ -194,9 +224,12 @@ static void catch_up(lua_State *state, int index, dc__lua_reference *self) {
     const int entry = lua_gettop(state);
     while (!self->is_replaced && lua_rawgeti(state, entry, LATER) != LUA_TNIL) {
         lua_rawgeti(state, entry, REPLACED);
-        lua_rawgeti(state, entry, ONLY_MEMBERS);
-        const dc__lua_reference *replaced = lua_touserdata(state, -2);
-        if (dc__lua_lies_in(self, replaced, lua_toboolean(state, -1))) {
+        const dc__lua_reference *replaced = lua_touserdata(state, -1);
+        const bool is_inside = dc__lua_lies_in(self, replaced);
+        const bool has_moves = lua_rawgeti(state, entry, MOVES) != LUA_TNIL;
+        if (is_inside && has_moves && self->depth > replaced->depth) {
+            follow_moves(state, self->keys + replaced->length);
+        } else if (is_inside && !has_moves) {
             lua_rawgeti(state, entry, CONTENTS);
             descend_copy(state, self->keys + replaced->length, self->keys + self->length);
             lua_setiuservalue(state, index, COPY);

@@ -7,7 +7,7 @@
 
 enum {
     DC__LUA_DEEPEST = 64,
-    DC__LUA_INDEX_SIZE = 24
+    DC__LUA_INDEX_DIGITS = 10 /* of every item's key, so that a reference can follow its item */
 };
 
 typedef struct dc__lua_reference {
@@ -28,7 +28,7 @@ typedef struct dc__lua_location {
     uint32_t depth;
     const char *keys[DC__LUA_DEEPEST + 1];
     dc__lua_trail trail[DC__LUA_DEEPEST + 2];
-    char index[DC__LUA_INDEX_SIZE];
+    char index[DC__LUA_INDEX_DIGITS + 1];
 } dc__lua_location;
 
 /* Null unless it is a handle of the running call. */
@@ -53,10 +53,16 @@ bool dc__lua_locate(lua_State *state, int index, dc__lua_location *at);
 
 void dc__lua_step(lua_State *state, dc__lua_location *at, const char *key);
 
-/** Before a write: lets references to what is there, or to its members, keep their contents. */
-void dc__lua_note_replacement(lua_State *state, const dc__lua_location *at, bool only_members);
+/** Writes an item's index as its key. */
+void dc__lua_write_index(char key[DC__LUA_INDEX_DIGITS + 1], lua_Integer index);
 
-bool dc__lua_lies_in(const dc__lua_reference *inner, const dc__lua_reference *outer,
-                     bool only_members);
+/** Before a write: lets references to what is there keep their contents. */
+void dc__lua_note_replacement(lua_State *state, const dc__lua_location *at);
+
+/** Lets references to a sequence's items follow them. It pops the position of an item that was
+ *  removed, or else a table from each old position to the new. */
+void dc__lua_note_moves(lua_State *state, const dc__lua_location *at);
+
+bool dc__lua_lies_in(const dc__lua_reference *inner, const dc__lua_reference *outer);
 
 #endif

@@ -18,9 +18,11 @@ typedef enum dc__lua_key {
     DC__LUA_ROUTINES,                   /**< from the address of each to its dc__lua_routine */
     DC__LUA_LAYOUTS, /**< from the address of a type to its dc__lua_scalar list */
     DC__LUA_CALL_METATABLE,
+    DC__LUA_CALL_MEMBERS, /**< what `call` reads from, so that every write to it is seen */
     DC__LUA_REFERENCE_METATABLE,
     DC__LUA_ARRAY_METATABLE,  /**< marks the tables that were JSON arrays */
     DC__LUA_STRUCT_METATABLE, /**< marks the copies of stored structs */
+    DC__LUA_NULLS,            /**< from a table that was JSON to the nulls that it cannot hold */
     DC__LUA_REPLACEMENTS,     /**< the empty end of a list; see location.c */
     DC__LUA_PARSED,           /**< from the address of a `json` field's text to its tables */
     DC__LUA_SCRATCH           /**< what the dc_value being built points to */

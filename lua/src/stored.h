@@ -67,7 +67,11 @@ bool dc__lua_store_scalar(lua_State *state, int index, dc_kind kind, void *out);
 dc_value dc__lua_to_value(lua_State *state, int index, const dc_type *type,
                           const dc__lua_trail *trail);
 
-/** The struct that a union's members make it hold. */
+/** The same for a command, in which a union may leave its tag to the layers below. */
+dc_value dc__lua_to_layer(lua_State *state, int index, const dc_type *type,
+                          const dc__lua_trail *trail);
+
+/** The struct that a union's members were checked against. */
 const dc_type *dc__lua_stated_alternative(const dc_type *type, const dc_value *value);
 
 /** The concrete prefab that the string at an index names. */

@@ -26,13 +26,15 @@ static void push_callee(lua_State *state, const turn *self) {
     dc__lua_fetch(state, DC__LUA_ROUTINES);
     lua_rawgetp(state, -1, self->routine);
     lua_getiuservalue(state, -1, 1);
-    lua_createtable(state, 0, 4);
+    dc__lua_fetch(state, DC__LUA_CALL_MEMBERS);
     lua_pushnumber(state, (double)self->call->dt);
     lua_setfield(state, -2, "dt");
     lua_pushinteger(state, (lua_Integer)self->call->tick);
     lua_setfield(state, -2, "tick");
     dc__lua_push_params(state);
     lua_setfield(state, -2, "params");
+    lua_pop(state, 1);
+    lua_newtable(state);
     dc__lua_fetch(state, DC__LUA_CALL_METATABLE);
     lua_setmetatable(state, -2);
 }

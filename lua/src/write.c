@@ -154,6 +154,7 @@ typedef struct builder {
     lua_State *state;
     int scratch; /* a table that keeps alive what the result points to */
     lua_Integer kept;
+    bool is_merged; /* over another value, as a command's is outside sequences */
 } builder;
 
 static dc_value build(builder *self, const dc_type *type, const dc__lua_trail *trail);
@@ -189,11 +190,14 @@ static dc_value build_items(builder *self, const dc_type *type, const dc__lua_tr
     }
     dc_value *items = allocate(self, (size_t)count * sizeof *items);
     dc__lua_charge(state, (size_t)count * dc_type_size(dc_type_item(type)));
+    const bool was_merged = self->is_merged;
+    self->is_merged = false;
     for (lua_Integer i = 0; i < count; i++) {
         lua_rawgeti(state, -1, i + 1);
         items[i] = build(self, dc_type_item(type), &(dc__lua_trail){trail, NULL, i + 1});
         lua_pop(state, 1);
     }
+    self->is_merged = was_merged;
     return (dc_value){.members = items, .count = (size_t)count};
 }
 
@@ -247,19 +251,54 @@ static uint32_t find_name(const dc_type *type, const char *name) {
     return index;
 }
 
+static bool has_fields(const dc_type *type, const dc_value *value) {
+    dc_field field;
+    size_t found = 0;
+    while (found < value->count && dc__lua_find_field(type, value->members[found].key, &field)) {
+        found++;
+    }
+    return found == value->count;
+}
+
+/* Without a tag it is the first that has all those fields, or else the very first. */
 const dc_type *dc__lua_stated_alternative(const dc_type *type, const dc_value *value) {
     const dc_field *tag = dc_type_field(type, 0);
-    size_t at = 0;
-    while (strcmp(value->members[at].key, tag->name) != 0) {
-        at++;
+    for (size_t i = 0; i < value->count; i++) {
+        if (strcmp(value->members[i].key, tag->name) == 0) {
+            return dc_type_field(type, find_name(tag->type, value->members[i].text) + 1)->type;
+        }
     }
-    return dc_type_field(type, find_name(tag->type, value->members[at].text) + 1)->type;
+    for (uint32_t i = 1; i < dc_type_count(type); i++) {
+        if (has_fields(dc_type_field(type, i)->type, value)) {
+            return dc_type_field(type, i)->type;
+        }
+    }
+    return dc_type_field(type, 1)->type;
+}
+
+/* A value with the keys of the table on top of the stack, and nothing under them. */
+static dc_value build_keys(builder *self) {
+    lua_State *state = self->state;
+    const size_t count = (size_t)dc__lua_push_keys(state, -1);
+    dc_value *members = allocate(self, count * sizeof *members);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(state, -1, (lua_Integer)i + 1);
+        const char *key = dc__lua_to_text(state, -1);
+        members[i] = (dc_value){.key = key ? key : ""};
+        lua_pop(state, 1);
+    }
+    keep(self);
+    return (dc_value){.members = members, .count = count};
 }
 
 static dc_value build_union(builder *self, const dc_type *type, const dc__lua_trail *trail) {
     const dc_field *tag = dc_type_field(type, 0);
     lua_pushstring(self->state, tag->name);
-    lua_rawget(self->state, -2);
+    if (lua_rawget(self->state, -2) == LUA_TNIL && self->is_merged) {
+        lua_pop(self->state, 1);
+        const dc_value keys = build_keys(self);
+        return build_members(self, dc__lua_stated_alternative(type, &keys), trail);
+    }
     const dc_value name = build(self, tag->type, &(dc__lua_trail){trail, tag->name});
     lua_pop(self->state, 1);
     return build_members(self, dc_type_field(type, find_name(tag->type, name.text) + 1)->type,
@@ -319,14 +358,25 @@ static dc_value build(builder *self, const dc_type *type, const dc__lua_trail *t
                                  : build_members(self, type, trail);
 }
 
-dc_value dc__lua_to_value(lua_State *state, int index, const dc_type *type,
-                          const dc__lua_trail *trail) {
+static dc_value build_whole(builder self, int index, const dc_type *type,
+                            const dc__lua_trail *trail) {
+    lua_State *state = self.state;
     index = lua_absindex(state, index);
     lua_createtable(state, 2, 0);
-    builder self = {state, lua_gettop(state)};
+    self.scratch = lua_gettop(state);
     lua_pushvalue(state, index);
     const dc_value value = build(&self, type, trail);
     lua_pop(state, 1);
     dc__lua_keep(state, DC__LUA_SCRATCH);
     return value;
+}
+
+dc_value dc__lua_to_value(lua_State *state, int index, const dc_type *type,
+                          const dc__lua_trail *trail) {
+    return build_whole((builder){state}, index, type, trail);
+}
+
+dc_value dc__lua_to_layer(lua_State *state, int index, const dc_type *type,
+                          const dc__lua_trail *trail) {
+    return build_whole((builder){state, .is_merged = true}, index, type, trail);
 }

@@ -33,6 +33,7 @@ static const char *const SLIPS[][2] = {
     {"call.params.rate = 1", "read-only"},
     {"return call.params.rtae", "did you mean \"rate\"?"},
     {"call.dt2 = 1", "read-only"},
+    {"call.dt = call.dt * 2", "read-only"},
     {"call:spwan('Ghost')", "did you mean \"spawn\"?"},
     {"call.get(entity, 'Health')", "write a colon"},
     {"return entity.x", "an entity has no fields"},

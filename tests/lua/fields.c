@@ -88,6 +88,66 @@ START_TEST(the_table_library_works_in_place) {
 }
 END_TEST
 
+START_TEST(an_item_is_followed_when_it_moves) {
+    assert_plays("kit.rows = { { name = 'c' }, { name = 'a' }, { name = 'b' } }\n"
+                 "local rows = kit.rows; local c, a, last = rows[1], rows[2], rows[3]\n"
+                 "table.sort(rows, function(p, q) return p.name < q.name end); c.weight = 3\n"
+                 "table.insert(rows, 1, { name = 'new' }); assert(a == rows[2] and a ~= rows[1])\n"
+                 "table.remove(rows, 2); last.weight = 2\n"
+                 "assert(a.name == 'a' and a ~= rows[2] and last == rows[2])");
+    assert_component("/A", "Kit.rows",
+                     "[{'name': 'new', 'weight': 7}, {'name': 'b', 'weight': 2},"
+                     " {'name': 'c', 'weight': 3}]");
+    assert_slip("local gone = kit.rows[1]; table.remove(kit.rows, 1); gone.name = 'x'", "removed");
+}
+END_TEST
+
+START_TEST(a_write_in_json_keeps_the_nulls_beside_it) {
+    assert_plays("");
+    assert_ok(dc_entity_merge(world, entity_at(world, "/A"), component_named(world, "Kit"),
+                              "{\"extra\": {\"$replace\": {\"a\": null, \"b\": null,"
+                              " \"in\": {\"c\": null}, \"list\": [null, 1, null]}}}"));
+    assert_plays("kit.extra.b = 2");
+    assert_component("/A", "Kit.extra",
+                     "{'a': null, 'b': 2, 'in': {'c': null}, 'list': [null, 1, null]}");
+}
+END_TEST
+
+START_TEST(a_command_carries_json_in_a_list_as_it_is) {
+    assert_plays(
+        "call:add(b, 'Kit', { notes = { 5, { ['$add'] = 1 } }, extra = { ['$add'] = 2 } })");
+    assert_component("/B", "Kit.notes", "[5, {'$add': 1}]");
+    assert_component("/B", "Kit.extra", "{'$add': 2}");
+}
+END_TEST
+
+START_TEST(a_command_may_leave_a_tag_to_the_layers_below) {
+    assert_plays(
+        "kit.effect.type = 'shout'; call:add(entity, 'Kit', { effect = { text = 'ho' } })\n"
+        "call:add(b, 'Kit', { effect = { damage = 9 } })");
+    assert_component("/A", "Kit.effect", "{'type': 'shout', 'text': 'ho'}");
+    assert_component("/B", "Kit.effect", "{'type': 'burn', 'damage': 9}");
+    assert_slip("call:add(b, 'Kit', { effect = { damge = 9 } })", "did you mean \"damage\"?");
+}
+END_TEST
+
+START_TEST(a_long_list_is_filled_and_emptied_in_place) {
+    assert_plays("for i = 1, 1000 do loot.items[#loot.items + 1] = 'item' .. i end");
+    assert_component("/A", "Loot.items.1000", "'item1000'");
+    assert_plays("while #loot.items > 2 do table.remove(loot.items) end");
+    assert_component("/A", "Loot.items", "['coin', 'item1']");
+    assert_component("/B", "Loot.items", "['coin']");
+}
+END_TEST
+
+START_TEST(next_steps_through_a_map_that_changes) {
+    assert_plays("for i = 1, 100 do loot.odds[tostring(10000 + i)] = i end\n"
+                 "assert(next(loot.odds, '10009') == '10010' and next(loot.odds, '3') == nil)\n"
+                 "for i = 1, 100 do local key, value = next(loot.odds)\n"
+                 "  assert(value == i); loot.odds[key] = nil end assert(next(loot.odds) == nil)");
+}
+END_TEST
+
 START_TEST(a_schema_edit_needs_no_change_of_code) {
     assert_plays("health.current = health.current + 1");
     project_write(project, "schemas/Health.json",
@@ -121,6 +181,12 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, tables_in_json_can_be_swapped);
     tcase_add_test(tests, a_copy_keeps_its_nulls);
     tcase_add_test(tests, the_table_library_works_in_place);
+    tcase_add_test(tests, an_item_is_followed_when_it_moves);
+    tcase_add_test(tests, a_write_in_json_keeps_the_nulls_beside_it);
+    tcase_add_test(tests, a_command_carries_json_in_a_list_as_it_is);
+    tcase_add_test(tests, a_command_may_leave_a_tag_to_the_layers_below);
+    tcase_add_test(tests, a_long_list_is_filled_and_emptied_in_place);
+    tcase_add_test(tests, next_steps_through_a_map_that_changes);
     tcase_add_test(tests, a_schema_edit_needs_no_change_of_code);
     tcase_add_test(tests, what_lua_wrote_survives_a_save);
 }
