@@ -1,5 +1,7 @@
 #include "layer/index.h"
 
+#include "base/hash.h"
+
 typedef struct builder {
     dc__scope *scope;
     dc__arena *arena;
@@ -67,6 +69,9 @@ static void link_entry(builder *build, dc__entry_place place) {
     dc__indexed_prefab *prefab = &build->prefabs[id];
     if (prefab->entries) {
         prefab->entries[prefab->entry_count] = place;
+    }
+    if (prefab->entries && !entry->is_patch) {
+        prefab->salt = dc__hash_text(0, (entry->was.count ? entry->was.items : &entry->name)->text);
     }
     prefab->entry_count++;
     prefab->abstract |= entry->abstract;

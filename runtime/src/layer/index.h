@@ -28,6 +28,7 @@ typedef struct dc__entry_ids {
 typedef struct dc__indexed_prefab {
     dc__entry_place *entries; /**< its own, then its patches in order */
     uint32_t *dependants;     /**< those that extend it, or have a child that does */
+    uint64_t salt;            /**< as a field's, for draws in a row that it is the key of */
     uint32_t entry_count;
     uint32_t dependant_count;
     bool abstract;

@@ -15,8 +15,9 @@ static uint32_t record(dc__context *context, dc__name name, uint32_t id, bool is
         dc__arena *arena = &context->region->arena;
         /* An expression's result does not outlive its evaluation. */
         const char *text = context->is_evaluating ? dc__arena_strdup(arena, name.text) : name.text;
+        const dc__indexed_prefab *prefab = &context->index->prefabs[id];
         DC__PUSH(arena, &context->lookups,
-                 (dc__lookup){text, id, context->index->prefabs[id].abstract, is_current});
+                 (dc__lookup){text, prefab->salt, id, prefab->abstract, is_current});
     }
     return id;
 }

@@ -8,6 +8,7 @@
 /** A prefab's name that a result depends on, and what it meant. */
 typedef struct dc__lookup {
     const char *name;
+    uint64_t salt;
     uint32_t id;
     bool abstract;
     bool is_current; /**< the name was the prefab's own, and not an earlier one */

@@ -214,7 +214,8 @@ static dc__draft merge_row(const table *work, const row *each, uint32_t index) {
         .base = each->base,
         .statements = {each->statements.items, each->statements.count},
         .position = is_edited ? DC__AT_MEMBER : DC__IN_ARRAY,
-        .salt = dc__hash_mix(merge->salt, dc__hash_text(0, each->key.text ? each->key.text : "")),
+        .salt =
+            dc__hash_mix(merge->salt, dc__key_salt(merge, each->key.text ? each->key.text : "")),
         .field_path = {&merge->field_path, each->key.text, index},
     });
     draft.key = each->key;

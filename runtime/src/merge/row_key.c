@@ -1,5 +1,6 @@
 #include "merge/row_key.h"
 
+#include "base/hash.h"
 #include "merge/evaluate.h"
 #include "schema/rows.h"
 #include "json/reader.h"
@@ -62,6 +63,18 @@ dc__stated_key dc__key_of_row(const dc__merge *list, const dc__draft *row) {
     }
     const dc__field *field = dc__type_field_named(fields.type, list->type->key->base.name);
     return key_of_draft(list, fields.members[field - fields.type->fields]);
+}
+
+uint64_t dc__key_salt(const dc__merge *list, const char *key) {
+    const dc__index *index = list->context->index;
+    const dc_type *type = list->type->key->base.type;
+    const uint32_t id = type->kind == DC_KIND_PREFAB ? dc__names_find(&index->names, key) : 0;
+    if (id) {
+        return index->prefabs[id].salt;
+    }
+    const uint32_t value = type->earlier ? dc__type_enum_index(type, key) : DC__NONE;
+    const dc__name_list was = value == DC__NONE ? (dc__name_list){0} : type->earlier[value];
+    return dc__hash_text(0, was.count ? was.items[0].text : key);
 }
 
 const dc_json *dc__key_member(const dc__merge *list, const dc_json *row) {

@@ -24,6 +24,9 @@ dc__stated_key dc__key_of_value(const dc__merge *list, dc__statement value);
 /** The key field's value that the name of an object's member stands for, as a member of a row. */
 dc_json dc__key_spelt_by(const dc__merge *list, const dc_json *member);
 
+/** What a row's draws depend on: its key, which counts under its first earlier name. */
+uint64_t dc__key_salt(const dc__merge *list, const char *key);
+
 /** What an object says of the key field, or null. */
 const dc_json *dc__key_member(const dc__merge *list, const dc_json *row);
 

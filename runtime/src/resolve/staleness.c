@@ -39,6 +39,7 @@ const bool *dc__changed_prefabs(dc__scope *scope, const dc__index *before, const
         const dc__name_entry *now = &after->names.entries[id];
         changed[id] = !now->defined || now->successor != id ||
                       after->prefabs[id].abstract != before->prefabs[id].abstract ||
+                      after->prefabs[id].salt != before->prefabs[id].salt ||
                       strcmp(now->text, before->names.entries[id].text) != 0;
     }
     return changed;
@@ -69,6 +70,7 @@ bool dc__lookups_are_stale(const dc__prefab *prefab, const dc__index *index) {
         /* An earlier name counts as a change, so that its warning is given. */
         if (dc__names_find(&index->names, lookup->name) != lookup->id ||
             index->prefabs[lookup->id].abstract != lookup->abstract ||
+            index->prefabs[lookup->id].salt != lookup->salt ||
             strcmp(index->names.entries[lookup->id].text, lookup->name) != 0) {
             return true;
         }

@@ -11,7 +11,8 @@ const bool *dc__changed_components(dc__scope *scope, const dc__schemas *before,
 /** Whether an entry states a changed component, or uses a name that now means another. */
 bool dc__entry_is_stale(const dc__entry *entry, const dc__schemas *schemas, const bool *changed);
 
-/** By id: whether a prefab has gone, has another name, or has become abstract or concrete. */
+/** By id: whether a prefab has gone, has another name or salt, or has become abstract or concrete.
+ */
 const bool *dc__changed_prefabs(dc__scope *scope, const dc__index *before, const dc__index *after);
 
 /** Whether a prefab, null if there was none, has other entries in a new index, or uses a name that
