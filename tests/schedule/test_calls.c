@@ -86,6 +86,26 @@ START_TEST(struct_must_match_but_a_named_field_may_move) {
 }
 END_TEST
 
+START_TEST(struct_still_matches_once_its_fields_are_renamed) {
+    run_systems("");
+    project_write(project, "schemas/Pair.json",
+                  "{'properties': {'a': {'type': 'integer'}, 'b': {'type': 'integer'}}}");
+    assert_status(project_reload(project), DC_OK);
+    const uint64_t Pair_LAYOUT =
+        dc_type_fingerprint(dc_component_type(world, component_named(world, "Pair")));
+    register_system(world, "whole", DC_NEEDS({DC_READ(Pair)}), .entity = add_up);
+    run_systems("'whole'");
+    project_write(project, "schemas/Pair.json",
+                  "{'properties': {'x': {'type': 'integer', 'x-was': ['a', 'first']},"
+                  "                'b': {'type': 'integer', 'x-was': 'older'}}}");
+    assert_status(project_reload(project), DC_OK);
+    project_write(project, "schemas/Pair.json",
+                  "{'properties': {'y': {'type': 'integer', 'x-was': 'b'},"
+                  "                'x': {'type': 'integer', 'x-was': 'a'}}}");
+    assert_status(project_reload(project), DC_LAYOUT_MISMATCH);
+}
+END_TEST
+
 START_TEST(optional_need_is_null_where_it_is_absent) {
     register_system(world, "sum",
                     DC_NEEDS({DC_WITH("Health"), .field = "max", .term = DC_TERM_OPTIONAL},
@@ -341,6 +361,7 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, bad_descriptors_are_refused);
     tcase_add_test(tests, struct_must_match_but_a_named_field_may_move);
+    tcase_add_test(tests, struct_still_matches_once_its_fields_are_renamed);
     tcase_add_test(tests, optional_need_is_null_where_it_is_absent);
     tcase_add_test(tests, manifest_any_narrows_the_systems_own_any);
     tcase_add_test(tests, changed_sees_every_write_but_its_own);

@@ -124,7 +124,7 @@ static dc_binding bind_need(need_checker *self, const dc_need *need) {
     dc_binding binding = {.component = {id}, .stride = type ? type->size : 0};
     if (type && need->field) {
         bind_field(self, need, type, &binding);
-    } else if (type && need->layout == dc_type_fingerprint(type)) {
+    } else if (type && need->layout != 0 && dc__type_had_fingerprint(type, need->layout)) {
         binding.kind = DC_KIND_STRUCT;
     } else if (type && need->layout != 0 && !component->is_faulty) {
         report_mismatch(self, need,

@@ -359,18 +359,45 @@ const char *dc_type_enum_name(const dc_type *type, uint32_t index) {
     return type && type->kind == DC_KIND_ENUM && index < type->count ? type->names[index] : NULL;
 }
 
+/* Takes the lowest digit off a number that has one for each name: 0 is today's spelling. */
+static const char *take_spelling(const dc_type *type, uint32_t index, uint32_t *spellings) {
+    const dc__name_list was = earlier_at(type, index);
+    const uint32_t digit = *spellings % (was.count + 1);
+    *spellings /= was.count + 1;
+    return digit ? was.items[was.count - digit].text : name_at(type, index);
+}
+
 /* Compiled plugins carry these numbers, so the formula never changes. */
-uint64_t dc_type_fingerprint(const dc_type *type) {
+static uint64_t fingerprint(const dc_type *type, uint32_t *spellings) {
     if (!type) {
         return 0;
     }
     uint64_t hash = dc__hash_mix(dc__hash_mix(0, type->kind), type->count);
     for (uint32_t i = 0; has_names(type) && i < type->count; i++) {
-        hash = dc__hash_text(hash, name_at(type, i));
+        hash = dc__hash_text(hash, take_spelling(type, i, spellings));
         if (type->kind != DC_KIND_ENUM) {
-            hash = dc__hash_mix(hash, dc_type_fingerprint(type->fields[i].base.type));
+            hash = dc__hash_mix(hash, fingerprint(type->fields[i].base.type, spellings));
         }
     }
-    hash = dc__hash_mix(hash, dc_type_fingerprint(type->item));
+    hash = dc__hash_mix(hash, fingerprint(type->item, spellings));
     return hash ? hash : 1;
+}
+
+uint64_t dc_type_fingerprint(const dc_type *type) {
+    return fingerprint(type, &(uint32_t){0});
+}
+
+bool dc__type_had_fingerprint(const dc_type *type, uint64_t wanted) {
+    enum {
+        MOST_SPELLINGS = 1024
+    };
+    /* Digits are left over once every spelling has been tried. */
+    uint32_t rest = 0;
+    for (uint32_t i = 0; rest == 0 && i < MOST_SPELLINGS; i++) {
+        rest = i;
+        if (fingerprint(type, &rest) == wanted) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -119,6 +119,9 @@ uint32_t dc__type_enum_index(const dc_type *type, const char *name);
 /** The field or enum name that `name` may be a misspelling of, or null. */
 const char *dc__type_suggest(dc__scope *scope, const dc_type *type, const char *name);
 
+/** Whether this is the type's fingerprint, or was before some of its fields were renamed. */
+bool dc__type_had_fingerprint(const dc_type *type, uint64_t wanted);
+
 /** Whether bytes of one type mean the same in the other: equal kinds, names, layout and transient
  * fields throughout. */
 bool dc__type_same_layout(const dc_type *a, const dc_type *b);
