@@ -45,6 +45,17 @@ static void note_version(lsp_document *document, const dc_json *params) {
     note_edit(document);
 }
 
+/* The project's reader drops a byte order mark, but an editor that sends one counts it. A space
+ * keeps the positions of the first line. */
+static void write_text(lsp_document *document, const char *text) {
+    static const char MARK[] = "\xef\xbb\xbf";
+    if (document->text.length == 0 && strncmp(text, MARK, strlen(MARK)) == 0) {
+        cli_write_raw(&document->text, " ");
+        text += strlen(MARK);
+    }
+    cli_write_raw(&document->text, text);
+}
+
 void lsp_document_open(lsp_server *server, const dc_json *params) {
     const char *uri = dc_json_string(lsp_member(params, "textDocument.uri"));
     const char *text = dc_json_string(lsp_member(params, "textDocument.text"));
@@ -57,22 +68,21 @@ void lsp_document_open(lsp_server *server, const dc_json *params) {
     *document = (lsp_document){server->documents, cli_copy(uri), path};
     document->project = lsp_project_of(server, path, &document->file);
     server->documents = document;
-    cli_write_raw(&document->text, text);
+    write_text(document, text);
     note_version(document, params);
 }
 
 static void apply_change(lsp_document *document, const dc_json *range, const char *inserted) {
-    const char *text = cli_stream_text(&document->text);
+    cli_stream old = document->text;
+    const char *text = cli_stream_text(&old);
     cli_cursor cursor = {0};
     const size_t start = range ? lsp_offset(&cursor, text, dc_json_find(range, "start")) : 0;
-    const size_t end =
-        range ? lsp_offset(&cursor, text, dc_json_find(range, "end")) : document->text.length;
-    cli_stream changed = {0};
-    cli_write_bytes(&changed, text, start);
-    cli_write_raw(&changed, inserted);
-    cli_write_raw(&changed, text + (end > start ? end : start));
-    cli_stream_free(&document->text);
-    document->text = changed;
+    const size_t end = range ? lsp_offset(&cursor, text, dc_json_find(range, "end")) : old.length;
+    document->text = (cli_stream){0};
+    cli_write_bytes(&document->text, text, start);
+    write_text(document, inserted);
+    write_text(document, text + (end > start ? end : start));
+    cli_stream_free(&old);
 }
 
 void lsp_document_change(lsp_server *server, const dc_json *params) {

@@ -84,7 +84,10 @@ bool lsp_inbox_next(lsp_inbox *inbox, dc_json_document **message) {
     const char *gap = strstr(header, "\r\n\r\n");
     const size_t header_length = gap ? (size_t)(gap - header) + 4 : waiting;
     const size_t length = gap ? body_length(inbox, header, gap) : 0;
-    if (header_length > LONGEST_HEADER) {
+    const char *line_end = strchr(header + strspn(header, "\r\n"), '\n');
+    if (line_end && line_end[-1] != '\r') {
+        inbox->fault = "a header's line does not end in CR LF";
+    } else if (header_length > LONGEST_HEADER) {
         inbox->fault = "a message has no header";
     }
     if (inbox->fault || !gap || waiting - header_length < length) {

@@ -34,6 +34,7 @@ class Diagnostics(ServerTest):
                             ('{"components": {"Health": {"max": [1, "]"]}}}', '[1, "]"]'),
                             ('{"components": {"Health": {"max": {"$expr": "2 * Bsae.x"}}}}', "Bsae"),
                             ('{"components": {"Health": {"max": {"$expr": "2 *"}, "current": 1}}}', '"'),
+                            ('\ufeff{"extends": "Ork"}', '"Ork"'),
                             ('{"abstract": ture}', "ture"), ("", "")):
             self.editor.type(FILE, text)
             self.assertEqual([covered(text, problem["range"]) for problem in self.editor.problems(FILE)], [token])
@@ -84,6 +85,7 @@ class Diagnostics(ServerTest):
                                    ('{"extends": "Ogre"}', "Ogre", "Brute"), ('{"components": {"Kit": {"tone": "bleu"}}}', "bleu", "blue"),
                                    ('{"extends": "Brute", "overrides": {"Arm/Hnad": {}}}', "Hnad", "Hand"),
                                    ('{"extends": "Brute", "components": {"Kit": {"aim": "Arm/Hnad"}}}', "Hnad", "Hand"),
+                                   ('\ufeff{"extends": "Ork"}', "Ork", "Orc"),
                                    ('{"extends": "Cow", "start_in": {"age": "claf"}}', "claf", "calf"),
                                    ('{"extends": "Unit", "components": {"Kit": {"ratio": {"$expr": "1 + Health.mxa"}}}}', "mxa", "max"),
                                    ('{"components": {"Kit": {"ratio": {"$expr": "flor(Base)"}}}}', "flor", "floor"),
@@ -154,6 +156,7 @@ class Completion(ServerTest):
                 ('{"abstract": ‸', "true", "Orc"), ('{"extends": ["Cow", "‸', "Unit", "Imp"),
                 ('{"components": {"He‸', "Health", "Unit"), ('{"components": {"Health": {"max": 1, "‸"}}}', "current", "max"),
                 ('{"components": {"Health": {"max": {"‸', "$mul", "$append"), ('{"components": {"Kit": {"tags": {"$‸', "$append", "$mul"),
+                ('{"components": {"Health": {"‸', "$enabled", "$pick"), ('{"components": {"Kit": {"box": {"‸', "$pick", "$enabled"),
                 ('{"components": {"Kit": {"tone": "‸', "blue", "Health"), ('{"components": {"Kit": {"drops": "‸', "Orc", "Health"),
                 ('{"extends": "Level", "overrides": {"A/‸"', "Hat", "B"), ('{"extends": "Level", "components": {"Kit": {"aim": "‸', "B", "Hat"),
                 ('{"components": {"Health": {"max": {"$expr": "1 + Ba‸', "Base", "Orc"),
@@ -303,6 +306,7 @@ class Protocol(ServerTest):
         self.diecast("lsp", input=frame(b'{"method": "exit"}').decode(), status=1)
         for text in ("Hello\r\n\r\n", "Content-Length: 99999999999\r\n\r\n", "x" * 5000):
             self.assertIn("cannot read standard input", self.diecast("lsp", input=text, status=1).stderr)
+        self.assertIn("does not end in CR LF", self.diecast("lsp", input="Content-Length: 2\n\n{}", status=1).stderr)
 
     def change(self, line, start, end, text):
         span = {"start": {"line": line, "character": start}, "end": {"line": line, "character": end}}

@@ -79,9 +79,14 @@ static void offer_fields(completing *work, const dc_type *type) {
 }
 
 static void offer_operators(completing *work) {
+    /* A key that was read as a field has taken the site one step into the operator's value. */
+    dc__site site = work->walk->site;
+    if (work->mention->symbol.kind == DC__SYMBOL_FIELD && site.field && site.field->parent) {
+        site.field = site.field->parent;
+    }
     for (const dc__language_word *word = dc__operator_words; word->name; word++) {
         if (work->takes_operators && work->mention->in_key &&
-            dc__operator_suits(word->name, work->mention->type, &work->walk->site)) {
+            dc__operator_suits(word->name, work->mention->type, &site)) {
             offer(work, DC__SYMBOL_OPERATOR, word->name);
         }
     }
