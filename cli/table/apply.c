@@ -173,6 +173,13 @@ static const dc__edit_target *find_target(cli_layout *layout, size_t row) {
     return target;
 }
 
+/* As where two exports were put one below the other. */
+static bool repeats_header(const cli_layout *layout, const cell *each) {
+    const cli_sheet *sheet = &layout->sheet;
+    return cli_cell_is(cli_sheet_cell(sheet, each->row, layout->names), CLI_PREFAB_COLUMN) &&
+           strcmp(each->text, cli_sheet_cell(sheet, layout->header, each->column)) == 0;
+}
+
 /* A row that nobody edited may be of a prefab that is gone. */
 static void apply_row(application *work, size_t row) {
     cli_layout *layout = &work->layout;
@@ -180,8 +187,7 @@ static void apply_row(application *work, size_t row) {
     bool is_lost = false;
     for (size_t i = 0; !is_lost && i < layout->width; i++) {
         cell each = {row, i, layout->columns[i].field, cli_sheet_cell(&layout->sheet, row, i)};
-        if (!each.field || is_empty(each.text) ||
-            strcmp(each.text, cli_sheet_cell(&layout->sheet, layout->header, i)) == 0) {
+        if (!each.field || is_empty(each.text) || repeats_header(layout, &each)) {
             continue;
         }
         each.json = cli_cell_read(each.field, each.text, layout->decimal_mark, &each.problem);

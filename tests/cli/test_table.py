@@ -72,6 +72,10 @@ class Table(EditingTest):
         self.assertEqual(self.text("Orc"), ORC.replace("60", "75"))
         self.assertIn("$mul", self.text("Elf"))
 
+    def test_a_repeated_header_is_skipped_but_not_a_cell_that_reads_like_its_title(self):
+        self.diecast(*self.sheet("prefab,Kit.title\nElf,a\nprefab,Kit.title\nOrc,Kit.title\n"))
+        self.assertEqual([self.value(name, "Kit.title") for name in ("Elf", "Orc")], ["a", "Kit.title"])
+
     def test_operators(self):
         rows = self.export()
         rows["Orc"]["Health.max"] = '{"$add": 5}'
