@@ -15,11 +15,40 @@ typedef struct walk {
     const dc_json *value;
 } walk;
 
-/* A map's key may have dots of its own. */
+static bool is_known(const walk *at, const char *name) {
+    if (at->rest == dc_json_string(at->field)) {
+        return dc_component_named(at->scenario->world, name).id != 0;
+    }
+    return dc_type_kind(at->type) == DC_KIND_STRUCT ? dc__scenario_field(at->type, name) != NULL
+                                                    : dc_json_find(at->value, name) != NULL;
+}
+
+static const char *first_bytes(const walk *at, size_t length) {
+    return dc__pool_format(&at->scenario->scratch, "%.*s", (int)length, at->rest);
+}
+
+/* A name or a map's key may have dots of its own. */
+static size_t name_length(const walk *at) {
+    enum {
+        MOST_DOTS = 16
+    };
+    if (dc_json_find(at->value, at->rest)) {
+        return strlen(at->rest);
+    }
+    const size_t first = strcspn(at->rest, ".");
+    size_t length = first;
+    for (int dots = 0; !is_known(at, first_bytes(at, length)); dots++) {
+        if (!at->rest[length] || dots == MOST_DOTS) {
+            return first;
+        }
+        length += 1 + strcspn(at->rest + length + 1, ".");
+    }
+    return length;
+}
+
 static const char *next_name(walk *at) {
-    const size_t length =
-        dc_json_find(at->value, at->rest) ? strlen(at->rest) : strcspn(at->rest, ".");
-    const char *name = dc__pool_format(&at->scenario->scratch, "%.*s", (int)length, at->rest);
+    const size_t length = name_length(at);
+    const char *name = first_bytes(at, length);
     at->rest += length + (at->rest[length] == '.');
     return name;
 }

@@ -90,6 +90,40 @@ class Rename(NamesTest):
             self.rename(*words)
             self.assertEqual(drawn(), before, words)
 
+    def test_a_row_draws_under_the_first_name_of_its_key(self):
+        def rows(key):
+            return {"type": "array", "x-key": "id", "items": {"type": "object", "properties": {"id": key, "n": {"type": "number"}}}}
+
+        def pack(tone):
+            self.write("schemas/Pack.json", {"type": "object", "properties": {
+                "units": rows({"type": "string", "format": "prefab"}), "tones": rows({"oneOf": [{"const": "red"}, tone]})}})
+
+        def drawn():
+            world = json.loads(self.diecast("run", "--ticks", 0, "--dump", "-").stdout)
+            return [row["n"] for each in world["entities"] for rows in each["components"].get("Pack", {}).values() for row in rows]
+
+        draw = {"n": {"$random": [0, 1000]}}
+        pack({"const": "blue"})
+        self.prefab("Level", {"Pack": {"units": {"Orc": draw, "Elf": draw}, "tones": {"red": draw, "blue": draw}}})
+        before = drawn()
+        self.assertEqual(len(set(before)), 4)
+        self.rename("prefab", "Orc", "Brute")
+        self.rename("prefab", "Brute", "Ogre")
+        pack({"const": "navy", "x-was": "blue"})
+        self.assertEqual(drawn(), before)
+
+    def test_a_measure_follows_names_with_dots(self):
+        self.write("scenarios/s.json", {"steps": [{"measure": "m", "of": "/A", "field": "Health.max"}]})
+        self.rename("field", "Health.max", "at.most")
+        self.rename("component", "Health", "core.Life")
+        self.assertEqual(self.json("test", "--format", "json")["scenarios"][0]["measures"]["m"]["max"], 60)
+
+    def test_a_unions_tag_is_refused_with_the_reason(self):
+        self.write("schemas/Body.json", {"type": "object", "properties": {"form": {"oneOf": [
+            {"type": "object", "properties": {"kind": {"const": name}, name: {"type": "number"}}} for name in ("ball", "box")]}}})
+        self.assertIn("the tag of a union", self.refuses("invalid-argument", "rename", "field", "Body.form.kind", "type"))
+        self.rename("field", "Body.form.ball", "radius")
+
     def test_a_component_and_a_field_are_followed_into_schemas_expressions_and_the_manifest(self):
         self.manifest(format=2, systems=[{"name": "movement", "query": {"all": ["Health"]}}])
         self.write("schemas/Bar.json", {"type": "object", "x-requires": ["Health"], "properties": {
@@ -161,6 +195,14 @@ class Rename(NamesTest):
         self.rename("prefab", "Orc", 'core:"Orc"')
         self.assertIn('"name": "core:\\"Orc\\""', self.text("Orc"))
 
+    def test_no_two_files_come_to_differ_only_in_case(self):
+        self.rename("prefab", "Orc", "ELF")
+        self.assertIn('"name": "ELF"', self.text("Orc"))
+        self.rename("component", "Enemy", "KIT")
+        self.assertEqual(self.read("schemas/label-1.json")["x-name"], "KIT")
+        self.rename("prefab", "Unit", "unit")
+        self.assertIn("unit.json", [path.name for path in self.files()])
+
     def test_refusals_change_nothing(self):
         self.refuses("duplicate-name", "rename", "prefab", "Orc", "Elf")
         self.refuses("duplicate-name", "rename", "field", "Health.max", "current")
@@ -212,6 +254,13 @@ class Fix(NamesTest):
         self.assertEqual(self.text("Chief"), """{ "extends": "Brute", // kept
             "components": {"Mood": {"tone": "wild"}, "Kit": {"aim": "Cap", "box": {"w": 2}, "title": "Ogre"}},
             "overrides": {"Cap": {}}, "start_in": {"age": "young"}}""")
+
+    def test_a_constants_key_takes_along_the_expressions_that_spell_it(self):
+        self.write("prefabs/balance.json", {"constants": {"Prices": {"Ogre": 1, "Elf": 2}, "Other": {"Ogre": 10}}})
+        self.prefab("Shop", {"Kit": {"drops": "Elf", "id": expr("Prices[Kit.drops] + Prices.Ogre + Other.Ogre")}})
+        self.diecast("validate", "--fix", "--strict")
+        self.assertIn("Prices.Brute + Other.Ogre", self.text("Shop"))
+        self.assertEqual(self.value("Shop", "Kit.id"), 13)
 
     def test_the_edits_stay_out_of_json(self):
         self.assertEqual(self.json("validate", "--fix", "--format", "json"), {"ok": True, "diagnostics": []})

@@ -72,6 +72,25 @@ static bool gives_name(const dc__redefinition *change, const char *path, const c
            strcmp(dc__path_stem(arena_of(change), path, kind), name) == 0;
 }
 
+static bool differ_only_in_case(const char *a, const char *b) {
+    while (*a && dc__fold_case(*a) == dc__fold_case(*b)) {
+        a++;
+        b++;
+    }
+    return *a == *b;
+}
+
+/* Also by a file that is the same one on Windows, unless that is the one at `own`. */
+static bool is_taken(const dc__redefinition *change, const char *path, const char *own) {
+    const dc__inventory *files = &change->question->project->files->inventory;
+    bool found = dc__inventory_find(files, path) != NULL;
+    for (uint32_t i = 0; !found && i < files->found.count; i++) {
+        const char *other = files->found.items[i].path;
+        found = differ_only_in_case(other, path) && strcmp(other, own) != 0;
+    }
+    return found;
+}
+
 /* A name that no file can give is stated in the file instead. */
 static void rename_file(dc__redefinition *change, const dc__mention *definition) {
     dc__arena *arena = arena_of(change);
@@ -80,9 +99,8 @@ static void rename_file(dc__redefinition *change, const dc__mention *definition)
     const char *file = dc__path_name(path);
     const char *new_path = dc__arena_format(arena, "%.*s%s%s", (int)(file - path), path,
                                             change->name, file + strlen(change->old_name));
-    change->has_moved_file =
-        gives_name(change, new_path, is_prefab ? "prefab" : "schema") &&
-        !dc__inventory_find(&change->question->project->files->inventory, new_path);
+    change->has_moved_file = gives_name(change, new_path, is_prefab ? "prefab" : "schema") &&
+                             !is_taken(change, new_path, path);
     if (change->has_moved_file) {
         dc__edit_move_file(change->edit, path, new_path);
     } else {
@@ -111,12 +129,11 @@ static const char *schema_folder(const dc__redefinition *change, const char *at)
 
 static void give_schema(const dc__redefinition *change, const dc__mention *label) {
     dc__arena *arena = arena_of(change);
-    const dc__inventory *files = &change->question->project->files->inventory;
     const char *folder = schema_folder(change, label->token->at);
     const char *path = dc__arena_format(arena, "%s/%s.json", folder, change->name);
     const char *stated = "";
-    const bool is_named = gives_name(change, path, "schema") && !dc__inventory_find(files, path);
-    for (uint32_t i = 1; !is_named && (i == 1 || dc__inventory_find(files, path)); i++) {
+    const bool is_named = gives_name(change, path, "schema") && !is_taken(change, path, "");
+    for (uint32_t i = 1; !is_named && (i == 1 || is_taken(change, path, "")); i++) {
         path = dc__arena_format(arena, "%s/label-%u.json", folder, (unsigned)i);
         stated = dc__arena_format(arena, "  \"x-name\": %s,\n", dc__quote(arena, change->name));
     }

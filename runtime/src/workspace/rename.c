@@ -33,7 +33,7 @@ static bool matters(const renaming *work, const dc__walk *walk, const dc__mentio
     }
     if (!work->name) {
         return walk->site.is_shared || symbol.kind == DC__SYMBOL_CHILD ||
-               dc__mention_is_earlier(mention);
+               symbol.kind == DC__SYMBOL_MEMBER || dc__mention_is_earlier(mention);
     }
     if (symbol.kind == DC__SYMBOL_MEMBER && strcmp(symbol.name, work->symbol.name) == 0) {
         return true;
@@ -81,6 +81,9 @@ static bool is_renamed(const renaming *work, const dc__mention *mention) {
 static const char *wanted_name(const renaming *work, const dc__mention *mention) {
     if (work->name) {
         return is_renamed(work, mention) ? work->name : mention->written;
+    }
+    if (mention->symbol.kind == DC__SYMBOL_MEMBER && is_renamed(work, mention)) {
+        return dc__prefab_symbol(work->question->project, mention->written).name;
     }
     return mention->symbol.name ? mention->symbol.name : mention->written;
 }
@@ -195,6 +198,17 @@ static void check_free(const renaming *work, dc__walk *walk, const dc__mention *
         noun_of(rival.kind), rival.name);
 }
 
+/* A union's tag is the one field that has no bytes in its struct. */
+static void check_not_tag(const renaming *work, const dc__mention *definition) {
+    const dc_type *type = definition->field ? definition->field->base.type : NULL;
+    if (type && type->kind == DC_KIND_ENUM && type->size == 0) {
+        dc__question_fail(work->question, DC_INVALID_ARGUMENT,
+                          "\"%s\" is the tag of a union, whose \"x-was\" is for its values; saves "
+                          "could not follow a new name",
+                          work->symbol.name);
+    }
+}
+
 static void check_unread(const renaming *work, dc__source_list unread) {
     for (uint32_t i = 0; i < unread.count; i++) {
         if (strstr(unread.items[i]->text, work->symbol.name)) {
@@ -215,6 +229,7 @@ static void rename_definitions(renaming *work, dc__walk *walk) {
         if (each->role != DC__DEFINES || !is_renamed(work, each)) {
             continue;
         }
+        check_not_tag(work, each);
         check_free(work, walk, each);
         if (!last || compare_places(last, each) != 0) {
             dc__redefine(&change, each);
@@ -231,9 +246,10 @@ static void rename_definitions(renaming *work, dc__walk *walk) {
 
 /* A constant's key that is a prefab's name takes along the expressions that spell it out. */
 static void adopt_keys(renaming *work) {
-    for (uint32_t i = 0; work->symbol.kind == DC__SYMBOL_PREFAB && i < work->mentions.count; i++) {
+    for (uint32_t i = 0; i < work->mentions.count; i++) {
         const dc__mention *each = &work->mentions.items[i];
-        if (each->in_key && is_renamed(work, each)) {
+        if (each->in_key && each->symbol.kind == DC__SYMBOL_PREFAB &&
+            (work->name ? is_renamed(work, each) : dc__mention_is_earlier(each))) {
             dc__family_add(&work->family, dc__json_key_at(each->token));
         }
     }
@@ -275,6 +291,7 @@ static void fix_names(dc__question *question, void *context) {
     if (project && !dc__manifest_allows(project->manifest, DC_RENAMED)) {
         dc__walk walk;
         gather(work, question, &walk);
+        adopt_keys(work);
         rewrite_all(work);
         require_recorded(work);
     }
