@@ -160,6 +160,27 @@ static char *last_row(dc_world *world, dc_entity entity) {
     return row;
 }
 
+START_TEST(a_draw_follows_the_first_name_of_a_prefab_key_through_reloads) {
+    static const char *const DEFINITIONS[] = {"{}", "{'was': ['y']}", "{}"};
+    test_project *project = project_with("[{'k': 'z', 'w': {'$random': [0, 999999]}}]");
+    write_schema(project, "{'type': 'string', 'format': 'prefab'}", "");
+    dc_entity entity = {0};
+    char *rows[3];
+    for (size_t i = 0; i < 3; i++) {
+        project_write(project, "prefabs/z.json", "%s", DEFINITIONS[i]);
+        assert_ok(project_reload(project));
+        entity = i == 0 ? spawn_named(project->world, "Base") : entity;
+        rows[i] = last_row(project->world, entity);
+    }
+    ck_assert_str_ne(rows[0], rows[1]);
+    ck_assert_str_eq(rows[0], rows[2]);
+    for (size_t i = 0; i < 3; i++) {
+        free(rows[i]);
+    }
+    project_free(project);
+}
+END_TEST
+
 START_TEST(a_draw_follows_its_row) {
     test_project *project = project_with("[{'k': 'z', 'w': {'$random': [0, 999999]}}]");
     assert_ok(project_reload(project));
@@ -258,6 +279,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_key_that_cannot_be_one_is_an_error_of_the_schema);
     tcase_add_loop_test(tests, unions_are_known_by_their_tag_or_a_shared_field, 0, 4);
     tcase_add_test(tests, a_draw_follows_its_row);
+    tcase_add_test(tests, a_draw_follows_the_first_name_of_a_prefab_key_through_reloads);
     tcase_add_test(tests, a_reload_goes_row_by_row);
     tcase_add_test(tests, a_restore_goes_row_by_row);
     tcase_add_test(tests, a_list_that_never_reloads_keeps_its_rows_and_their_order);
