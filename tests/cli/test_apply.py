@@ -69,6 +69,17 @@ class Apply(EditingTest):
         self.assert_refused("/A", "Velocity.x", code="unknown-component")
         self.apply("/Elf[1]", to="Elf")
 
+    def test_a_child_that_a_choice_brings_goes_to_a_shared_prefab_only_when_asked(self):
+        self.prefab("Pet", {"Health": {"max": 2}})
+        self.prefab("Orc", {}, extends="Unit", states={"mood": {
+            "calm": {"children": {"Cat": {"extends": "Pet"}}, "overrides": {"Hat": {"children": {"Bee": {"extends": "Pet"}}}}},
+            "angry": {"children": {"Dog": {"extends": "Pet"}}}}})
+        self.call("entity.switch", entity="/B", states={"mood": "angry"})
+        for value, path in enumerate(("/A/Cat", "/A/Hat/Bee", "/B/Dog"), 5):
+            self.tune(path, max=value)
+            self.assertEqual([layer["to"] for layer in self.assert_refused(path)["layers"]], [f"Level{path}", "Pet"])
+            self.assertEqual(self.apply(path, to="Pet")["files"], ["prefabs/Pet.json"])
+
     def test_a_chosen_state_counts_as_a_layer(self):
         self.prefab("Orc", {}, extends="Unit", states={"mood": {"calm": {}, "angry": {"components": {"Health": {"max": 9}}}}})
         self.call("entity.switch", entity="/A", states={"mood": "angry"})

@@ -65,20 +65,40 @@ static void trace_entity(application *job) {
     job->root = root->id;
 }
 
-/* The entity's place in a prefab that stands `height` levels above it; null if it has none. */
+/* The entity's place in a prefab that stands `height` levels above it; null if it has none. No
+ * override reaches what a choice adds. */
 static const dc__target *place_in(const application *job, uint32_t prefab, uint32_t height) {
     dc__target *target = dc__target_new(job->edit, prefab);
-    while (height-- > 0) {
+    for (const dc__shape *plain = target->shape; plain && height-- > 0;) {
         const dc__block *key = job->line.items[height].node->slot->key;
-        if (!dc__target_descend(job->edit, target, key->data, key->count)) {
+        plain = dc__shape_unchosen(plain);
+        const uint32_t index = dc__shape_find_slot(plain, key->data, key->count);
+        if (index == DC__NONE || !dc__target_descend(job->edit, target, key->data, key->count)) {
             return NULL;
         }
+        plain = plain->groups[plain->slots->items[index].group].shape;
     }
     return target;
 }
 
-static void add_layer(application *job, uint32_t prefab, uint32_t height) {
-    const dc__target *target = place_in(job, prefab, height);
+/* Without a shape if there is none, so that the value never goes to a shared prefab unasked. */
+static const dc__target *own_place(const application *job) {
+    uint32_t height = job->line.count - 1;
+    const dc__target *place = place_in(job, job->root, height);
+    if (place) {
+        return place;
+    }
+    dc__target *missing = dc__target_new(job->edit, job->root);
+    missing->shape = NULL;
+    while (height-- > 0) {
+        missing->shown.name =
+            dc__arena_format(&job->edit->scope.arena, "%s/%s", missing->shown.name,
+                             job->line.items[height].node->slot->key->data);
+    }
+    return missing;
+}
+
+static void add_layer(application *job, const dc__target *target) {
     if (target) {
         DC__PUSH(&job->edit->scope.arena, &job->layers, &target->shown);
     }
@@ -98,7 +118,7 @@ static void add_lineage(application *job, const dc__shape *shape, uint32_t heigh
                     has_last || !last ? shape->parents : (dc__prefab_list){&last, 1});
     for (uint32_t i = lineage.count; i-- > 0;) {
         if (lineage.items[i]->id != job->root) {
-            add_layer(job, lineage.items[i]->id, height);
+            add_layer(job, place_in(job, lineage.items[i]->id, height));
         }
     }
 }
@@ -107,13 +127,9 @@ static void find_layers(dc__scope *scope, void *context) {
     (void)scope;
     application *job = context;
     trace_entity(job);
-    add_layer(job, job->root, job->line.count - 1);
+    add_layer(job, own_place(job));
     for (uint32_t height = job->line.count; height-- > 0;) {
         add_lineage(job, job->line.items[height].node->shape, height);
-    }
-    if (job->layers.count == 0) {
-        dc__edit_fail(job->edit, DC_EDIT_CONFLICT,
-                      "the entity has no place in its prefab, outside of a state");
     }
 }
 
@@ -124,6 +140,14 @@ dc_status dc__edit_find_layers(dc__edit *edit, dc_entity entity, const dc__edit_
     *out = job.layers.items;
     *count = status == DC_OK ? job.layers.count : 0;
     return status;
+}
+
+static void require_place(const application *job) {
+    if (!job->layer->shape) {
+        dc__edit_fail(job->edit, DC_EDIT_CONFLICT,
+                      "\"%s\" comes from a state or a change of prefab, so no override reaches it",
+                      job->layer->shown.name);
+    }
 }
 
 static void require_own_file(const application *job) {
@@ -173,6 +197,7 @@ static void state_live_value(dc__scope *scope, void *context) {
     application *job = context;
     trace_entity(job);
     job->value = live_value(job);
+    require_place(job);
     require_own_file(job);
     require_one_copy(job);
     dc__value_state(job->edit, &job->layer->shown, &job->field->shown, job->value, job->entity);
