@@ -1,4 +1,6 @@
 /* Paths as Windows writes them, names in another case, and files that another program holds. */
+#ifdef _WIN32
+
 #include "os/path.h"
 #include "support/disk.h"
 #include "support/project.h"
@@ -154,3 +156,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_write_waits_for_a_file_that_is_held);
     tcase_add_test(tests, a_write_over_a_file_that_stays_held_leaves_it_whole);
 }
+
+#endif

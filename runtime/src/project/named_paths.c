@@ -26,25 +26,34 @@ static bool is_project_file(dc__path_matcher *matcher, const char *path) {
            bsearch(path, scan->files.items, scan->files.count, sizeof *scan->files.items, by_path);
 }
 
-static const char *match_in_project(dc__path_matcher *matcher, const char *path) {
-    if (is_project_file(matcher, path)) {
-        return path;
+/* If it is, `path` becomes the project's own spelling of it. */
+static bool is_named(dc__path_matcher *matcher, const char **path) {
+    if (is_project_file(matcher, *path)) {
+        return true;
     }
-    if (matcher->system->host.read) {
-        return NULL;
+    const dc__file_system *system = matcher->system;
+    const char *spelt =
+        system->host.read ? *path : dc__file_as_spelt(matcher->arena, system->root, *path);
+    if (spelt == *path || !is_project_file(matcher, spelt)) {
+        return false;
     }
-    const char *spelt = dc__file_as_spelt(matcher->arena, matcher->system->root, path);
-    return spelt != path && is_project_file(matcher, spelt) ? spelt : NULL;
+    *path = spelt;
+    return true;
 }
 
 const char *dc__path_match(dc__path_matcher *matcher, const char *path) {
     path = dc__path_normalise(matcher->arena, path);
-    const char *match = match_in_project(matcher, path);
-    if (match || dc__path_is_absolute(path) || !matcher->system->root) {
-        return match;
+    if (is_named(matcher, &path)) {
+        return path;
+    }
+    if (dc__path_is_absolute(path) || !matcher->system->root) {
+        return NULL;
     }
     const char *folder = dc__path_normalise(matcher->arena, matcher->system->root);
     const size_t length = strlen(folder);
-    const bool is_within = strncmp(path, folder, length) == 0 && path[length] == '/';
-    return is_within ? match_in_project(matcher, path + length + 1) : NULL;
+    if (strncmp(path, folder, length) != 0 || path[length] != '/') {
+        return NULL;
+    }
+    path += length + 1;
+    return is_named(matcher, &path) ? path : NULL;
 }
