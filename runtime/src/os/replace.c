@@ -6,8 +6,11 @@
 #include "os/request.h"
 #include "os/turn.h"
 
+#include <stdio.h>
+
 enum {
     NEW_FOLDER_MODE = 0777,
+    LONGEST_PATH = 4096,
     MAY_WRITE = 2 /* W_OK */
 };
 
@@ -130,6 +133,21 @@ static void compare_all(dc__scope *scope, void *context) {
     }
 }
 
+/* Where case does not count, a rename to another case may succeed and do nothing, as under Wine. */
+static int move(const char *from, const char *to) {
+    char between[LONGEST_PATH];
+    if (!dc__paths_name_one_entry(from, to) ||
+        snprintf(between, sizeof between, "%s.renamed", to) >= (int)sizeof between ||
+        exists(between)) {
+        return dc__request_rename(from, to);
+    }
+    int result = dc__request_rename(from, between);
+    if (result == 0 && (result = dc__request_rename(between, to)) != 0) {
+        (void)dc__request_rename(between, from);
+    }
+    return result;
+}
+
 static bool commit(batch *work, uint32_t index) {
     const dc__replacement *file = &work->files[index];
     step *done = &work->steps[index];
@@ -139,7 +157,7 @@ static bool commit(batch *work, uint32_t index) {
         done->is_replaced = result == 0;
     }
     if (result == 0 && file->new_path) {
-        result = dc__request_rename(file->path, file->new_path);
+        result = move(file->path, file->new_path);
         done->is_moved = result == 0;
     }
     return result == 0 || fail(work, index, DC_UNWRITABLE_FILE, uv_strerror(result));
@@ -149,7 +167,7 @@ static void put_back(dc__scope *scope, void *context) {
     batch *work = context;
     for (uint32_t i = 0; i < work->count; i++) {
         const dc__replacement *file = &work->files[i];
-        if (work->steps[i].is_moved && dc__request_rename(file->new_path, file->path) != 0) {
+        if (work->steps[i].is_moved && move(file->new_path, file->path) != 0) {
             work->failure.is_partial = true;
         } else if (work->steps[i].is_replaced && file->old_bytes) {
             work->failure.is_partial |=
