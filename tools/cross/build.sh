@@ -34,7 +34,8 @@ configure_windows() {
 # Starts a Wine of the build's own, which ends with the script. If the first program started it,
 # Wine's services would hold that program's output open.
 use_wine() {
-    need "program:wine=wine wine64"
+    # The preloader keeps Linux's heap from the addresses that Wine needs to start.
+    need "program:wine=wine wine64" file:/usr/lib/wine/wine64-preloader=wine64-preloader
     export WINEPREFIX=$DIECAST_CROSS_ROOT/wine WINEDEBUG=-all LC_ALL=C.UTF-8
     export WINEDLLOVERRIDES="mscoree=;mshtml=;winemenubuilder.exe=;winedbg.exe="
     unset DISPLAY WAYLAND_DISPLAY
