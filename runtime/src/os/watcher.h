@@ -18,6 +18,15 @@ typedef struct dc__file_changes {
  *  to be told again. */
 typedef bool dc__changes_fn(void *user, const dc__file_changes *changes);
 
+#ifdef DIECAST_WITHOUT_WATCHER
+
+/* None ever starts. */
+#define dc__watcher_start(allocator, system, tell, user) ((void)(tell), NULL)
+#define dc__watcher_stop(watcher) (void)(watcher)
+#define dc__watcher_set_baseline(watcher, baseline, owner) (void)(baseline)
+
+#else
+
 /** Null if there is no memory, thread or descriptor for it. The arguments must outlive it. */
 dc__watcher *dc__watcher_start(const dc_allocator *allocator, const dc__file_system *system,
                                dc__changes_fn *tell, void *user);
@@ -29,5 +38,7 @@ void dc__watcher_stop(dc__watcher *watcher);
  *  keeps the inventory alive. Until the first call, nothing is watched. */
 void dc__watcher_set_baseline(dc__watcher *watcher, const dc__inventory *baseline,
                               dc__region *owner);
+
+#endif
 
 #endif

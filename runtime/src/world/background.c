@@ -29,10 +29,6 @@ static void tell_watcher(const dc_world *world) {
     (void)world;
 }
 
-static void stop_watcher(dc_world *world) {
-    (void)world;
-}
-
 dc_status dc_world_watch(dc_world *world) {
     return world ? dc__world_fail(world, DC_INVALID_ARGUMENT,
                                   "this build has no watcher: DIECAST_WITH_WATCHER was off")
@@ -54,10 +50,6 @@ static void tell_watcher(const dc_world *world) {
         dc__watcher_set_baseline(world->watcher, &world->latest_files->inventory,
                                  world->latest_files->region);
     }
-}
-
-static void stop_watcher(dc_world *world) {
-    dc__watcher_stop(world->watcher);
 }
 
 dc_status dc_world_watch(dc_world *world) {
@@ -88,7 +80,7 @@ void dc__world_share_baseline(dc_world *world) {
 }
 
 void dc__world_stop_background(dc_world *world) {
-    stop_watcher(world);
+    dc__watcher_stop(world->watcher);
     dc__background_free(world->background);
     world->watcher = NULL;
     world->background = NULL;

@@ -7,5 +7,9 @@ option(DIECAST_WITH_PLUGINS "" OFF)
 set(DIECAST_WERROR ON)
 add_subdirectory(${DIECAST_SOURCE} diecast EXCLUDE_FROM_ALL)
 
+# All of the library must do without them, and not only the part that this host calls.
+target_link_options(diecast_shared PRIVATE LINKER:--no-undefined)
+
 add_executable(lean lean.c)
+add_dependencies(lean diecast_shared)
 target_link_libraries(lean PRIVATE diecast::diecast)
