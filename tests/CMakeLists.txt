@@ -39,3 +39,10 @@ foreach(extra IN LISTS extras)
     include(${extra})
   endif()
 endforeach()
+
+# The longest start first, so that none runs on alone at the end.
+foreach(name IN ITEMS reload.properties examples.towers lua.faults cli.messages world.watch)
+  if(TEST ${name})
+    set_property(TEST ${name} PROPERTY COST 100)
+  endif()
+endforeach()

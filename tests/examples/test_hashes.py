@@ -1,6 +1,6 @@
 """The demo and the games give pinned hashes, on any number of threads.
 
-Release 1.0.0 gives the same ones for the demo, and for Asteroids with this plane.h.
+Release 1.0.0 gives the same ones for Asteroids.
 
 Each stage in hashes.json may hold keys down, click, and spawn a crowd, and then runs its ticks. A crowd
 fills several chunks, without which the workers would have nothing to share.

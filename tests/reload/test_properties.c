@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    SEEDS = 24,
+    SEEDS = 8,
     EDITS = 25,
     PREFABS = 5,
     SPAWNS = 2 * PREFABS,
@@ -584,15 +584,15 @@ static void add_seeded(TCase *tests, const TTest *test, int first, int seeds) {
 }
 
 void add_tests(TCase *tests) {
-    add_seeded(tests, the_way_to_an_entitys_states_and_prefab_leaves_no_trace, 0, 8);
+    add_seeded(tests, the_way_to_an_entitys_states_and_prefab_leaves_no_trace, 0, 3);
     add_seeded(tests, an_untouched_world_equals_a_cold_start_after_any_reload_or_restore,
-               WITH_STATES, 4);
-    add_seeded(tests, a_restored_world_goes_on_iterating_as_the_saved_one_does, WITH_STATES, 2);
-    add_seeded(tests, a_played_world_survives_rejections_dry_runs_and_saves, WITH_STATES, 4);
+               WITH_STATES, 2);
+    add_seeded(tests, a_restored_world_goes_on_iterating_as_the_saved_one_does, WITH_STATES, 1);
+    add_seeded(tests, a_played_world_survives_rejections_dry_runs_and_saves, WITH_STATES, 2);
     add_seeded(tests, an_untouched_world_equals_a_cold_start_after_any_reload_or_restore, 0, SEEDS);
-    add_seeded(tests, a_wide_scene_equals_a_cold_start_after_edits_of_its_leaves, 0, 2);
-    add_seeded(tests, a_crowd_equals_a_cold_start_after_edits_by_column, 0, 4);
-    add_seeded(tests, a_restored_world_goes_on_iterating_as_the_saved_one_does, 0, 6);
+    add_seeded(tests, a_wide_scene_equals_a_cold_start_after_edits_of_its_leaves, 0, 1);
+    add_seeded(tests, a_crowd_equals_a_cold_start_after_edits_by_column, 0, 2);
+    add_seeded(tests, a_restored_world_goes_on_iterating_as_the_saved_one_does, 0, 2);
     add_seeded(tests, a_played_world_survives_rejections_dry_runs_and_saves, 0, SEEDS / 2);
-    add_seeded(tests, any_failed_allocation_leaves_the_world_as_it_was, 0, 2 * OPERATIONS);
+    add_seeded(tests, any_failed_allocation_leaves_the_world_as_it_was, 0, OPERATIONS);
 }

@@ -149,8 +149,9 @@ static dc__name read_group(dc__scope *scope, const dc_json *item, bool *is_manua
     }
     if (!found[0]) {
         dc__error(scope, DC_MISSING_FIELD, item->at, "this group has no \"name\"");
+        return (dc__name){0};
     }
-    *is_manual = dc__json_expect(scope, found[1], DC_JSON_BOOL) && found[1]->boolean;
+    *is_manual = found[1] && dc__json_expect(scope, found[1], DC_JSON_BOOL) && found[1]->boolean;
     return dc__json_expect(scope, found[0], DC_JSON_STRING) ? dc__json_string_name(found[0])
                                                             : (dc__name){0};
 }

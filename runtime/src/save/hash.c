@@ -68,7 +68,7 @@ static uint64_t hash_definition(const dc__stage *stage, dc_entity entity) {
         sum += dc__hash_text(hash_name(shape->states->sets[i].name.text),
                              dc__shape_choice(shape, i)->name);
     }
-    if (dc__has_changed_prefab(stage, from)) {
+    if (from.origin && dc__has_changed_prefab(stage, from)) {
         sum += hash_name(dc__names_text(stage->project->prefab_names, from.origin->given->became));
     }
     return sum;

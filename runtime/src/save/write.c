@@ -5,6 +5,8 @@
 #include "spawn/linker.h"
 #include "store/tree.h"
 
+#include <assert.h>
+
 typedef struct saver {
     dc__writer *writer;
     const dc__stage *stage;
@@ -111,6 +113,7 @@ static void write_origins(saver *save) {
 static void write_instance(const saver *save, const dc__instance *instance) {
     dc__writer *writer = save->writer;
     const dc__origins *origins = &save->stage->origins;
+    assert(instance->entities);
     dc__write_open(writer, '{');
     write_count(writer, "origin", save->origin_rows[instance->origin]);
     write_count(writer, "serial", instance->serial);

@@ -60,7 +60,7 @@ void dc__graph_confine_folders(const dc__graph *graph) {
         const dc__source *from = graph->bases.items[i].source;
         const dc_json *folder =
             mod_of(graph, from) ? dc_json_find(graph->nodes.items[i]->json, "x-folder") : NULL;
-        if (dc_json_string(folder) && !confine(graph, from, folder->string)) {
+        if (folder && folder->kind == DC_JSON_STRING && !confine(graph, from, folder->string)) {
             dc__error(graph->region->arena.scope, DC_INVALID_SCHEMA, folder->at,
                       "\"x-folder\" " DC__OUT_OF_BOUNDS);
         }
