@@ -288,7 +288,7 @@ START_TEST(a_load_agrees_with_a_reload_as_choices_come_change_and_go) {
         reload_with(project, "Cow", STEPS[i]);
         const uint64_t hash = dc_world_hash(world);
         assert_ok(dc_world_restore_text(world, save.data, save.length, NULL));
-        ck_assert_msg(dc_world_hash(world) == hash, "step %zu", i);
+        ck_assert_msg(dc_world_hash(world) == hash, "step %d", (int)i);
         dc_text_free(&save);
     }
     project_free(project);
