@@ -20,8 +20,9 @@
 #define DC__UNLIKELY(condition) __builtin_expect(condition, false)
 #define DC__UNROLL_8 _Pragma("GCC unroll 8")
 
-/** Makes a typedef a vector, which takes the arithmetic operators. Without it there are none. */
-#define DC__VECTOR(bytes) __attribute__((vector_size(bytes), aligned(4)))
+/** Makes a typedef a vector, which takes the arithmetic operators and may lie over any floats.
+ *  Without it there are none. */
+#define DC__VECTOR(bytes) __attribute__((vector_size(bytes), aligned(4), may_alias))
 
 #ifdef __x86_64__
 #define DC__WITH_AVX __attribute__((target("avx")))

@@ -5,19 +5,15 @@
 #ifdef DC__VECTOR
 
 /* Defines a function that does as many whole vectors as there are, and returns how many floats that
- * was. Compilers do not reliably vectorise this themselves at -O2. */
+ * was. Compilers do not reliably vectorise this themselves at -O2. With memcpy in place of the
+ * casts, GCC passes 256 bits through the stack in halves, which takes 15 times as long. */
 #define DEFINE_ADVANCE(name, bytes, target)                                                        \
     static target size_t name(float *values, const float *rates, size_t count, float dt) {         \
         typedef float vector DC__VECTOR(bytes);                                                    \
         const size_t lanes = sizeof(vector) / sizeof(float);                                       \
         size_t done = 0;                                                                           \
         for (; done + lanes <= count; done += lanes) {                                             \
-            vector value;                                                                          \
-            vector rate;                                                                           \
-            memcpy(&value, values + done, sizeof value);                                           \
-            memcpy(&rate, rates + done, sizeof rate);                                              \
-            value += rate * dt;                                                                    \
-            memcpy(values + done, &value, sizeof value);                                           \
+            *(vector *)(values + done) += *(const vector *)(rates + done) * dt;                    \
         }                                                                                          \
         return done;                                                                               \
     }
