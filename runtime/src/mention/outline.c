@@ -138,8 +138,9 @@ static const dc__shape *shape_of_prefab(const dc__outlines *outlines, uint32_t i
 /* A child that only a choice brings has no slot, and goes by the last prefab that it extends. */
 static const dc__shape *shape_of_child(const dc__outlines *outlines, const dc__outline *child) {
     const dc__shape *parent = child->parent->shape;
-    const uint32_t slot =
-        parent ? dc__shape_find_slot(parent, child->name, strlen(child->name)) : DC__NONE;
+    const uint32_t slot = parent && child->name
+                              ? dc__shape_find_slot(parent, child->name, strlen(child->name))
+                              : DC__NONE;
     if (slot != DC__NONE) {
         return parent->groups[parent->slots->items[slot].group].shape;
     }

@@ -5,6 +5,8 @@
 #include "schema/extension.h"
 #include "schema/scalar.h"
 
+#include <assert.h>
+
 /* A few lines of $refs can describe a type with billions of parts. Equal parts share one type, so
  * its size is known before much memory is taken; the limits are for those who walk it later. */
 enum {
@@ -193,6 +195,7 @@ static void derive_struct(dc__derivation *work, const dc__view *view, dc_type *t
 static void derive_names(dc__derivation *work, const dc__view *view, dc_type *type) {
     const dc__clause *clause = NULL;
     for (uint32_t i = 0; !clause; i++) {
+        assert(view->items && i < view->count);
         clause = dc__schema_node_clause(view->items[i]->node, DC__KEY_ENUM);
     }
     const char **names = DC__NEW_ARRAY(work->arena, const char *, clause->value->count);
