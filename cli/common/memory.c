@@ -84,14 +84,6 @@ const char *cli_strings_take(cli_strings *strings, char *text) {
     return text;
 }
 
-static int compare_strings(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-void cli_strings_sort(cli_strings *strings) {
-    cli_sort(strings->items, strings->count, sizeof(char *), compare_strings);
-}
-
 void cli_strings_free(cli_strings *strings) {
     for (size_t i = 0; i < strings->count; i++) {
         free(strings->items[i]);

@@ -39,7 +39,6 @@ int cli_compare_text(const char *a, const char *b);
 
 /* Takes over `text`, and returns it. */
 const char *cli_strings_take(cli_strings *strings, char *text);
-void cli_strings_sort(cli_strings *strings);
 void cli_strings_free(cli_strings *strings);
 
 #endif

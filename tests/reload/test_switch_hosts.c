@@ -1,36 +1,14 @@
 /* What a host sees of a switch, a change of prefab and a reset: its own components, and events. */
 #include "fixture.h"
+#include "support/anchor.h"
 
 #include <string.h>
-
-/* It knows its own address, so moving it as bytes would show. */
-typedef struct Anchor {
-    const struct Anchor *self;
-    uint64_t owner;
-} Anchor;
 
 static test_project *project;
 static dc_world *world;
 static dc_component anchor;
 static int live_anchors;
 static char heard[512];
-
-static void construct_anchor(void *user, void *value) {
-    ++*(int *)user;
-    ((Anchor *)value)->self = value;
-}
-
-static void destroy_anchor(void *user, void *value) {
-    --*(int *)user;
-    ck_assert_ptr_eq(((Anchor *)value)->self, value);
-    ((Anchor *)value)->self = NULL;
-}
-
-static void move_anchor(void *user, void *to, void *from) {
-    construct_anchor(user, to);
-    ((Anchor *)to)->owner = ((Anchor *)from)->owner;
-    destroy_anchor(user, from);
-}
 
 static void set_up(void) {
     project = project_new();

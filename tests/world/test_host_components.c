@@ -1,14 +1,9 @@
 /* Components that the host registers. docs/engines.md quotes this file. */
+#include "support/anchor.h"
 #include "support/project.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* It knows its own address, so moving it as bytes would show. */
-typedef struct Anchor {
-    _Alignas(32) const struct Anchor *self;
-    uint64_t owner;
-} Anchor;
 
 typedef struct Body {
     int *handle;
@@ -21,24 +16,6 @@ static dc_component anchor;
 static dc_component body;
 static int live_anchors;
 static int live_bodies;
-
-static void construct_anchor(void *user, void *value) {
-    ++*(int *)user;
-    ck_assert_uint_eq((uintptr_t)value % _Alignof(Anchor), 0);
-    ((Anchor *)value)->self = value;
-}
-
-static void destroy_anchor(void *user, void *value) {
-    --*(int *)user;
-    ck_assert_ptr_eq(((Anchor *)value)->self, value);
-    ((Anchor *)value)->self = NULL;
-}
-
-static void move_anchor(void *user, void *to, void *from) {
-    construct_anchor(user, to);
-    ((Anchor *)to)->owner = ((Anchor *)from)->owner;
-    destroy_anchor(user, from);
-}
 
 static Body new_body(int number) {
     const Body made = {malloc(sizeof(int))};

@@ -35,8 +35,6 @@ DC_API const char *dc__edit_decode(dc__edit *edit, const char *bytes, size_t len
 /** Of an array or an object, only what differs is changed. */
 DC_API dc_status dc__edit_replace(dc__edit *edit, const dc_json *value, const char *json);
 
-DC_API dc_status dc__edit_replace_key(dc__edit *edit, const dc_json *member, const char *key);
-
 /** Replaces `length` bytes of a string, or with `in_key` of a member's key. Offsets count in the
  *  text that it stands for, and the escapes in the rest of it stay. */
 DC_API dc_status dc__edit_replace_part(dc__edit *edit, const dc_json *value, bool in_key,

@@ -97,11 +97,6 @@ dc_status dc__edit_replace_part(dc__edit *edit, const dc_json *value, bool in_ke
         &(request){edit, value, text, .in_key = in_key, .offset = offset, .length = length});
 }
 
-dc_status dc__edit_replace_key(dc__edit *edit, const dc_json *member, const char *key) {
-    const char *old = dc_json_key(member);
-    return dc__edit_replace_part(edit, member, true, 0, old ? strlen(old) : 0, key);
-}
-
 static void put(dc__scope *scope, void *context) {
     (void)scope;
     const request *asked = context;

@@ -48,11 +48,6 @@ static const dc_json *entry_json(dc__outlines *outlines, dc__entry_place place) 
     return dc__map_find(&outlines->entries, &entry->at, sizeof entry->at)->constant;
 }
 
-const dc_json *dc__prefab_json(dc__outlines *outlines, uint32_t prefab) {
-    const dc__indexed_prefab *indexed = prefab ? &outlines->catalog->index->prefabs[prefab] : NULL;
-    return indexed && indexed->entry_count ? entry_json(outlines, indexed->entries[0]) : NULL;
-}
-
 static uint32_t find_prefab(const dc__outlines *outlines, const char *name) {
     return name ? dc__names_find(&outlines->catalog->index->names, name) : 0;
 }

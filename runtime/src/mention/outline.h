@@ -35,9 +35,6 @@ typedef struct dc__outlines {
     uint32_t visit;
 } dc__outlines;
 
-/** The object that defines a prefab, or null. */
-const dc_json *dc__prefab_json(dc__outlines *outlines, uint32_t prefab);
-
 /** Null if there is no such prefab. */
 dc__outline *dc__outline_of_prefab(dc__outlines *outlines, const char *name);
 
